@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.25)
+project(minke VERSION 0.1.0 DESCRIPTION "A compiler for Kubernetes ingress rules" LANGUAGES C CXX)
+
+option(MINKE_WERROR "Treat warnings as errors" OFF)
+set(MINKE_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined or thread")
+
+include(CTest)
+include(cmake/toolchain.cmake)
+include(cmake/components.cmake)
+
+# Every folder with a CMakeLists.txt is one component, and names what it may link.
+file(GLOB components CONFIGURE_DEPENDS runtime/*/CMakeLists.txt compiler/*/CMakeLists.txt
+     cli/CMakeLists.txt cli/*/CMakeLists.txt bench/CMakeLists.txt)
+foreach(component IN LISTS components)
+  cmake_path(GET component PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,52 @@
+// Turns lists of patterns into what an artifact stores for them: a DFA table and machine code.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/artifact/pattern.h"
+#include "runtime/artifact/target.h"
+#include "runtime/base/result.h"
+
+namespace minke::link {
+
+// A set's patterns in order, for one class of method. The answer of a matcher is an index into this
+// list. A null entry is a route that takes other methods only.
+using MatcherInput = std::vector<const Pattern*>;
+
+struct MachineCode {
+  std::string bytes;  // Runs at any address that is a multiple of kCodeAlignment.
+  uint32_t entry = 0;
+};
+
+struct Matcher {
+  std::string table;               // As runtime/artifact/dfa_table.h reads it.
+  std::vector<uint32_t> fallback;  // Ascending: regexes past the state budget, left to RE2.
+  std::map<Target, MachineCode> code;
+};
+
+// Matchers from earlier builds, so that only a changed set is compiled again.
+struct MatcherCache {
+  std::string folder;  // Keeps machine code between runs. Empty: memory only.
+  std::unordered_map<std::string, std::shared_ptr<const Matcher>> last_build;
+};
+
+struct MatcherOptions {
+  std::vector<Target> targets;
+  // Never run LLVM: a matcher whose code is not in the cache goes without.
+  bool cached_code_only = false;
+  MatcherCache* cache = nullptr;
+  std::function<void(size_t done, size_t total)> progress;
+};
+
+// One matcher for each input. Equal inputs share one.
+Result<std::vector<std::shared_ptr<const Matcher>>> build_matchers(
+    std::span<const MatcherInput> inputs, const MatcherOptions& options);
+
+}  // namespace minke::link

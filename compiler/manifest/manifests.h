@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compiler/diag/finding.h"
+#include "compiler/manifest/objects.h"
+#include "runtime/base/result.h"
+
+namespace minke::manifest {
+
+template <typename T>
+using Objects = std::vector<std::shared_ptr<const T>>;
+
+// All that was read, in the order of reading. An object that is defined twice is here twice.
+struct Manifests {
+  Objects<Ingress> ingresses;
+  Objects<IngressClass> classes;
+  Objects<Service> services;
+  Objects<EndpointSlice> slices;
+  Objects<Endpoints> endpoints;
+  Objects<Secret> secrets;
+  Objects<KongService> kong_services;
+  Objects<KongRoute> kong_routes;
+  Objects<IngressPoint> points;
+  Objects<Claim> claims;
+
+  std::vector<Finding> findings;  // Groups syntax and schema.
+  size_t object_count = 0;        // Kubernetes objects of any kind, ours or not.
+  bool from_cluster = false;      // Whole, even if it holds no Service.
+};
+
+// Calls visit(&Manifests::ingresses), and so on for every kind.
+template <typename Visitor>
+void for_each_kind(Visitor visit) {
+  visit(&Manifests::ingresses);
+  visit(&Manifests::classes);
+  visit(&Manifests::services);
+  visit(&Manifests::slices);
+  visit(&Manifests::endpoints);
+  visit(&Manifests::secrets);
+  visit(&Manifests::kong_services);
+  visit(&Manifests::kong_routes);
+  visit(&Manifests::points);
+  visit(&Manifests::claims);
+}
+
+void append(Manifests& to, Manifests more);
+
+struct ReadOptions {
+  std::string default_namespace = "default";
+  std::vector<std::string> excludes;  // Globs of files and folders to pass over.
+};
+
+// An input is a file, a folder or "-". Only one that cannot be read fails: what is wrong inside a
+// file is a finding.
+Result<Manifests> read_inputs(std::span<const std::string> inputs, const ReadOptions& options);
+
+Manifests read_source(const std::shared_ptr<const Source>& source, const ReadOptions& options);
+
+}  // namespace minke::manifest

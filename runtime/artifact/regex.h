@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "runtime/base/result.h"
+
+namespace re2 {
+class RE2;
+}
+
+namespace minke {
+
+// A path regex as RE2 reads it: over bytes, with `.` for any byte, anchored at the start and open
+// at the end. This is the definition that the automata are held to. Safe to share between threads.
+class Regex {
+ public:
+  static Result<Regex> compile(std::string_view text);
+
+  bool matches(std::string_view path) const;
+
+  // The length of the match that a backtracking engine would find.
+  std::optional<size_t> match_length(std::string_view path) const;
+
+  const re2::RE2& re2() const { return *re2_; }
+
+ private:
+  std::shared_ptr<const re2::RE2> re2_;
+};
+
+}  // namespace minke

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <string_view>
+
+#include "runtime/base/limits.h"
+#include "runtime/base/result.h"
+
+namespace minke {
+
+// Reads to the end, refusing more than `limit` bytes. `name` is for messages.
+Result<std::string> read_all(int fd, std::string_view name, size_t limit = kMaxInputBytes);
+Result<std::string> read_file(const std::string& path, size_t limit = kMaxInputBytes);
+
+// False on failure, with errno set.
+bool write_all(int fd, std::string_view bytes);
+
+// Replaces `path` in one step. Whatever fails, and whenever the process dies, the file holds either
+// all of its old bytes or all of the new.
+Result<> replace_file(const std::string& path, std::string_view bytes, mode_t mode = 0644);
+
+}  // namespace minke

@@ -1,0 +1,32 @@
+// Every limit that minke enforces, with its default.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+
+namespace minke {
+
+// What the compiler reads.
+inline constexpr size_t kMaxInputBytes = size_t{1} << 30;
+inline constexpr int kMaxNesting = 200;
+inline constexpr size_t kMaxAliasExpansion = 100;  // Times the size of the document.
+inline constexpr size_t kMaxArtifactBytes = size_t{2} << 30;
+
+// What the gateway takes. `serve` has a flag for each.
+struct GatewayLimits {
+  using Duration = std::chrono::milliseconds;
+
+  size_t max_head_bytes = 64 << 10;
+  size_t max_headers = 100;
+  uint32_t max_streams = 100;
+  Duration head_timeout{10'000};
+  Duration idle_timeout{75'000};
+  Duration connect_timeout{5'000};
+  Duration response_timeout{60'000};
+  Duration body_timeout{60'000};
+  Duration shutdown_delay{0};
+  Duration drain_timeout{25'000};
+};
+
+}  // namespace minke

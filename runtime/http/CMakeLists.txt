@@ -1,0 +1,1 @@
+minke_component(http USES base net)

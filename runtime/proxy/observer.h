@@ -1,0 +1,196 @@
+// What the gateway tells those who watch it: metrics, traces and the access log.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "runtime/http/message.h"
+#include "runtime/net/address.h"
+#include "runtime/net/clock.h"
+
+namespace minke::proxy {
+
+// Why a try or a request failed, or why the gateway answered by itself.
+enum class Cause : uint8_t {
+  kNone,
+  kBadRequest,  // Malformed, ambiguous or past a limit.
+  kNoRoute,
+  kFixedStatus,  // The route's action is a status.
+  kHttpsRequired,
+  kNoEndpoint,  // The backend has no usable address.
+  kResolveFailed,
+  kConnectFailed,
+  kConnectTimeout,
+  kWriteTimeout,     // The backend stopped taking the request.
+  kResponseTimeout,  // The backend sent no head in time.
+  kReadTimeout,      // The backend fell silent within the body.
+  kStaleConnection,  // A pooled connection ended before any byte of the response.
+  kRefusedStream,    // An HTTP/2 backend turned the request away unread.
+  kBackendReset,
+  kBadResponse,
+  kClientTimeout,  // The client stopped sending or reading.
+  kClientGone,
+};
+inline constexpr size_t kCauseCount = static_cast<size_t>(Cause::kClientGone) + 1;
+
+// A label such as "connect_timeout". Empty for kNone.
+constexpr std::string_view cause_name(Cause cause) {
+  constexpr std::string_view kNames[kCauseCount] = {"",
+                                                    "bad_request",
+                                                    "no_route",
+                                                    "fixed_status",
+                                                    "https_required",
+                                                    "no_endpoint",
+                                                    "resolve_failed",
+                                                    "connect_failed",
+                                                    "connect_timeout",
+                                                    "write_timeout",
+                                                    "response_timeout",
+                                                    "read_timeout",
+                                                    "stale_connection",
+                                                    "refused_stream",
+                                                    "backend_reset",
+                                                    "bad_response",
+                                                    "client_timeout",
+                                                    "client_gone"};
+  return kNames[static_cast<size_t>(cause)];
+}
+
+// Names a route or an L4 stream. A worker copies it out of the table at the route's first request,
+// and keeps it until the table is replaced and the last request on it has ended.
+struct RouteLabel {
+  std::string object;   // "Ingress/shop/api".
+  std::string path;     // As written. Empty for a default backend or a stream.
+  std::string backend;  // "shop/api:8000". Empty if there is none.
+  uint32_t index = 0;   // Among the routes, or the streams, of the table that it came from.
+  // For this worker's observer: a place to keep its counters, so that it looks them up once.
+  mutable void* memo = nullptr;
+};
+
+// One attempt to reach the backend.
+struct Try {
+  net::Address endpoint;  // None if a name did not resolve.
+  net::Time start;
+  net::Time connected;  // Zero if it never was.
+  net::Time end;
+  int status = 0;  // The backend's, or 0 if it sent none.
+  Cause failure = Cause::kNone;
+  http::Version version = http::Version::kHttp11;
+};
+
+// One request. Its views hold until on_request_end returns. Times come from the loop's clock, which
+// is read once for each batch of events.
+struct RequestRecord {
+  std::string_view method;  // These three are empty if the head could not be read.
+  std::string_view host;
+  std::string_view target;
+  std::string_view upstream_host;  // What the backend is sent. Empty if nothing is.
+  std::string_view upstream_target;
+  http::FieldSpan fields;  // The client's end-to-end fields.
+  http::Version version = http::Version::kHttp11;
+  bool tls = false;
+  net::Address peer;    // The other end of the socket.
+  net::Address client;  // The peer, or whom a PROXY header or a trusted X-Forwarded-For names.
+
+  const RouteLabel* route = nullptr;  // Null if none matched.
+  uint32_t tries = 0;                 // Begun so far.
+  Try last_try;
+
+  int status = 0;              // Sent to the client, or 0 if none was. For gRPC, the HTTP meaning.
+  Cause cause = Cause::kNone;  // Why the gateway made that status, or cut the exchange short.
+  uint64_t request_bytes = 0;  // Of the bodies, or of a tunnel.
+  uint64_t response_bytes = 0;
+  net::Time start;
+  net::Time response_start;  // Zero if no head was sent.
+  net::Time end;
+
+  // The observer's own, for a trace context. Not initialised.
+  alignas(8) std::byte context[128];
+};
+
+// One L4 connection.
+struct RelayRecord {
+  const RouteLabel* route = nullptr;
+  net::Address client;
+  Cause cause = Cause::kNone;
+  uint64_t request_bytes = 0;  // From the client.
+  uint64_t response_bytes = 0;
+  net::Time start;
+  net::Time end;
+};
+
+enum class TlsFailure : uint8_t { kBadHello, kNoCertificate, kHandshake, kTimeout };
+
+// Watches one worker, and is called only on that worker's thread. It must not block.
+// This base class watches nothing.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  // Every request gets one start, after routing, and one end. Between them lie its tries.
+  virtual void on_request_start(RequestRecord& /*request*/) {}
+  // Just before `fields` go to the backend; a try that never connects has no such call. The
+  // observer may erase and add fields. What it adds is copied before it is next called.
+  virtual void on_try_send(RequestRecord& /*request*/, http::Fields& /*fields*/) {}
+  // `request.last_try` has ended. It was a retry if `request.tries` is above 1.
+  virtual void on_try_end(RequestRecord& /*request*/) {}
+  virtual void on_request_end(RequestRecord& /*request*/) {}
+
+  virtual void on_relay_start(const RelayRecord& /*relay*/) {}
+  virtual void on_relay_try_end(const RelayRecord& /*relay*/, const Try& /*attempt*/) {}
+  virtual void on_relay_end(const RelayRecord& /*relay*/) {}
+
+  // Clients' connections, on every listener but the admin's.
+  virtual void on_connection_open() {}
+  virtual void on_connection_close() {}
+  virtual void on_tls_failure(TlsFailure /*failure*/) {}
+};
+
+struct Table;  // In table.h: the artifact in use, and its router.
+
+struct CertificateStatus {
+  std::string name;  // "NAMESPACE/SECRET", or "default".
+  bool loaded = false;
+  std::chrono::system_clock::time_point expiry;
+};
+
+struct AdminRequest {
+  std::string_view method;
+  std::string_view target;
+  std::string_view host;
+  const Table& table;  // Holds for the call.
+  bool ready = true;
+};
+
+struct AdminResponse {
+  int status = 404;
+  std::string content_type = "text/plain; charset=utf-8";
+  std::string body = "not found\n";
+  http::Fields fields;  // Any others. Their text must be static.
+};
+
+// Watches the whole gateway, and outlives its workers. This base class watches nothing.
+class Monitor {
+ public:
+  virtual ~Monitor() = default;
+
+  // On the main thread, once for each worker, before any of them runs.
+  virtual Observer& observer_for(size_t /*worker*/) { return nobody_; }
+
+  // On the main thread. The first table is reported too. Keep no reference to one.
+  virtual void on_table(const Table& /*table*/) {}
+  virtual void on_reload_failure(std::string_view /*reason*/) {}
+  virtual void on_certificates(std::span<const CertificateStatus> /*all*/) {}
+
+  // On the admin thread, for every target but /livez and /readyz. HEAD is answered as GET is.
+  virtual AdminResponse on_admin_request(const AdminRequest& /*request*/) { return {}; }
+
+ private:
+  Observer nobody_;
+};
+
+}  // namespace minke::proxy

@@ -1,0 +1,1 @@
+minke_component(automaton USES artifact base)

@@ -1,0 +1,23 @@
+// How large an automaton may grow before a regex is left to RE2. Each budget is a constant and a
+// multiple of the input's size, so that time and memory stay linear. None is a time: the same input
+// must give the same artifact on every machine.
+#pragma once
+
+#include <cstddef>
+
+namespace minke::automaton {
+
+// One regex.
+inline constexpr size_t kMaxNfaNodes = 20'000;
+inline constexpr size_t kRegexStates = 2'000;
+inline constexpr size_t kRegexStatesPerNfaNode = 2;
+inline constexpr size_t kRegexWork = 4'000'000;  // NFA nodes visited.
+
+// One set. States on the way along a literal path are free.
+inline constexpr size_t kSetStates = 20'000;
+inline constexpr size_t kSetStatesPerRegexState = 8;
+inline constexpr size_t kSetStatesPerLiteral = 16;
+inline constexpr size_t kSetWork = 4'000'000;  // Edges of regexes followed.
+inline constexpr size_t kSetWorkPerInputState = 64;
+
+}  // namespace minke::automaton

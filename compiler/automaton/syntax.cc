@@ -33,6 +33,35 @@ std::optional<ByteSet> ask_re2(const std::string& atom) {
   return entry->second;
 }
 
+// The letters that a tree may end with, as bits from 'a'.
+struct LastLetters {
+  uint32_t small_only = 0;   // Of a class that has the small letter and not the capital.
+  uint32_t either_case = 0;  // Of a class that has both and nothing else.
+};
+
+LastLetters last_letters(const Syntax& tree) {
+  LastLetters letters;
+  for (int i = 0; tree.kind == Syntax::Kind::kByte && i < 26; ++i) {
+    if (!tree.bytes['a' + i]) continue;
+    if (!tree.bytes['A' + i]) letters.small_only |= 1U << i;
+    if (tree.bytes['A' + i] && tree.bytes.count() == 2) letters.either_case |= 1U << i;
+  }
+  for (const Syntax& child : tree.children) {
+    if (tree.kind == Syntax::Kind::kSequence && &child != &tree.children.back()) continue;
+    const auto [small_only, either_case] = last_letters(child);
+    letters.small_only |= small_only;
+    letters.either_case |= either_case;
+  }
+  return letters;
+}
+
+// Some versions of RE2 lose the capital when they merge the ends of `a|[aA]` into one class.
+bool may_lose_capital(const Syntax& choice) {
+  if (choice.children.size() < 2) return false;
+  const LastLetters letters = last_letters(choice);
+  return (letters.small_only & letters.either_case) != 0;
+}
+
 class RegexParser {
  public:
   explicit RegexParser(std::string_view text) : rest_(text) {}
@@ -73,6 +102,7 @@ class RegexParser {
       Items& items = tree.children.emplace_back().children;
       while (!rest_.empty() && rest_[0] != '|' && rest_[0] != ')') item(items);
     } while (eat("|"));
+    if (may_lose_capital(tree)) give_up();
     return tree;
   }
 

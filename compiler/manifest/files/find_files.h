@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/base/result.h"
+
+namespace minke::manifest {
+
+struct InputFile {
+  std::string path;    // "-" for standard input.
+  bool named = false;  // Given as an input, and not just found in a folder.
+  size_t size = 0;     // 0 if unknown.
+};
+
+// In the order of the inputs, and by name within a folder. No file is there twice, by whatever path.
+Result<std::vector<InputFile>> find_files(std::span<const std::string> inputs,
+                                          std::span<const std::string> excludes);
+
+// As in .gitignore: a glob with no slash matches a name at any depth, and `**` spans folders.
+bool is_excluded(const std::string& path, std::span<const std::string> excludes);
+
+}  // namespace minke::manifest

@@ -1,0 +1,24 @@
+// What all kinds share.
+#pragma once
+
+#include "compiler/manifest/kinds/field.h"
+#include "compiler/manifest/kinds/shape.h"
+
+namespace minke::manifest {
+
+Shape metadata_shape();
+
+// A whole object, with every field that it may have.
+Shape object_shape(const Shape& spec, const Shape& status, const Shape& metadata = metadata_shape());
+
+// The part of an object that minke uses, for a kind that it does not validate.
+Shape partial_object_shape(std::initializer_list<Shape::Member> members);
+
+// Sets the name, uid, time of creation, labels and annotations.
+void read_metadata(const Field& metadata, Object& object);
+void validate_metadata(const Field& metadata, bool namespaced);
+
+// Of all but the status and what the server adds to the metadata.
+uint64_t hash_content(const Node& object);
+
+}  // namespace minke::manifest

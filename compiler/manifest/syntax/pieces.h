@@ -1,0 +1,54 @@
+// Cuts a text into documents, and a long list into items, without parsing it: the pieces can then
+// be parsed one at a time and on every core.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/diag/source.h"
+
+namespace minke::manifest {
+
+enum class Format : uint8_t { kYaml, kJson };
+
+struct Piece {
+  std::string_view text;
+  uint32_t line = 1;  // Where it starts in its file.
+  uint32_t column = 1;
+  Format format = Format::kYaml;
+
+  uint32_t last_line() const;
+};
+
+// Gives the places of bytes in a piece, from left to right.
+class Cursor {
+ public:
+  explicit Cursor(const Piece& piece)
+      : at_(piece.text.data()), line_(piece.line), column_(piece.column) {}
+
+  Span span(std::string_view part);
+  Piece piece(std::string_view part, Format format);
+
+ private:
+  void move_to(const char* target);
+
+  const char* at_;
+  uint32_t line_;
+  uint32_t column_;
+};
+
+// As kubectl does it: JSON values in a row if the text starts with one, else YAML between `---`.
+std::vector<Piece> split_documents(std::string_view text);
+
+struct ListOutline {
+  std::string shell;         // The document, with nothing in its `items`.
+  std::vector<Piece> items;  // In YAML each is a list of one, since it starts with its dash.
+};
+
+// A guess from the layout. It is right if the shell and every item then parse.
+std::optional<ListOutline> outline_list(const Piece& document);
+
+}  // namespace minke::manifest

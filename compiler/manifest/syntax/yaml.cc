@@ -1,0 +1,172 @@
+// From libyaml's events to a tree.
+#include <yaml.h>
+
+#include <algorithm>
+#include <new>
+
+#include "compiler/manifest/syntax/builder.h"
+#include "compiler/manifest/syntax/parse.h"
+#include "compiler/manifest/syntax/scalars.h"
+#include "compiler/manifest/syntax/yaml_errors.h"
+
+namespace minke::manifest {
+namespace {
+
+std::string_view view(const yaml_char_t* text) {
+  return text ? reinterpret_cast<const char*>(text) : "";
+}
+
+// Owns a parser and its current event.
+class YamlEvents {
+ public:
+  explicit YamlEvents(std::string_view text) {
+    if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
+    yaml_parser_set_encoding(&parser_, YAML_UTF8_ENCODING);
+    yaml_parser_set_input_string(&parser_, reinterpret_cast<const yaml_char_t*>(text.data()),
+                                 text.size());
+  }
+  YamlEvents(const YamlEvents&) = delete;
+  ~YamlEvents() {
+    yaml_event_delete(&event_);
+    yaml_parser_delete(&parser_);
+  }
+
+  // Null after an error.
+  const yaml_event_t* next() {
+    yaml_event_delete(&event_);
+    return yaml_parser_parse(&parser_, &event_) != 0 ? &event_ : nullptr;
+  }
+  const yaml_parser_t& parser() const { return parser_; }
+
+ private:
+  yaml_parser_t parser_{};
+  yaml_event_t event_{};
+};
+
+// False if the text is not what its tag says. `decoded` holds the bytes of !!binary.
+bool resolve_tagged(Node& node, std::string_view tag, std::string& decoded) {
+  if (tag == "tag:yaml.org,2002:binary") {
+    const auto bytes = decode_base64(node.text);
+    node.text = decoded = bytes.value_or("");
+    return bytes.has_value();
+  }
+  const bool number = tag == YAML_INT_TAG || tag == YAML_FLOAT_TAG;
+  if (!number && tag != YAML_BOOL_TAG && tag != YAML_NULL_TAG) return true;
+  resolve_plain(node);
+  if (tag == YAML_BOOL_TAG) return node.is(NodeType::kBool);
+  if (tag == YAML_NULL_TAG) return node.is(NodeType::kNull);
+  if (tag == YAML_INT_TAG) return node.is(NodeType::kInteger) && !node.text.contains('.');
+  return node.is(NodeType::kInteger) || node.is(NodeType::kFloat);
+}
+
+class YamlReader {
+ public:
+  YamlReader(const Piece& document, const ParseOptions& options)
+      : document_(document), events_(document.text), builder_(document.text.size(), options) {}
+
+  Parsed read() {
+    for (;;) {
+      const yaml_event_t* event = events_.next();
+      if (!event) return std::unexpected(error());
+      if (event->type == YAML_STREAM_END_EVENT || !take(*event)) return builder_.finish();
+      if (event->type == YAML_DOCUMENT_END_EVENT) return finish();
+    }
+  }
+
+ private:
+  Span place(const yaml_mark_t& mark, size_t length = 1) const {
+    return {static_cast<uint32_t>(document_.line + mark.line),
+            static_cast<uint32_t>((mark.line == 0 ? document_.column : 1) + mark.column),
+            static_cast<uint32_t>(length)};
+  }
+
+  Span place(const yaml_event_t& event) const {
+    const bool one_line = event.start_mark.line == event.end_mark.line;
+    return place(event.start_mark, one_line ? event.end_mark.column - event.start_mark.column : 1);
+  }
+
+  bool take(const yaml_event_t& event) {
+    const Span span = place(event);
+    switch (event.type) {
+      case YAML_SCALAR_EVENT:
+        return take_scalar(event, span);
+      case YAML_ALIAS_EVENT:
+        return builder_.alias(view(event.data.alias.anchor), span);
+      case YAML_SEQUENCE_START_EVENT:
+        return builder_.open(NodeType::kList, span, view(event.data.sequence_start.anchor));
+      case YAML_MAPPING_START_EVENT:
+        return builder_.open(NodeType::kMap, span, view(event.data.mapping_start.anchor));
+      case YAML_SEQUENCE_END_EVENT:
+      case YAML_MAPPING_END_EVENT:
+        // Without a bracket, the end is placed at whatever comes next.
+        return builder_.close(span.length > 0 ? span.line : 0);
+      default:
+        return true;
+    }
+  }
+
+  bool take_scalar(const yaml_event_t& event, Span span) {
+    const auto& scalar = event.data.scalar;
+    const bool ends_with_line = event.end_mark.column == 0 && event.end_mark.line > 0;
+    Node node{.type = NodeType::kString,
+              .span = span,
+              .last_line = place(event.end_mark).line - (ends_with_line ? 1 : 0),
+              .text = {reinterpret_cast<const char*>(scalar.value), scalar.length}};
+    std::string decoded;
+    if (scalar.tag) {
+      if (!resolve_tagged(node, view(scalar.tag), decoded)) {
+        return builder_.refuse("this value is not of the type that its tag names", span);
+      }
+    } else if (scalar.style == YAML_PLAIN_SCALAR_STYLE) {
+      if (node.text == "<<" && builder_.expects_key()) return builder_.merge_key(span);
+      resolve_plain(node);
+    }
+    if (!fits_json(node) && !builder_.expects_key()) {
+      return builder_.refuse("Kubernetes has no infinity and no NaN", span, "put it in quotes");
+    }
+    return builder_.scalar(node, view(scalar.anchor));
+  }
+
+  // kubectl reads one document between two separators, and drops in silence what follows it.
+  Parsed finish() {
+    Parsed tree = builder_.finish();
+    const yaml_event_t* event = events_.next();
+    if (!event) {
+      tree->ignored = place(events_.parser().problem_mark);
+    } else if (event->type != YAML_STREAM_END_EVENT) {
+      tree->ignored = place(event->start_mark);
+    }
+    return tree;
+  }
+
+  SyntaxError error() const {
+    const yaml_parser_t& parser = events_.parser();
+    if (parser.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
+    if (parser.error == YAML_READER_ERROR) {
+      const size_t offset = std::min(parser.problem_offset, document_.text.size());
+      return {parser.problem, Cursor(document_).span(document_.text.substr(offset, 1))};
+    }
+    return explain_yaml_error({.problem = parser.problem,
+                               .place = place(parser.problem_mark),
+                               .context = parser.context ? parser.context : "",
+                               .context_place = place(parser.context_mark)},
+                              document_);
+  }
+
+  const Piece& document_;
+  YamlEvents events_;
+  TreeBuilder builder_;
+};
+
+}  // namespace
+
+Parsed parse_yaml(const Piece& document, const ParseOptions& options) {
+  if (document.text.starts_with("---")) {
+    return std::unexpected(SyntaxError{"kubectl allows only a comment after ---",
+                                       {document.line, document.column, 3},
+                                       "put --- on a line of its own"});
+  }
+  return YamlReader(document, options).read();
+}
+
+}  // namespace minke::manifest

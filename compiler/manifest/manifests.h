@@ -14,6 +14,16 @@ namespace minke::manifest {
 template <typename T>
 using Objects = std::vector<std::shared_ptr<const T>>;
 
+// A file in a folder that was passed over, because a tool has yet to make manifests of it.
+struct Unrendered {
+  enum class Tool { kHelm, kKustomize };  // A template, or a patch.
+
+  Tool tool = Tool::kHelm;
+  std::shared_ptr<const Source> source;
+  Span span;
+  std::string folder;  // For `helm template` or `kustomize build`. Empty if there is no chart.
+};
+
 // All that was read, in the order of reading. An object that is defined twice is here twice.
 struct Manifests {
   Objects<Ingress> ingresses;
@@ -27,6 +37,7 @@ struct Manifests {
   Objects<IngressPoint> points;
   Objects<Claim> claims;
 
+  std::vector<Unrendered> unrendered;
   std::vector<Finding> findings;  // Groups syntax and schema.
   size_t object_count = 0;        // Kubernetes objects of any kind, ours or not.
   bool from_cluster = false;      // Whole, even if it holds no Service.
@@ -58,6 +69,10 @@ struct ReadOptions {
 // file is a finding.
 Result<Manifests> read_inputs(std::span<const std::string> inputs, const ReadOptions& options);
 
+// A file, or standard input for "-", as UTF-8 without a byte order mark.
+Result<std::shared_ptr<const Source>> load_source(const std::string& path);
+
+// Safe to call from several threads. It starts threads of its own only for a large text.
 Manifests read_source(const std::shared_ptr<const Source>& source, const ReadOptions& options);
 
 }  // namespace minke::manifest

@@ -49,7 +49,8 @@ than its first. kubectl drops whatever follows, up to the next `---`, and so doe
 Mend the indentation, or put `---` before the text.)"};
 
 inline constexpr ReadingRule kInvalidEncoding{
-    "invalid-encoding", Group::kSyntax, Severity::kWarning, "a value holds bytes that are not UTF-8",
+    "invalid-encoding", Group::kSyntax, Severity::kWarning,
+    "a value holds bytes that are not UTF-8",
     R"(The file was saved in another encoding, such as Latin-1. kubectl puts U+FFFD in the place of
 each byte that it cannot read, so the cluster gets another value than the one you see.
 
@@ -115,8 +116,8 @@ inline constexpr ReadingRule kUnreadableField{
 type, so it is taken as absent. The API server would refuse the object.)"};
 
 inline constexpr std::array kReadingRules = {
-    kInvalidSyntax, kInputLimit,        kDuplicateKey,     kIgnoredText, kInvalidEncoding,
-    kUnknownKind,   kRemovedApiVersion, kUnknownField,     kWrongType,   kMissingField,
+    kInvalidSyntax, kInputLimit,        kDuplicateKey,   kIgnoredText, kInvalidEncoding,
+    kUnknownKind,   kRemovedApiVersion, kUnknownField,   kWrongType,   kMissingField,
     kInvalidValue,  kConflictingFields, kUnreadableField};
 
 inline Finding make_finding(const ReadingRule& rule, std::string message, Span span) {

@@ -14,7 +14,8 @@ struct InputFile {
   size_t size = 0;     // 0 if unknown.
 };
 
-// In the order of the inputs, and by name within a folder. No file is there twice, by whatever path.
+// In the order of the inputs, and by name within a folder. No file is there twice, by whatever
+// path.
 Result<std::vector<InputFile>> find_files(std::span<const std::string> inputs,
                                           std::span<const std::string> excludes);
 

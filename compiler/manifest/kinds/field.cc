@@ -69,7 +69,8 @@ Finding& Field::report_missing() const {
 }
 
 Finding& Field::report_invalid(std::string_view fault) const {
-  const std::string value = is(NodeType::kInteger) ? std::to_string(node_->integer) : in_quotes(view());
+  const std::string value =
+      is(NodeType::kInteger) ? std::to_string(node_->integer) : in_quotes(view());
   return report(kInvalidValue, fmt::format("{} {} {}", name(), value, fault));
 }
 

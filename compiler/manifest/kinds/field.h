@@ -47,7 +47,9 @@ class Field {
   Text text() const { return {string(), span()}; }
   Text key() const { return {std::string(node_->key), node_->key_span}; }
   int32_t int32(int32_t otherwise = 0) const;
-  bool boolean(bool otherwise) const { return is(NodeType::kBool) ? node_->integer != 0 : otherwise; }
+  bool boolean(bool otherwise) const {
+    return is(NodeType::kBool) ? node_->integer != 0 : otherwise;
+  }
 
   // A scalar's own place, the key of a list or map, or the place of the nearest parent.
   Span span() const { return place_; }

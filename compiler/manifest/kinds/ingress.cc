@@ -132,8 +132,8 @@ void validate_class_annotation(const Field& root, const std::string& class_name)
   if (!annotation.is(NodeType::kString) && !annotation.is(NodeType::kNull)) return;
   if (annotation.view() == class_name) return;
   Finding& finding = annotation.report(
-      kConflictingFields, fmt::format("this annotation differs from ingressClassName {}",
-                                      in_quotes(class_name)));
+      kConflictingFields,
+      fmt::format("this annotation differs from ingressClassName {}", in_quotes(class_name)));
   finding.field = "annotations.kubernetes.io/ingress.class";  // As the server spells it.
   finding.fix = "remove the annotation";
 }
@@ -176,7 +176,8 @@ void read_ingress(const Field& root, Ingress& ingress) {
     validate_backend(backend);
     ingress.default_backend = backend_value(backend);
   }
-  for (const Field& rule : spec["rules"].elements()) ingress.rules.push_back(read_rule(rule, legacy));
+  for (const Field& rule : spec["rules"].elements())
+    ingress.rules.push_back(read_rule(rule, legacy));
   if (ingress.rules.empty() && !ingress.default_backend) {
     spec.report(kMissingField, "an Ingress needs rules or a default backend");
   }

@@ -11,7 +11,8 @@ namespace {
 Fault controller_name(std::string_view text) {
   if (text.size() > 250) return "is longer than 250 characters";
   const size_t slash = text.find('/');
-  if (slash == 0 || slash >= text.size() - 1) return "must be a domain and a path, as in minke.org/gateway";
+  if (slash == 0 || slash >= text.size() - 1)
+    return "must be a domain and a path, as in minke.org/gateway";
   if (Fault fault = dns_subdomain(text.substr(0, slash))) return "has a domain that " + *fault;
   const auto allowed = [](char c) {
     return is_alnum(c) || std::string_view("/-._~%!$&'()*+,;=:").contains(c);

@@ -40,8 +40,8 @@ PointService read_point_service(const Field& service, const IngressPoint& point)
 PointHost read_point_host(const Field& entry, const IngressPoint& point) {
   PointHost value{.host = entry.key()};
   if (const Fault fault = rule_host(value.host.value)) {
-    entry.report(kInvalidValue, fmt::format("host {} {}", in_quotes(value.host.value), *fault)).span =
-        value.host.span;
+    entry.report(kInvalidValue, fmt::format("host {} {}", in_quotes(value.host.value), *fault))
+        .span = value.host.span;
   }
   for (const Field& path : entry.elements()) {
     path["url"].require(absolute_path);
@@ -88,7 +88,8 @@ void validate_network_point(const Field& spec) {
 void validate_l7_point(const Field& spec) {
   if (spec["pathMap"].entries().empty()) spec["pathMap"].report_missing();
   for (const char* key : {"service", "port"}) {
-    if (spec[key]) spec[key].report(kConflictingFields, fmt::format("spec.{} needs type: network", key));
+    if (spec[key])
+      spec[key].report(kConflictingFields, fmt::format("spec.{} needs type: network", key));
   }
 }
 

@@ -35,19 +35,20 @@ constexpr Kind make_kind(TypeName name, Coverage coverage = Coverage::kComplete,
                          std::string_view removed_in = {}) {
   using Pointer = typename std::remove_cvref_t<decltype(Manifests().*kList)>::value_type;
   using Typed = std::remove_const_t<typename Pointer::element_type>;
-  return {.name = name,
-          .shape = []() -> const Shape& {
-            static const Shape shape = kMakeShape();
-            return shape;
-          },
-          .add = [](Manifests& into) -> Object& {
-            const auto object = std::make_shared<Typed>();
-            (into.*kList).push_back(object);
-            return *object;
-          },
-          .read = [](const Field& root, Object& object) { kRead(root, static_cast<Typed&>(object)); },
-          .coverage = coverage,
-          .removed_in = removed_in};
+  return {
+      .name = name,
+      .shape = []() -> const Shape& {
+        static const Shape shape = kMakeShape();
+        return shape;
+      },
+      .add = [](Manifests& into) -> Object& {
+        const auto object = std::make_shared<Typed>();
+        (into.*kList).push_back(object);
+        return *object;
+      },
+      .read = [](const Field& root, Object& object) { kRead(root, static_cast<Typed&>(object)); },
+      .coverage = coverage,
+      .removed_in = removed_in};
 }
 
 using M = Manifests;
@@ -134,14 +135,14 @@ void hand_in(Report& report, const std::string& id, const Origin& origin, Manife
 }
 
 bool has_error(const Report& report) {
-  return std::ranges::any_of(report.findings, [](const Finding& finding) {
-    return finding.severity == Severity::kError;
-  });
+  return std::ranges::any_of(
+      report.findings, [](const Finding& finding) { return finding.severity == Severity::kError; });
 }
 
 void report_removed(const Field& root, const Kind& kind) {
   const auto [version, name] = kind.name;
-  const Kind* current = find_kind_if([&](const TypeName& ours) { return ours.kind == kind.name.kind; });
+  const Kind* current =
+      find_kind_if([&](const TypeName& ours) { return ours.kind == kind.name.kind; });
   Finding& finding = root["apiVersion"].report(
       kRemovedApiVersion,
       fmt::format("{} {} was removed in Kubernetes {}", version, name, kind.removed_in));
@@ -204,7 +205,8 @@ void read_other(const Node& node, TypeName type, const Origin& origin, Manifests
     report_near_miss(root, type, meant->name);
   } else if (const Node* kind = node.find("kind"); is_object && kind->replaces_line != 0) {
     root["kind"]
-        .report(kDuplicateKey, fmt::format("this kind replaces the one on line {}", kind->replaces_line))
+        .report(kDuplicateKey,
+                fmt::format("this kind replaces the one on line {}", kind->replaces_line))
         .fix = "put --- between two objects";
   }
   if (is_object || !report.findings.empty()) ++into.object_count;

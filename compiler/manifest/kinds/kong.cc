@@ -75,7 +75,8 @@ Fault kong_host(std::string_view text) {
 }
 
 Fault http_method(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, is_upper) ? Fault() : "must be in capital letters";
+  return !text.empty() && std::ranges::all_of(text, is_upper) ? Fault()
+                                                              : "must be in capital letters";
 }
 
 // Kong's operator sends 0 for a timeout that is not set.
@@ -147,7 +148,8 @@ void read_apim_service(const Field& root, KongService& service) {
   service.host = {to_lower(host.view()), host.span()};
   port.check_range(0, 65535);
   service.port = {port.int32() != 0 ? port.int32() : 80, port.span()};
-  if (const Field protocol = spec["protocol"]; !protocol.view().empty() && protocol.view() != "http") {
+  if (const Field protocol = spec["protocol"];
+      !protocol.view().empty() && protocol.view() != "http") {
     protocol.report_invalid("must be http: minke speaks no TLS to backends");
   }
   read_service_policy(spec, service);

@@ -62,8 +62,8 @@ void validate_annotations(const Field& annotations) {
     bytes += key.value.size() + annotation.view().size();
   }
   if (bytes > kMaxAnnotationBytes) {
-    annotations.report(kInvalidValue, fmt::format("annotations take {} bytes, and may take {}", bytes,
-                                                  kMaxAnnotationBytes));
+    annotations.report(kInvalidValue, fmt::format("annotations take {} bytes, and may take {}",
+                                                  bytes, kMaxAnnotationBytes));
   }
 }
 

@@ -9,7 +9,8 @@ namespace minke::manifest {
 Shape metadata_shape();
 
 // A whole object, with every field that it may have.
-Shape object_shape(const Shape& spec, const Shape& status, const Shape& metadata = metadata_shape());
+Shape object_shape(const Shape& spec, const Shape& status,
+                   const Shape& metadata = metadata_shape());
 
 // The part of an object that minke uses, for a kind that it does not validate.
 Shape partial_object_shape(std::initializer_list<Shape::Member> members);

@@ -49,13 +49,15 @@ void read_service(const Field& root, Service& service) {
   service.type = spec["type"].string();
   service.cluster_ip = spec["clusterIP"].string();
   service.external_name = spec["externalName"].string();
-  for (const Field& port : spec["ports"].elements()) service.ports.push_back(read_service_port(port));
+  for (const Field& port : spec["ports"].elements())
+    service.ports.push_back(read_service_port(port));
 }
 
 Shape endpoint_slice_shape() {
   const Shape conditions = fields({{"ready", kBool}, {"serving", kBool}, {"terminating", kBool}});
   const Shape endpoint = fields({{"addresses", list_of(kString)}, {"conditions", conditions}});
-  return partial_object_shape({{"ports", endpoint_ports_shape()}, {"endpoints", list_of(endpoint)}});
+  return partial_object_shape(
+      {{"ports", endpoint_ports_shape()}, {"endpoints", list_of(endpoint)}});
 }
 
 void read_endpoint_slice(const Field& root, EndpointSlice& slice) {
@@ -77,8 +79,9 @@ void read_endpoint_slice(const Field& root, EndpointSlice& slice) {
 
 Shape endpoints_shape() {
   const Shape addresses = list_of(fields({{"ip", kString}}));
-  const Shape subset = fields(
-      {{"addresses", addresses}, {"notReadyAddresses", addresses}, {"ports", endpoint_ports_shape()}});
+  const Shape subset = fields({{"addresses", addresses},
+                               {"notReadyAddresses", addresses},
+                               {"ports", endpoint_ports_shape()}});
   return partial_object_shape({{"subsets", list_of(subset)}});
 }
 
@@ -88,7 +91,8 @@ void read_endpoints(const Field& root, Endpoints& endpoints) {
     for (const bool ready : {true, false}) {
       for (const Field& address : subset[ready ? "addresses" : "notReadyAddresses"].elements()) {
         const std::string ip = address["ip"].string();
-        if (!ip.empty()) group.addresses.push_back({.address = ip, .ready = ready, .serving = ready});
+        if (!ip.empty())
+          group.addresses.push_back({.address = ip, .ready = ready, .serving = ready});
       }
     }
     endpoints.subsets.push_back(std::move(group));

@@ -60,7 +60,8 @@ std::string type_message(const Field& field, ShapeType type) {
   const bool near = type == ShapeType::kTime
                         ? found == NodeType::kString
                         : number && type >= ShapeType::kInt32 && type <= ShapeType::kPort;
-  const char* wanted = type == ShapeType::kInt32 && !near ? "a number" : kWanted[std::to_underlying(type)];
+  const char* wanted =
+      type == ShapeType::kInt32 && !near ? "a number" : kWanted[std::to_underlying(type)];
   const std::string message = fmt::format("{} must be {}", field.name(), wanted);
   return near ? message : fmt::format("{}, not {}", message, type_name(found));
 }
@@ -68,7 +69,8 @@ std::string type_message(const Field& field, ShapeType type) {
 std::string type_fix(const Node& node, const Shape& shape) {
   const bool scalar = !node.is(NodeType::kList) && !node.is(NodeType::kMap);
   if (shape.type == ShapeType::kString && scalar) return "put it in quotes";
-  if (shape.type == ShapeType::kInt32 && parse_integer<int32_t>(node.text)) return "remove the quotes";
+  if (shape.type == ShapeType::kInt32 && parse_integer<int32_t>(node.text))
+    return "remove the quotes";
   if (shape.type == ShapeType::kList) return "start each element with \"- \"";
   if (member_shape(shape, "number") && scalar) return "write {number: 80} or {name: http}";
   return {};
@@ -96,7 +98,9 @@ std::vector<std::string> unknown_field_hint(std::string_view key, const Shape& s
 void check_repeat(const Field& entry) {
   const Node& node = entry.node();
   if (node.replaces_line == 0) return;
-  entry.report(kDuplicateKey, fmt::format("this key replaces the one on line {}", node.replaces_line))
+  entry
+      .report(kDuplicateKey,
+              fmt::format("this key replaces the one on line {}", node.replaces_line))
       .span = node.key_span;
 }
 

@@ -10,8 +10,9 @@ namespace {
 
 // In the pattern, 0 stands for any digit.
 bool starts_like(std::string_view text, std::string_view pattern) {
-  return std::ranges::equal(text.substr(0, pattern.size()), pattern,
-                            [](char c, char like) { return like == '0' ? is_digit(c) : c == like; });
+  return std::ranges::equal(text.substr(0, pattern.size()), pattern, [](char c, char like) {
+    return like == '0' ? is_digit(c) : c == like;
+  });
 }
 
 int number_at(std::string_view text, size_t at, size_t digits = 2) {

@@ -88,9 +88,10 @@ bool TreeBuilder::alias(std::string_view anchor, Span span) {
   }
   const auto& [node, extent] = found->second;
   if (extent.bytes > alias_bytes_left_) {
-    return past_limit(fmt::format("aliases expand this document past the limit of {} times its size",
-                                  kMaxAliasExpansion),
-                      span);
+    return past_limit(
+        fmt::format("aliases expand this document past the limit of {} times its size",
+                    kMaxAliasExpansion),
+        span);
   }
   if (frames_.size() + extent.depth > kMaxNesting) return past_limit(nesting_message(), span);
   alias_bytes_left_ -= extent.bytes;

@@ -103,7 +103,7 @@ class Sampler {
   Pattern regex() {
     static const std::vector<std::pair<std::string, std::string>> kParts = {
         {"[^/]+", "some-name"}, {"\\d+", "2024"},   {"(v1|v2)", "v2"},       {".*\\.png", "x/y.png"},
-        {"[a-f]{2,4}", "cafe"}, {"(?i:api)", "aPI"}, {"\\w*\\b", "a_1"},      {"(a|ab)*", "aab"},
+        {"[a-f]{2,4}", "cafe"}, {"(?i:api)", "aPI"}, {"\\w*\\b", "a_1"},      {"(a|ab)*", "aab"}, {"(xyz)*", "xyzxyz"},
         {"[^/.?]*", "index"},   {"[\\x80-\\xff]+", "\xc3\xa9"}, {"(/|$)", ""}, {"[0-9a-f-]+", "0a-1b"}};
     std::string text, likely;
     for (size_t n = 1 + below(4); n > 0; --n) {

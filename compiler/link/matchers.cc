@@ -1,43 +1,165 @@
 #include "compiler/link/matchers.h"
 
+#include <algorithm>
+#include <mutex>
+#include <optional>
+
 #include "compiler/automaton/set_dfa.h"
 #include "compiler/automaton/steps.h"
+#include "compiler/codegen/linker.h"
+#include "compiler/codegen/llvm.h"
+#include "compiler/codegen/object_cache.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/parallel.h"
 
 namespace minke::link {
 namespace {
 
-std::string key_of(const MatcherInput& input) {
+// Regexes that start with `.*` can tangle a DFA until it is all branches and no runs. Code for that
+// takes minutes to compile and is no faster than the table, so such a set goes without.
+constexpr size_t kMaxCodeSteps = 10'000;
+constexpr size_t kMaxCodeStepsPerRoute = 8;
+
+std::string key_of(const MatcherInput& input, const std::vector<Target>& targets) {
   std::string text;
+  for (const Target target : targets) text += target_name(target);
   for (const Pattern* pattern : input) {
-    text += pattern ? fmt::format("{} {} {}", static_cast<int>(pattern->kind), pattern->text.size(),
-                                  pattern->text)
-                    : "-";
+    text += pattern ? fmt::format(" {} {} {}", static_cast<int>(pattern->kind),
+                                  pattern->text.size(), pattern->text)
+                    : " -";
   }
   return fingerprint(text);
+}
+
+// A matcher that the last build does not have.
+struct MatcherJob {
+  std::string key;
+  const MatcherInput* input;
+  std::shared_ptr<Matcher> matcher = std::make_shared<Matcher>();
+  std::vector<codegen::Piece> pieces;
+  std::map<Target, std::vector<size_t>> objects;  // For each piece, its place in the ObjectList.
+};
+
+void build_automaton(MatcherJob& job, bool wants_code) {
+  auto [dfa, fallback] = automaton::build_set_dfa(*job.input);
+  dfa = minimise(dfa);
+  const automaton::Steps steps = to_steps(dfa);
+  job.matcher->table = encode_table(steps);
+  job.matcher->fallback = std::move(fallback);
+  const size_t max_steps = kMaxCodeSteps + kMaxCodeStepsPerRoute * job.input->size();
+  if (wants_code && steps.steps.size() <= max_steps) job.pieces = codegen::to_pieces(steps);
+}
+
+// The distinct pieces of all matchers, and their compiled objects.
+class ObjectList {
+ public:
+  explicit ObjectList(const MatcherOptions& options) : options_(options) {}
+
+  void add(MatcherJob& job, Target target) {
+    const std::string identity = codegen::compiler_identity(target);
+    for (const codegen::Piece& piece : job.pieces) {
+      const std::string key = fingerprint(identity + fingerprint(piece.ir));
+      const auto [place, is_new] = places_.try_emplace(key, entries_.size());
+      if (is_new) entries_.push_back({key, &piece.ir, target});
+      job.objects[target].push_back(place->second);
+    }
+  }
+
+  Result<> fetch() {
+    if (entries_.empty()) return {};
+    const codegen::ObjectCache cache(options_.cache ? options_.cache->folder : "");
+    parallel_for(entries_.size(), [&](size_t i) { entries_[i].object = cache.load(entries_[i].key); });
+    std::vector<Entry*> missing;
+    for (Entry& entry : entries_) {
+      if (!entry.object) missing.push_back(&entry);
+    }
+    if (missing.empty() || options_.cached_code_only) return {};
+    parallel_for(missing.size(), [&](size_t i) { compile(*missing[i], cache, missing.size()); });
+    cache.trim();
+    return outcome_;
+  }
+
+  // Nothing unless all are there.
+  std::optional<std::vector<std::string_view>> find(const std::vector<size_t>& places) const {
+    std::vector<std::string_view> objects;
+    for (const size_t place : places) {
+      if (!entries_[place].object) return std::nullopt;
+      objects.emplace_back(*entries_[place].object);
+    }
+    return objects;
+  }
+
+ private:
+  struct Entry {
+    std::string key;
+    const std::string* ir;
+    Target target;
+    std::optional<std::string> object;
+  };
+
+  void compile(Entry& entry, const codegen::ObjectCache& cache, size_t total) {
+    auto object = codegen::compile_ir(*entry.ir, entry.target);
+    if (object) cache.store(entry.key, entry.object.emplace(std::move(*object)));
+    const std::scoped_lock lock(mutex_);
+    if (!object) outcome_ = fail(object);
+    if (options_.progress) options_.progress(++compiled_, total);
+  }
+
+  const MatcherOptions& options_;
+  std::unordered_map<std::string, size_t> places_;
+  std::vector<Entry> entries_;
+
+  std::mutex mutex_;
+  size_t compiled_ = 0;
+  Result<> outcome_;
+};
+
+Result<> add_code(std::vector<MatcherJob>& jobs, const MatcherOptions& options) {
+  ObjectList list(options);
+  for (MatcherJob& job : jobs) {
+    for (const Target target : options.targets) {
+      if (!job.objects.contains(target)) list.add(job, target);
+    }
+  }
+  if (const auto fetched = list.fetch(); !fetched) return fetched;
+  for (const MatcherJob& job : jobs) {
+    for (const auto& [target, places] : job.objects) {
+      const auto objects = list.find(places);
+      if (!objects) continue;
+      auto code = codegen::link_pieces(job.pieces, *objects);
+      if (!code) return fail(code);
+      job.matcher->code[target].bytes = std::move(*code);
+    }
+  }
+  return {};
+}
+
+std::shared_ptr<const Matcher> from_last_build(const MatcherCache* cache, const std::string& key) {
+  return cache && cache->last_build.contains(key) ? cache->last_build.at(key) : nullptr;
 }
 
 }  // namespace
 
 Result<std::vector<std::shared_ptr<const Matcher>>> build_matchers(
-    std::span<const MatcherInput> inputs, const MatcherOptions& /*options*/) {
-  std::unordered_map<std::string, std::shared_ptr<Matcher>> by_key;
-  std::vector<std::pair<const MatcherInput*, Matcher*>> jobs;
+    std::span<const MatcherInput> inputs, const MatcherOptions& options) {
+  std::unordered_map<std::string, std::shared_ptr<const Matcher>> by_key;
   std::vector<std::shared_ptr<const Matcher>> matchers;
+  std::vector<MatcherJob> jobs;
   for (const MatcherInput& input : inputs) {
-    auto& matcher = by_key[key_of(input)];
-    if (!matcher) {
-      matcher = std::make_shared<Matcher>();
-      jobs.emplace_back(&input, matcher.get());
-    }
+    const std::string key = key_of(input, options.targets);
+    auto& matcher = by_key[key];
+    if (!matcher) matcher = from_last_build(options.cache, key);
+    if (!matcher) matcher = jobs.emplace_back(MatcherJob{key, &input}).matcher;
     matchers.push_back(matcher);
   }
-  parallel_for(jobs.size(), [&](size_t i) {
-    auto [dfa, fallback] = automaton::build_set_dfa(*jobs[i].first);
-    jobs[i].second->table = encode_table(to_steps(minimise(dfa)));
-    jobs[i].second->fallback = std::move(fallback);
-  });
+  parallel_for(jobs.size(), [&](size_t i) { build_automaton(jobs[i], !options.targets.empty()); });
+  if (const auto added = add_code(jobs, options); !added) return fail(added);
+
+  // One that is still waiting for its code must be built again.
+  for (const MatcherJob& job : jobs) {
+    if (job.matcher->code.size() < job.objects.size()) by_key.erase(job.key);
+  }
+  if (options.cache) options.cache->last_build = std::move(by_key);
   return matchers;
 }
 

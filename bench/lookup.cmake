@@ -1,0 +1,6 @@
+pkg_check_modules(hyperscan IMPORTED_TARGET libhs)
+if(hyperscan_FOUND)
+  add_executable(bench_lookup EXCLUDE_FROM_ALL lookup/main.cc lookup/workloads.cc)
+  minke_configure(bench_lookup)
+  target_link_libraries(bench_lookup PRIVATE minke_link PkgConfig::hyperscan)
+endif()

@@ -19,9 +19,13 @@ struct GatewayLimits {
 
   size_t max_head_bytes = 64 << 10;
   size_t max_headers = 100;
+  size_t max_connections = 0;  // From clients. 0 means three quarters of the descriptor limit.
   uint32_t max_streams = 100;
+  uint32_t reset_burst = 1000;  // HTTP/2 stream resets on one connection: at once, and each second.
+  uint32_t reset_rate = 33;
   Duration head_timeout{10'000};
   Duration idle_timeout{75'000};
+  Duration backend_idle_timeout{60'000};
   Duration connect_timeout{5'000};
   Duration response_timeout{60'000};
   Duration body_timeout{60'000};

@@ -28,13 +28,12 @@ constexpr KnownName kKnownNames[] = {
     {"proxy-connection", Known::kHopByHop},
     {"server", Known::kServer},
     {"te", Known::kTe},
+    {"trailer", Known::kTrailer},
     {"transfer-encoding", Known::kTransferEncoding},
     {"upgrade", Known::kUpgrade},
     {"x-forwarded-for", Known::kXForwardedFor},
     {"x-forwarded-host", Known::kXForwardedHost},
-    {"x-forwarded-port", Known::kXForwardedPort},
     {"x-forwarded-proto", Known::kXForwardedProto},
-    {"x-real-ip", Known::kXRealIp},
 };
 
 // A perfect hash of the names above, in any letter case. They have at least two bytes.

@@ -30,13 +30,12 @@ enum class Known : uint8_t {
   kHost,
   kServer,
   kTe,
+  kTrailer,
   kTransferEncoding,
   kUpgrade,
   kXForwardedFor,
   kXForwardedHost,
-  kXForwardedPort,
   kXForwardedProto,
-  kXRealIp,
 };
 
 Known classify(std::string_view name);

@@ -1,1 +1,2 @@
-minke_component(net USES base)
+pkg_check_modules(cares REQUIRED IMPORTED_TARGET GLOBAL libcares)
+minke_component(net USES base LIBRARIES PkgConfig::cares)

@@ -1,0 +1,84 @@
+// Reads HTTP/1 heads and bodies in place.
+//
+// llhttp, in strict mode, splits fields and decodes chunks. It never sees a first line, since it
+// refuses methods and targets that real clients send, and lets pass some that it should not. A head
+// is parsed only once it is whole, so no field is ever copied.
+#pragma once
+
+#include <llhttp.h>
+
+#include <cstdint>
+#include <string_view>
+
+#include "runtime/base/limits.h"
+#include "runtime/http/envelope.h"
+#include "runtime/http/message.h"
+
+namespace minke::http {
+
+// Finds the empty line that ends a head or trailers. Refuses bare LFs and folded lines.
+class HeadScanner {
+ public:
+  enum class Status : uint8_t { kIncomplete, kComplete, kMalformed, kTooLarge };
+  struct Scan {
+    Status status;
+    std::string_view head;
+  };
+
+  // After kIncomplete, `bytes` must be the same bytes with more after them.
+  Scan scan(std::string_view bytes, size_t limit);
+  bool started() const { return searched_ > 0; }
+
+ private:
+  uint32_t line_start_ = 0;
+  uint32_t searched_ = 0;
+};
+
+enum class Framing : uint8_t { kLength, kChunked, kUntilClose };
+
+// Their fields are scratch_fields().
+struct Http1Request {
+  RequestHead head;
+  Envelope envelope;
+  int refusal = 0;
+};
+struct Http1Response {
+  ResponseHead head;
+  Envelope envelope;
+  bool persistent = false;
+  bool malformed = true;
+};
+
+// `text` is a head that HeadScanner found.
+Http1Request parse_request(std::string_view text, size_t max_fields);
+Http1Response parse_response(std::string_view text);
+
+class BodyReader {
+ public:
+  struct Piece {
+    size_t taken = 0;
+    std::string_view data;
+    FieldSpan trailers;
+    bool end = false;
+    bool malformed = false;
+  };
+
+  void start(Framing framing, uint64_t length = 0);
+  Framing framing() const { return framing_; }
+
+  // Takes nothing only if it needs more bytes than these.
+  Piece read(std::string_view bytes, const GatewayLimits& limits);
+
+ private:
+  Piece read_chunk(std::string_view bytes, const GatewayLimits& limits);
+  Piece read_trailers(std::string_view bytes, const GatewayLimits& limits);
+
+  llhttp_t chunks_;
+  uint64_t remaining_ = 0;
+  uint32_t overhead_ = 0;  // Bytes of sizes and extensions since the last data.
+  HeadScanner trailer_scanner_;
+  Framing framing_ = Framing::kLength;
+  bool at_trailers_ = false;
+};
+
+}  // namespace minke::http

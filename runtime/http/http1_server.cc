@@ -1,0 +1,264 @@
+// A client's HTTP/1 connection. It carries one stream at a time, so it is that stream.
+
+#include "runtime/http/http1_writer.h"
+#include "runtime/http/reply.h"
+#include "runtime/net/closer.h"
+
+namespace minke::http {
+namespace {
+
+using namespace std::chrono_literals;
+
+// A client that has left and one that has only finished sending look the same, until we write.
+constexpr auto kHalfCloseGrace = 1s;
+// A connection that was used this recently may have a request on the wire.
+constexpr auto kRecentUse = 500ms;
+
+class Http1Server final : public net::Resident, net::ChannelHandler, ServerStream {
+ public:
+  Http1Server(const ServerContext& context, net::ChannelPtr channel, const Peer& peer)
+      : Resident(context.loop), context_(context), channel_(std::move(channel)), peer_(peer) {
+    channel_->set_handler(*this);
+    timer_.start(limits().head_timeout);
+  }
+
+  void drain() override {
+    request_.persistent = false;
+    if (!active_ && !scanner_.started()) timer_.start(idle_since_ + kRecentUse - loop().now());
+  }
+
+  bool evict() override {
+    if (active_ || loop().now() < idle_since_ + kRecentUse) return false;
+    channel_->close();
+    hang_up(net::Ending::kClose);
+    return true;
+  }
+
+ private:
+  // What is known of the request in hand.
+  struct Request {
+    bool old = false;  // HTTP/1.0.
+    bool is_head = false;
+    bool persistent = false;
+    bool last = false;          // The client says that it will send nothing after it.
+    bool body_arrived = false;  // All of it, though it may not have been read yet.
+    bool done = false;
+    bool answered = false;  // With a final head.
+  };
+
+  const GatewayLimits& limits() const { return context_.limits; }
+
+  size_t on_bytes(std::string_view bytes) override {
+    if (!active_ && !channel_->congested()) return read_head(bytes);
+    if (active_ && !request_.done) return read_body(bytes);
+    channel_->pause();  // A pipelined request waits for its turn.
+    return 0;
+  }
+
+  size_t read_head(std::string_view bytes) {
+    if (bytes.starts_with("\r\n")) return 2;
+    if (bytes == "\r") return 0;
+    if (!is_token(bytes.substr(0, 1))) return refuse({}, 400);
+    const bool started = scanner_.started();
+    const auto [status, text] = scanner_.scan(bytes, limits().max_head_bytes);
+    if (status == HeadScanner::Status::kMalformed) return refuse({}, 400);
+    if (status == HeadScanner::Status::kTooLarge) return refuse({}, 431);
+    if (status == HeadScanner::Status::kIncomplete) {
+      if (!started) timer_.start(limits().head_timeout);
+      return 0;
+    }
+    Http1Request request = parse_request(text, limits().max_headers);
+    if (request.refusal != 0) return refuse(request.head, request.refusal);
+    start_request(request, bytes.size() - text.size());
+    return text.size();
+  }
+
+  void start_request(Http1Request& request, size_t bytes_after_head) {
+    const Envelope& envelope = request.envelope;
+    const uint64_t length = envelope.length == kUnknownLength ? 0 : envelope.length;
+    activate(request.head);
+    request_.last = envelope.close || (request_.old && !envelope.keep_alive);
+    request_.persistent = !request_.last && !loop().draining();
+    request_.body_arrived = !envelope.chunked && bytes_after_head >= length;
+    request_.done = !envelope.chunked && length == 0;
+    reader_.start(envelope.chunked ? Framing::kChunked : Framing::kLength, length);
+    // A tunnel to h2c would carry requests that were never routed.
+    if (request_.done && !offers_http2(envelope.upgrade)) request.head.upgrade = envelope.upgrade;
+    context_.service.on_request(*this, request.head, request_.done);
+  }
+
+  static bool offers_http2(std::string_view upgrade) {
+    return !upgrade.empty() && (list_contains(upgrade, "h2c") || list_contains(upgrade, "h2") ||
+                                list_contains(upgrade, "HTTP/2.0"));
+  }
+
+  void activate(const RequestHead& head) {
+    timer_.stop();
+    active_ = true;
+    request_ = {.old = head.version == Version::kHttp10, .is_head = head.method == "HEAD"};
+  }
+
+  size_t refuse(const RequestHead& head, int status) {
+    activate(head);
+    context_.service.on_bad_request(*this, head, status);
+    return 0;
+  }
+
+  size_t read_body(std::string_view bytes) {
+    const BodyReader::Piece piece = reader_.read(bytes, limits());
+    if (piece.malformed) {
+      reject_body();
+      return 0;
+    }
+    request_.done = piece.end;
+    if (handler_ != nullptr) {
+      deliver(piece, *handler_);
+    } else if (piece.end) {
+      await_request();
+    }
+    return piece.taken;
+  }
+
+  void reject_body() {
+    reset_handler(Failure::kMalformed);
+    request_.persistent = false;
+    if (request_.answered) return release(ResetCode::kInternalError);
+    send_reply(*this, {}, 400);
+  }
+
+  void on_eof() override {
+    half_closed_ = true;
+    request_.persistent = false;
+    if (!active_) return hang_up(net::Ending::kClose);
+    if (request_.done) return timer_.start(kHalfCloseGrace);
+    if (reader_.framing() != Framing::kUntilClose) return on_failure();
+    request_.done = true;
+    half_closed_ = false;  // In a tunnel, that is no sign of leaving.
+    handler_->on_data({}, true);
+  }
+
+  void on_failure() override {
+    reset_handler(Failure::kReset);
+    hang_up(net::Ending::kAbort);
+  }
+
+  void on_drained() override {
+    if (handler_ != nullptr) return handler_->on_drained();
+    channel_->resume();
+  }
+
+  void on_timeout() {
+    if (active_) return channel_->unwritten() > 0 ? timer_.start(kHalfCloseGrace) : on_failure();
+    if (!scanner_.started()) return hang_up(net::Ending::kClose);
+    refuse({}, 408);
+  }
+
+  void reset_handler(Failure failure) {
+    if (auto* handler = std::exchange(handler_, nullptr)) handler->on_reset(failure, ResetCode::kCancel);
+  }
+
+  const Peer& peer() const override { return peer_; }
+  void set_handler(StreamHandler& handler) override { handler_ = &handler; }
+  bool congested() const override { return channel_->congested(); }
+  void pause() override { channel_->pause(); }
+  void resume() override { channel_->resume(); }
+
+  void send_head(const ResponseHead& head, bool end) override {
+    if (head.status < 200 && request_.old) return;
+    net::Buffer& out = channel_->output();
+    out.append("HTTP/1.1 ");
+    out.append_number(head.status);
+    out.append(" ", head.reason.empty() ? reason_phrase(head.status) : head.reason, "\r\n");
+    write_fields(out, head.fields);
+    add_missing_fields(head, [&](std::string_view name, std::string_view value) {
+      out.append(name, ": ", value, "\r\n");
+    });
+    if (!head.upgrade.empty()) out.append("Connection: Upgrade\r\nUpgrade: ", head.upgrade, "\r\n");
+    if (head.status == 101) start_tunnel();
+    if (head.status >= 200) start_body(out, head, end);
+    out.append("\r\n");
+  }
+
+  void start_body(net::Buffer& out, const ResponseHead& head, bool end) {
+    const bool has_body = status_has_body(head.status) && !request_.is_head;
+    const uint64_t length = end && has_body ? 0 : head.length;
+    if (length != kUnknownLength && status_has_length(head.status)) write_length(out, length);
+    if (!has_body || length != kUnknownLength) {
+      writer_.start(Framing::kLength, has_body ? length : 0);
+    } else if (request_.old) {
+      writer_.start(Framing::kUntilClose);
+      request_.persistent = false;
+    } else {
+      writer_.start(Framing::kChunked);
+      out.append(kChunkedField);
+    }
+    request_.answered = true;
+    if (!request_.done && !request_.body_arrived) request_.persistent = false;
+    if (!request_.persistent) out.append("Connection: close\r\n");
+    if (request_.persistent && request_.old) out.append("Connection: keep-alive\r\n");
+  }
+
+  void start_tunnel() {
+    request_ = {.answered = true};
+    reader_.start(Framing::kUntilClose);
+    writer_.start(Framing::kUntilClose);
+    channel_->resume();
+  }
+
+  void send_data(std::string_view bytes, bool end) override {
+    writer_.write(*channel_, bytes, end);
+    if (half_closed_) timer_.start(kHalfCloseGrace);
+  }
+
+  void send_trailers(FieldSpan fields) override { writer_.write_trailers(*channel_, fields); }
+
+  void release(ResetCode /*code*/) override {
+    handler_ = nullptr;
+    if (!request_.answered || !writer_.complete()) {
+      // Without a length or a last chunk to miss, only a reset tells the client.
+      const bool silent = request_.answered && writer_.framing() == Framing::kUntilClose;
+      if (channel_->congested()) channel_->abort();
+      return hang_up(silent ? net::Ending::kAbort : net::Ending::kLinger);
+    }
+    if (!request_.persistent) {
+      return hang_up(request_.last && request_.done ? net::Ending::kClose : net::Ending::kLinger);
+    }
+    channel_->resume();
+    if (request_.done) await_request();
+  }
+
+  void await_request() {
+    active_ = false;
+    idle_since_ = loop().now();
+    timer_.start(limits().idle_timeout);
+  }
+
+  void hang_up(net::Ending ending) {
+    timer_.stop();
+    retire();
+    if (channel_->closed()) return;
+    if (half_closed_ && ending == net::Ending::kLinger) ending = net::Ending::kClose;
+    net::close_after_writing(loop(), std::move(channel_), ending, limits().body_timeout);
+  }
+
+  const ServerContext& context_;
+  net::ChannelPtr channel_;
+  StreamHandler* handler_ = nullptr;
+  net::Timer timer_{loop().timers(), net::Callback::to<&Http1Server::on_timeout>(this)};
+  net::Time idle_since_ = loop().now();
+  HeadScanner scanner_;
+  BodyReader reader_;
+  BodyWriter writer_;
+  Peer peer_;
+  Request request_;
+  bool active_ = false;
+  bool half_closed_ = false;
+};
+
+}  // namespace
+
+void serve_http1(const ServerContext& context, net::ChannelPtr channel, const Peer& peer) {
+  net::spawn<Http1Server>(context, std::move(channel), peer);
+}
+
+}  // namespace minke::http

@@ -1,0 +1,150 @@
+#include <charconv>
+
+#include "runtime/http/envelope.h"
+#include "runtime/http/http2_session.h"
+
+namespace minke::http {
+namespace {
+
+std::vector<nghttp2_nv>& header_items() {
+  thread_local std::vector<nghttp2_nv> items;
+  items.clear();
+  return items;
+}
+
+uint8_t* as_octets(std::string_view text) {
+  return reinterpret_cast<uint8_t*>(const_cast<char*>(text.data()));
+}
+
+}  // namespace
+
+HeaderList::HeaderList() : items_(header_items()) {}
+
+// nghttp2 copies them, and puts names in lower case.
+void HeaderList::add(std::string_view name, std::string_view value) {
+  items_.push_back({as_octets(name), as_octets(value), name.size(), value.size()});
+}
+
+void HeaderList::add(FieldSpan fields) {
+  for (const Field& field : fields) add(field.name, field.value);
+}
+
+void HeaderList::add_number(std::string_view name, uint64_t number) {
+  char* const start = next_digit_;
+  next_digit_ = std::to_chars(start, std::end(digits_), number).ptr;
+  add(name, {start, next_digit_});
+}
+
+Http2Stream::Http2Stream(Http2Session& session, int32_t id) : session_(session), id_(id) {
+  session.streams_.push_back(*this);
+  ++session.stream_count_;
+}
+
+Http2Stream::~Http2Stream() { --session_.stream_count_; }
+
+void Http2Stream::destroy(Failure failure, ResetCode code) {
+  StreamHandler* const handler = handler_;
+  detach();
+  delete this;
+  if (handler != nullptr) handler->on_reset(failure, code);
+}
+
+void Http2Stream::attach(StreamHandler& handler) {
+  handler_ = &handler;
+  ++session_.handled_streams_;
+  session_.on_activity();
+}
+
+void Http2Stream::detach() {
+  if (std::exchange(handler_, nullptr) != nullptr) --session_.handled_streams_;
+  session_.on_activity();
+}
+
+void Http2Stream::on_fields(Fields& fields, bool oversized, bool end) {
+  end_received_ = end;
+  if (oversized) fields.clear();
+  if (!has_head_) return on_head(fields, end);
+  if (oversized) return reset(NGHTTP2_PROTOCOL_ERROR);
+  clean_trailers(fields);
+  if (handler_ != nullptr) handler_->on_trailers(fields);
+}
+
+void Http2Stream::on_chunk(std::string_view bytes) {
+  unacknowledged_ += bytes.size();
+  if (handler_ != nullptr) handler_->on_data(bytes, false);
+  if (!paused_ || handler_ == nullptr) resume();
+}
+
+void Http2Stream::resume() {
+  paused_ = false;
+  if (unacknowledged_ == 0) return;
+  nghttp2_session_consume_stream(session_.handle(), id_, std::exchange(unacknowledged_, 0));
+  session_.send_soon();
+}
+
+const nghttp2_data_provider* Http2Stream::start_body(bool end) {
+  thread_local nghttp2_data_provider provider;
+  provider.source.ptr = this;
+  provider.read_callback = [](nghttp2_session*, int32_t, uint8_t*, size_t most, uint32_t* flags,
+                              nghttp2_data_source* source, void*) {
+    return static_cast<Http2Stream*>(source->ptr)->next_frame_size(most, *flags);
+  };
+  end_queued_ = end;
+  session_.send_soon();
+  return end ? nullptr : &provider;
+}
+
+void Http2Stream::send_data(std::string_view bytes, bool end) {
+  if (end_queued_) return;
+  if (!bytes.empty()) outbox_.append(bytes);
+  end_queued_ = end;
+  wake();
+}
+
+void Http2Stream::send_trailers(FieldSpan fields) {
+  trailers_.add(fields);
+  send_data({}, true);
+}
+
+void Http2Stream::wake() {
+  if (std::exchange(deferred_, false)) nghttp2_session_resume_data(session_.handle(), id_);
+  session_.send_soon();
+}
+
+ssize_t Http2Stream::next_frame_size(size_t most, uint32_t& flags) {
+  if (outbox_.empty() && !end_queued_) {
+    if (pending_reset_ != NGHTTP2_NO_ERROR) reset(pending_reset_);
+    deferred_ = true;
+    return NGHTTP2_ERR_DEFERRED;
+  }
+  flags |= NGHTTP2_DATA_FLAG_NO_COPY;
+  if (outbox_.size() > most || !end_queued_) return std::min(most, outbox_.size());
+  flags |= NGHTTP2_DATA_FLAG_EOF;
+  if (trailers_.count() > 0) {
+    flags |= NGHTTP2_DATA_FLAG_NO_END_STREAM;
+    HeaderList list;
+    list.add(trailers_.unpack(scratch_fields()));
+    nghttp2_submit_trailer(session_.handle(), id_, list.data(), list.size());
+  }
+  return outbox_.size();
+}
+
+void Http2Stream::write_frame(net::Buffer& out, size_t size) {
+  out.append(outbox_.view().substr(0, size));
+  outbox_.consume(size);
+  if (handler_ == nullptr) return session_.on_activity();
+  if (outbox_.empty()) handler_->on_drained();
+}
+
+void Http2Stream::reset(uint32_t code) {
+  if (std::exchange(was_reset_, true)) return;
+  nghttp2_submit_rst_stream(session_.handle(), NGHTTP2_FLAG_NONE, id_, code);
+  session_.send_soon();
+}
+
+void Http2Stream::reset_after_outbox(uint32_t code) {
+  pending_reset_ = code;
+  wake();
+}
+
+}  // namespace minke::http

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+
+#include "runtime/http/stream.h"
+#include "runtime/net/list.h"
+
+namespace minke::http {
+
+class Pool;
+
+// A connection to a backend, which is in its pool's list while it may be given a stream.
+class Pooled : public net::Link<Pooled> {
+ public:
+  // Null if it has no room.
+  virtual ClientStream* open(ResponseHandler& handler) = 0;
+  virtual void close_when_idle() = 0;
+
+ protected:
+  ~Pooled() = default;
+};
+
+// One worker's connections to one address.
+class Pool : public std::enable_shared_from_this<Pool> {
+ public:
+  Pool(net::Loop& worker_loop, const GatewayLimits& gateway_limits, const net::Address& to)
+      : loop(worker_loop), limits(gateway_limits), address(to) {}
+
+  // A stream on a spare connection, or on a new one. Null if connecting failed at once.
+  ClientStream* open(Version version, ResponseHandler& handler, bool fresh);
+  // A bare connection, which is not pooled. Null likewise.
+  net::ChannelPtr connect();
+
+  // The address has left the table: keep no idle connection to it.
+  void close();
+  bool closed() const { return closed_; }
+
+  net::Loop& loop;
+  const GatewayLimits& limits;
+  const net::Address address;
+  net::List<Pooled> idle_http1;
+  net::List<Pooled> http2;
+  uint32_t http2_streams = 100;  // What the backend last allowed on one connection.
+
+ private:
+  bool closed_ = false;
+};
+
+Pooled& start_http1_client(Pool& pool, net::ChannelPtr channel);
+Pooled& start_http2_client(Pool& pool, net::ChannelPtr channel);
+
+}  // namespace minke::http

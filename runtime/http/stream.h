@@ -1,0 +1,117 @@
+// One request and its response, on either side of the gateway and in either protocol. After a 101,
+// data is the tunnel's bytes, and each direction ends once more, with a half-close.
+//
+// As with channels, no call on a stream calls its handler: events come only from the loop.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "runtime/base/limits.h"
+#include "runtime/http/message.h"
+#include "runtime/net/address.h"
+#include "runtime/net/channel.h"
+
+namespace minke::http {
+
+// HTTP/2's error codes. A peer may send others.
+enum class ResetCode : uint32_t { kInternalError = 2, kCancel = 8 };
+
+enum class Failure : uint8_t {
+  kConnect,    // Nothing was sent.
+  kRefused,    // The backend says that it did not act on the request.
+  kStale,      // A connection that had been in use ended before any of the response.
+  kReset,      // The peer ended the stream early.
+  kMalformed,  // A client that has been sent no head is sent 400.
+};
+
+class StreamHandler {
+ public:
+  virtual void on_data(std::string_view bytes, bool end) = 0;
+  virtual void on_trailers(FieldSpan fields) = 0;  // They end the message.
+  virtual void on_drained() = 0;
+  // The stream is gone: do not release it.
+  virtual void on_reset(Failure failure, ResetCode code) = 0;
+
+ protected:
+  ~StreamHandler() = default;
+};
+
+class ResponseHandler : public StreamHandler {
+ public:
+  virtual void on_ready() = 0;
+  virtual void on_head(const ResponseHead& head, bool end) = 0;  // Each 1xx too.
+
+ protected:
+  ~ResponseHandler() = default;
+};
+
+class Stream {
+ public:
+  // These take all that they are given. A sender should stop while congested, until on_drained.
+  virtual void send_data(std::string_view bytes, bool end) = 0;
+  virtual void send_trailers(FieldSpan fields) = 0;
+  virtual bool congested() const = 0;
+
+  // Data may still come after a pause, up to a flow-control window.
+  virtual void pause() = 0;
+  virtual void resume() = 0;
+
+  // The last call. A message that is unfinished is cut off so that the peer can tell.
+  virtual void release(ResetCode code) = 0;
+
+ protected:
+  ~Stream() = default;
+};
+
+// Toward a backend.
+class ClientStream : public virtual Stream {
+ public:
+  // Until it is, nothing may be sent; on_ready tells when.
+  virtual bool ready() const = 0;
+  virtual void send_head(const RequestHead& head, bool end) = 0;
+
+ protected:
+  ~ClientStream() = default;
+};
+
+struct Peer {
+  net::Address socket;
+  net::Address client;  // The same, unless a PROXY header names another.
+  bool tls = false;
+};
+
+// Toward a client.
+class ServerStream : public virtual Stream {
+ public:
+  virtual const Peer& peer() const = 0;
+  virtual void set_handler(StreamHandler& handler) = 0;
+  virtual void send_head(const ResponseHead& head, bool end) = 0;
+
+ protected:
+  ~ServerStream() = default;
+};
+
+// Answers requests. It either releases each stream within the call, or gives it a handler.
+class Service {
+ public:
+  virtual void on_request(ServerStream& stream, const RequestHead& head, bool end) = 0;
+  // To be answered with `status`. `head` holds what could be read.
+  virtual void on_bad_request(ServerStream& stream, const RequestHead& head, int status) = 0;
+
+ protected:
+  ~Service() = default;
+};
+
+// What all connections of one listener, or of one worker, share.
+struct ServerContext {
+  net::Loop& loop;
+  const GatewayLimits& limits;
+  Service& service;
+};
+
+// These take over a channel, and leave the connection to the loop.
+void serve_http1(const ServerContext& context, net::ChannelPtr channel, const Peer& peer);
+void serve_http2(const ServerContext& context, net::ChannelPtr channel, const Peer& peer);
+
+}  // namespace minke::http

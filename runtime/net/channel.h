@@ -1,0 +1,112 @@
+// A connection as a stream of bytes each way: a socket, or TLS over one.
+//
+// Input is pushed to a handler, straight from a buffer that the whole loop shares; only what the
+// handler leaves is copied. Output is queued, and written once at the end of the turn. Neither side
+// of this interface speaks of readiness, so epoll and io_uring both fit beneath it.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "runtime/net/buffer.h"
+#include "runtime/net/loop.h"
+
+namespace minke::net {
+
+class ChannelHandler {
+ public:
+  // Returns how many it took. After some, the rest are offered at once; after none, when more
+  // arrive, or reading resumes, or the handler changes.
+  virtual size_t on_bytes(std::string_view bytes) = 0;
+  // The peer sends no more. Writing may go on.
+  virtual void on_eof() = 0;
+  // The channel has closed.
+  virtual void on_failure() = 0;
+  // All output has been written.
+  virtual void on_drained() {}
+  virtual void on_connected() {}
+
+ protected:
+  ~ChannelHandler() = default;
+};
+
+class Channel {
+ public:
+  // With this much unwritten, a producer should stop until on_drained.
+  static constexpr size_t kCongestedBytes = 64 << 10;
+
+  explicit Channel(Loop& loop) : loop_(loop) {}
+  virtual ~Channel() { when_destroyed_(); }
+
+  // May be called from on_bytes, to hand the channel to its next owner.
+  void set_handler(ChannelHandler& handler) { handler_ = &handler; }
+  void when_destroyed(Callback callback) { when_destroyed_ = callback; }
+
+  Buffer& output() {
+    loop_.defer(flush_task_);
+    return output_;
+  }
+  // Like appending both to output(), but a large piece may go out without being copied.
+  virtual void write(std::string_view bytes, std::string_view suffix) {
+    output().append(bytes, suffix);
+  }
+  void write(std::string_view bytes) { write(bytes, {}); }
+  virtual size_t unwritten() const { return output_.size(); }
+  bool congested() const { return unwritten() >= kCongestedBytes; }
+
+  void pause();
+  void resume();
+
+  // Ends the output, once it is written. on_drained follows.
+  void shutdown();
+  // These two drop unwritten output, and the handler hears no more. A peer takes a close for a
+  // clean end, and an abort for an error.
+  void close() { finish(false); }
+  void abort() { finish(true); }
+  bool closed() const { return closed_; }
+
+ protected:
+  // Writes output_, and then ends it if shutting_down().
+  virtual void flush() = 0;
+  // Starts or stops reading, to follow wants_input().
+  virtual void update_reading() = 0;
+  virtual void release(bool abortive) = 0;
+
+  // What an implementation reports. Bytes may come while paused, and are kept.
+  void receive(std::string_view bytes);
+  void receive_end(bool clean);  // Waits behind the bytes before it.
+  void report_failure();         // Does not.
+  void report_drained();
+  void report_connected();
+
+  bool wants_input() const { return !paused_ && !closed_ && end_ == End::kNone; }
+  bool input_ended() const { return end_ != End::kNone; }
+  bool shutting_down() const { return shutting_down_; }
+  void flush_soon() { loop_.defer(flush_task_); }
+
+  Loop& loop_;
+  Buffer output_;
+
+ private:
+  enum class End : uint8_t { kNone, kClean, kBroken, kReported };
+
+  size_t offer(std::string_view bytes);
+  void report_end();
+  void catch_up();
+  void flush_unless_closed();
+  void finish(bool abortive);
+
+  ChannelHandler* handler_ = nullptr;
+  Buffer input_;
+  Task flush_task_{Callback::to<&Channel::flush_unless_closed>(this)};
+  Task resume_task_{Callback::to<&Channel::catch_up>(this)};
+  Callback when_destroyed_;
+  End end_ = End::kNone;
+  bool paused_ = false;
+  bool closed_ = false;
+  bool shutting_down_ = false;
+};
+
+using ChannelPtr = std::unique_ptr<Channel>;
+
+}  // namespace minke::net

@@ -1,0 +1,68 @@
+#include "runtime/net/closer.h"
+
+namespace minke::net {
+namespace {
+
+constexpr std::chrono::seconds kLingerSilence{2};
+constexpr std::chrono::seconds kLongestLinger{10};
+
+class Closer final : public Resident, private ChannelHandler, public Recycled {
+ public:
+  Closer(Loop& loop, ChannelPtr channel, Ending ending, Duration patience)
+      : Resident(loop), channel_(std::move(channel)), ending_(ending) {
+    channel_->set_handler(*this);
+    channel_->resume();
+    if (ending == Ending::kAbort) {
+      channel_->output();
+    } else {
+      channel_->shutdown();
+    }
+    timer_.start(patience);
+  }
+
+  bool evict() override {
+    if (lingering()) finish();
+    return retired();
+  }
+
+ private:
+  bool lingering() const { return linger_end_ != kNever; }
+
+  size_t on_bytes(std::string_view bytes) override {
+    if (lingering() && loop().now() < linger_end_) timer_.start(kLingerSilence);
+    return bytes.size();
+  }
+
+  void on_eof() override {
+    if (lingering()) return finish();
+    if (ending_ == Ending::kLinger) ending_ = Ending::kClose;
+  }
+
+  void on_drained() override {
+    if (ending_ != Ending::kLinger) return finish();
+    linger_end_ = loop().now() + kLongestLinger;
+    timer_.start(kLingerSilence);
+  }
+
+  void on_failure() override { finish(); }
+
+  void finish() {
+    if (ending_ == Ending::kAbort || channel_->unwritten() > 0) channel_->abort();
+    channel_->close();
+    timer_.stop();
+    retire();
+  }
+
+  ChannelPtr channel_;
+  Ending ending_;
+  Time linger_end_ = kNever;
+  Timer timer_{loop().timers(), Callback::to<&Closer::finish>(this)};
+};
+
+}  // namespace
+
+void close_after_writing(Loop& loop, ChannelPtr channel, Ending ending, Duration patience) {
+  spawn<Closer>(loop, std::move(channel), ending, patience);
+}
+
+}  // namespace minke::net

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "runtime/net/channel.h"
+
+namespace minke::net {
+
+enum class Ending : uint8_t {
+  kClose,
+  // The peer may still be sending. Closing with input unread sends a reset, which can destroy our
+  // last words before they are read; so stop writing, discard input for a while, and then close.
+  kLinger,
+  kAbort,
+};
+
+// Takes over a channel, writes what is left in it, and ends it. Gives up if that takes longer
+// than `patience`.
+void close_after_writing(Loop& loop, ChannelPtr channel, Ending ending, Duration patience);
+
+}  // namespace minke::net

@@ -1,0 +1,30 @@
+// Making TCP sockets. None of them blocks, and all have TCP keep-alive on and Nagle's delay off.
+#pragma once
+
+#include <vector>
+
+#include "runtime/base/fd.h"
+#include "runtime/base/host_port.h"
+#include "runtime/base/result.h"
+#include "runtime/net/address.h"
+
+namespace minke::net {
+
+// Starts to connect. On failure, no descriptor, and errno says why.
+Fd dial(const Address& address);
+
+// Sockets that listen on one address, among which the kernel shares its connections.
+struct ListenGroup {
+  Address address;  // With the port that was bound.
+  std::vector<Fd> sockets;
+};
+
+// An empty host means every address, of IPv4 and of IPv6. A name is looked up, which blocks.
+Result<ListenGroup> listen_on(const HostPort& where, size_t count);
+
+Address local_address(int socket);
+
+// Makes closing it send a reset.
+void reset_on_close(int socket);
+
+}  // namespace minke::net

@@ -30,6 +30,9 @@ struct Step {
   uint32_t on_miss = kNoMatch;   // The answer if the path differs from the run.
   uint32_t at_end = kNoMatch;    // The answer if the path ends after the run.
   std::vector<Branch> branches;  // They cover the bytes 1 to 255, in order.
+
+  // Whether the run can be compared together with text before it whose mismatch answers `miss`.
+  bool extends_text(uint32_t miss) const { return run.empty() || on_miss == miss; }
 };
 
 struct Steps {

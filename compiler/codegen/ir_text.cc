@@ -1,13 +1,14 @@
 #include "compiler/codegen/ir_text.h"
 
-#include <bit>
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
 namespace minke::codegen {
 namespace {
 
-constexpr size_t kWordBytes = 8;
+// LLVM would make compares of so small a switch too, but slowly.
+constexpr size_t kMaxCompares = 3;
 
 std::vector<ByteRange> complement(std::span<const ByteRange> ranges) {
   std::vector<ByteRange> gaps;
@@ -38,11 +39,31 @@ Value IrText::address(const Cursor& at) {
   return at.offset == 0 ? at.base : let("getelementptr i8, ptr {}, i64 {}", at.base, at.offset);
 }
 
-Value IrText::load_byte(const Cursor& at) { return let("load i8, ptr {}", address(at)); }
+Value IrText::load_byte(const Cursor& at) {
+  return let("zext i8 {} to i32", let("load i8, ptr {}", address(at)));
+}
 
-Value IrText::is_in(const Value& byte, ByteRange range) {
-  if (range.first == range.last) return let("icmp eq i8 {}, {}", byte, range.first);
-  return let("icmp ule i8 {}, {}", let("sub i8 {}, {}", byte, range.first), range.last - range.first);
+Value IrText::is_in(const Value& number, uint32_t first, uint32_t last) {
+  if (first == last) return let("icmp eq i32 {}, {}", number, first);
+  return let("icmp ule i32 {}, {}", let("sub i32 {}, {}", number, first), last - first);
+}
+
+void IrText::branch_on(const Value& number, std::span<const Case> cases,
+                       const std::string& otherwise) {
+  if (cases.size() <= kMaxCompares) {
+    for (const Case& one : cases) {
+      const std::string next = &one == &cases.back() ? otherwise : fresh_name();
+      line("br i1 {}, label %{}, label %{}", is_in(number, one.first, one.last), one.label, next);
+      if (next != otherwise) begin_block(next);
+    }
+    if (cases.empty()) line("br label %{}", otherwise);
+    return;
+  }
+  line("switch i32 {}, label %{} [", number, otherwise);
+  for (const auto& [first, last, label] : cases) {
+    for (uint32_t value = first; value <= last; ++value) line("i32 {}, label %{}", value, label);
+  }
+  line("]");
 }
 
 // Zero if the path has `text`, which is no wider than `bits`.
@@ -56,11 +77,12 @@ Value IrText::difference(const Cursor& at, std::string_view text, size_t bits) {
 }
 
 Value IrText::has_text(const Cursor& at, std::string_view text) {
-  const size_t bits = 8 * std::min(kWordBytes, std::bit_ceil(text.size()));
+  const size_t bits = text.size() <= sizeof(uint32_t) ? 32 : 64;
   Value changed = difference(at, text.substr(0, kWordBytes), bits);
   for (size_t done = kWordBytes; done < text.size(); done += kWordBytes) {
     const size_t start = std::min(done, text.size() - kWordBytes);  // The last word overlaps.
-    changed = let("or i64 {}, {}", changed, difference(at + start, text.substr(start, kWordBytes), bits));
+    changed =
+        let("or i64 {}, {}", changed, difference(at + start, text.substr(start, kWordBytes), bits));
   }
   return let("icmp eq i{} {}, 0", bits, changed);
 }
@@ -92,7 +114,8 @@ Cursor IrText::skip(const Cursor& from, std::span<const ByteRange> ranges) {
   line("%{}.next = getelementptr i8, ptr {}, i64 16", loop, at);
   line("br i1 {}, label %{}, label %{}", let("icmp ne i16 {}, 0", stops), after, loop);
   begin_block(after);
-  const Value count = let("call i64 @llvm.cttz.i64(i64 {}, i1 true)", let("zext i16 {} to i64", stops));
+  const Value count =
+      let("call i64 @llvm.cttz.i64(i64 {}, i1 true)", let("zext i16 {} to i64", stops));
   return {let("getelementptr i8, ptr {}, i64 {}", at, count)};
 }
 

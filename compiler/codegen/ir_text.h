@@ -10,6 +10,8 @@
 
 namespace minke::codegen {
 
+inline constexpr size_t kWordBytes = 8;
+
 using Value = std::string;  // An operand: a register or a constant.
 
 // A place in the path.
@@ -22,6 +24,11 @@ struct Cursor {
 
 struct ByteRange {
   uint8_t first, last;
+};
+
+struct Case {
+  uint32_t first, last;
+  std::string label;
 };
 
 class IrText {
@@ -47,7 +54,10 @@ class IrText {
 
   Value address(const Cursor& at);
   Value load_byte(const Cursor& at);
-  Value is_in(const Value& byte, ByteRange range);
+  Value is_in(const Value& number, uint32_t first, uint32_t last);
+
+  // Ends the block.
+  void branch_on(const Value& number, std::span<const Case> cases, const std::string& otherwise);
 
   // Whether the path has this text here. Compares whole words, and does not branch.
   Value has_text(const Cursor& at, std::string_view text);

@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 
+#include "compiler/codegen/dispatch.h"
 #include "compiler/codegen/ir_text.h"
 #include "compiler/codegen/layout.h"
 
@@ -13,37 +14,7 @@ namespace {
 using automaton::Exit;
 using automaton::Step;
 
-static_assert(automaton::kMaxRun + 16 <= kPathPadding);
-
-// Up to this many tests, a last step computes its answer and risks no mispredicted branch.
-constexpr size_t kMaxSelects = 3;
-
-// The way on from a step, once any loop is done: the usual exit, and the bytes that take another.
-struct Dispatch {
-  Exit usual;
-  std::vector<Step::Branch> others;
-  std::vector<ByteRange> loop;
-
-  Dispatch(const Step& step, uint32_t number) : usual{true, step.at_end} {
-    others.push_back({0, 0, usual});
-    std::map<Exit, int> widths = {{usual, 1}};
-    for (const Step::Branch& branch : step.branches) {
-      if (is_byte_loop(step, number, branch.exit)) {
-        loop.push_back({branch.first, branch.last});
-        continue;
-      }
-      others.push_back(branch);
-      const int width = widths[branch.exit] += branch.last - branch.first + 1;
-      if (width > widths[usual]) usual = branch.exit;
-    }
-    std::erase_if(others, [&](const Step::Branch& branch) { return branch.exit == usual; });
-  }
-
-  bool is_simple_answer() const {
-    return usual.is_answer && others.size() <= kMaxSelects &&
-           std::ranges::all_of(others, [](const auto& branch) { return branch.exit.is_answer; });
-  }
-};
+static_assert(2 * kWordBytes + automaton::kMaxRun <= kPathPadding);
 
 class PieceWriter {
  public:
@@ -60,46 +31,95 @@ class PieceWriter {
   }
 
  private:
+  // Text that must come next, or the answer is `miss`.
+  struct Guard {
+    std::string text;
+    uint32_t miss = kNoMatch;
+  };
+
   // A block that is still to be written.
   struct Block {
     std::string label;
     Exit exit;
     Cursor at;
+    Guard guard;
   };
 
   void write_function(uint32_t step) {
-    ir_.line("define hidden i32 @f{}(ptr %path) nounwind {{", layout_.function_of_step[step]->function);
+    ir_.line("define hidden i32 @f{}(ptr %path) nounwind {{",
+             layout_.function_of_step[step]->function);
     answer_labels_.clear();
     ir_.begin_block("start");
-    write_step(step, {"%path"});
+    write_step(step, {"%path"}, {});
     for (; !blocks_.empty(); blocks_.pop_front()) write_block(blocks_.front());
     ir_.line("}}");
   }
 
   void write_block(const Block& block) {
-    ir_.begin_block(block.label);
-    if (block.exit.is_answer) return write_return(answer(block.exit.value));
-    if (!layout_.function_of_step[block.exit.value]) return write_step(block.exit.value, block.at);
-    const Value argument = ir_.address(block.at);
-    ir_.line("ret i32 {}", ir_.let("musttail call i32 {}(ptr {})", callee(block.exit.value), argument));
+    const auto& [label, exit, start, guard] = block;
+    ir_.begin_block(label);
+    if (!exit.is_answer && !layout_.function_of_step[exit.value]) {
+      return write_step(exit.value, start, guard);
+    }
+    const Cursor at = write_guard(start, guard);
+    if (exit.is_answer) return write_return(answer(exit.value));
+    const Value argument = ir_.address(at);
+    ir_.line("ret i32 {}", ir_.let("musttail call i32 {}(ptr {})", callee(exit.value), argument));
   }
 
-  void write_step(uint32_t number, Cursor at) {
+  Cursor write_guard(const Cursor& at, const Guard& guard) {
+    if (guard.text.empty()) return at;
+    const Value holds = ir_.has_text(at, guard.text);
+    const std::string next = ir_.fresh_name();
+    ir_.line("br i1 {}, label %{}, label %{}", holds, next, label_for({true, guard.miss}, at));
+    ir_.begin_block(next);
+    return at + guard.text.size();
+  }
+
+  void write_step(uint32_t number, Cursor at, Guard guard) {
     const Step& step = steps_[number];
+    if (!step.extends_text(guard.miss)) {
+      at = write_guard(at, guard);
+      guard = {.miss = step.on_miss};
+    }
+    guard.text += step.run;
     const Dispatch dispatch(step, number);
-    const Value has_run = step.run.empty() ? "" : ir_.has_text(at, step.run);
-    at = at + step.run.size();
-    if (!dispatch.loop.empty()) at = ir_.skip(at, dispatch.loop);
-    if (dispatch.is_simple_answer()) {
-      const Value result = select_answer(dispatch, at);
-      return write_return(has_run.empty() ? result : select(has_run, result, answer(step.on_miss)));
+    if (dispatch.is_simple_answer() && dispatch.loop.empty() && !guard.text.empty()) {
+      const Value result = select_answer(dispatch, at + guard.text.size());
+      const Value holds = ir_.has_text(at, guard.text);
+      return write_return(select(holds, result, answer(guard.miss)));
     }
-    if (!has_run.empty()) {
-      const std::string next = ir_.fresh_name();
-      ir_.line("br i1 {}, label %{}, label %{}", has_run, next, label_for({true, step.on_miss}, at));
-      ir_.begin_block(next);
+    at = write_guard(at, guard);
+    write_dispatch(dispatch, dispatch.loop.empty() ? at : ir_.skip(at, dispatch.loop));
+  }
+
+  void write_dispatch(const Dispatch& dispatch, const Cursor& at) {
+    if (dispatch.is_simple_answer()) return write_return(select_answer(dispatch, at));
+    if (const auto by_word = dispatch_by_word(dispatch, steps_, layout_)) {
+      return write_word_switch(*by_word, dispatch.usual, at);
     }
-    write_switch(dispatch, at);
+    std::map<Exit, std::string> labels;
+    std::vector<Case> cases;
+    for (const auto& [first, last, exit] : dispatch.others) {
+      std::string& label = labels[exit];
+      if (label.empty()) label = label_for(exit, at + 1);
+      cases.push_back({first, last, label});
+    }
+    const Value byte = ir_.load_byte(at);
+    ir_.branch_on(byte, cases, label_for(dispatch.usual, at + 1));
+  }
+
+  void write_word_switch(const WordDispatch& dispatch, Exit miss, const Cursor& at) {
+    std::vector<Case> cases;
+    for (const auto& [text, exit, slot] : dispatch.candidates) {
+      blocks_.push_back({ir_.fresh_name(), exit, at, {text, miss.value}});
+      cases.push_back({slot, slot, blocks_.back().label});
+    }
+    const Value word = ir_.let("load i64, ptr {}, align 1", ir_.address(at));
+    const Value product = ir_.let("mul i64 {}, {}", word, dispatch.multiplier);
+    const Value slot =
+        ir_.let("trunc i64 {} to i32", ir_.let("lshr i64 {}, {}", product, dispatch.shift));
+    ir_.branch_on(slot, cases, label_for(miss, at));
   }
 
   Value select(const Value& condition, const Value& then, const Value& otherwise) {
@@ -110,22 +130,10 @@ class PieceWriter {
     Value result = answer(dispatch.usual.value);
     const Value byte = ir_.load_byte(at);
     for (const auto& [first, last, exit] : dispatch.others) {
-      const Value is_taken = ir_.is_in(byte, {first, last});
+      const Value is_taken = ir_.is_in(byte, first, last);
       result = select(is_taken, answer(exit.value), result);
     }
     return result;
-  }
-
-  void write_switch(const Dispatch& dispatch, const Cursor& at) {
-    const Value byte = ir_.load_byte(at);
-    ir_.line("switch i8 {}, label %{} [", byte, label_for(dispatch.usual, at + 1));
-    std::map<Exit, std::string> labels;
-    for (const auto& [first, last, exit] : dispatch.others) {
-      std::string& label = labels[exit];
-      if (label.empty()) label = label_for(exit, at + 1);
-      for (int value = first; value <= last; ++value) ir_.line("i8 {}, label %{}", value, label);
-    }
-    ir_.line("]");
   }
 
   std::string label_for(Exit exit, const Cursor& at) {
@@ -152,7 +160,8 @@ class PieceWriter {
   void write_return(Value result) {
     if (has_own_numbers()) {
       const Value index = ir_.let("zext i32 {} to i64", result);
-      result = ir_.let("load i32, ptr {}", ir_.let("getelementptr i32, ptr @answers, i64 {}", index));
+      result =
+          ir_.let("load i32, ptr {}", ir_.let("getelementptr i32, ptr @answers, i64 {}", index));
     }
     ir_.line("ret i32 {}", result);
   }
@@ -181,7 +190,8 @@ class PieceWriter {
 
 std::vector<Piece> to_pieces(const automaton::Steps& steps) {
   if (steps.start.is_answer) {
-    return {{fmt::format("define hidden i32 @f0(ptr) nounwind {{ ret i32 {} }}\n", steps.start.value)}};
+    return {
+        {fmt::format("define hidden i32 @f0(ptr) nounwind {{ ret i32 {} }}\n", steps.start.value)}};
   }
   const Layout layout = lay_out(steps.steps);
   std::vector<Piece> pieces;

@@ -1,0 +1,136 @@
+#include "cli/core/run.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <csignal>
+#include <new>
+
+#include "cli/core/help.h"
+#include "cli/core/terminal.h"
+#include "runtime/base/text.h"
+#include "runtime/base/version.h"
+
+namespace minke::cli {
+namespace {
+
+std::string did_you_mean(std::string_view word, std::span<const std::string_view> known) {
+  const auto guess = closest(word, known);
+  return guess ? fmt::format("; did you mean {}?", *guess) : "";
+}
+
+CLI::Option* add_flag(CLI::App& app, const Flag& flag) {
+  if (!flag.is_argument() && flag.value_name.empty()) return app.add_flag(flag.names)->disable_flag_override();
+  CLI::Option* option = app.add_option(flag.names)->required(flag.required);
+  if (!flag.is_argument()) return option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  return flag.repeatable ? option->expected(0, -1)->allow_extra_args() : option;
+}
+
+Result<> set_flag(const Flag& flag, const std::string& value) {
+  const std::string_view name = split(flag.names, ',').back();
+  if (!flag.choices.empty() && std::ranges::find(flag.choices, value) == flag.choices.end()) {
+    return fail("{} takes one of {}, not \"{}\"", name, join(flag.choices, ", "), value);
+  }
+  if (const auto done = flag.set(value); !done) return fail("{}: {}", name, done.error());
+  return {};
+}
+
+std::unexpected<std::string> unexpected_word(const Flags& flags, std::string_view word) {
+  if (!word.starts_with('-')) return fail("unexpected argument \"{}\"", word);
+  std::vector<std::string_view> known = {"--help", "--version"};
+  for (const Flag& flag : flags.all()) known.push_back(split(flag.names, ',').back());
+  word = word.substr(0, word.find('='));
+  return fail("unknown flag {}{}", word, did_you_mean(word, known));
+}
+
+enum class Wish { kRun, kHelp, kVersion };
+
+Result<Wish> parse(const Flags& flags, std::span<char*> arguments) {
+  CLI::App app;
+  app.allow_extras();
+  app.set_version_flag("--version", "");
+  std::vector<CLI::Option*> options;
+  for (const Flag& flag : flags.all()) options.push_back(add_flag(app, flag));
+  std::string error;
+  try {
+    app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+  } catch (const CLI::CallForHelp&) {
+    return Wish::kHelp;
+  } catch (const CLI::CallForVersion&) {
+    return Wish::kVersion;
+  } catch (const CLI::ParseError& failure) {
+    error = failure.what();
+  }
+  // A mistyped flag explains a missing one, so it is reported first.
+  for (const std::string& word : app.remaining()) {
+    if (word != "--") return unexpected_word(flags, word);
+  }
+  if (!error.empty()) return std::unexpected(error);
+  for (size_t i = 0; i < options.size(); ++i) {
+    for (const std::string& value : options[i]->results()) {
+      if (const auto done = set_flag(flags.all()[i], value); !done) return fail(done);
+    }
+  }
+  return Wish::kRun;
+}
+
+int usage_error(std::string_view message, std::string_view program) {
+  report_error(message);
+  print_error(fmt::format("see {} --help\n", program));
+  return kExitUnusable;
+}
+
+int finish(Result<int> status) {
+  if (const auto flushed = flush_output(); status && !flushed) status = fail(flushed);
+  if (!status) report_error(status.error());
+  return status.value_or(kExitUnusable);
+}
+
+int print_and_finish(std::string_view text) {
+  print(text);
+  return finish(kExitFine);
+}
+
+std::string version_line() { return fmt::format("minke {}\n", version()); }
+
+}  // namespace
+
+int run_command(const CommandInfo& info, const std::string& program, std::span<char*> arguments) {
+  // A closed pipe or a file size limit is then an error like any other, and clean-up still runs.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  const std::unique_ptr<Command> command = info.create();
+  Flags flags;
+  command->declare(flags);
+  const auto wish = parse(flags, arguments);
+  if (!wish) return usage_error(wish.error(), program);
+  if (*wish == Wish::kHelp) return print_and_finish(command_help(info, program, flags));
+  if (*wish == Wish::kVersion) return print_and_finish(version_line());
+  try {
+    return finish(command->run());
+  } catch (const std::bad_alloc&) {
+    return finish(fail("out of memory"));
+  }
+}
+
+int run_subcommand(std::span<char*> arguments) {
+  if (arguments.empty()) {
+    print_error(program_help());
+    return kExitUnusable;
+  }
+  const std::string_view first = arguments[0];
+  if (first == "help" && arguments.size() > 1) {
+    std::string help = "--help";
+    std::array rewritten = {arguments[1], help.data()};
+    return run_subcommand(rewritten);
+  }
+  if (first == "help" || first == "--help" || first == "-h") return print_and_finish(program_help());
+  if (first == "version" || first == "--version") return print_and_finish(version_line());
+  std::vector<std::string_view> known;
+  for (const CommandInfo& info : commands()) {
+    if (info.name == first) return run_command(info, "minke " + info.name, arguments.subspan(1));
+    known.push_back(info.name);
+  }
+  return usage_error(fmt::format("unknown command \"{}\"{}", first, did_you_mean(first, known)), "minke");
+}
+
+}  // namespace minke::cli

@@ -1,0 +1,63 @@
+#include "runtime/match/order_reason.h"
+
+#include <algorithm>
+
+namespace minke {
+namespace {
+
+std::string priority_reason(const Origin& first, const Origin& second) {
+  if (second.priority) return fmt::format("priority {} comes before priority {}", *first.priority, *second.priority);
+  return fmt::format("{} has priority {}, and {} has none", first.short_name(), *first.priority, second.short_name());
+}
+
+std::string tie_breaker(Criterion criterion, const Route& a, const Route& b, const Origin& first, const Origin& second) {
+  switch (criterion) {
+    case Criterion::kKindOfObject:
+      return fmt::format("{} objects come before {} objects", first.kind, second.kind);
+    case Criterion::kKindOfPath:
+      return a.pattern.kind == MatchKind::kExact ? "a path equal to the request's comes first"
+                                                 : "a regex comes before a plain prefix";
+    case Criterion::kLength:
+      return fmt::format("{} is longer than {}", a.path, b.path.empty() ? "an empty path" : b.path);
+    case Criterion::kExactFirst:
+      return "Exact comes first among paths of one length";
+    case Criterion::kNamespace:
+      return fmt::format("with equal names, namespace \"{}\" sorts before \"{}\"", first.name_space, second.name_space);
+    case Criterion::kKindName:
+      return fmt::format("with equal names, {} sorts before {}", first.kind, second.kind);
+    default:
+      return fmt::format("\"{}\" sorts before \"{}\"", first.name, second.name);
+  }
+}
+
+}  // namespace
+
+Criterion deciding_criterion(const Set& set, uint32_t earlier, uint32_t later) {
+  Criterion weightiest = set.routes[later].after;
+  for (uint32_t i = earlier + 1; i < later; ++i) weightiest = std::min(weightiest, set.routes[i].after);
+  return weightiest;
+}
+
+std::string order_reason(const Table& table, const Set& set, uint32_t earlier, uint32_t later) {
+  const Route& a = set.routes[earlier];
+  const Route& b = set.routes[later];
+  const Origin& first = table.origins[a.origin];
+  const Origin& second = table.origins[b.origin];
+  const Criterion criterion = deciding_criterion(set, earlier, later);
+  if (criterion == Criterion::kDefaultLast) return "a default backend comes after every path";
+  if (criterion == Criterion::kLocationOrder) return "nginx tries its location first";
+  if (criterion == Criterion::kWritten) return fmt::format("it is written first in {}", first.short_name());
+  if (criterion == Criterion::kPriority && first.priority) return priority_reason(first, second);
+
+  const std::string reason = tie_breaker(criterion, a, b, first, second);
+  if (a.origin == b.origin) return reason;
+  if (first.priority) return fmt::format("both have priority {}, and {}", *first.priority, reason);
+  return "neither has a priority, and " + reason;
+}
+
+std::string describe(const Set& set) {
+  if (set.kind == HostKind::kAny) return "the hostless set";
+  return "set " + set.host + (set.kind == HostKind::kSuffix ? " (any number of labels)" : "");
+}
+
+}  // namespace minke

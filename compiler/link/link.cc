@@ -1,0 +1,216 @@
+#include "compiler/link/link.h"
+
+#include <algorithm>
+#include <set>
+
+#include "compiler/link/file_builder.h"
+#include "runtime/base/text.h"
+
+namespace minke::link {
+namespace {
+
+using format::kAbsent;
+using format::SectionKind;
+
+format::Range range_from(size_t first, size_t end) {
+  return {static_cast<uint32_t>(first), static_cast<uint32_t>(end - first)};
+}
+
+// The methods that a set's routes name, and last "", which stands for all the others.
+std::vector<std::string_view> method_classes(const Set& set) {
+  std::set<std::string_view> named;
+  for (const Route& route : set.routes) named.insert(route.methods.begin(), route.methods.end());
+  std::vector<std::string_view> classes(named.begin(), named.end());
+  classes.emplace_back();
+  return classes;
+}
+
+MatcherInput patterns_for(const Set& set, std::string_view method) {
+  MatcherInput patterns;
+  for (const Route& route : set.routes) patterns.push_back(route.takes(method) ? &route.pattern : nullptr);
+  return patterns;
+}
+
+std::vector<format::HostSlot> host_slots(const Table& table) {
+  std::vector<format::HostSlot> slots(std::bit_ceil(2 * table.sets.size() + 1), {0, kAbsent});
+  for (uint32_t index = 0; index < table.sets.size(); ++index) {
+    const Set& set = table.sets[index];
+    if (set.kind == HostKind::kAny) continue;
+    const uint64_t hash = format::host_hash(set.kind, format::host_key(set.host));
+    uint64_t probe = hash;
+    while (slots[probe & (slots.size() - 1)].set != kAbsent) ++probe;
+    slots[probe & (slots.size() - 1)] = {static_cast<uint32_t>(hash >> 32), index};
+  }
+  return slots;
+}
+
+class Linker {
+ public:
+  Linker(const Table& table, const MatcherOptions& options) : table_(table), options_(options) {}
+
+  Result<Linked> run() {
+    file_.add(SectionKind::kSettings, std::vector{settings()});
+    file_.add(SectionKind::kHostSlots, host_slots(table_));
+    add_all(SectionKind::kSets, table_.sets);
+    file_.add(SectionKind::kRoutes, routes_);
+    add_all(SectionKind::kOrigins, table_.origins);
+    add_all(SectionKind::kPolicies, table_.policies);
+    add_all(SectionKind::kBackends, table_.backends);
+    file_.add(SectionKind::kEndpoints, endpoints_);
+    add_all(SectionKind::kCertificates, table_.certificates);
+    add_all(SectionKind::kStreams, table_.streams);
+
+    const auto matchers = build_matchers(inputs_, options_);
+    if (!matchers) return fail(matchers);
+    const std::vector<const Matcher*> distinct = add_automata(*matchers);
+    for (const Target target : std::set(options_.targets.begin(), options_.targets.end())) add_code(target, distinct);
+
+    auto bytes = file_.finish();
+    if (!bytes) return fail(bytes);
+    linked_.bytes = std::move(*bytes);
+    return std::move(linked_);
+  }
+
+ private:
+  format::Str str(std::string_view text) { return file_.intern(text); }
+
+  template <typename T>
+  void add_all(SectionKind kind, const std::vector<T>& values) {
+    std::vector<decltype(record(values[0]))> records;
+    records.reserve(values.size());
+    for (const T& value : values) records.push_back(record(value));
+    file_.add(kind, records);
+  }
+
+  format::Settings settings() {
+    format::Settings settings{.address = str(table_.address), .hostless_set = kAbsent, .profile = table_.profile};
+    for (uint32_t index = 0; index < table_.sets.size(); ++index) {
+      const HostKind kind = table_.sets[index].kind;
+      if (kind == HostKind::kAny) settings.hostless_set = index;
+      if (kind == HostKind::kSuffix || kind == HostKind::kPrefix) settings.has_wide_wildcards = 1;
+    }
+    return settings;
+  }
+
+  format::Set record(const Set& set) {
+    const size_t first_route = routes_.size();
+    for (const Route& route : set.routes) routes_.push_back(record(route));
+    const size_t first_dispatch = dispatches_.size();
+    for (const std::string_view method : method_classes(set)) {
+      dispatches_.push_back({.method = str(method)});
+      inputs_.push_back(patterns_for(set, method));
+    }
+    return {str(set.host), range_from(first_route, routes_.size()), range_from(first_dispatch, dispatches_.size()), set.kind};
+  }
+
+  format::Route record(const Route& route) {
+    return {.backend = route.backend.value_or(kAbsent),
+            .policy = route.policy,
+            .origin = route.origin,
+            .status = route.status,
+            .kind = route.pattern.kind,
+            .after = route.after,
+            .pattern = str(route.pattern.text),
+            .methods = str(join(route.methods, ",")),
+            .note = str(route.note),
+            .path = str(route.path),
+            .field = str(route.field),
+            .line = route.place.line,
+            .column = route.place.column,
+            .length = route.place.length};
+  }
+
+  format::Origin record(const Origin& origin) {
+    return {str(origin.kind), str(origin.name_space), str(origin.name), str(origin.file), origin.line,
+            origin.priority.has_value(), origin.priority.value_or(0)};
+  }
+
+  format::Policy record(const Policy& policy) {
+    return {.path_prefix = str(policy.path_prefix),
+            .host = str(policy.host),
+            .retries = policy.retries.value_or(kAbsent),
+            .connect_timeout_ms = policy.connect_timeout_ms.value_or(kAbsent),
+            .write_timeout_ms = policy.write_timeout_ms.value_or(kAbsent),
+            .read_timeout_ms = policy.read_timeout_ms.value_or(kAbsent),
+            .strip_path = policy.strip_path,
+            .https_only = policy.https_only};
+  }
+
+  format::Backend record(const Backend& backend) {
+    const size_t first = endpoints_.size();
+    for (const HostPort& address : backend.endpoints) endpoints_.push_back({str(address.host), address.port});
+    return {str(backend.name_space), str(backend.name), str(backend.port), range_from(first, endpoints_.size()),
+            backend.protocol, backend.source};
+  }
+
+  format::Certificate record(const Certificate& certificate) {
+    return {str(certificate.host), str(certificate.name_space), str(certificate.secret), certificate.origin};
+  }
+
+  format::Stream record(const Stream& stream) {
+    return {str(stream.host), str(stream.secret), stream.backend.value_or(kAbsent), stream.origin, stream.place.line,
+            stream.place.column, stream.place.length, stream.port, stream.mode};
+  }
+
+  // Stores each matcher once, and returns them in the order stored.
+  std::vector<const Matcher*> add_automata(const std::vector<std::shared_ptr<const Matcher>>& matchers) {
+    std::vector<const Matcher*> distinct;
+    std::unordered_map<const Matcher*, uint32_t> numbers;
+    std::vector<format::Automaton> automata;
+    std::vector<uint32_t> fallbacks;
+    std::string tables;
+    for (size_t i = 0; i < matchers.size(); ++i) {
+      const Matcher& matcher = *matchers[i];
+      const auto [entry, added] = numbers.try_emplace(&matcher, distinct.size());
+      dispatches_[i].automaton = entry->second;
+      linked_.fallback_routes += matcher.fallback.size();
+      if (!added) continue;
+      distinct.push_back(&matcher);
+      const size_t table_start = pad_to(tables, format::kSectionAlignment);
+      tables += matcher.table;
+      fallbacks.insert(fallbacks.end(), matcher.fallback.begin(), matcher.fallback.end());
+      automata.push_back({range_from(table_start, tables.size()),
+                          range_from(fallbacks.size() - matcher.fallback.size(), fallbacks.size()),
+                          static_cast<uint32_t>(inputs_[i].size())});
+    }
+    file_.add(SectionKind::kDispatches, dispatches_);
+    file_.add(SectionKind::kAutomata, automata);
+    file_.add(SectionKind::kFallbacks, fallbacks);
+    file_.add(SectionKind::kTables, std::move(tables));
+    return distinct;
+  }
+
+  void add_code(Target target, const std::vector<const Matcher*>& matchers) {
+    std::vector<uint32_t> entries;
+    std::string code;
+    for (const Matcher* matcher : matchers) {
+      const auto found = matcher->code.find(target);
+      if (found == matcher->code.end()) {
+        entries.push_back(kAbsent);
+        ++linked_.matchers_without_code;
+        continue;
+      }
+      entries.push_back(pad_to(code, kCodeAlignment) + found->second.entry);
+      code += found->second.bytes;
+    }
+    file_.add(SectionKind::kEntries, entries, target);
+    file_.add(SectionKind::kCode, std::move(code), target);
+  }
+
+  const Table& table_;
+  const MatcherOptions& options_;
+  FileBuilder file_;
+  Linked linked_;
+  std::vector<format::Route> routes_;
+  std::vector<format::Endpoint> endpoints_;
+  std::vector<format::Dispatch> dispatches_;
+  std::vector<MatcherInput> inputs_;  // One for each dispatch.
+};
+
+}  // namespace
+
+Result<Linked> link_artifact(const Table& table, const MatcherOptions& options) {
+  return Linker(table, options).run();
+}
+
+}  // namespace minke::link

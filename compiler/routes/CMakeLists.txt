@@ -1,0 +1,1 @@
+minke_component(routes USES manifest diag match artifact base)

@@ -1,0 +1,41 @@
+// From a Service and a port to addresses.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/routes/backend_override.h"
+#include "compiler/routes/catalog.h"
+#include "compiler/routes/declaration.h"
+
+namespace minke::routes {
+
+struct BackendOptions {
+  std::vector<BackendOverride> overrides;
+  bool skip_endpoints = false;  // --endpoints service
+  std::string cluster_domain = "cluster.local";
+};
+
+enum class BackendProblem {
+  kNone,
+  kServiceMissing,  // Though the input is whole, or holds other Services.
+  kPortMissing,
+  kPortNameUnknown,  // The input holds no Service at all, so the name has no number.
+  kNoReadyEndpoints,
+};
+
+struct Resolution {
+  Backend backend;
+  BackendProblem problem = BackendProblem::kNone;
+  const manifest::Service* service = nullptr;
+  const manifest::ServicePort* port = nullptr;
+  const BackendOverride* overridden_by = nullptr;
+  std::string app_protocol;
+
+  bool wants_tls() const;
+};
+
+// `ref` names a Service or a host, and no resource.
+Resolution resolve(const BackendRef& ref, const Catalog& catalog, const BackendOptions& options);
+
+}  // namespace minke::routes

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "compiler/routes/backends.h"
+#include "compiler/routes/selection.h"
+#include "runtime/artifact/table.h"
+
+namespace minke::routes {
+
+// A bad object's paths keep their place and answer this. Dropping them would hand their requests to a
+// wider route.
+struct Closure {
+  uint16_t status = 503;
+  std::string reason;
+};
+using Closures = std::map<const manifest::Object*, Closure>;
+
+struct TableOptions {
+  Profile profile = Profile::kMinke;
+  BackendOptions backends;
+  HostOwners host_owners;
+  bool allow_cross_namespace = true;
+};
+
+// Origin number N of the table is declarations[N], which come in the order of objects. A regex that
+// cannot be read is left out, unless its object is closed.
+Table build_table(const std::vector<const Declaration*>& declarations, const Catalog& catalog,
+                  const TableOptions& options, const Closures& closures = {});
+
+// The plain text that every match of a regex would start with, as far as a broken one can tell.
+std::string literal_prefix(std::string_view regex);
+
+}  // namespace minke::routes

@@ -1,0 +1,88 @@
+// What one routing object asks for, in terms that every kind shares. Each kind has a front end that
+// makes one of these, and selection, lint and the table builder read nothing else.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/manifest/objects.h"
+#include "runtime/artifact/table.h"
+
+namespace minke::routes {
+
+// A written value, with its path as the API server spells it.
+struct Field {
+  std::string value;
+  Span span;
+  std::string path;
+};
+
+struct BackendRef {
+  // Where it is written: the routing object, or a KongService that it names.
+  const manifest::Object* holder = nullptr;
+  std::string name_space;
+  Field name;
+  manifest::PortRef port;  // With neither name nor number: the Service's default port.
+  std::string port_field;
+  uint16_t usual_port = 0;  // Tried first for the default, and assumed when there is no Service.
+  bool external = false;    // `name` is a host, and no Service.
+  std::string resource;     // "Kind/name", in place of a Service.
+};
+
+struct HostRule {
+  HostKind kind = HostKind::kAny;
+  Field name;
+};
+
+// Kong's routes come after the others, and have an order of their own.
+enum class Ordering { kByProfile, kKong };
+
+struct PathRule {
+  uint32_t host = 0;  // Index into Declaration::hosts.
+  Field path;
+  Pattern pattern;
+  std::string regex_error;  // If RE2 refuses the pattern.
+  BackendRef backend;
+};
+
+struct TlsRule {
+  std::vector<Field> hosts;  // Empty: the object's hosts.
+  Field secret;              // Empty: the gateway's default certificate.
+};
+
+struct StreamRule {
+  StreamMode mode = StreamMode::kTcp;
+  Field listens_on;  // The SNI name, or the port for plain TCP.
+  uint16_t port = 0;
+  Field secret;
+  BackendRef backend;
+};
+
+// It points into the Catalog that it was made from.
+struct Declaration {
+  const manifest::Object* object = nullptr;
+  std::string class_name;
+  std::optional<Field> written_class;  // Absent if the class is a default, or its Claim's.
+  Field claim;
+  std::optional<int64_t> priority;
+
+  std::vector<HostRule> hosts;  // The object is in the set of each, with paths or not.
+  std::vector<PathRule> paths;
+  std::optional<BackendRef> default_backend;
+  std::vector<TlsRule> tls;
+  std::optional<StreamRule> stream;
+
+  // These hold for all of its paths.
+  Ordering ordering = Ordering::kByProfile;
+  std::vector<std::string> methods;
+  Policy policy;
+  bool host_of_backend = false;  // Send the backend's name as Host.
+  bool needs_backend = false;    // Without its Service it is left out of the table, and is no 503.
+  std::optional<Field> missing_kong_service;
+
+  // Those of its paths, its default and its stream.
+  std::vector<const BackendRef*> backends() const;
+};
+
+}  // namespace minke::routes

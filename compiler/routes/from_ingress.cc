@@ -1,0 +1,69 @@
+#include "compiler/routes/front_ends.h"
+#include "runtime/match/request_path.h"
+
+namespace minke::routes {
+namespace {
+
+using manifest::Ingress;
+
+BackendRef ingress_backend(const Ingress& ingress, const manifest::IngressBackend& backend, const std::string& at) {
+  BackendRef ref{.holder = &ingress, .name_space = ingress.name_space, .port = backend.port, .resource = backend.resource};
+  if (!backend.resource.empty()) {
+    ref.name = {"", backend.span, at + ".resource"};
+  } else if (ingress.legacy) {
+    ref.name = field_of(backend.service, at + ".serviceName");
+    ref.port_field = at + ".servicePort";
+  } else {
+    ref.name = field_of(backend.service, at + ".service.name");
+    ref.port_field = at + (backend.port.name.empty() ? ".service.port.number" : ".service.port.name");
+  }
+  if (ref.name.span.line == 0) ref.name.span = backend.span;
+  return ref;
+}
+
+PathRule ingress_path(const Ingress& ingress, uint32_t rule_index, size_t path_index) {
+  const manifest::IngressPath& path = ingress.rules[rule_index].paths[path_index];
+  const std::string at = fmt::format("spec.rules[{}].http.paths[{}]", rule_index, path_index);
+  PathRule rule{.host = rule_index,
+                .path = field_of(path.path, at + ".path"),
+                .backend = ingress_backend(ingress, path.backend, at + ".backend")};
+  if (path.type == manifest::PathType::kImplementationSpecific) {
+    set_regex(rule, path.path.value, ingress);
+  } else if (path.type == manifest::PathType::kExact) {
+    rule.pattern = {MatchKind::kExact, decode_rule_path(path.path.value)};
+  } else {
+    rule.pattern = {MatchKind::kPrefix, decode_rule_path(path.path.value)};
+    rule.pattern.text.erase(rule.pattern.text.find_last_not_of('/') + 1);
+  }
+  return rule;
+}
+
+TlsRule ingress_tls(const manifest::IngressTls& tls, size_t index) {
+  TlsRule rule{.secret = field_of(tls.secret, fmt::format("spec.tls[{}].secretName", index))};
+  for (size_t i = 0; i < tls.hosts.size(); ++i) {
+    rule.hosts.push_back(field_of(tls.hosts[i], fmt::format("spec.tls[{}].hosts[{}]", index, i)));
+  }
+  return rule;
+}
+
+}  // namespace
+
+Declaration declare(const Ingress& ingress) {
+  Declaration declaration = declare_common(ingress);
+  if (!declaration.written_class && ingress.class_name && !ingress.class_name->value.empty()) {
+    declaration.written_class = field_of(*ingress.class_name, "spec.ingressClassName");
+  }
+  for (uint32_t r = 0; r < ingress.rules.size(); ++r) {
+    declaration.hosts.push_back(host_rule(field_of(ingress.rules[r].host, fmt::format("spec.rules[{}].host", r))));
+    for (size_t p = 0; p < ingress.rules[r].paths.size(); ++p) declaration.paths.push_back(ingress_path(ingress, r, p));
+  }
+  if (ingress.rules.empty()) declaration.hosts.push_back(host_rule({"", ingress.span, "spec"}));
+  if (ingress.default_backend) {
+    declaration.default_backend =
+        ingress_backend(ingress, *ingress.default_backend, ingress.legacy ? "spec.backend" : "spec.defaultBackend");
+  }
+  for (size_t i = 0; i < ingress.tls.size(); ++i) declaration.tls.push_back(ingress_tls(ingress.tls[i], i));
+  return declaration;
+}
+
+}  // namespace minke::routes

@@ -1,0 +1,91 @@
+#include <algorithm>
+
+#include "compiler/routes/front_ends.h"
+#include "runtime/base/text.h"
+#include "runtime/match/request_path.h"
+
+namespace minke::routes {
+namespace {
+
+// Any other character makes a path a regex.
+bool is_plain_kong_path(std::string_view path) {
+  return std::ranges::all_of(path, [](char c) { return is_alnum(c) || std::string_view(".-_~/%").contains(c); });
+}
+
+HostRule kong_host(Field name) {
+  const HostKind kind = name.value.starts_with("*.") ? HostKind::kSuffix
+                        : name.value.ends_with(".*") ? HostKind::kPrefix
+                                                     : HostKind::kExact;
+  return {kind, std::move(name)};
+}
+
+Policy kong_policy(const manifest::KongRoute& route, const manifest::KongService& service) {
+  return {.strip_path = route.strip_path && !route.paths.empty(),
+          .https_only = route.https_only,
+          .path_prefix = service.path.value == "/" ? "" : service.path.value,
+          .retries = service.retries,
+          .connect_timeout_ms = service.connect_timeout_ms,
+          .write_timeout_ms = service.write_timeout_ms,
+          .read_timeout_ms = service.read_timeout_ms};
+}
+
+std::vector<PathRule> kong_paths(const manifest::KongRoute& route) {
+  if (route.paths.empty()) return {{.path = {"", route.span, "spec.paths"}, .pattern = {MatchKind::kStringPrefix, ""}}};
+  std::vector<PathRule> rules;
+  for (const manifest::Text& path : route.paths) {
+    PathRule rule{.path = field_of(path, fmt::format("spec.paths[{}]", rules.size()))};
+    if (is_plain_kong_path(path.value)) {
+      rule.pattern = {MatchKind::kStringPrefix, decode_rule_path(path.value)};
+    } else {
+      set_regex(rule, path.value, route);
+    }
+    rules.push_back(std::move(rule));
+  }
+  return rules;
+}
+
+}  // namespace
+
+BackendRef backend_of(const manifest::KongService& service) {
+  BackendRef ref{.holder = &service, .name_space = service.name_space};
+  ref.external = service.service_name.value.empty() && !service.host.value.empty();
+  if (ref.external) {
+    ref.name = field_of(service.host, "spec.host");
+    ref.port = {.number = service.port.value, .span = service.port.span};
+    ref.port_field = "spec.port";
+  } else {
+    ref.name = field_of(service.service_name, "spec.serviceName");
+  }
+  return ref;
+}
+
+Declaration declare(const manifest::KongRoute& route, const Catalog& catalog) {
+  Declaration declaration = declare_common(route);
+  declaration.ordering = Ordering::kKong;
+  declaration.needs_backend = true;
+  declaration.host_of_backend = !route.preserve_host;
+  declaration.methods = route.methods;
+  std::ranges::sort(declaration.methods);
+  declaration.methods.erase(std::ranges::unique(declaration.methods).begin(), declaration.methods.end());
+
+  BackendRef backend{.holder = &route};
+  if (const manifest::KongService* service = catalog.kong_service(route.name_space, route.kong_service.value)) {
+    backend = backend_of(*service);
+    declaration.policy = kong_policy(route, *service);
+  } else {
+    const bool shipped_spelling = route.api_version.value.starts_with("apim.");
+    declaration.missing_kong_service = field_of(route.kong_service, shipped_spelling ? "spec.service" : "spec.kongServiceName");
+  }
+
+  for (size_t i = 0; i < route.hosts.size(); ++i) {
+    declaration.hosts.push_back(kong_host(field_of(route.hosts[i], fmt::format("spec.hosts[{}]", i))));
+  }
+  if (route.hosts.empty()) declaration.hosts.push_back(host_rule({"", route.span, "spec.hosts"}));
+  for (PathRule& rule : kong_paths(route)) {
+    rule.backend = backend;
+    for (rule.host = 0; rule.host < declaration.hosts.size(); ++rule.host) declaration.paths.push_back(rule);
+  }
+  return declaration;
+}
+
+}  // namespace minke::routes

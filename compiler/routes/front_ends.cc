@@ -1,0 +1,91 @@
+#include "compiler/routes/front_ends.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "compiler/routes/annotations.h"
+#include "runtime/artifact/regex.h"
+#include "runtime/base/parallel.h"
+#include "runtime/match/request_path.h"
+
+namespace minke::routes {
+
+std::vector<Declaration> declare_all(const Catalog& catalog) {
+  const manifest::Manifests& objects = catalog.objects();
+  std::vector<Declaration> all(objects.ingresses.size());
+  parallel_for(all.size(), [&](size_t i) { all[i] = declare(*objects.ingresses[i]); });
+  for (const auto& route : objects.kong_routes) all.push_back(declare(*route, catalog));
+  for (const auto& point : objects.points) all.push_back(declare(*point));
+  for (Declaration& declaration : all) settle_class(declaration, catalog);
+
+  std::ranges::stable_sort(all, {}, [](const Declaration& d) {
+    return std::tuple(!d.priority, d.priority.value_or(0), std::string_view(d.object->name.value),
+                      std::string_view(d.object->name_space), std::string_view(d.object->kind));
+  });
+  return all;
+}
+
+Declaration declare_common(const manifest::Object& object) {
+  Declaration declaration{.object = &object, .priority = read_priority(object).value};
+  if (const manifest::Entry* named = object.annotation(kClassKey); named != nullptr && !named->value.value.empty()) {
+    declaration.written_class = field_of(named->value, annotation_field(*named));
+  }
+  if (const manifest::Entry* named = own_annotation(object, kClaimName)) {
+    declaration.claim = field_of(named->value, annotation_field(*named));
+  }
+  return declaration;
+}
+
+void settle_class(Declaration& declaration, const Catalog& catalog) {
+  const manifest::Claim* claim = declaration.claim.value.empty() ? nullptr : catalog.claim(declaration.claim.value);
+  if (claim != nullptr && !claim->class_name.value.empty()) {
+    declaration.written_class.reset();
+    declaration.class_name = claim->class_name.value;
+  } else if (declaration.written_class) {
+    declaration.class_name = declaration.written_class->value;
+  } else if (catalog.default_class() != nullptr) {
+    declaration.class_name = catalog.default_class()->name.value;
+  } else {
+    declaration.class_name = kOwnClass;
+  }
+}
+
+Field field_of(const manifest::Text& text, std::string path) { return {text.value, text.span, std::move(path)}; }
+
+HostRule host_rule(Field name) {
+  const HostKind kind = name.value.empty()             ? HostKind::kAny
+                        : name.value.starts_with("*.") ? HostKind::kOneLabel
+                                                       : HostKind::kExact;
+  return {kind, std::move(name)};
+}
+
+void set_regex(PathRule& rule, std::string regex, const manifest::Object& object) {
+  if (wants_plain_prefixes(object)) {
+    rule.pattern = {MatchKind::kStringPrefix, decode_rule_path(regex)};
+    return;
+  }
+  // RE2 refuses plain text only for its length.
+  constexpr size_t kSurelyShort = 4096;
+  if (has_regex_syntax(regex) || regex.size() > kSurelyShort) {
+    if (const auto compiled = Regex::compile(regex); !compiled) rule.regex_error = compiled.error();
+  }
+  rule.pattern = {MatchKind::kRegex, std::move(regex)};
+}
+
+bool has_regex_syntax(std::string_view text) {
+  return text.find_first_of(R"(\.+*?()|[]{}^$)") != std::string_view::npos;
+}
+
+std::vector<const BackendRef*> Declaration::backends() const {
+  std::vector<const BackendRef*> all;
+  if (missing_kong_service) return all;
+  for (const PathRule& rule : paths) {
+    all.push_back(&rule.backend);
+    if (rule.backend.holder != object) break;  // A KongRoute's paths share one.
+  }
+  if (default_backend) all.push_back(&*default_backend);
+  if (stream) all.push_back(&stream->backend);
+  return all;
+}
+
+}  // namespace minke::routes

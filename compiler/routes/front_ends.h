@@ -1,0 +1,39 @@
+// From each kind of routing object to a Declaration. A new kind adds a function and a file here.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "compiler/routes/catalog.h"
+#include "compiler/routes/declaration.h"
+
+namespace minke::routes {
+
+inline constexpr std::string_view kOwnClass = "minke";
+
+// Every routing object, in the order of objects: by priority, name, namespace and kind.
+std::vector<Declaration> declare_all(const Catalog& catalog);
+
+Declaration declare(const manifest::Ingress& ingress);
+Declaration declare(const manifest::KongRoute& route, const Catalog& catalog);
+Declaration declare(const manifest::IngressPoint& point);
+
+BackendRef backend_of(const manifest::KongService& service);
+
+// What all kinds share: the class, claim and priority that annotations give.
+Declaration declare_common(const manifest::Object& object);
+
+// Completes `declaration` with its Claim's class, or the default one.
+void settle_class(Declaration& declaration, const Catalog& catalog);
+
+Field field_of(const manifest::Text& text, std::string path);
+
+// An Ingress's kind of host: a name, a wildcard of one label, or none.
+HostRule host_rule(Field name);
+
+// A regex, or a plain string if the object's path-match annotation says so.
+void set_regex(PathRule& rule, std::string regex, const manifest::Object& object);
+
+bool has_regex_syntax(std::string_view text);
+
+}  // namespace minke::routes

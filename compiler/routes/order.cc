@@ -1,0 +1,79 @@
+#include "compiler/routes/order.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace minke::routes {
+namespace {
+
+// One member for each Criterion, in the same order. Less comes first.
+using SortKey = std::tuple<bool,                       // kDefaultLast
+                           std::pair<bool, int64_t>,   // kPriority
+                           Ordering,                   // kKindOfObject
+                           int,                        // kKindOfPath
+                           int64_t,                    // kLength
+                           bool,                       // kExactFirst
+                           std::string_view,           // kName
+                           std::string_view,           // kNamespace
+                           std::string_view,           // kKindName
+                           size_t>;                    // kWritten
+
+SortKey sort_key(const Route& route, size_t position, Profile profile, const Declaration& declaration) {
+  const MatchKind kind = route.pattern.kind;
+  const bool kong = declaration.ordering == Ordering::kKong;
+  const bool longest_first = kong ? kind == MatchKind::kStringPrefix : profile == Profile::kKubernetes;
+  const int kind_of_path = !kong || kind == MatchKind::kExact ? 0 : kind == MatchKind::kRegex ? 1 : 2;
+  const size_t length = kind == MatchKind::kRegex ? route.path.size() : route.pattern.text.size();
+  return {kind == MatchKind::kDefault,
+          {!declaration.priority, declaration.priority.value_or(0)},
+          declaration.ordering,
+          kind_of_path,
+          longest_first ? -static_cast<int64_t>(length) : 0,
+          longest_first && kind != MatchKind::kExact,
+          declaration.object->name.value,
+          declaration.object->name_space,
+          declaration.object->kind,
+          position};
+}
+
+template <size_t Index = 0>
+Criterion first_difference(const SortKey& a, const SortKey& b) {
+  if constexpr (Index + 1 < std::tuple_size_v<SortKey>) {
+    if (std::get<Index>(a) == std::get<Index>(b)) return first_difference<Index + 1>(a, b);
+  }
+  return static_cast<Criterion>(Index);
+}
+
+// Kong tries a plain path that equals the request's before its regexes, and as a prefix after them.
+// That takes a second route, which only a set with such a regex needs.
+void add_equal_paths(std::vector<Route>& routes, const std::vector<const Declaration*>& declarations) {
+  const auto is_kong = [&](const Route& route, MatchKind kind) {
+    return route.pattern.kind == kind && declarations[route.origin]->ordering == Ordering::kKong;
+  };
+  if (std::ranges::none_of(routes, [&](const Route& route) { return is_kong(route, MatchKind::kRegex); })) return;
+  for (size_t i = 0, count = routes.size(); i < count; ++i) {
+    if (!is_kong(routes[i], MatchKind::kStringPrefix) || routes[i].pattern.text.empty()) continue;
+    routes.push_back(routes[i]);
+    routes.back().pattern.kind = MatchKind::kExact;
+  }
+}
+
+}  // namespace
+
+void order_routes(std::vector<Route>& routes, Profile profile, const std::vector<const Declaration*>& declarations) {
+  add_equal_paths(routes, declarations);
+  std::vector<SortKey> keys;
+  keys.reserve(routes.size());
+  for (const Route& route : routes) keys.push_back(sort_key(route, keys.size(), profile, *declarations[route.origin]));
+  std::ranges::sort(keys);
+
+  std::vector<Route> ordered;
+  ordered.reserve(routes.size());
+  for (size_t i = 0; i < keys.size(); ++i) {
+    ordered.push_back(std::move(routes[std::get<size_t>(keys[i])]));
+    if (i > 0) ordered.back().after = first_difference(keys[i - 1], keys[i]);
+  }
+  routes = std::move(ordered);
+}
+
+}  // namespace minke::routes

@@ -1,0 +1,14 @@
+// The order of the routes within a set.
+#pragma once
+
+#include <vector>
+
+#include "compiler/routes/declaration.h"
+
+namespace minke::routes {
+
+// Sorts routes that come in the order written, and records in each what puts it after the one before.
+// `declarations` gives the declaration of each origin.
+void order_routes(std::vector<Route>& routes, Profile profile, const std::vector<const Declaration*>& declarations);
+
+}  // namespace minke::routes

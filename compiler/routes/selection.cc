@@ -1,0 +1,109 @@
+#include "compiler/routes/selection.h"
+
+#include <algorithm>
+
+#include "compiler/routes/front_ends.h"
+#include "runtime/base/text.h"
+#include "runtime/match/host.h"
+
+namespace minke::routes {
+namespace {
+
+using Counts = std::map<std::string, size_t>;
+
+bool lists(const std::vector<std::string>& names, std::string_view name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+// "internal (1), nginx (3)"
+std::string describe_counts(const Counts& counts) {
+  std::vector<std::string> parts;
+  for (const auto& [name, count] : counts) parts.push_back(fmt::format("{} ({})", name, plural(count, "object")));
+  return join(parts, ", ");
+}
+
+Result<std::string> default_class(const std::vector<const Declaration*>& candidates, WithoutOwnClass otherwise) {
+  Counts classes;
+  for (const Declaration* declaration : candidates) ++classes[declaration->class_name];
+  const std::string own(kOwnClass);
+  if (classes.empty() || classes.contains(own) || otherwise == WithoutOwnClass::kSelectNothing) return own;
+  if (classes.size() == 1 && otherwise == WithoutOwnClass::kTakeOnlyClass) return classes.begin()->first;
+  return fail("no object has the class minke, and the input has {}: choose with --class NAME or --all-classes",
+              describe_counts(classes));
+}
+
+}  // namespace
+
+bool Selection::admits(const manifest::Object& object) const {
+  return (namespaces.empty() || lists(namespaces, object.name_space)) && labels.matches(object);
+}
+
+Result<Selected> select(std::span<const Declaration> all, const Selection& selection, WithoutOwnClass otherwise) {
+  Selected selected;
+  Counts other_claims;
+  for (const Declaration& declaration : all) {
+    if (!selection.admits(*declaration.object)) continue;
+    if (declaration.claim.value == selection.claim) {
+      selected.declarations.push_back(&declaration);
+    } else if (selection.claim.empty()) {
+      ++other_claims[declaration.claim.value];
+    }
+  }
+  if (!other_claims.empty()) {
+    selected.notes.push_back(fmt::format("left out by claim: {}; choose with --claim", describe_counts(other_claims)));
+  }
+
+  std::vector<std::string> classes = selection.classes;
+  if (!selection.names_class()) {
+    const auto chosen = default_class(selected.declarations, otherwise);
+    if (!chosen) return fail(chosen);
+    if (*chosen != kOwnClass) selected.notes.push_back(fmt::format("using the class {}, the only one in the input", *chosen));
+    classes = {*chosen};
+  }
+  if (selection.all_classes || classes.empty()) return selected;
+
+  Counts other_classes;
+  std::erase_if(selected.declarations, [&](const Declaration* declaration) {
+    return !lists(classes, declaration->class_name) && ++other_classes[declaration->class_name] > 0;
+  });
+  if (!other_classes.empty()) {
+    selected.notes.push_back(
+        fmt::format("left out by class: {}; choose with --class or --all-classes", describe_counts(other_classes)));
+  }
+  return selected;
+}
+
+Result<> HostOwners::add(std::string_view assignment) {
+  const std::vector<std::string_view> sides = split(assignment, '=');
+  const auto malformed = fail("\"{}\" is not HOST=NAMESPACE[,NAMESPACE...]", assignment);
+  if (sides.size() != 2 || sides[0].empty()) return malformed;
+  const std::string host = canonical_host(sides[0]);
+  if (!parse_host_port(host.substr(host.starts_with("*.") ? 2 : 0), 0)) return malformed;
+  for (const std::string_view name_space : split(sides[1], ',')) {
+    if (trim(name_space).empty()) return malformed;
+    owners_[host].emplace_back(trim(name_space));
+  }
+  return {};
+}
+
+const std::vector<std::string>* HostOwners::owners_of(std::string_view host) const {
+  if (owners_.empty()) return nullptr;
+  const std::string name = canonical_host(host);
+  auto found = owners_.find(name);
+  if (const size_t dot = name.find('.'); found == owners_.end() && dot != std::string::npos) {
+    found = owners_.find("*" + name.substr(dot));
+  }
+  return found != owners_.end() ? &found->second : nullptr;
+}
+
+bool HostOwners::allows(std::string_view host, std::string_view name_space) const {
+  const std::vector<std::string>* owners = owners_of(host);
+  return owners == nullptr || lists(*owners, name_space);
+}
+
+std::string canonical_host(std::string_view host) {
+  std::string scratch;
+  return std::string(normalize_host(trim(host), scratch).value_or(host));
+}
+
+}  // namespace minke::routes

@@ -10,8 +10,10 @@ include(cmake/components.cmake)
 
 # Every folder with a CMakeLists.txt is one component, and names what it may link.
 file(GLOB components CONFIGURE_DEPENDS runtime/*/CMakeLists.txt compiler/*/CMakeLists.txt
-     cli/CMakeLists.txt cli/*/CMakeLists.txt bench/CMakeLists.txt)
+     cli/*/CMakeLists.txt)
 foreach(component IN LISTS components)
   cmake_path(GET component PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+add_subdirectory(cli)
+add_subdirectory(bench)

@@ -22,6 +22,7 @@ function(minke_component name)
   add_library(minke_${name} STATIC ${sources})
   minke_configure(minke_${name})
   target_link_libraries(minke_${name} PUBLIC ${arg_USES} ${arg_LIBRARIES})
+  set_property(GLOBAL APPEND PROPERTY MINKE_COMPONENTS minke_${name})
 
   if(BUILD_TESTING AND tests)
     add_executable(${name}_test ${tests})

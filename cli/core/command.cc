@@ -26,6 +26,26 @@ Result<std::chrono::milliseconds> parse_duration(std::string_view text) {
 
 }  // namespace
 
+Result<> Flag::accept(const std::string& value) const {
+  if (!choices.empty() && std::ranges::find(choices, value) == choices.end()) {
+    return fail("{} takes one of {}, not \"{}\"", long_name(), join(choices, ", "), value);
+  }
+  if (const auto done = set(value); !done) return fail("{}: {}", long_name(), done.error());
+  return {};
+}
+
+Result<> Flags::run_hooks() const {
+  for (const Hook& hook : hooks_) {
+    if (const auto done = hook(*this); !done) return fail(done);
+  }
+  return {};
+}
+
+const Flag* Flags::find(std::string_view name) const {
+  const auto found = std::ranges::find(flags_, name, &Flag::long_name);
+  return found != flags_.end() ? &*found : nullptr;
+}
+
 Flag& Flags::custom(std::string names, std::string value_name, std::function<Result<>(const std::string&)> set,
                     std::string help) {
   return flags_.emplace_back(Flag{.names = std::move(names),

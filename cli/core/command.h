@@ -29,8 +29,13 @@ struct Flag {
   std::string group;
   bool repeatable = false;
   bool required = false;
+  bool given = false;  // On the command line.
 
   bool is_argument() const { return !names.starts_with('-'); }
+  std::string_view long_name() const { return std::string_view(names).substr(names.rfind(',') + 1); }
+
+  // Checks the value against the choices, and sets it.
+  Result<> accept(const std::string& value) const;
 };
 
 // Each call returns its Flag, which stays valid until the next call. A target's value when it is
@@ -66,10 +71,20 @@ class Flags {
     return flag;
   }
 
+  // Runs once the command line is parsed, before the command does.
+  using Hook = std::function<Result<>(const Flags&)>;
+  void after_parsing(Hook hook) { hooks_.push_back(std::move(hook)); }
+  Result<> run_hooks() const;
+
+  // By its long name, such as "--profile". Null if the command has no such flag.
+  const Flag* find(std::string_view name) const;
+
+  std::vector<Flag>& all() { return flags_; }
   const std::vector<Flag>& all() const { return flags_; }
 
  private:
   std::vector<Flag> flags_;
+  std::vector<Hook> hooks_;
   std::string group_ = "Options";
 };
 

@@ -25,26 +25,17 @@ CLI::Option* add_flag(CLI::App& app, const Flag& flag) {
   return flag.repeatable ? option->expected(0, -1)->allow_extra_args() : option;
 }
 
-Result<> set_flag(const Flag& flag, const std::string& value) {
-  const std::string_view name = split(flag.names, ',').back();
-  if (!flag.choices.empty() && std::ranges::find(flag.choices, value) == flag.choices.end()) {
-    return fail("{} takes one of {}, not \"{}\"", name, join(flag.choices, ", "), value);
-  }
-  if (const auto done = flag.set(value); !done) return fail("{}: {}", name, done.error());
-  return {};
-}
-
 std::unexpected<std::string> unexpected_word(const Flags& flags, std::string_view word) {
   if (!word.starts_with('-')) return fail("unexpected argument \"{}\"", word);
   std::vector<std::string_view> known = {"--help", "--version"};
-  for (const Flag& flag : flags.all()) known.push_back(split(flag.names, ',').back());
+  for (const Flag& flag : flags.all()) known.push_back(flag.long_name());
   word = word.substr(0, word.find('='));
   return fail("unknown flag {}{}", word, did_you_mean(word, known));
 }
 
 enum class Wish { kRun, kHelp, kVersion };
 
-Result<Wish> parse(const Flags& flags, std::span<char*> arguments) {
+Result<Wish> parse(Flags& flags, std::span<char*> arguments) {
   CLI::App app;
   app.allow_extras();
   app.set_version_flag("--version", "");
@@ -66,8 +57,10 @@ Result<Wish> parse(const Flags& flags, std::span<char*> arguments) {
   }
   if (!error.empty()) return std::unexpected(error);
   for (size_t i = 0; i < options.size(); ++i) {
+    Flag& flag = flags.all()[i];
+    flag.given = !options[i]->empty();
     for (const std::string& value : options[i]->results()) {
-      if (const auto done = set_flag(flags.all()[i], value); !done) return fail(done);
+      if (const auto done = flag.accept(value); !done) return fail(done);
     }
   }
   return Wish::kRun;
@@ -106,7 +99,8 @@ int run_command(const CommandInfo& info, const std::string& program, std::span<c
   if (*wish == Wish::kHelp) return print_and_finish(command_help(info, program, flags));
   if (*wish == Wish::kVersion) return print_and_finish(version_line());
   try {
-    return finish(command->run());
+    const auto ready = flags.run_hooks();
+    return finish(ready ? command->run() : fail(ready));
   } catch (const std::bad_alloc&) {
     return finish(fail("out of memory"));
   }

@@ -1,0 +1,21 @@
+file(GLOB commands CONFIGURE_DEPENDS commands/*.cc)
+list(FILTER commands EXCLUDE REGEX "/serve\\.cc$")
+
+# A command registers itself, so its file is linked into the program and not into a library.
+add_executable(minke main.cc ${commands})
+minke_configure(minke)
+get_property(components GLOBAL PROPERTY MINKE_COMPONENTS)
+target_link_libraries(minke PRIVATE ${components})
+set_target_properties(minke PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/commands/serve.cc)
+  add_library(minke_serve_command OBJECT commands/serve.cc)
+  minke_configure(minke_serve_command)
+  target_link_libraries(minke_serve_command PUBLIC minke_core minke_server)
+  target_link_libraries(minke PRIVATE minke_serve_command)
+
+  add_executable(minke-serve serve_main.cc)
+  minke_configure(minke-serve)
+  target_link_libraries(minke-serve PRIVATE minke_serve_command)
+  set_target_properties(minke-serve PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()

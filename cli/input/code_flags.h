@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/core/command.h"
+#include "runtime/artifact/target.h"
+
+namespace minke::cli {
+
+// The flags that say which machine code an artifact gets.
+class CodeFlags {
+ public:
+  void declare(Flags& flags);
+
+  std::vector<Target> targets() const;
+
+  // Empty if nothing is to be kept.
+  std::string cache_folder() const;
+
+ private:
+  std::vector<std::string> targets_;
+  std::string cache_folder_;
+  bool no_cache_ = false;
+};
+
+}  // namespace minke::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "cli/core/command.h"
+#include "compiler/driver/build.h"
+
+namespace minke::cli {
+
+// The flags that say which objects go into a table, and how. Each group sets a part of `options`.
+void declare_selection(Flags& flags, routes::Selection& selection);
+void declare_routing(Flags& flags, driver::BuildOptions& options);
+void declare_skip_invalid(Flags& flags, driver::BuildOptions& options);
+
+Flag& declare_profile(Flags& flags, std::string names, Profile& profile, std::string help);
+
+}  // namespace minke::cli

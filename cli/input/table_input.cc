@@ -1,0 +1,58 @@
+#include "cli/input/table_input.h"
+
+#include "cli/core/terminal.h"
+#include "cli/input/table_flags.h"
+#include "cli/render/finding_text.h"
+#include "runtime/artifact/artifact.h"
+#include "runtime/artifact/decode.h"
+
+namespace minke::cli {
+
+void TableInput::declare(Flags& flags) {
+  manifests.declare(flags);
+  declare_selection(flags, options.selection);
+  declare_routing(flags, options);
+  declare_skip_invalid(flags, options);
+  flags.after_parsing([this](const Flags& parsed) {
+    for (const Flag& flag : parsed.all()) {
+      if (flag.given && (flag.group == "Selection" || flag.group == "Routing")) shaping_flag = flag.long_name();
+    }
+    return Result<>();
+  });
+}
+
+Result<std::optional<driver::Build>> TableInput::build(manifest::Manifests from) const {
+  auto built = driver::build(std::move(from), options);
+  if (!built) return fail(built);
+  const Painter paint = Painter::for_errors();
+  for (const Finding& finding : built->findings) print_error(finding_text(finding, paint) + "\n");
+  for (const std::string& note : built->notes) report_note(note);
+  if (built->refused) return std::nullopt;
+  if (built->selected.empty() && !manifests.allow_empty) {
+    return fail("{}; if that is meant, add --allow-empty",
+                built->declarations.empty() ? "the input holds no Ingress, KongRoute or IngressPoint"
+                                            : "the selection leaves no Ingress, KongRoute or IngressPoint");
+  }
+  return std::move(*built);
+}
+
+Result<std::optional<driver::Build>> TableInput::build() const {
+  auto read = manifests.read();
+  if (!read) return fail(read);
+  return build(std::move(*read));
+}
+
+Result<std::optional<Table>> TableInput::load() const {
+  if (manifests.paths.size() == 1 && manifests.onto.empty() && looks_like_artifact(manifests.paths[0])) {
+    const auto artifact = Artifact::load(manifests.paths[0]);
+    if (!artifact) return fail(artifact);
+    if (!shaping_flag.empty()) report_warning(shaping_flag + " has no effect on an artifact, which is already compiled");
+    return decode_table(**artifact);
+  }
+  auto built = build();
+  if (!built) return fail(built);
+  if (!*built) return std::nullopt;
+  return std::move((*built)->table);
+}
+
+}  // namespace minke::cli

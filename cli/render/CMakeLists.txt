@@ -1,0 +1,1 @@
+minke_component(render USES core diag match artifact base)

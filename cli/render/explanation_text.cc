@@ -1,0 +1,119 @@
+#include "cli/render/explanation_text.h"
+
+#include "runtime/base/json.h"
+#include "runtime/base/text.h"
+
+namespace minke::cli {
+namespace {
+
+// A string or a number as safe text. Anything else is empty.
+std::string shown(const Json& object, const char* key) {
+  const auto found = object.find(key);
+  if (found == object.end()) return "";
+  return found->is_string() ? printable(found->get<std::string>()) : found->is_number() ? found->dump() : "";
+}
+
+std::string backend_name(const Json& backend) {
+  const std::string port = shown(backend, "port");
+  return shown(backend, "namespace") + "/" + shown(backend, "name") + (port.empty() ? "" : ":" + port);
+}
+
+std::string addresses_text(const Json& backend) {
+  const size_t count = backend.value("address_count", size_t{0});
+  const std::string source = shown(backend, "address_source");
+  if (count == 0) return "no address";
+  if (source == "endpoints") return plural(count, "ready endpoint");
+  if (source == "flag") return plural(count, "address") + " from --backend";
+  return source == "cluster-ip" ? "by its cluster IP" : source == "dns" ? "by its cluster DNS name" : "by its external name";
+}
+
+std::string place_text(const Json& route) { return shown(route, "file") + ":" + shown(route, "line"); }
+
+std::vector<std::string> candidate_row(const Json& candidate) {
+  const std::string verdict = shown(candidate, "verdict");
+  const std::string object = shown(candidate, "object");
+  const std::string priority = shown(candidate, "priority");
+  std::vector<std::string> methods;
+  for (const Json& method : candidate.at("methods")) methods.push_back(printable(method.get<std::string>()));
+  return {shown(candidate, "position"),
+          verdict == "wins" ? "WINS" : verdict,
+          fmt::format("{:<6} {}", shown(candidate, "type"), shown(candidate, "path")),
+          join(methods, ","),
+          object.starts_with("Ingress/") ? object.substr(object.find('/') + 1) : object,
+          priority.empty() ? "" : "priority " + priority,
+          place_text(candidate)};
+}
+
+std::string set_heading(const Json& candidate) {
+  const std::string kind = shown(candidate, "set_kind");
+  if (kind == "any") return "the hostless set";
+  return "set " + shown(candidate, "set") + (kind == "suffix" ? " (any number of labels)" : "");
+}
+
+std::string set_text(std::span<const Json> candidates, const Painter& paint) {
+  std::vector<std::vector<std::string>> rows;
+  for (const Json& candidate : candidates) rows.push_back(candidate_row(candidate));
+  const std::vector<std::string> lines = align_columns(rows, "  ");
+
+  std::string text = "\n" + paint(Style::kBold, set_heading(candidates[0])) + "\n";
+  std::string reasons;
+  std::string winner;
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    const std::string verdict = shown(candidates[i], "verdict");
+    const std::string reason = shown(candidates[i], "reason");
+    text += verdict == "wins" ? paint(Style::kGreen, lines[i]) : verdict == "no match" ? paint(Style::kDim, lines[i]) : lines[i];
+    if (verdict == "wins") winner = rows[i][0];
+    if (reason.empty()) continue;
+    // When an earlier set won, every loser here has the same reason.
+    reasons = winner.empty() ? reason + "\n" : reasons + fmt::format("{} is before {}: {}\n", winner, rows[i][0], reason);
+  }
+  return text + reasons;
+}
+
+// What the gateway changes on the way, if anything.
+std::string changes_text(const Json& explanation) {
+  const std::string url = shown(explanation.at("request"), "url");
+  const std::string_view address = std::string_view(url).substr(url.find("//") + 2);
+  const std::string_view written = address.substr(0, address.find('?'));
+  const std::string matched = shown(explanation.at("request"), "matched_path");
+  std::string text;
+  if (!matched.empty() && written.substr(std::min(written.find('/'), written.size())) != matched) {
+    text += fmt::format("matched as {}\n", matched);
+  }
+  const Json& upstream = explanation.at("upstream");
+  if (upstream.is_object() && shown(upstream, "host") + shown(upstream, "path") != written) {
+    text += fmt::format("sent as {} with Host: {}\n", shown(upstream, "path"), shown(upstream, "host"));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string outcome_text(const Json& outcome) {
+  const Json& backend = outcome.at("backend");
+  if (const auto stream = outcome.find("stream"); stream != outcome.end()) {
+    return fmt::format("{} (TLS {} by {}, {})", backend.is_null() ? "closed" : backend_name(backend),
+                       shown(*stream, "mode"), shown(*stream, "object"), place_text(*stream));
+  }
+  if (outcome.at("status").is_null()) return fmt::format("{} ({})", backend_name(backend), addresses_text(backend));
+  return fmt::format("{} ({}{})", shown(outcome, "status"), backend.is_null() ? "" : backend_name(backend) + ": ",
+                     shown(outcome, "reason"));
+}
+
+std::string explanation_text(const Json& explanation, const Painter& paint) {
+  const Json& request = explanation.at("request");
+  std::string text = fmt::format("{} {}  ->  {}\n", shown(request, "method"), shown(request, "url"),
+                                 paint(Style::kBold, outcome_text(explanation)));
+  text += changes_text(explanation);
+  std::span<const Json> rest = explanation.at("candidates").get_ref<const Json::array_t&>();
+  if (rest.empty() && !request.at("matched_path").is_null()) text += "\nno rule names this host, and none is hostless\n";
+  while (!rest.empty()) {
+    size_t count = 1;
+    while (count < rest.size() && rest[count].at("position") != 1) ++count;
+    text += set_text(rest.first(count), paint);
+    rest = rest.subspan(count);
+  }
+  return text;
+}
+
+}  // namespace minke::cli

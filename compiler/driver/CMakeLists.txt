@@ -1,0 +1,1 @@
+minke_component(driver USES routes manifest diag artifact base)

@@ -1,0 +1,1 @@
+minke_component(link USES automaton)

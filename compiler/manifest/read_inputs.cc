@@ -64,7 +64,9 @@ Manifests read_found(const std::shared_ptr<const Source>& source, const PatchFil
   }
   if (is_chart_template(*source)) return only(as_helm_template(source));
   Manifests read = read_source(source, options);
-  if (read.object_count == 0 && !source->text().contains("apiVersion")) return {};
+  const bool names_a_kind =
+      source->text().contains("apiVersion") && source->text().contains("kind");
+  if (read.object_count == 0 && !names_a_kind) return {};
   return fails_as_template(*source, read.findings) ? only(as_helm_template(source))
                                                    : std::move(read);
 }

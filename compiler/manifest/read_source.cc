@@ -85,7 +85,9 @@ std::optional<Manifests> read_outlined_list(const Piece& document, const Origin&
   const auto parse_strictly = document.format == Format::kJson ? parse_json : parse_yaml;
   const Parsed shell = parse_strictly({.text = outline->shell}, {});
   if (!shell || shell->ignored.line != 0 || !is_list(shell->root)) return std::nullopt;
-  if (shell->root.find("items")->replaces_line != 0) return std::nullopt;
+  const Node& items = *shell->root.find("items");
+  if (items.replaces_line != 0 || !items.children.empty()) return std::nullopt;
+  if (shell->root.string_at("apiVersion").empty()) return std::nullopt;
   std::atomic<bool> failed = false;
   Manifests read = read_in_batches(outline->items, [&](const Piece& item, Manifests& into) {
     if (failed) return;
@@ -111,9 +113,8 @@ void read_whole_document(const Piece& document, const Origin& origin, Manifests&
     if (again.format == Format::kJson && !is_json(again.text)) again.format = Format::kYaml;
     const auto take = [&](const Node& item) { read_item(item, tree->root, origin, into); };
     parse(again, {is_passed_over, take});
-  } else {
-    read_object(tree->root, origin, into);
   }
+  read_object(tree->root, origin, into);
   if (tree->ignored.line != 0) report_text(document, origin, ignored_finding(tree->ignored), into);
 }
 
@@ -140,6 +141,11 @@ Manifests read_source(const std::shared_ptr<const Source>& source, const ReadOpt
   Manifests read = read_in_batches(documents, [&](const Piece& document, Manifests& into) {
     read_document(document, {source, options, helm_template_of(document.text)}, into);
   });
+  // Only beside Kubernetes objects is it a fault to be none.
+  if (read.object_count == 0) {
+    std::erase_if(read.findings,
+                  [](const Finding& finding) { return finding.rule == kUnknownKind.name; });
+  }
   for (Finding& finding : read.findings) {
     finding.quote_source = !source->is_concealed(finding.span.line);
   }

@@ -44,7 +44,7 @@ std::string_view type_name(NodeType type);
 struct Tree {
   Node root;
   Span ignored;  // Where text follows the end of the document, if any does.
-  std::unique_ptr<std::pmr::monotonic_buffer_resource> memory;
+  std::unique_ptr<std::pmr::monotonic_buffer_resource> memory, item_memory;
 };
 
 // The message never holds any of the input.

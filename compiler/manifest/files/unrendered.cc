@@ -12,6 +12,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr size_t kLongLine = 500;  // Beyond it, a line is minified JSON and no template.
+
 // The folder of the chart, as the user would type it. Empty if the file is in no chart.
 fs::path chart_folder(const fs::path& file) {
   std::error_code ignored;
@@ -51,7 +53,9 @@ bool fails_as_template(const Source& source, const std::vector<Finding>& finding
   const bool has_actions = std::ranges::any_of(split(source.text(), '\n'), has_bare_action);
   return std::ranges::any_of(findings, [&](const Finding& finding) {
     if (finding.severity != Severity::kError) return false;
-    return finding.group == Group::kSyntax ? has_actions : finding.message.contains("{{");
+    return finding.group == Group::kSyntax
+               ? has_actions
+               : source.line(finding.span.line).substr(0, kLongLine).contains("{{");
   });
 }
 

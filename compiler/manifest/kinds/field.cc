@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/manifest/limits.h"
 #include "runtime/base/text.h"
 
 namespace minke::manifest {
@@ -54,9 +55,19 @@ int32_t Field::int32(int32_t otherwise) const {
 
 std::string Field::path() const { return path_to(*report_, step_, true); }
 
-std::string Field::name() const { return path_to(*report_, step_, false); }
+std::string Field::name() const {
+  const auto& [parent, key, index] = report_->steps[step_];
+  const std::string last = path_to(*report_, step_, false);
+  return key == "name" || key == "number" ? path_to(*report_, parent, false) + "." + last : last;
+}
 
 Finding& Field::report(const ReadingRule& rule, std::string message) const {
+  if (report_->findings.size() == kMaxFindings) {
+    report_->findings.push_back(make_finding(
+        kInputLimit,
+        fmt::format("this object has more than the limit of {} findings", kMaxFindings), span()));
+  }
+  if (report_->findings.size() > kMaxFindings) return report_->discarded;
   Finding& finding = report_->findings.emplace_back(make_finding(rule, std::move(message), span()));
   finding.field = path();
   return finding;
@@ -65,10 +76,14 @@ Finding& Field::report(const ReadingRule& rule, std::string message) const {
 Finding& Field::report_missing() const {
   const std::string parent = path_to(*report_, report_->steps[step_].parent, false);
   if (node_) return report(kMissingField, fmt::format("{} may not be empty", name()));
-  return report(kMissingField, fmt::format("{} has no {}", parent, name()));
+  return report(kMissingField,
+                fmt::format("{} has no {}", parent, path_to(*report_, step_, false)));
 }
 
 Finding& Field::report_invalid(std::string_view fault) const {
+  if (!is(NodeType::kInteger) && view().empty()) {
+    return report(kInvalidValue, fmt::format("{} {}", name(), fault));
+  }
   const std::string value =
       is(NodeType::kInteger) ? std::to_string(node_->integer) : in_quotes(view());
   return report(kInvalidValue, fmt::format("{} {} {}", name(), value, fault));

@@ -21,6 +21,7 @@ struct Report {
   };
 
   std::vector<Finding> findings;
+  Finding discarded;           // Takes the place of each finding past the limit.
   std::vector<Step> steps{1};  // Of every field that was visited, from the root at 0.
 };
 
@@ -54,7 +55,7 @@ class Field {
   // A scalar's own place, the key of a list or map, or the place of the nearest parent.
   Span span() const { return place_; }
   std::string path() const;
-  std::string name() const;  // The last part of the path: "host", "hosts[0]".
+  std::string name() const;  // The last part of the path: "host", "hosts[0]", "port.name".
 
   Finding& report(const ReadingRule& rule, std::string message) const;
   Finding& report_missing() const;

@@ -3,123 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <ranges>
 
+#include "compiler/manifest/kinds/catalogue.h"
 #include "compiler/manifest/kinds/metadata.h"
 #include "compiler/manifest/kinds/readers.h"
 #include "runtime/base/hash.h"
-#include "runtime/base/text.h"
 
 namespace minke::manifest {
 namespace {
-
-struct TypeName {
-  std::string_view api_version;
-  std::string_view kind;
-};
-
-struct Kind {
-  TypeName name;
-  const Shape& (*shape)();
-  Object& (*add)(Manifests&);
-  void (*read)(const Field&, Object&);
-  Coverage coverage = Coverage::kComplete;
-  std::string_view removed_in;  // The release of Kubernetes that stopped serving it.
-
-  bool is_namespaced() const { return name.kind != "IngressClass" && name.kind != "Claim"; }
-};
-
-template <auto kList, auto kMakeShape, auto kRead>
-constexpr Kind make_kind(TypeName name, Coverage coverage = Coverage::kComplete,
-                         std::string_view removed_in = {}) {
-  using Pointer = typename std::remove_cvref_t<decltype(Manifests().*kList)>::value_type;
-  using Typed = std::remove_const_t<typename Pointer::element_type>;
-  return {
-      .name = name,
-      .shape = []() -> const Shape& {
-        static const Shape shape = kMakeShape();
-        return shape;
-      },
-      .add = [](Manifests& into) -> Object& {
-        const auto object = std::make_shared<Typed>();
-        (into.*kList).push_back(object);
-        return *object;
-      },
-      .read = [](const Field& root, Object& object) { kRead(root, static_cast<Typed&>(object)); },
-      .coverage = coverage,
-      .removed_in = removed_in};
-}
-
-using M = Manifests;
-constexpr Coverage kComplete = Coverage::kComplete, kPartial = Coverage::kPartial;
-
-// Of a kind's versions, the one to recommend comes first.
-constexpr std::array kKinds = {
-    make_kind<&M::ingresses, ingress_shape, read_ingress>({"networking.k8s.io/v1", "Ingress"}),
-    make_kind<&M::ingresses, legacy_ingress_shape, read_ingress>(
-        {"networking.k8s.io/v1beta1", "Ingress"}, kComplete, "1.22"),
-    make_kind<&M::ingresses, legacy_ingress_shape, read_ingress>({"extensions/v1beta1", "Ingress"},
-                                                                 kComplete, "1.22"),
-    make_kind<&M::classes, ingress_class_shape, read_ingress_class>(
-        {"networking.k8s.io/v1", "IngressClass"}),
-    make_kind<&M::classes, ingress_class_shape, read_ingress_class>(
-        {"networking.k8s.io/v1beta1", "IngressClass"}, kComplete, "1.22"),
-    make_kind<&M::services, service_shape, read_service>({"v1", "Service"}, kPartial),
-    make_kind<&M::slices, endpoint_slice_shape, read_endpoint_slice>(
-        {"discovery.k8s.io/v1", "EndpointSlice"}, kPartial),
-    make_kind<&M::slices, endpoint_slice_shape, read_endpoint_slice>(
-        {"discovery.k8s.io/v1beta1", "EndpointSlice"}, kPartial, "1.25"),
-    make_kind<&M::endpoints, endpoints_shape, read_endpoints>({"v1", "Endpoints"}, kPartial),
-    make_kind<&M::secrets, secret_shape, read_secret>({"v1", "Secret"}, kPartial),
-    make_kind<&M::kong_services, kong_service_shape, read_kong_service>(
-        {"k8s.cdiscount.com/v1alpha1", "KongService"}),
-    make_kind<&M::kong_services, apim_service_shape, read_apim_service>(
-        {"apim.cdiscount.com/v1alpha1", "KongService"}),
-    make_kind<&M::kong_routes, kong_route_shape, read_kong_route>(
-        {"k8s.cdiscount.com/v1alpha1", "KongRoute"}),
-    make_kind<&M::kong_routes, apim_route_shape, read_apim_route>(
-        {"apim.cdiscount.com/v1alpha1", "KongRoute"}),
-    make_kind<&M::points, ingress_point_shape, read_ingress_point>(
-        {"minke.org/v1alpha1", "IngressPoint"}),
-    make_kind<&M::points, ingress_point_shape, read_ingress_point>({"v1", "IngressPoint"}),
-    make_kind<&M::claims, claim_shape, read_claim>({"minke.org/v1alpha1", "Claim"}),
-};
-
-template <typename Predicate>
-const Kind* find_kind_if(Predicate fits) {
-  const auto found = std::ranges::find_if(kKinds, fits, &Kind::name);
-  return found == kKinds.end() ? nullptr : &*found;
-}
-
-const Kind* find_kind(TypeName type) {
-  return find_kind_if([&](const TypeName& ours) {
-    return ours.kind == type.kind && ours.api_version == type.api_version;
-  });
-}
-
-std::string_view group_of(std::string_view api_version) {
-  return api_version.substr(0, api_version.contains('/') ? api_version.find('/') : 0);
-}
-
-bool resembles(std::string_view word, std::string_view ours) {
-  return closest(word, std::span(&ours, 1)).has_value();
-}
-
-// The kind that was most likely meant. A group of somebody else's has a dot, and is not like ours.
-const Kind* find_near_miss(TypeName type) {
-  const std::string_view group = group_of(type.api_version);
-  const auto same_name = [&](const TypeName& ours) {
-    return equals_ignoring_case(type.kind, ours.kind) &&
-           (!group.contains('.') || resembles(group, group_of(ours.api_version)));
-  };
-  const auto same_version = [&](const TypeName& ours) {
-    if (type.api_version != ours.api_version) return false;
-    return type.kind.empty() ? !group.empty() : resembles(type.kind, ours.kind);
-  };
-  const Kind* meant = find_kind_if(same_name);
-  return meant ? meant : find_kind_if(same_version);
-}
 
 TypeName type_of(const Node& object) {
   return {object.string_at("apiVersion"), object.string_at("kind")};
@@ -141,8 +33,7 @@ bool has_error(const Report& report) {
 
 void report_removed(const Field& root, const Kind& kind) {
   const auto [version, name] = kind.name;
-  const Kind* current =
-      find_kind_if([&](const TypeName& ours) { return ours.kind == kind.name.kind; });
+  const Kind* current = find_current_version(name);
   Finding& finding = root["apiVersion"].report(
       kRemovedApiVersion,
       fmt::format("{} {} was removed in Kubernetes {}", version, name, kind.removed_in));
@@ -173,7 +64,8 @@ void read_kind(const Node& node, const Kind& kind, const Origin& origin, Manifes
   check_shape(root, kind.shape(), kind.coverage);
   const bool decodes = !has_error(report);
   const size_t decoding_findings = report.findings.size();
-  if (kind.coverage == kComplete) validate_metadata(root["metadata"], kind.is_namespaced());
+  if (kind.coverage == Coverage::kComplete)
+    validate_metadata(root["metadata"], kind.is_namespaced());
   kind.read(root, object);
   // The server does not validate what it cannot decode: a misspelt field is not also a missing one.
   if (!decodes) report.findings.resize(decoding_findings);
@@ -194,29 +86,53 @@ void report_near_miss(const Field& root, TypeName type, TypeName meant) {
       fmt::format("did you mean apiVersion: {}, kind: {}?", meant.api_version, meant.kind)};
 }
 
+// Its lines are concealed, since it may be the half of a Secret that a stray --- cut off.
+void report_stray(const Field& root, TypeName type, const Origin& origin) {
+  origin.source->conceal(root.node().span.line, root.node().last_line);
+  const char* missing = type.api_version.empty() ? "apiVersion" : "kind";
+  root[missing].report(kUnknownKind,
+                       fmt::format("this is no Kubernetes object: it has no {}", missing));
+}
+
+void check_repeated_kind(const Field& kind) {
+  const uint32_t line = kind.node().replaces_line;
+  if (line == 0) return;
+  kind.report(kDuplicateKey, fmt::format("this kind replaces the one on line {}", line)).fix =
+      "put --- between two objects";
+}
+
 void read_other(const Node& node, TypeName type, const Origin& origin, Manifests& into) {
-  const bool has_body = node.find("metadata") || node.find("spec");
   const bool is_object = !type.api_version.empty() && !type.kind.empty();
-  if (!is_object && !has_body) return;
+  const bool has_body = node.find("metadata") || node.find("spec");
+  const Kind* meant = is_object || has_body ? find_near_miss(type) : nullptr;
+  if (!meant && has_body && type.kind.empty()) meant = find_near_miss({"", node.string_at("Kind")});
   Report report;
   const Field root(node, report);
-  if (const Kind* meant = find_near_miss(type)) {
-    if (meant->name.kind == "Secret") origin.source->conceal(node.span.line, node.last_line);
+  if (meant) {
     report_near_miss(root, type, meant->name);
-  } else if (const Node* kind = node.find("kind"); is_object && kind->replaces_line != 0) {
-    root["kind"]
-        .report(kDuplicateKey,
-                fmt::format("this kind replaces the one on line {}", kind->replaces_line))
-        .fix = "put --- between two objects";
+  } else if (is_object) {
+    check_repeated_kind(root["kind"]);
+  } else {
+    report_stray(root, type, origin);
   }
-  if (is_object || !report.findings.empty()) ++into.object_count;
+  if (is_object || meant) ++into.object_count;
   hand_in(report, "", origin, into);
+}
+
+void read_list(const Node& list, const Origin& origin, Manifests& into) {
+  Report report;
+  const Field root(list, report);
+  if (root["apiVersion"].view().empty()) {
+    root["apiVersion"].report(kUnknownKind, "this list has no apiVersion");
+  }
+  check_shape(root["items"], list_of(kAny), Coverage::kComplete);
+  hand_in(report, "", origin, into);
+  if (!root["items"].is(NodeType::kList)) return;
+  for (const Node& item : list.find("items")->children) read_item(item, list, origin, into);
 }
 
 // What `jq .items` prints.
 void refuse_bare_list(const Node& list, const Origin& origin, Manifests& into) {
-  const auto is_ours = [](const Node& node) { return find_kind(type_of(node)) != nullptr; };
-  if (std::ranges::none_of(list.children, is_ours)) return;
   origin.source->conceal(list.span.line, list.last_line);
   Report report;
   Field(list, report).report(kWrongType, "a document must be one object, not a list").fix =
@@ -226,12 +142,15 @@ void refuse_bare_list(const Node& list, const Origin& origin, Manifests& into) {
 }
 
 void read_as(const Node& node, TypeName type, const Origin& origin, Manifests& into) {
+  // By its fields too, for a Secret whose kind is misspelt or replaced.
+  if (type.kind == "Secret" || node.find("data") || node.find("stringData")) {
+    origin.source->conceal(node.span.line, node.last_line);
+  }
   if (const Kind* kind = find_kind(type)) {
-    if (type.kind == "Secret") origin.source->conceal(node.span.line, node.last_line);
     ++into.object_count;
     read_kind(node, *kind, origin, into);
   } else if (is_list(node)) {
-    for (const Node& item : node.find("items")->children) read_item(item, node, origin, into);
+    read_list(node, origin, into);
   } else {
     read_other(node, type, origin, into);
   }
@@ -240,22 +159,26 @@ void read_as(const Node& node, TypeName type, const Origin& origin, Manifests& i
 }  // namespace
 
 void read_object(const Node& object, const Origin& origin, Manifests& into) {
-  if (object.is(NodeType::kList)) return refuse_bare_list(object, origin, into);
+  if (object.is(NodeType::kNull)) return;
+  const auto is_ours = [](const Node& node) { return find_kind(type_of(node)) != nullptr; };
+  if (object.is(NodeType::kList) && std::ranges::any_of(object.children, is_ours)) {
+    return refuse_bare_list(object, origin, into);
+  }
   read_as(object, type_of(object), origin, into);
 }
 
 bool is_list(const Node& document) {
-  const Node* items = document.find("items");
-  return items && !items->is(NodeType::kMap) && document.string_at("kind").ends_with("List");
+  return document.find("items") && document.string_at("kind").ends_with("List");
 }
 
 void read_item(const Node& item, const Node& list, const Origin& origin, Manifests& into) {
-  TypeName type = type_of(item);
-  if (type.api_version.empty() && type.kind.empty()) {
-    type = type_of(list);
-    type.kind.remove_suffix(std::string_view("List").size());
+  TypeName type = type_of(item), listed = type_of(list);
+  listed.kind.remove_suffix(std::string_view("List").size());
+  if (!listed.kind.empty() && item.is(NodeType::kMap)) {
+    if (type.api_version.empty()) type.api_version = listed.api_version;
+    if (type.kind.empty()) type.kind = listed.kind;
   }
-  if (item.is(NodeType::kMap)) read_as(item, type, origin, into);
+  if (!item.is(NodeType::kNull)) read_as(item, type, origin, into);
 }
 
 bool is_passed_over(std::string_view key, std::span<const Node> earlier) {
@@ -266,8 +189,7 @@ bool is_passed_over(std::string_view key, std::span<const Node> earlier) {
     if (entry.key == "apiVersion" && type.api_version.empty()) type.api_version = entry.text;
     if (entry.key == "kind" && type.kind.empty()) type.kind = entry.text;
   }
-  const auto same_kind = [&](const TypeName& ours) { return ours.kind == type.kind; };
-  return !type.api_version.empty() && !type.kind.empty() && !find_kind_if(same_kind);
+  return !type.api_version.empty() && !type.kind.empty() && !find_current_version(type.kind);
 }
 
 }  // namespace minke::manifest

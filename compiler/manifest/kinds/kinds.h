@@ -17,7 +17,7 @@ struct Origin {
   std::string_view helm_template;
 };
 
-// Takes any document, and passes over one that is no Kubernetes object or of another kind.
+// Takes any document. It passes over an object of another kind, and reports what is no object.
 void read_object(const Node& object, const Origin& origin, Manifests& into);
 
 // A List, or an API list such as IngressList, whose items need not name their kind.

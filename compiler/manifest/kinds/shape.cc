@@ -48,7 +48,7 @@ std::string type_message(const Field& field, ShapeType type) {
   constexpr std::array kWanted = {"anything",
                                   "a string",
                                   "true or false",
-                                  "a whole number of 32 bits",
+                                  "a whole number below 2147483648",
                                   "a whole number",
                                   "a port's number or name",
                                   "a time such as 2024-05-01T12:00:00Z",

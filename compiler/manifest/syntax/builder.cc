@@ -6,15 +6,18 @@
 #include <ranges>
 #include <utility>
 
+#include "compiler/manifest/limits.h"
 #include "runtime/base/limits.h"
 
 namespace minke::manifest {
 namespace {
 
-constexpr size_t kMaxScalarBytes = 3 << 20;
-constexpr size_t kMaxValues = 2'000'000;
 constexpr size_t kFirstBlockBytes = 8 << 10;
 constexpr size_t kSmallMap = 16;
+
+auto new_memory() {
+  return std::make_unique<std::pmr::monotonic_buffer_resource>(kFirstBlockBytes);
+}
 
 std::string nesting_message() {
   return fmt::format("this is nested deeper than the limit of {} levels", kMaxNesting);
@@ -32,7 +35,7 @@ bool has_repeated_key(std::span<const Node> entries) {
 
 TreeBuilder::TreeBuilder(size_t document_bytes, const ParseOptions& options)
     : options_(options),
-      tree_{.memory = std::make_unique<std::pmr::monotonic_buffer_resource>(kFirstBlockBytes)},
+      tree_{.memory = new_memory()},
       memory_(tree_.memory.get()),
       alias_bytes_left_(document_bytes * kMaxAliasExpansion) {
   frames_.reserve(12);
@@ -57,7 +60,7 @@ bool TreeBuilder::expects_key() const {
 
 bool TreeBuilder::scalar(Node node, std::string_view anchor) {
   last_line_ = node.last_line;
-  const Extent extent{.bytes = node.text.size() + 1};
+  const Extent extent{.values = expects_key() ? 0U : 1U, .bytes = node.text.size() + 1};
   if (keeps_values() || !anchor.empty()) {
     if (node.text.size() > kMaxScalarBytes) {
       return past_limit(
@@ -65,7 +68,7 @@ bool TreeBuilder::scalar(Node node, std::string_view anchor) {
           {node.span.line, node.span.column, 1});
     }
     node.text = store(node.text);
-    ++values_;
+    if (!expects_key()) ++values_;
   }
   define(anchor, node, extent);
   return add(node, extent);
@@ -119,7 +122,11 @@ bool TreeBuilder::open(NodeType type, Span span, std::string_view anchor) {
   }
   frame.kept = frame.kept || !anchor.empty();
   if (frame.kept) ++values_;
-  if (frame.streams) memory_ = &item_memory_;
+  if (frame.streams) {
+    if (!tree_.item_memory) tree_.item_memory = new_memory();
+    memory_ = tree_.item_memory.get();
+  }
+  if (!anchor.empty()) anchors_.erase(frame.anchor);  // A value cannot hold itself.
   frames_.push_back(std::move(frame));
   return true;
 }
@@ -194,8 +201,9 @@ bool TreeBuilder::merge(const Node& value) {
 
 void TreeBuilder::hand_over(const Node& item) {
   options_.take_item(item);
+  if (!anchors_.empty()) return;  // A later item may refer to this one.
   values_ = 0;
-  if (anchors_.empty()) item_memory_.release();  // Else a later item may refer to this one.
+  tree_.item_memory->release();
 }
 
 void TreeBuilder::drop_repeated_keys(size_t first) {

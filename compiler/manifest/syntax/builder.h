@@ -67,7 +67,6 @@ class TreeBuilder {
 
   const ParseOptions& options_;
   Tree tree_;
-  std::pmr::monotonic_buffer_resource item_memory_;
   std::pmr::memory_resource* memory_;
   std::vector<Frame> frames_;
   std::vector<Node> pending_;  // The children of the open frames.

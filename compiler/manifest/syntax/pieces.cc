@@ -21,6 +21,11 @@ uint32_t count_characters(std::string_view text) {
   return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
 }
 
+// Where files were joined, any document may start with a byte order mark.
+std::string_view without_mark(std::string_view text) {
+  return text.substr(text.starts_with("\uFEFF") ? 3 : 0);
+}
+
 // With its line ending.
 std::string_view line_at(std::string_view text, size_t at) {
   const size_t end = text.find('\n', at);
@@ -56,7 +61,7 @@ size_t json_brackets_end(std::string_view text, size_t start) {
 void split_yaml(std::string_view text, Cursor& cursor, std::vector<Piece>& documents) {
   size_t start = 0;
   const auto end_document = [&](size_t end) {
-    const std::string_view document = text.substr(start, end - start);
+    const std::string_view document = without_mark(text.substr(start, end - start));
     if (!trim(document).empty()) documents.push_back(cursor.piece(document, Format::kYaml));
   };
   for (size_t at = 0; at < text.size();) {
@@ -177,7 +182,7 @@ Piece Cursor::piece(std::string_view part, Format format) {
 }
 
 std::vector<Piece> split_documents(std::string_view text) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = without_mark(text);
   std::vector<Piece> documents;
   Cursor cursor({.text = text});
   size_t at = skip_space(text, 0);

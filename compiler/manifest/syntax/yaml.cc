@@ -1,6 +1,4 @@
 // From libyaml's events to a tree.
-#include <yaml.h>
-
 #include <algorithm>
 #include <new>
 
@@ -8,6 +6,8 @@
 #include "compiler/manifest/syntax/parse.h"
 #include "compiler/manifest/syntax/scalars.h"
 #include "compiler/manifest/syntax/yaml_errors.h"
+#include "compiler/manifest/syntax/yaml_escapes.h"
+#include "compiler/manifest/syntax/yaml_events.h"
 
 namespace minke::manifest {
 namespace {
@@ -15,33 +15,6 @@ namespace {
 std::string_view view(const yaml_char_t* text) {
   return text ? reinterpret_cast<const char*>(text) : "";
 }
-
-// Owns a parser and its current event.
-class YamlEvents {
- public:
-  explicit YamlEvents(std::string_view text) {
-    if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
-    yaml_parser_set_encoding(&parser_, YAML_UTF8_ENCODING);
-    yaml_parser_set_input_string(&parser_, reinterpret_cast<const yaml_char_t*>(text.data()),
-                                 text.size());
-  }
-  YamlEvents(const YamlEvents&) = delete;
-  ~YamlEvents() {
-    yaml_event_delete(&event_);
-    yaml_parser_delete(&parser_);
-  }
-
-  // Null after an error.
-  const yaml_event_t* next() {
-    yaml_event_delete(&event_);
-    return yaml_parser_parse(&parser_, &event_) != 0 ? &event_ : nullptr;
-  }
-  const yaml_parser_t& parser() const { return parser_; }
-
- private:
-  yaml_parser_t parser_{};
-  yaml_event_t event_{};
-};
 
 // False if the text is not what its tag says. `decoded` holds the bytes of !!binary.
 bool resolve_tagged(Node& node, std::string_view tag, std::string& decoded) {
@@ -93,16 +66,23 @@ class YamlReader {
       case YAML_ALIAS_EVENT:
         return builder_.alias(view(event.data.alias.anchor), span);
       case YAML_SEQUENCE_START_EVENT:
+        enter(event.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE);
         return builder_.open(NodeType::kList, span, view(event.data.sequence_start.anchor));
       case YAML_MAPPING_START_EVENT:
+        enter(event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE);
         return builder_.open(NodeType::kMap, span, view(event.data.mapping_start.anchor));
       case YAML_SEQUENCE_END_EVENT:
       case YAML_MAPPING_END_EVENT:
+        if (open_brackets_ > 0) --open_brackets_;
         // Without a bracket, the end is placed at whatever comes next.
         return builder_.close(span.length > 0 ? span.line : 0);
       default:
         return true;
     }
+  }
+
+  void enter(bool bracket) {
+    if (bracket || open_brackets_ > 0) ++open_brackets_;
   }
 
   bool take_scalar(const yaml_event_t& event, Span span) {
@@ -112,13 +92,19 @@ class YamlReader {
               .span = span,
               .last_line = place(event.end_mark).line - (ends_with_line ? 1 : 0),
               .text = {reinterpret_cast<const char*>(scalar.value), scalar.length}};
+    const bool plain = scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    if (plain && open_brackets_ > 0 && node.text.contains('?')) {
+      return builder_.refuse("inside { } or [ ], kubectl reads no value with a bare ?", span,
+                             "put it in quotes");
+    }
+    const bool merges = scalar.tag ? view(scalar.tag) == "tag:yaml.org,2002:merge" : plain;
+    if (merges && node.text == "<<" && builder_.expects_key()) return builder_.merge_key(span);
     std::string decoded;
     if (scalar.tag) {
       if (!resolve_tagged(node, view(scalar.tag), decoded)) {
         return builder_.refuse("this value is not of the type that its tag names", span);
       }
-    } else if (scalar.style == YAML_PLAIN_SCALAR_STYLE) {
-      if (node.text == "<<" && builder_.expects_key()) return builder_.merge_key(span);
+    } else if (plain) {
       resolve_plain(node);
     }
     if (!fits_json(node) && !builder_.expects_key()) {
@@ -156,6 +142,7 @@ class YamlReader {
   const Piece& document_;
   YamlEvents events_;
   TreeBuilder builder_;
+  int open_brackets_ = 0;
 };
 
 }  // namespace
@@ -166,7 +153,10 @@ Parsed parse_yaml(const Piece& document, const ParseOptions& options) {
                                        {document.line, document.column, 3},
                                        "put --- on a line of its own"});
   }
-  return YamlReader(document, options).read();
+  const auto mended = with_kubectl_escapes(document.text);
+  Piece piece = document;
+  if (mended) piece.text = *mended;
+  return YamlReader(piece, options).read();
 }
 
 }  // namespace minke::manifest

@@ -1,0 +1,12 @@
+// Limits on one object, beside those on a whole input in runtime/base/limits.h.
+#pragma once
+
+#include <cstddef>
+
+namespace minke::manifest {
+
+inline constexpr size_t kMaxScalarBytes = 3 << 20;  // The API server takes no larger request.
+inline constexpr size_t kMaxValues = 1'000'000;     // With aliases written out. A path takes 8.
+inline constexpr size_t kMaxFindings = 1000;
+
+}  // namespace minke::manifest

@@ -1,0 +1,52 @@
+"""A real API server on loopback, and its verdicts."""
+
+import ast
+import contextlib
+import re
+import subprocess
+from pathlib import Path
+
+from support import ROOT, program
+
+SCRIPT = ROOT / "tests/tools/kube-apiserver.sh"
+FAULTS = "Invalid value|Required value|Unsupported value|Too long|Forbidden|Duplicate value"
+
+
+class ApiServer:
+    def __init__(self, folder):
+        # The client of the server's own release: an older one earlier on PATH reads files differently.
+        beside = Path(program("kube-apiserver")).with_name("kubectl")
+        self.program = beside if beside.exists() else program("kubectl")
+        self.kubeconfig = folder / "kubeconfig"
+        self.cache = folder / "cache"
+
+    def kubectl(self, *args, stdin="", check=True, cwd=None):
+        done = subprocess.run([self.program, "--kubeconfig", self.kubeconfig, "--cache-dir", self.cache, *args],
+                              input=stdin, capture_output=True, text=True, errors="replace", timeout=600, cwd=cwd)
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
+    def refusals(self, folder):
+        """The complaint about each refused file of a folder. Files are called like case-12.yaml."""
+        done = self.kubectl("create", "--dry-run=server", "--validate=strict", "-f", ".", check=False, cwd=folder)
+        _, *parts = re.split(r"(case-\d+\.yaml)", done.stderr)
+        complaints = {}
+        for name, text in zip(parts[::2], parts[1::2]):
+            complaints[name] = complaints.get(name, "") + text
+        return complaints
+
+
+def blamed_fields(complaint):
+    unknown = [ast.literal_eval(name) for name in re.findall(r'unknown field ("(?:\\.|[^"])*")', complaint)]
+    return set(unknown or re.findall(rf"([a-z][\w.\[\]/]*): (?:{FAULTS})", complaint))
+
+
+@contextlib.contextmanager
+def running_api_server(folder):
+    for name in ("etcd", "kube-apiserver", "kubectl"):
+        program(name)
+    subprocess.run([SCRIPT, "start", folder], check=True, stdout=subprocess.DEVNULL)
+    try:
+        yield ApiServer(folder)
+    finally:
+        subprocess.run([SCRIPT, "stop", folder], check=True)

@@ -20,4 +20,8 @@ inline constexpr size_t kSetStatesPerLiteral = 16;
 inline constexpr size_t kSetWork = 4'000'000;  // Edges of regexes followed.
 inline constexpr size_t kSetWorkPerInputState = 64;
 
+// One search through a product of DFAs.
+inline constexpr size_t kProofStates = 200'000;
+inline constexpr size_t kProofStatesPerState = 16;
+
 }  // namespace minke::automaton

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 #include <utility>
 
 #include "compiler/automaton/budget.h"
@@ -141,12 +142,30 @@ class SubsetBuilder {
   uint32_t pass_ = 0;
 };
 
-}  // namespace
-
-std::optional<Dfa> regex_dfa(std::string_view regex) {
+std::shared_ptr<const Dfa> build_regex_dfa(std::string_view regex) {
   const auto tree = parse_regex(regex);
   const auto nfa = tree ? build_nfa(*tree, kMaxNfaNodes) : std::nullopt;
-  return nfa ? SubsetBuilder(*nfa).build() : std::nullopt;
+  auto dfa = nfa ? SubsetBuilder(*nfa).build() : std::nullopt;
+  return dfa ? std::make_shared<const Dfa>(std::move(*dfa)) : nullptr;
+}
+
+}  // namespace
+
+// A regex comes up again on other hosts, for other methods and in proofs.
+std::shared_ptr<const Dfa> regex_dfa(std::string_view regex) {
+  constexpr size_t kMaxRememberedSize = 200'000;  // States, and bytes of text.
+  thread_local std::unordered_map<std::string, std::shared_ptr<const Dfa>> known;
+  thread_local size_t size = 0;
+  if (size > kMaxRememberedSize) {
+    known.clear();
+    size = 0;
+  }
+  const auto [entry, is_new] = known.try_emplace(std::string(regex));
+  if (is_new) {
+    entry->second = build_regex_dfa(regex);
+    size += regex.size() + (entry->second ? entry->second->size() : 0);
+  }
+  return entry->second;
 }
 
 }  // namespace minke::automaton

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <string_view>
 
 #include "compiler/automaton/dfa.h"
@@ -8,7 +8,7 @@
 namespace minke::automaton {
 
 // The minimal DFA that answers 0 for the paths that Regex matches, and kNoMatch for the rest.
-// Nothing if the regex is unreadable or past its budget.
-std::optional<Dfa> regex_dfa(std::string_view regex);
+// Null if the regex is unreadable or past its budget.
+std::shared_ptr<const Dfa> regex_dfa(std::string_view regex);
 
 }  // namespace minke::automaton

@@ -37,7 +37,7 @@ TEST_CASE("a regex's DFA agrees with RE2") {
     const auto regex = Regex::compile(text);
     const auto dfa = regex_dfa(text);
     readable += regex.has_value();
-    modelled += dfa.has_value();
+    modelled += dfa != nullptr;
     for (int i = dfa ? 60 : 0; i > 0; --i) {
       const std::string path = random_text(sampler);
       if ((dfa->run(path) == 0) != regex.value().matches(path)) FAIL("they differ on " << path);

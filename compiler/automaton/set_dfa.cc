@@ -24,7 +24,7 @@ namespace {
 
 struct Operand {
   const Pattern* pattern = nullptr;  // Null if it takes no part.
-  std::optional<Dfa> regex;
+  std::shared_ptr<const Dfa> regex;
 };
 
 class SetBuilder {

@@ -19,7 +19,8 @@ std::string why_too_late(const Table& table, const Candidate& winner, const Cand
 }  // namespace
 
 Explainer::Explainer(const Table& table) : table_(table) {
-  for (const Set& set : table.sets) sets_.emplace(std::pair(set.kind, format::host_key(set.host)), &set);
+  for (const Set& set : table.sets)
+    sets_.emplace(std::pair(set.kind, format::host_key(set.host)), &set);
 }
 
 Outcome Explainer::decide(const Request& request) const { return run(request, false).outcome; }
@@ -29,7 +30,8 @@ Explanation Explainer::explain(const Request& request) const { return run(reques
 std::vector<const Set*> Explainer::chain(std::string_view host) const {
   std::vector<const Set*> sets;
   const auto add = [&](HostKind kind, std::string_view key) {
-    if (const auto found = sets_.find({kind, key}); found != sets_.end()) sets.push_back(found->second);
+    if (const auto found = sets_.find({kind, key}); found != sets_.end())
+      sets.push_back(found->second);
     return false;
   };
   try_host_patterns(host, /*wide_wildcards=*/true, add);
@@ -61,20 +63,23 @@ Explanation Explainer::run(const Request& request, bool list_candidates) const {
   const auto host = normalize_host(request.authority, scratch);
   if (!host) return {refusal("the host is not valid")};
   if (const Stream* stream = request.https ? stream_for(*host) : nullptr) {
-    return {{.backend = stream->backend ? &table_.backends[*stream->backend] : nullptr, .stream = stream}};
+    return {{.backend = stream->backend ? &table_.backends[*stream->backend] : nullptr,
+             .stream = stream}};
   }
   RequestPath path;
-  if (const PathFault fault = path.assign(request.target); fault != PathFault::kNone) return {refusal(describe(fault))};
+  if (const PathFault fault = path.assign(request.target); fault != PathFault::kNone)
+    return {refusal(describe(fault))};
 
-  Explanation result{.outcome = {.status = no_route_status(table_.profile), .reason = "no route matches"},
-                     .matched_path = std::string(path.normal())};
+  Explanation result{
+      .outcome = {.status = no_route_status(table_.profile), .reason = "no route matches"},
+      .matched_path = std::string(path.normal())};
   std::optional<Candidate> winner;
   for (const Set* set : chain(*host)) {
     for (uint32_t number = 0; number < set->routes.size(); ++number) {
       Candidate candidate{set, number};
       const Route& route = candidate.route();
       if (!matches(route.pattern, path.normal())) {
-        candidate.verdict = Verdict::kNoMatch;
+        candidate.verdict = Verdict::kOtherPath;
       } else if (!route.takes(request.method)) {
         candidate.verdict = Verdict::kOtherMethod;
       } else if (winner) {
@@ -92,10 +97,12 @@ Explanation Explainer::run(const Request& request, bool list_candidates) const {
   return result;
 }
 
-Outcome Explainer::outcome_of(const Route& route, const Request& request, const RequestPath& path) const {
+Outcome Explainer::outcome_of(const Route& route, const Request& request,
+                              const RequestPath& path) const {
   const Backend* backend = route.backend ? &table_.backends[*route.backend] : nullptr;
   const auto answer = [&](uint16_t status, std::string_view reason) {
-    return Outcome{.route = &route, .backend = backend, .status = status, .reason = std::string(reason)};
+    return Outcome{
+        .route = &route, .backend = backend, .status = status, .reason = std::string(reason)};
   };
   const Policy& policy = table_.policies[route.policy];
   if (route.status != 0 || backend == nullptr) return answer(route.status, route.note);
@@ -105,7 +112,8 @@ Outcome Explainer::outcome_of(const Route& route, const Request& request, const 
   if (policy.strip_path && route.pattern.kind == MatchKind::kRegex) {
     strip = regex(route.pattern.text)->match_length(path.normal()).value_or(0);
   }
-  Upstream upstream{.host = policy.host.empty() ? request.authority : policy.host, .query = std::string(path.query())};
+  Upstream upstream{.host = policy.host.empty() ? request.authority : policy.host,
+                    .query = std::string(path.query())};
   if (!path.append_upstream(strip, policy.path_prefix, upstream.path)) {
     return answer(400, "stripping the path would leave a .. segment");
   }

@@ -1,5 +1,5 @@
-// The naive matcher: a loop over the ordered routes. It is slow and plainly right, it can say why each
-// route lost, and tests hold the tables and the native code to its answers.
+// The naive matcher: a loop over the ordered routes. It is slow and plainly right, it can say why
+// each route lost, and tests hold the tables and the native code to its answers.
 #pragma once
 
 #include <map>
@@ -34,15 +34,16 @@ struct Outcome {
   std::string reason;  // For the status.
 };
 
-enum class Verdict { kWins, kNoMatch, kOtherMethod, kTooLate };
+enum class Verdict { kWins, kOtherPath, kOtherMethod, kTooLate };
 
 template <>
-inline constexpr auto kEnumNames<Verdict> = enum_names("wins", "no match", "other method", "too late");
+inline constexpr auto kEnumNames<Verdict> =
+    enum_names("wins", "no match", "other method", "too late");
 
 struct Candidate {
   const Set* set = nullptr;
   uint32_t number = 0;  // Within the set, from 0.
-  Verdict verdict = Verdict::kNoMatch;
+  Verdict verdict = Verdict::kOtherPath;
   std::string reason;  // Why the winner comes before a route that is too late.
 
   const Route& route() const { return set->routes[number]; }

@@ -1,0 +1,1 @@
+minke_component(prove USES automaton match artifact base)

@@ -1,0 +1,252 @@
+#include "compiler/prove/reach.h"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "compiler/automaton/set_dfa.h"
+#include "compiler/prove/classes.h"
+#include "compiler/prove/stems.h"
+#include "compiler/prove/witness.h"
+#include "runtime/artifact/regex.h"
+#include "runtime/base/parallel.h"
+
+namespace minke::prove {
+namespace {
+
+using State = Reach::State;
+
+// A set as one class of method sees it.
+class MethodView {
+ public:
+  MethodView(const Set& set, std::string for_method, PathSpace space)
+      : method(std::move(for_method)), set_(set), space_(space) {
+    std::vector<const Pattern*> patterns;
+    patterns.reserve(set.routes.size());
+    for (const Route& route : set.routes) patterns.push_back(route.takes(method) ? &route.pattern : nullptr);
+    automaton_ = automaton::build_set_dfa(patterns);
+    for (const uint32_t route : fallback()) regexes_.push_back(Regex::compile(patterns[route]->text));
+  }
+
+  const std::vector<uint32_t>& fallback() const { return automaton_.fallback; }
+
+  // One for each route that wins any path, if the regexes outside the DFA are left aside.
+  std::optional<std::vector<Witness>> winners() const {
+    return find_witnesses(space_, {{&automaton_.dfa, true}});
+  }
+
+  // The same, among the paths that this pattern matches.
+  const std::vector<Witness>& winners_within(const Pattern& pattern) {
+    const auto [entry, is_new] = within_.try_emplace(pattern);
+    if (is_new) {
+      const auto own = automaton::build_set_dfa(std::array{&pattern});
+      auto found = find_witnesses(space_, {{&automaton_.dfa, true}, {&own.dfa, true}}, stem_of(pattern));
+      if (found) entry->second = std::move(*found);
+    }
+    return entry->second;
+  }
+
+  // The first regex outside the DFA that takes the path from its winner, or might.
+  std::optional<uint32_t> obstacle(const Witness& witness) const {
+    for (size_t i = 0; i < regexes_.size() && fallback()[i] < witness.answers[0]; ++i) {
+      const Pattern& pattern = set_.routes[fallback()[i]].pattern;
+      if (regexes_[i] ? regexes_[i]->matches(witness.path) : witness.path.starts_with(stem_of(pattern))) {
+        return fallback()[i];
+      }
+    }
+    return std::nullopt;
+  }
+
+  const std::string method;
+
+ private:
+  const Set& set_;
+  PathSpace space_;
+  automaton::SetDfa automaton_;
+  std::vector<Result<Regex>> regexes_;
+  std::map<Pattern, std::vector<Witness>> within_;
+};
+
+// The literal routes seen so far, to ask whether any matches a path.
+class LiteralRoutes {
+ public:
+  void add(const Pattern& pattern) {
+    const std::string_view text = stem_of(pattern);
+    const MatchKind kind = pattern.kind == MatchKind::kDefault ? MatchKind::kStringPrefix : pattern.kind;
+    kinds_[text] |= bit(kind);
+    has_string_prefix_ |= kind == MatchKind::kStringPrefix;
+  }
+
+  bool any_matches(std::string_view path) const {
+    if (kinds_.contains(path)) return true;
+    for (size_t length = 0; length < path.size(); ++length) {
+      const bool ends_segment = path[length] == '/';
+      if (!ends_segment && !has_string_prefix_) continue;
+      const auto found = kinds_.find(path.substr(0, length));
+      const int kinds = bit(MatchKind::kStringPrefix) | (ends_segment ? bit(MatchKind::kPrefix) : 0);
+      if (found != kinds_.end() && (found->second & kinds) != 0) return true;
+    }
+    return false;
+  }
+
+ private:
+  static int bit(MatchKind kind) { return 1 << static_cast<int>(kind); }
+
+  std::unordered_map<std::string_view, int> kinds_;
+  bool has_string_prefix_ = false;
+};
+
+class SetProver {
+ public:
+  SetProver(const Table& table, const Set& set, std::string host)
+      : table_(table), set_(set), host_(std::move(host)), space_(path_space(table.profile)), reach_(set.routes.size()) {}
+
+  std::vector<Reach> prove() {
+    std::vector<const Route*> routes;
+    for (const Route& route : set_.routes) routes.push_back(&route);
+    methods_ = method_classes(routes);
+    if (each_wins_its_own_text()) return std::move(reach_);
+    std::ranges::fill(reach_, Reach{.state = State::kDead});
+    std::vector<MethodView> views;
+    for (const MethodClass& method : methods_) mark_winners(views.emplace_back(set_, method.example, space_));
+    const std::vector<bool> contested = may_be_taken_over();
+    for (uint32_t route = 0; route < reach_.size(); ++route) {
+      Reach& reach = reach_[route];
+      if (reach.state == State::kDead) reach.rivals = rivals_of(route, views);
+      if (reach.state == State::kReachable && contested[route]) reach.takeovers = takeovers_of(route, views);
+    }
+    mark_written_paths();
+    return std::move(reach_);
+  }
+
+ private:
+  Request request(uint32_t winner, const std::string& method, std::string_view path) const {
+    // A stream on the host would take an https request before any route.
+    const bool https = table_.policies[set_.routes[winner].policy].https_only && std::ranges::count(table_.streams, host_, &Stream::host) == 0;
+    return {method, https, host_, spell(space_, path)};
+  }
+
+  // The usual case, which needs no automaton. Literal paths that overlap are nested, so if none is
+  // matched by an earlier one, then every earlier one that overlaps is the more specific.
+  bool each_wins_its_own_text() {
+    LiteralRoutes earlier;
+    for (uint32_t number = 0; number < reach_.size(); ++number) {
+      const Route& route = set_.routes[number];
+      const std::string_view text = stem_of(route.pattern);
+      const std::string_view path = text.empty() && route.pattern.kind != MatchKind::kExact ? "/" : text;
+      if (route.pattern.kind == MatchKind::kRegex || !is_normal(space_, path) || earlier.any_matches(path)) return false;
+      earlier.add(route.pattern);
+      const auto method = std::ranges::find_if(methods_, [&](const MethodClass& one) { return route.takes(one.example); });
+      reach_[number] = {State::kReachable, request(number, method->example, path)};
+    }
+    return true;
+  }
+
+  void mark_unproven(uint32_t route, uint32_t obstacle) {
+    if (reach_[route].state == State::kDead) reach_[route] = {.state = State::kUnproven, .obstacle = obstacle};
+  }
+
+  void mark_winners(const MethodView& view) {
+    for (const uint32_t route : view.fallback()) mark_unproven(route, route);
+    const auto witnesses = view.winners();
+    if (!witnesses) {
+      for (uint32_t route = 0; route < reach_.size(); ++route) mark_unproven(route, route);
+      return;
+    }
+    for (const Witness& witness : *witnesses) {
+      const uint32_t route = witness.answers[0];
+      if (const auto obstacle = view.obstacle(witness)) {
+        mark_unproven(route, *obstacle);
+      } else if (reach_[route].state != State::kReachable) {
+        reach_[route] = {State::kReachable, request(route, view.method, witness.path)};
+      }
+    }
+  }
+
+  std::vector<Rival> rivals_of(uint32_t route, std::vector<MethodView>& views) const {
+    std::map<uint32_t, Request> found;
+    for (MethodView& view : views) {
+      if (!set_.routes[route].takes(view.method)) continue;
+      for (const Witness& witness : view.winners_within(set_.routes[route].pattern)) {
+        const uint32_t winner = view.obstacle(witness).value_or(witness.answers[0]);
+        if (winner < route) found.try_emplace(winner, request(winner, view.method, witness.path));
+      }
+    }
+    std::vector<Rival> rivals;
+    rivals.reserve(found.size());
+    for (auto& [winner, example] : found) rivals.push_back({winner, std::move(example)});
+    return rivals;
+  }
+
+  const std::string& namespace_of(uint32_t route) const { return table_.origins[set_.routes[route].origin].name_space; }
+
+  // Without a regex or a method, a wider route takes all of a narrower one's requests or none.
+  std::vector<bool> may_be_taken_over() const {
+    std::vector<std::string_view> stems;
+    for (const Route& route : set_.routes) {
+      if (route.pattern.kind == MatchKind::kRegex || !route.methods.empty()) stems.push_back(stem_of(route.pattern));
+    }
+    const StemSet partial(std::move(stems));
+    std::vector<bool> contested(reach_.size());
+    bool is_mixed = false;
+    for (uint32_t route = 0; route < reach_.size(); ++route) {
+      is_mixed |= namespace_of(route) != namespace_of(0);
+      contested[route] = is_mixed && partial.may_overlap(set_.routes[route].pattern);
+    }
+    return contested;
+  }
+
+  std::vector<Rival> takeovers_of(uint32_t route, std::vector<MethodView>& views) const {
+    std::vector<Rival> rivals = rivals_of(route, views);
+    std::erase_if(rivals, [&](const Rival& rival) {
+      return namespace_of(rival.route) == namespace_of(route) ||
+             may_be_more_specific(set_.routes[rival.route].pattern, set_.routes[route].pattern);
+    });
+    return rivals;
+  }
+
+  // False only if that is shown.
+  bool may_be_more_specific(const Pattern& pattern, const Pattern& other) const {
+    const auto own = automaton::build_set_dfa(std::array{&pattern});
+    const auto others = automaton::build_set_dfa(std::array{&other});
+    const auto witnesses = find_witnesses(space_, {{&own.dfa}, {&others.dfa}});
+    if (!witnesses || !own.fallback.empty()) return true;
+    const auto only = [&](size_t one) {
+      return std::ranges::any_of(*witnesses, [&](const Witness& witness) {
+        return witness.answers[one] != kNoMatch && witness.answers[1 - one] == kNoMatch;
+      });
+    };
+    return !only(0) && only(1);
+  }
+
+  void mark_written_paths() {
+    std::map<std::pair<uint32_t, std::string_view>, std::vector<uint32_t>> written;
+    for (uint32_t route = 0; route < reach_.size(); ++route) {
+      written[{set_.routes[route].origin, set_.routes[route].field}].push_back(route);
+    }
+    for (const auto& [place, routes] : written) {
+      reach_[routes.back()].written_path_is_dead =
+          std::ranges::all_of(routes, [&](uint32_t route) { return reach_[route].state == State::kDead; });
+    }
+  }
+
+  const Table& table_;
+  const Set& set_;
+  std::string host_;
+  PathSpace space_;
+  std::vector<MethodClass> methods_;
+  std::vector<Reach> reach_;
+};
+
+}  // namespace
+
+Reachability find_reachability(const Table& table) {
+  const HostClasses hosts({&table});
+  Reachability reach(table.sets.size());
+  parallel_for(table.sets.size(), [&](size_t i) {
+    reach[i] = SetProver(table, table.sets[i], hosts.example_for(table.sets[i])).prove();
+  });
+  return reach;
+}
+
+}  // namespace minke::prove

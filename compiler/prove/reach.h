@@ -1,0 +1,49 @@
+// Which routes can a request reach? Every example here is a request that a client can send, and
+// Explainer gives it to the route that is named with it.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "runtime/artifact/table.h"
+#include "runtime/match/request.h"
+
+namespace minke::prove {
+
+// An earlier route of the same set, and a request that both routes match and that it wins.
+struct Rival {
+  uint32_t route = 0;  // Its number in the set.
+  Request example;
+};
+
+struct Reach {
+  enum class State : uint8_t { kReachable, kDead, kUnproven };
+
+  State state = State::kUnproven;
+
+  // kReachable: a short and natural request that the route wins.
+  Request example;
+
+  // kReachable: routes of other namespaces that win a part of its requests, although their paths
+  // are not the more specific. A path is more specific if it matches only a part of what this one
+  // matches. Ascending.
+  std::vector<Rival> takeovers;
+
+  // kDead: the routes that win its requests, ascending. None if no request can match it at all, as
+  // with Exact /a//b.
+  std::vector<Rival> rivals;
+
+  // kDead: one written path may be several routes. This marks the last of them if all are dead, and
+  // is what to report to the path's author.
+  bool written_path_is_dead = false;
+
+  // kUnproven: the regex past the state budget that is in the way. It may be the route itself.
+  uint32_t obstacle = 0;
+};
+
+// reach[s][r] is about table.sets[s].routes[r].
+using Reachability = std::vector<std::vector<Reach>>;
+
+Reachability find_reachability(const Table& table);
+
+}  // namespace minke::prove

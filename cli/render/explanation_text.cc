@@ -10,12 +10,15 @@ namespace {
 std::string shown(const Json& object, const char* key) {
   const auto found = object.find(key);
   if (found == object.end()) return "";
-  return found->is_string() ? printable(found->get<std::string>()) : found->is_number() ? found->dump() : "";
+  return found->is_string()   ? printable(found->get<std::string>())
+         : found->is_number() ? found->dump()
+                              : "";
 }
 
 std::string backend_name(const Json& backend) {
   const std::string port = shown(backend, "port");
-  return shown(backend, "namespace") + "/" + shown(backend, "name") + (port.empty() ? "" : ":" + port);
+  return shown(backend, "namespace") + "/" + shown(backend, "name") +
+         (port.empty() ? "" : ":" + port);
 }
 
 std::string addresses_text(const Json& backend) {
@@ -24,23 +27,24 @@ std::string addresses_text(const Json& backend) {
   if (count == 0) return "no address";
   if (source == "endpoints") return plural(count, "ready endpoint");
   if (source == "flag") return plural(count, "address") + " from --backend";
-  return source == "cluster-ip" ? "by its cluster IP" : source == "dns" ? "by its cluster DNS name" : "by its external name";
+  return source == "cluster-ip" ? "by its cluster IP"
+         : source == "dns"      ? "by its cluster DNS name"
+                                : "by its external name";
 }
 
-std::string place_text(const Json& route) { return shown(route, "file") + ":" + shown(route, "line"); }
+std::string place_text(const Json& route) {
+  return route.at("file").is_null() ? "" : shown(route, "file") + ":" + shown(route, "line");
+}
 
 std::vector<std::string> candidate_row(const Json& candidate) {
   const std::string verdict = shown(candidate, "verdict");
-  const std::string object = shown(candidate, "object");
   const std::string priority = shown(candidate, "priority");
   std::vector<std::string> methods;
-  for (const Json& method : candidate.at("methods")) methods.push_back(printable(method.get<std::string>()));
-  return {shown(candidate, "position"),
-          verdict == "wins" ? "WINS" : verdict,
-          fmt::format("{:<6} {}", shown(candidate, "type"), shown(candidate, "path")),
-          join(methods, ","),
-          object.starts_with("Ingress/") ? object.substr(object.find('/') + 1) : object,
-          priority.empty() ? "" : "priority " + priority,
+  for (const Json& method : candidate.at("methods"))
+    methods.push_back(printable(method.get<std::string>()));
+  return {shown(candidate, "position"), verdict == "wins" ? "WINS" : verdict,
+          pattern_text(candidate),      join(methods, ","),
+          object_text(candidate),       priority.empty() ? "" : "priority " + priority,
           place_text(candidate)};
 }
 
@@ -56,16 +60,21 @@ std::string set_text(std::span<const Json> candidates, const Painter& paint) {
   const std::vector<std::string> lines = align_columns(rows, "  ");
 
   std::string text = "\n" + paint(Style::kBold, set_heading(candidates[0])) + "\n";
+  if (candidates[0].contains("set_note")) text += "  (" + shown(candidates[0], "set_note") + ")\n";
   std::string reasons;
   std::string winner;
   for (size_t i = 0; i < candidates.size(); ++i) {
     const std::string verdict = shown(candidates[i], "verdict");
     const std::string reason = shown(candidates[i], "reason");
-    text += verdict == "wins" ? paint(Style::kGreen, lines[i]) : verdict == "no match" ? paint(Style::kDim, lines[i]) : lines[i];
-    if (verdict == "wins") winner = rows[i][0];
+    text += verdict == "wins"       ? paint(Style::kGreen, lines[i])
+            : verdict == "no match" ? paint(Style::kDim, lines[i])
+                                    : lines[i];
+    if (verdict == "wins" || verdict == "unknown") winner = rows[i][0];
     if (reason.empty()) continue;
     // When an earlier set won, every loser here has the same reason.
-    reasons = winner.empty() ? reason + "\n" : reasons + fmt::format("{} is before {}: {}\n", winner, rows[i][0], reason);
+    reasons = winner.empty()
+                  ? reason + "\n"
+                  : reasons + fmt::format("{} is before {}: {}\n", winner, rows[i][0], reason);
   }
   return text + reasons;
 }
@@ -82,21 +91,51 @@ std::string changes_text(const Json& explanation) {
   }
   const Json& upstream = explanation.at("upstream");
   if (upstream.is_object() && shown(upstream, "host") + shown(upstream, "path") != written) {
-    text += fmt::format("sent as {} with Host: {}\n", shown(upstream, "path"), shown(upstream, "host"));
+    text +=
+        fmt::format("sent as {} with Host: {}\n", shown(upstream, "path"), shown(upstream, "host"));
   }
+  if (explanation.contains("caveat"))
+    text += "undated objects decide this: " + shown(explanation, "caveat") + "\n";
   return text;
 }
 
 }  // namespace
 
+std::string pattern_text(const Json& route) {
+  if (!route.contains("nginx_location"))
+    return fmt::format("{:<6} {}", shown(route, "type"), shown(route, "path"));
+  const std::string location = shown(route, "nginx_location");
+  return location.empty() ? "redirect " + shown(route, "path") : "location " + location;
+}
+
+std::string object_text(const Json& route) {
+  if (route.at("object").is_null()) return "built in";
+  const std::string object = shown(route, "object");
+  return object.starts_with("Ingress/") ? object.substr(object.find('/') + 1) : object;
+}
+
 std::string outcome_text(const Json& outcome) {
   const Json& backend = outcome.at("backend");
   if (const auto stream = outcome.find("stream"); stream != outcome.end()) {
-    return fmt::format("{} (TLS {} by {}, {})", backend.is_null() ? "closed" : backend_name(backend),
-                       shown(*stream, "mode"), shown(*stream, "object"), place_text(*stream));
+    return fmt::format("{} (TLS {} by {}, {})",
+                       backend.is_null() ? "closed" : backend_name(backend), shown(*stream, "mode"),
+                       shown(*stream, "object"), place_text(*stream));
   }
-  if (outcome.at("status").is_null()) return fmt::format("{} ({})", backend_name(backend), addresses_text(backend));
-  return fmt::format("{} ({}{})", shown(outcome, "status"), backend.is_null() ? "" : backend_name(backend) + ": ",
+  if (outcome.contains("refused"))
+    return "nginx refuses this configuration (" + shown(outcome, "reason") + ")";
+  if (outcome.contains("unknown")) return "unknown (" + shown(outcome, "reason") + ")";
+  if (outcome.contains("location")) {
+    return fmt::format("{} to {} ({})", shown(outcome, "status"), shown(outcome, "location"),
+                       shown(outcome, "reason"));
+  }
+  if (outcome.contains("canary")) {
+    return fmt::format("{} (canary {})", backend_name(backend),
+                       shown(outcome.at("canary"), "summary"));
+  }
+  if (outcome.at("status").is_null())
+    return fmt::format("{} ({})", backend_name(backend), addresses_text(backend));
+  return fmt::format("{} ({}{})", shown(outcome, "status"),
+                     backend.is_null() ? "" : backend_name(backend) + ": ",
                      shown(outcome, "reason"));
 }
 
@@ -106,7 +145,8 @@ std::string explanation_text(const Json& explanation, const Painter& paint) {
                                  paint(Style::kBold, outcome_text(explanation)));
   text += changes_text(explanation);
   std::span<const Json> rest = explanation.at("candidates").get_ref<const Json::array_t&>();
-  if (rest.empty() && !request.at("matched_path").is_null()) text += "\nno rule names this host, and none is hostless\n";
+  if (rest.empty() && !request.at("matched_path").is_null())
+    text += "\nno rule names this host, and none is hostless\n";
   while (!rest.empty()) {
     size_t count = 1;
     while (count < rest.size() && rest[count].at("position") != 1) ++count;

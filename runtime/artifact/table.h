@@ -22,6 +22,7 @@ struct Origin {
   std::string file;
   uint32_t line = 0;
   std::optional<int64_t> priority;
+  std::string created;  // Only under ingress-nginx, which orders by it. Empty: undated.
 
   std::string short_name() const { return name_space + "/" + name; }
   std::string id() const { return kind + "/" + short_name(); }
@@ -63,6 +64,38 @@ struct Policy {
   auto operator<=>(const Policy&) const = default;
 };
 
+// A second backend that takes a share of a route's requests. The first rule that applies decides.
+struct Canary {
+  uint32_t backend = 0;
+  uint32_t origin = 0;
+  std::string header;
+  std::string header_value;
+  std::string header_pattern;
+  std::string cookie;
+  uint32_t weight = 0;
+  uint32_t weight_total = 100;
+
+  bool operator==(const Canary&) const = default;
+};
+
+// What ingress-nginx does at a route, and minke's proxy cannot. No artifact holds any. `redirect`
+// and `rewrite_target` may have nginx's variables in them.
+struct Effects {
+  std::string location;       // As nginx.conf has it: "= /a", "/a/" or "~* ^/a".
+  std::string redirect;       // The Location that goes with the route's status.
+  bool drops_slash = false;   // $request_uri loses a final slash, in a redirect to https too.
+  std::string rewrite_regex;  // Gives $1 to $9.
+  std::string rewrite_target;
+  std::optional<Canary> canary;
+
+  // Why the outcome cannot be told. The route's pattern may then match more than nginx would, so it
+  // proves nothing about the routes after it.
+  std::string unknown;
+  std::string caveat;  // How undated objects decide the outcome.
+
+  bool operator==(const Effects&) const = default;
+};
+
 // Routes of one set with the same origin and field stand for one written path.
 struct Route {
   Pattern pattern;
@@ -79,6 +112,11 @@ struct Route {
   Place place;
   Criterion after = Criterion::kWritten;  // What puts it after the route before it.
 
+  uint32_t effects = 0;
+  // ingress-nginx adds it, and it stands for no written path. If its place has no line, no object
+  // has a part in it, and `origin` means nothing.
+  bool implicit = false;
+
   bool takes(std::string_view method) const;
   bool operator==(const Route&) const = default;
 };
@@ -88,8 +126,30 @@ struct Set {
   HostKind kind = HostKind::kAny;
   std::string host;  // As written, such as "*.example.com". Empty for the hostless set.
   std::vector<Route> routes;
+  std::string note;  // Under ingress-nginx: whose alias it is, and why its paths are regexes.
 
   bool operator==(const Set&) const = default;
+};
+
+// ingress-nginx's `server-alias: ~regex`. The hosts that it matches get the set of `server`.
+struct HostRegex {
+  std::string regex;
+  std::string server;
+  uint32_t origin = 0;
+  Place place;
+
+  bool operator==(const HostRegex&) const = default;
+};
+
+// A reason for nginx to refuse the whole configuration.
+struct Refusal {
+  std::string reason;
+  std::string fix;
+  uint32_t origin = 0;
+  std::string field;
+  Place place;
+
+  bool operator==(const Refusal&) const = default;
 };
 
 struct Certificate {
@@ -124,10 +184,22 @@ struct Table {
   std::vector<Certificate> certificates;  // One for a host.
   std::vector<Stream> streams;
 
+  // Only under ingress-nginx.
+  std::vector<Effects> effects{Effects{}};
+  std::vector<HostRegex> host_regexes;  // In the order of trying.
+  std::vector<Refusal> refusals;        // With any, no request has an outcome.
+
   size_t route_count() const;
 
   // "teams/api.yaml:11"
   std::string where(const Route& route) const;
+
+  // "shop/v2:80 takes header X-Canary: always, else 10% of requests"
+  std::string describe(const Canary& canary) const;
+
+  // Equal for routes, of any tables, whose effects do the same to a request. Empty if they do
+  // nothing.
+  std::string effects_key(const Route& route) const;
 
   bool operator==(const Table&) const = default;
 };

@@ -4,6 +4,7 @@
 
 #include "runtime/artifact/format.h"
 #include "runtime/match/host.h"
+#include "runtime/match/nginx_request.h"
 #include "runtime/match/order_reason.h"
 
 namespace minke {
@@ -27,16 +28,37 @@ Outcome Explainer::decide(const Request& request) const { return run(request, fa
 
 Explanation Explainer::explain(const Request& request) const { return run(request, true); }
 
+Outcome Explainer::decide_by(const Route& route, const Request& request) const {
+  if (table_.profile == Profile::kIngressNginx) {
+    std::string scratch;
+    const auto path = nginx_path(request.target);
+    if (!path) return refusal(path.error());
+    return nginx_outcome(route, request, normalize_host(request.authority, scratch).value_or(""), *path);
+  }
+  RequestPath path;
+  const PathFault fault = path.assign(request.target);
+  return fault == PathFault::kNone ? outcome_of(route, request, path) : refusal(describe(fault));
+}
+
 std::vector<const Set*> Explainer::chain(std::string_view host) const {
   std::vector<const Set*> sets;
+  if (table_.profile == Profile::kIngressNginx) {
+    const HostRegex* unreadable = nullptr;
+    if (const Set* server = nginx_server(host, &unreadable)) sets.push_back(server);
+    return sets;
+  }
   const auto add = [&](HostKind kind, std::string_view key) {
-    if (const auto found = sets_.find({kind, key}); found != sets_.end())
-      sets.push_back(found->second);
+    if (const Set* set = find_set(kind, key)) sets.push_back(set);
     return false;
   };
   try_host_patterns(host, /*wide_wildcards=*/true, add);
   add(HostKind::kAny, "");
   return sets;
+}
+
+const Set* Explainer::find_set(HostKind kind, std::string_view key) const {
+  const auto found = sets_.find({kind, key});
+  return found != sets_.end() ? found->second : nullptr;
 }
 
 bool Explainer::matches(const Pattern& pattern, std::string_view normal_path) const {
@@ -62,6 +84,7 @@ Explanation Explainer::run(const Request& request, bool list_candidates) const {
   std::string scratch;
   const auto host = normalize_host(request.authority, scratch);
   if (!host) return {refusal("the host is not valid")};
+  if (table_.profile == Profile::kIngressNginx) return run_nginx(request, *host, list_candidates);
   if (const Stream* stream = request.https ? stream_for(*host) : nullptr) {
     return {{.backend = stream->backend ? &table_.backends[*stream->backend] : nullptr,
              .stream = stream}};
@@ -73,28 +96,37 @@ Explanation Explainer::run(const Request& request, bool list_candidates) const {
   Explanation result{
       .outcome = {.status = no_route_status(table_.profile), .reason = "no route matches"},
       .matched_path = std::string(path.normal())};
+  const Route* winner =
+      search(*host, path.normal(), request.method, list_candidates ? &result.candidates : nullptr);
+  if (winner != nullptr) result.outcome = outcome_of(*winner, request, path);
+  return result;
+}
+
+const Route* Explainer::search(std::string_view host, std::string_view path,
+                               std::string_view method, std::vector<Candidate>* candidates) const {
   std::optional<Candidate> winner;
-  for (const Set* set : chain(*host)) {
+  for (const Set* set : chain(host)) {
     for (uint32_t number = 0; number < set->routes.size(); ++number) {
       Candidate candidate{set, number};
       const Route& route = candidate.route();
-      if (!matches(route.pattern, path.normal())) {
+      if (!matches(route.pattern, path)) {
         candidate.verdict = Verdict::kOtherPath;
-      } else if (!route.takes(request.method)) {
+      } else if (!route.takes(method)) {
         candidate.verdict = Verdict::kOtherMethod;
+      } else if (candidates == nullptr) {
+        return &route;
       } else if (winner) {
         candidate.verdict = Verdict::kTooLate;
         candidate.reason = why_too_late(table_, *winner, candidate);
       } else {
-        candidate.verdict = Verdict::kWins;
+        candidate.verdict =
+            table_.effects[route.effects].unknown.empty() ? Verdict::kWins : Verdict::kUnknown;
         winner = candidate;
-        result.outcome = outcome_of(route, request, path);
-        if (!list_candidates) return result;
       }
-      if (list_candidates) result.candidates.push_back(std::move(candidate));
+      if (candidates != nullptr) candidates->push_back(std::move(candidate));
     }
   }
-  return result;
+  return winner ? &winner->route() : nullptr;
 }
 
 Outcome Explainer::outcome_of(const Route& route, const Request& request,

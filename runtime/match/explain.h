@@ -24,21 +24,29 @@ struct Upstream {
   bool operator==(const Upstream&) const = default;
 };
 
-// A request's fate: either `upstream` or `status` is set. Its pointers lead into the table.
+// A request's fate: `upstream`, `status`, `stream`, `refused` or `unknown` is set. Its pointers
+// lead into the table.
 struct Outcome {
   const Route* route = nullptr;
   const Backend* backend = nullptr;
   const Stream* stream = nullptr;  // The connection is relayed, and no route is tried.
   std::optional<Upstream> upstream;
   uint16_t status = 0;
-  std::string reason;  // For the status.
+  std::string reason;  // For the status, the refusal or the doubt.
+
+  // Only under ingress-nginx.
+  std::string location;  // Of a redirect.
+  const Canary* canary = nullptr;
+  bool refused = false;  // nginx refuses the whole configuration.
+  bool unknown = false;
+  std::string caveat;  // How undated objects decide this.
 };
 
-enum class Verdict { kWins, kOtherPath, kOtherMethod, kTooLate };
+enum class Verdict { kWins, kOtherPath, kOtherMethod, kTooLate, kUnknown };
 
 template <>
 inline constexpr auto kEnumNames<Verdict> =
-    enum_names("wins", "no match", "other method", "too late");
+    enum_names("wins", "no match", "other method", "too late", "unknown");
 
 struct Candidate {
   const Set* set = nullptr;
@@ -63,7 +71,10 @@ class Explainer {
   Outcome decide(const Request& request) const;
   Explanation explain(const Request& request) const;
 
-  // The sets for a normalised host, in the order of trying.
+  // The outcome if `route` won the request, which it must match. It saves the search.
+  Outcome decide_by(const Route& route, const Request& request) const;
+
+  // The sets for a normalised host, in the order of trying. ingress-nginx tries only one.
   std::vector<const Set*> chain(std::string_view host) const;
 
   bool matches(const Pattern& pattern, std::string_view normal_path) const;
@@ -72,7 +83,13 @@ class Explainer {
 
  private:
   Explanation run(const Request& request, bool list_candidates) const;
+  Explanation run_nginx(const Request& request, std::string_view host, bool list_candidates) const;
+  const Route* search(std::string_view host, std::string_view path, std::string_view method,
+                      std::vector<Candidate>* candidates) const;
+  Outcome nginx_outcome(const Route& route, const Request& request, std::string_view host, std::string_view path) const;
   Outcome outcome_of(const Route& route, const Request& request, const RequestPath& path) const;
+  const Set* find_set(HostKind kind, std::string_view key) const;
+  const Set* nginx_server(std::string_view host, const HostRegex** unreadable) const;
   const Stream* stream_for(std::string_view host) const;
   const Regex* regex(const std::string& text) const;
 

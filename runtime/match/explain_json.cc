@@ -13,6 +13,7 @@ Json candidate_json(const Table& table, const Candidate& candidate) {
   Json json = route_json(table, route);
   json["set"] = candidate.set->host;
   json["set_kind"] = name_of(candidate.set->kind);
+  if (candidate.number == 0 && !candidate.set->note.empty()) json["set_note"] = candidate.set->note;
   json["position"] = candidate.number + 1;
   json["backend"] = route.backend ? backend_json(table.backends[*route.backend]) : Json();
   json["verdict"] = name_of(candidate.verdict);
@@ -20,7 +21,30 @@ Json candidate_json(const Table& table, const Candidate& candidate) {
   return json;
 }
 
+// What only ingress-nginx gives. The keys are absent where they do not apply.
+void add_nginx_keys(const Table& table, const Outcome& outcome, Json& json) {
+  if (!outcome.location.empty()) json["location"] = outcome.location;
+  if (outcome.canary != nullptr) json["canary"] = canary_json(table, *outcome.canary);
+  if (outcome.refused) json["refused"] = true;
+  if (outcome.unknown) json["unknown"] = true;
+  if (!outcome.caveat.empty()) json["caveat"] = outcome.caveat;
+}
+
 }  // namespace
+
+Json canary_json(const Table& table, const Canary& canary) {
+  Json json;
+  json["object"] = table.origins[canary.origin].id();
+  json["backend"] = backend_json(table.backends[canary.backend]);
+  json["header"] = text_or_null(canary.header);
+  json["header_value"] = text_or_null(canary.header_value);
+  json["header_pattern"] = text_or_null(canary.header_pattern);
+  json["cookie"] = text_or_null(canary.cookie);
+  json["weight"] = canary.weight;
+  json["weight_total"] = canary.weight_total;
+  json["summary"] = table.describe(canary);
+  return json;
+}
 
 Json route_json(const Table& table, const Route& route) {
   const Origin& origin = table.origins[route.origin];
@@ -34,6 +58,11 @@ Json route_json(const Table& table, const Route& route) {
   json["type"] = name_of(route.pattern.kind);
   json["methods"] = route.methods.empty() ? Json() : Json(route.methods);
   json["priority"] = origin.priority ? Json(*origin.priority) : Json();
+  if (table.profile != Profile::kIngressNginx) return json;
+  json["nginx_location"] = text_or_null(table.effects[route.effects].location);
+  json["implicit"] = route.implicit;
+  if (route.place.line == 0)
+    json["object"] = json["file"] = json["line"] = json["column"] = nullptr;
   return json;
 }
 
@@ -70,11 +99,13 @@ Json outcome_json(const Table& table, const Outcome& outcome) {
   if (outcome.upstream) {
     json["upstream"]["host"] = outcome.upstream->host;
     json["upstream"]["path"] = outcome.upstream->path;
-    if (!outcome.upstream->query.empty()) json["upstream"]["query"] = outcome.upstream->query.substr(1);
+    if (!outcome.upstream->query.empty())
+      json["upstream"]["query"] = outcome.upstream->query.substr(1);
   }
   json["status"] = outcome.status != 0 ? Json(outcome.status) : Json();
   json["reason"] = text_or_null(outcome.reason);
   if (outcome.stream != nullptr) json["stream"] = stream_json(table, *outcome.stream);
+  add_nginx_keys(table, outcome, json);
   return json;
 }
 
@@ -85,7 +116,8 @@ Json explanation_json(const Table& table, const Request& request, const Explanat
   json["request"]["url"] = request.url();
   json["request"]["matched_path"] = text_or_null(explanation.matched_path);
   Json& candidates = json["candidates"] = Json::array();
-  for (const Candidate& candidate : explanation.candidates) candidates.push_back(candidate_json(table, candidate));
+  for (const Candidate& candidate : explanation.candidates)
+    candidates.push_back(candidate_json(table, candidate));
   return json;
 }
 

@@ -12,6 +12,8 @@ Json route_json(const Table& table, const Route& route);
 // {"namespace", "name", "port", ...}
 Json backend_json(const Backend& backend);
 
+Json canary_json(const Table& table, const Canary& canary);
+
 Json stream_json(const Table& table, const Stream& stream);
 
 // {"route", "backend", "upstream", "status", ...}

@@ -46,7 +46,7 @@ def test_the_same_input_gives_the_same_bytes_whatever_the_order_cores_or_cache(m
 
 @pytest.mark.parametrize("bad, words", [
     ("kind: [Ingress\n", "invalid-syntax"),
-    (ingress("a", "Prefix a web"), "slash"),
+    (ingress("a", "Prefix a web"), "must start with /"),
     (ingress("a", "Regex /a( web"), "missing )"),
     (ingress("a", "Regex /(?!admin) web"), "look-around"),
     (ingress("a", r"Regex /(a)\1 web"), "back-reference"),

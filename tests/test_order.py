@@ -74,7 +74,7 @@ def test_a_bad_priority_is_an_error(minke, annotations):
 
 def test_equal_priorities_go_by_name_and_then_by_namespace(winner):
     assert winner("/", ingress("a/b", "Prefix / late"), ingress("z/a", "Prefix / early")) == "early"
-    assert winner("/", ingress("z/a", "Prefix / late"), ingress("y/a", "Prefix / early")) == "early"
+    assert winner("/", ingress("z/a", "Prefix / late"), ingress("w/a", "Prefix / early")) == "early"
 
 
 def test_paths_are_tried_in_the_order_written(winner):
@@ -121,14 +121,14 @@ def test_kubernetes_sorts_by_priority_then_length_then_exact_first(winner):
 
 
 @pytest.mark.parametrize("profile, rules, reason", [
-    ("minke", [ingress("api", "Prefix /a x"), ingress("invoices", "Prefix /a/b y")],
+    ("minke", [ingress("api", "Prefix /a x"), ingress("invoices", "Prefix /a/b z")],
      '1 is before 2: neither has a priority, and "api" sorts before "invoices"'),
-    ("minke", [ingress("a", "Prefix /a x", "Prefix /a/b y")], "1 is before 2: it is written first in default/a"),
-    ("minke", [ingress("z", "Prefix /a x", "Exact /q x", annotations=priority("1")), ingress("a", "Prefix /a/b y")],
+    ("minke", [ingress("a", "Prefix /a x", "Prefix /a/b z")], "1 is before 2: it is written first in default/a"),
+    ("minke", [ingress("z", "Prefix /a x", "Exact /q x", annotations=priority("1")), ingress("a", "Prefix /a/b z")],
      "1 is before 3: default/z has priority 1, and default/a has none"),
-    ("minke", [ingress("x/a", "Prefix /a x"), ingress("y/a", "Prefix /a y")], 'namespace "x" sorts before "y"'),
-    ("kubernetes", [ingress("a", "Prefix /a x", "Prefix /a/b y")], "1 is before 2: /a/b is longer than /a"),
-    ("minke", [ingress("a", "Prefix / x", host=None), ingress("b", "Prefix / y")],
+    ("minke", [ingress("x/a", "Prefix /a x"), ingress("z/a", "Prefix /a z")], 'namespace "x" sorts before "z"'),
+    ("kubernetes", [ingress("a", "Prefix /a x", "Prefix /a/b z")], "1 is before 2: /a/b is longer than /a"),
+    ("minke", [ingress("a", "Prefix / x", host=None), ingress("b", "Prefix / z")],
      "set example.com is tried before the hostless set"),
 ])
 def test_explain_gives_the_reason_for_the_order(minke, profile, rules, reason):

@@ -35,11 +35,11 @@ def selected(minke, objects, *flags):
 
 
 def test_flags_select_by_class_namespace_and_label(minke):
-    objects = [ingress("x/a", "Prefix /a web", labels={"tier": "edge"}), of_class("y/b", "minke"),
-               of_class("y/c", "nginx"), of_class("z/d", "alb")]
+    objects = [ingress("x/a", "Prefix /a web", labels={"tier": "edge"}), of_class("w/b", "minke"),
+               of_class("w/c", "nginx"), of_class("z/d", "alb")]
     assert selected(minke, objects) == ["a", "b"]
     assert selected(minke, objects, "--class", "nginx", "--class", "alb") == ["c", "d"]
-    assert selected(minke, objects, "--all-classes", "-n", "y", "-n", "x") == ["a", "b", "c"]
+    assert selected(minke, objects, "--all-classes", "-n", "w", "-n", "x") == ["a", "b", "c"]
     assert selected(minke, objects, "-l", "tier notin (edge)") == ["b"]
     assert "alb (1 object), nginx (1 object)" in minke("explain", "example.com/a", "in.yaml").stderr
 

@@ -123,6 +123,18 @@ void read_document(const Piece& document, const Origin& origin, Manifests& into)
   read_whole_document(document, origin, into);
 }
 
+Manifests read_documents(const Origin& file) {
+  const std::string_view text = file.source->text();
+  // Most large JSON is one list. Trying that first saves the pass that looks for a second value.
+  if (text.size() > kBatchBytes && text.starts_with('{')) {
+    auto list = read_outlined_list({.text = text, .format = Format::kJson}, file);
+    if (list) return std::move(*list);
+  }
+  return read_in_batches(split_documents(text), [&](const Piece& document, Manifests& into) {
+    read_document(document, {file.source, file.options, helm_template_of(document.text)}, into);
+  });
+}
+
 }  // namespace
 
 void append(Manifests& to, Manifests more) {
@@ -137,10 +149,7 @@ void append(Manifests& to, Manifests more) {
 }
 
 Manifests read_source(const std::shared_ptr<const Source>& source, const ReadOptions& options) {
-  const std::vector<Piece> documents = split_documents(source->text());
-  Manifests read = read_in_batches(documents, [&](const Piece& document, Manifests& into) {
-    read_document(document, {source, options, helm_template_of(document.text)}, into);
-  });
+  Manifests read = read_documents({source, options});
   // Only beside Kubernetes objects is it a fault to be none.
   if (read.object_count == 0) {
     std::erase_if(read.findings,

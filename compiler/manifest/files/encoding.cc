@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdint>
+#include <cstring>
 #include <memory>
-#include <string_view>
 
 namespace minke::manifest {
 namespace {
@@ -40,8 +41,17 @@ std::string to_utf8(std::string bytes) {
     return transcode(bytes, "UTF-16", 2);
   }
   if (bytes.starts_with("\uFEFF")) bytes.erase(0, 3);
-  const bool ascii = std::ranges::none_of(bytes, [](char c) { return (c & 0x80) != 0; });
-  return ascii ? std::move(bytes) : transcode(bytes, "UTF-8", 1);
+  return is_ascii(bytes) ? std::move(bytes) : transcode(bytes, "UTF-8", 1);
+}
+
+bool is_ascii(std::string_view text) {
+  uint64_t bits = 0;
+  for (uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    bits |= word;
+  }
+  for (const char c : text) bits |= static_cast<uint8_t>(c);
+  return (bits & 0x8080808080808080) == 0;
 }
 
 }  // namespace minke::manifest

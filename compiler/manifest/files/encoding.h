@@ -1,11 +1,14 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 namespace minke::manifest {
 
 // As kubectl reads a file: UTF-16 after its byte order mark, else UTF-8, with U+FFFD for each byte
 // that is neither. The mark itself is dropped.
 std::string to_utf8(std::string bytes);
+
+bool is_ascii(std::string_view text);
 
 }  // namespace minke::manifest

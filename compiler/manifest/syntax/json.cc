@@ -1,9 +1,8 @@
-// From nlohmann's events to a tree. They carry no places, so the iterator tells how far it has got.
-#include "runtime/base/json.h"
-
-#include <iterator>
+// From simdjson's values to a tree. It validates only what is visited, so this visits everything.
+#include <simdjson.h>
 
 #include "compiler/manifest/syntax/builder.h"
+#include "compiler/manifest/syntax/json_errors.h"
 #include "compiler/manifest/syntax/parse.h"
 #include "compiler/manifest/syntax/scalars.h"
 #include "runtime/base/text.h"
@@ -11,106 +10,107 @@
 namespace minke::manifest {
 namespace {
 
-// All copies move one position, which belongs to the reader.
-struct SharedIterator {
-  using iterator_category = std::input_iterator_tag;
-  using value_type = char;
-  using difference_type = std::ptrdiff_t;
-  using pointer = const char*;
-  using reference = char;
+namespace ondemand = simdjson::ondemand;
 
-  char operator*() const { return **position; }
-  SharedIterator& operator++() {
-    ++*position;
-    return *this;
-  }
-  bool operator==(const SharedIterator& other) const { return *position == *other.position; }
+bool is_json_space(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
 
-  const char** position;
-};
-
-// nlohmann's message ends by quoting the input, which may be a Secret.
-std::string json_problem(std::string_view message) {
-  const size_t dash = message.find(" - ");
-  if (dash == std::string_view::npos) return "invalid JSON: a number is out of range";
-  message.remove_prefix(dash + 3);
-  return "invalid JSON: " + std::string(message.substr(0, message.find("; last read")));
-}
-
+// Each step returns false if the text is invalid, or if the builder has refused it.
 class JsonReader {
  public:
   JsonReader(const Piece& document, const ParseOptions& options)
-      : text_(document.text), cursor_(document), builder_(text_.size(), options) {}
+      : padded_(document.text),
+        document_{padded_, document.line, document.column},
+        cursor_(document_),
+        builder_(padded_.size(), options) {}
 
   Parsed read() {
-    const char* end = text_.end();
-    Json::sax_parse(SharedIterator{&position_}, SharedIterator{&end}, this);
-    return builder_.finish();
-  }
-
-  bool null() { return scalar({}); }
-  bool boolean(bool value) { return scalar({.type = NodeType::kBool, .integer = value ? 1 : 0}); }
-  bool number_integer(int64_t value) {
-    return scalar({.type = NodeType::kInteger, .integer = value});
-  }
-  bool number_unsigned(uint64_t value) {
-    return std::in_range<int64_t>(value) ? number_integer(static_cast<int64_t>(value))
-                                         : scalar({.type = NodeType::kFloat});
-  }
-  bool number_float(double value, const std::string& /*text*/) {
-    Node node;
-    set_number(node, value);
-    return scalar(node);
-  }
-  bool string(const std::string& value) {
-    return scalar({.type = NodeType::kString, .text = value});
-  }
-  bool key(const std::string& value) { return string(value); }
-  static bool binary(const Json::binary_t& /*value*/) { return false; }
-  bool start_object(size_t /*size*/) { return builder_.open(NodeType::kMap, bracket()); }
-  bool start_array(size_t /*size*/) { return builder_.open(NodeType::kList, bracket()); }
-  bool end_object() { return builder_.close(bracket().line); }
-  bool end_array() { return builder_.close(bracket().line); }
-
-  bool parse_error(size_t /*offset*/, const std::string& /*token*/, const std::exception& error) {
-    const char* start = token_start();
-    const bool at_end = start == text_.end();
-    return builder_.refuse(json_problem(error.what()),
-                           cursor_.span({at_end ? token_end_ : start, 0}));
+    ondemand::parser parser;
+    ondemand::document document;
+    ondemand::value root;
+    const bool valid = !parser.iterate(padded_).get(document) && !document.get_value().get(root) &&
+                       read_value(root) && trim({token_end_, document_.text.end()}).empty();
+    Parsed tree = builder_.finish();
+    if (tree && !valid) return std::unexpected(explain_json_error(document_));
+    return tree;
   }
 
  private:
-  const char* token_start() const {
-    const char* start = token_end_;
-    while (start < position_ && (*start == ',' || *start == ':' || is_blank(*start))) ++start;
-    return start;
+  bool read_value(ondemand::value& value) {
+    const std::string_view token = value.raw_json_token();
+    if (token.starts_with('{')) return open(NodeType::kMap, token) && read_map(value) && close();
+    if (token.starts_with('[')) return open(NodeType::kList, token) && read_list(value) && close();
+    Node node{.text = without_space(token)};
+    const std::string_view written = node.text;
+    return read_scalar(value, node) && add(node, written);
   }
 
-  static bool is_blank(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
-
-  Span bracket() {
-    token_end_ = position_;
-    return cursor_.span({position_ - 1, 1});
-  }
-
-  bool scalar(Node node) {
-    std::string_view token(token_start(), position_);
-    if (!node.is(NodeType::kString)) {
-      // The parser finds the end of a number by reading past it.
-      if (!is_alnum(token.back())) token.remove_suffix(1);
-      node.text = token;
+  bool read_map(ondemand::value& value) {
+    ondemand::object object;
+    if (value.get_object().get(object)) return false;
+    for (auto entry : object) {
+      ondemand::field field;
+      if (std::move(entry).get(field)) return false;
+      const std::string_view to_value(field.key().raw() - 1, field.value().raw_json_token().data());
+      const std::string_view written = to_value.substr(0, to_value.rfind('"') + 1);
+      Node key{.type = NodeType::kString};
+      if (field.unescaped_key().get(key.text)) return false;
+      if (!add(key, written) || !read_value(field.value())) return false;
     }
+    return true;
+  }
+
+  bool read_list(ondemand::value& value) {
+    ondemand::array array;
+    if (value.get_array().get(array)) return false;
+    for (auto entry : array) {
+      ondemand::value element;
+      if (std::move(entry).get(element) || !read_value(element)) return false;
+    }
+    return true;
+  }
+
+  static bool read_scalar(ondemand::value& value, Node& node) {
+    if (node.text.starts_with('"')) {
+      node.type = NodeType::kString;
+      return !value.get_string().get(node.text);
+    }
+    double number = 0;
+    const bool word = node.text == "true" || node.text == "false" || node.text == "null";
+    if (!word && value.get_double().get(number)) return false;
+    resolve_plain(node);  // JSON's words and numbers mean the same in YAML.
+    return true;
+  }
+
+  static std::string_view without_space(std::string_view token) {
+    while (!token.empty() && is_json_space(token.back())) token.remove_suffix(1);
+    return token;
+  }
+
+  Span take(std::string_view token) {
     token_end_ = token.end();
-    node.span = cursor_.span(token);
+    return cursor_.span(token);
+  }
+
+  bool add(Node& node, std::string_view token) {
+    node.span = take(token);
     node.last_line = node.span.line;
     return builder_.scalar(node);
   }
 
-  std::string_view text_;
-  const char* position_ = text_.begin();
-  const char* token_end_ = text_.begin();
+  bool open(NodeType type, std::string_view token) {
+    return builder_.open(type, take(token.substr(0, 1)));
+  }
+
+  bool close() {
+    while (is_json_space(*token_end_)) ++token_end_;
+    return builder_.close(take({token_end_, 1}).line);
+  }
+
+  simdjson::padded_string padded_;
+  Piece document_;
   Cursor cursor_;
   TreeBuilder builder_;
+  const char* token_end_ = nullptr;
 };
 
 }  // namespace

@@ -10,7 +10,7 @@ Parsed parse(const Piece& document, const ParseOptions& options) {
   if (json || json.error().past_limit) return json;
   Parsed yaml = parse_yaml(document, options);
   const bool meant_as_json = trim(document.text.substr(1)).starts_with('"');
-  return yaml || !meant_as_json ? std::move(yaml) : std::move(json);
+  return yaml || yaml.error().past_limit || !meant_as_json ? std::move(yaml) : std::move(json);
 }
 
 }  // namespace minke::manifest

@@ -1,7 +1,9 @@
 #include "compiler/manifest/syntax/pieces.h"
 
 #include <algorithm>
+#include <cstring>
 
+#include "compiler/manifest/files/encoding.h"
 #include "compiler/manifest/syntax/parse.h"
 #include "runtime/base/text.h"
 
@@ -17,8 +19,9 @@ size_t skip_space(std::string_view text, size_t at) {
   return at;
 }
 
-uint32_t count_characters(std::string_view text) {
-  return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
+const char* find_line_end(const char* from, const char* end) {
+  const void* found = from == end ? nullptr : std::memchr(from, '\n', end - from);
+  return found ? static_cast<const char*>(found) : end;
 }
 
 // Where files were joined, any document may start with a byte order mark.
@@ -49,6 +52,8 @@ size_t json_string_end(std::string_view text, size_t quote) {
 size_t json_brackets_end(std::string_view text, size_t start) {
   size_t depth = 0;
   for (size_t at = start; at < text.size();) {
+    // Half of a dump is indentation.
+    while (text.size() - at > 4 && std::memcmp(&text[at], "    ", 4) == 0) at += 4;
     const char c = text[at];
     at = c == '"' ? json_string_end(text, at) : at + 1;
     if (c == '{' || c == '[') ++depth;
@@ -85,7 +90,7 @@ bool continues_as_yaml(std::string_view value, std::string_view after) {
 
 // Just after the `[` of the outermost object's "items".
 size_t find_json_items(std::string_view text) {
-  for (size_t at = 1; at < text.size();) {
+  for (size_t at = 1; at < text.size() && text[at] != '}';) {
     if (text[at] == '{' || text[at] == '[') {
       at = json_brackets_end(text, at);
     } else if (text.substr(at).starts_with("\"items\"")) {
@@ -161,19 +166,33 @@ uint32_t Piece::last_line() const {
   return line + std::ranges::count(text, '\n') - (text.ends_with('\n') ? 1 : 0);
 }
 
+Cursor::Cursor(const Piece& piece)
+    : ascii_(is_ascii(piece.text)),
+      at_(piece.text.begin()),
+      end_(piece.text.end()),
+      line_end_(find_line_end(at_, end_)),
+      line_(piece.line),
+      column_(piece.column) {}
+
+uint32_t Cursor::characters(std::string_view part) const {
+  if (ascii_) return part.size();
+  return std::ranges::count_if(part, [](char c) { return (c & 0xC0) != 0x80; });
+}
+
 void Cursor::move_to(const char* target) {
-  std::string_view passed(at_, target);
-  for (size_t end = 0; (end = passed.find('\n')) != kNowhere; passed.remove_prefix(end + 1)) {
+  while (line_end_ < target) {
+    at_ = line_end_ + 1;
+    line_end_ = find_line_end(at_, end_);
     ++line_;
     column_ = 1;
   }
-  column_ += count_characters(passed);
+  column_ += characters({at_, target});
   at_ = target;
 }
 
 Span Cursor::span(std::string_view part) {
   move_to(part.data());
-  return {line_, column_, count_characters(part)};
+  return {line_, column_, characters(part)};
 }
 
 Piece Cursor::piece(std::string_view part, Format format) {

@@ -26,16 +26,19 @@ struct Piece {
 // Gives the places of bytes in a piece, from left to right.
 class Cursor {
  public:
-  explicit Cursor(const Piece& piece)
-      : at_(piece.text.data()), line_(piece.line), column_(piece.column) {}
+  explicit Cursor(const Piece& piece);
 
   Span span(std::string_view part);
   Piece piece(std::string_view part, Format format);
 
  private:
   void move_to(const char* target);
+  uint32_t characters(std::string_view part) const;
 
+  bool ascii_;
   const char* at_;
+  const char* end_;
+  const char* line_end_;
   uint32_t line_;
   uint32_t column_;
 };

@@ -13,6 +13,13 @@ inline constexpr int kMaxNesting = 200;
 inline constexpr size_t kMaxAliasExpansion = 100;  // Times the size of the document.
 inline constexpr size_t kMaxArtifactBytes = size_t{2} << 30;
 
+// What the gateway holds or tries, whatever its flags.
+inline constexpr size_t kMaxClientHelloBytes = 32 << 10;
+inline constexpr size_t kMaxReplayBytes = 64 << 10;  // Of a request body, kept for a retry.
+inline constexpr uint32_t kMaxConnectTries = 10;     // Unless a route sets its retries.
+inline constexpr uint32_t kMaxInterimResponses = 64;
+inline constexpr size_t kMaxAdminConnections = 256;
+
 // What the gateway takes. `serve` has a flag for each.
 struct GatewayLimits {
   using Duration = std::chrono::milliseconds;

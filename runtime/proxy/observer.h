@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -64,11 +65,13 @@ constexpr std::string_view cause_name(Cause cause) {
 // and keeps it until the table is replaced and the last request on it has ended.
 struct RouteLabel {
   std::string object;   // "Ingress/shop/api".
+  std::string host;     // Of its set, as written, or the stream's.
+  std::string field;    // Its place in the object.
   std::string path;     // As written. Empty for a default backend or a stream.
   std::string backend;  // "shop/api:8000". Empty if there is none.
   uint32_t index = 0;   // Among the routes, or the streams, of the table that it came from.
   // For this worker's observer: a place to keep its counters, so that it looks them up once.
-  mutable void* memo = nullptr;
+  mutable std::shared_ptr<void> memo;
 };
 
 // One attempt to reach the backend.

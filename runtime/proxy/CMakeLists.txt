@@ -1,0 +1,1 @@
+minke_component(proxy USES artifact base http match net tls)

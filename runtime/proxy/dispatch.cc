@@ -1,0 +1,108 @@
+#include "runtime/proxy/dispatch.h"
+
+#include <numeric>
+#include <random>
+
+namespace minke::proxy {
+namespace {
+
+uint64_t random_number() {
+  thread_local std::mt19937_64 generator(std::random_device{}());
+  return generator();
+}
+
+uint32_t random_stride(size_t count) {
+  size_t stride = 1 + random_number() % count;
+  while (std::gcd(stride, count) != 1) ++stride;
+  return stride;
+}
+
+}  // namespace
+
+Dispatch::Dispatch(net::Loop& loop, RoutePtr route, Try& attempt, uint32_t& tries)
+    : Resident(loop),
+      route_(std::move(route)),
+      attempt_(attempt),
+      tries_(tries),
+      timer_(loop.timers(), net::Callback::to<&Dispatch::timer_fired>(this)),
+      next_step_(net::Callback::to<&Dispatch::proceed>(this)),
+      start_(random_number()) {}
+
+Endpoint& Dispatch::endpoint() const {
+  const auto& endpoints = route_->backend->endpoints;
+  const uint64_t step = static_cast<uint32_t>(start_) + uint64_t{stride_} * (tries_ - 1);
+  return *endpoints[step % endpoints.size()];
+}
+
+void Dispatch::start_try() {
+  ++tries_;
+  trying_ = true;
+  attempt_ = {.start = loop().now()};
+  if (endpoint().ready(next_step_)) return connect();
+  expect_within(route_->timeouts.connect, Cause::kResolveFailed);
+}
+
+void Dispatch::proceed() { trying_ ? connect() : start_try(); }
+
+void Dispatch::connect() {
+  const auto pools = endpoint().pools();
+  if (pools.empty()) return fail_try(Cause::kResolveFailed, true);
+  const size_t lap = (tries_ - 1) / route_->backend->endpoints.size();
+  http::Pool& pool = *pools[((start_ >> 32) + lap) % pools.size()];
+  attempt_.endpoint = pool.address;
+  if (!open(pool, met_stale_)) return fail_try(Cause::kConnectFailed, true);
+  if (attempt_.connected == net::Time()) {
+    expect_within(route_->timeouts.connect, Cause::kConnectTimeout);
+  }
+}
+
+void Dispatch::mark_connected() {
+  attempt_.connected = loop().now();
+  timer_.stop();
+}
+
+void Dispatch::end_try(Cause failure) {
+  timer_.stop();
+  next_step_.unlink();
+  if (!std::exchange(trying_, false)) return;
+  attempt_.end = loop().now();
+  attempt_.failure = failure;
+  close_try();
+}
+
+void Dispatch::fail_try(Cause failure, bool repeatable) {
+  end_try(failure);
+  if (!repeatable || !deserves_retry(failure)) return give_up(failure);
+  if (stride_ == 0) stride_ = random_stride(route_->backend->endpoints.size());
+  loop().yield(next_step_);
+}
+
+bool Dispatch::deserves_retry(Cause failure) {
+  constexpr uint8_t kMostRefusals = 3;
+  // These two are part of pooling, and no fault of the backend.
+  if (failure == Cause::kStaleConnection && !std::exchange(met_stale_, true)) return true;
+  if (failure == Cause::kRefusedStream && refusals_ < kMostRefusals) return ++refusals_ > 0;
+  if (route_->retries) return failure != Cause::kBadResponse && tries_ <= *route_->retries;
+  if (attempt_.connected != net::Time()) return false;
+  // A refusal is quick, but the client sits through every timeout.
+  if (attempt_.end - attempt_.start >= route_->timeouts.connect && std::exchange(met_timeout_, true)) {
+    return false;
+  }
+  return tries_ - refusals_ - (met_stale_ ? 1 : 0) < std::min<size_t>(address_count(), kMaxConnectTries);
+}
+
+size_t Dispatch::address_count() const {
+  size_t count = 0;
+  for (const auto& each : route_->backend->endpoints) {
+    count += std::max<size_t>(each->pools().size(), 1);
+    if (count >= kMaxConnectTries) break;
+  }
+  return count;
+}
+
+void Dispatch::expect_within(net::Duration timeout, Cause otherwise) {
+  overdue_ = otherwise;
+  timeout == net::Duration::zero() ? timer_.stop() : timer_.start(timeout);
+}
+
+}  // namespace minke::proxy

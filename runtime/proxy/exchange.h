@@ -1,0 +1,22 @@
+#pragma once
+
+#include "runtime/proxy/forwarded.h"
+#include "runtime/proxy/route_cache.h"
+
+namespace minke::proxy {
+
+struct Incoming {
+  http::ServerStream& stream;
+  const http::RequestHead& head;
+  bool end;
+  const Sender& sender;
+};
+
+// Fills in what is known of a request as it arrives.
+void describe_request(const Incoming& request, net::Time now, RequestRecord& record);
+
+// Forwards a request and its response, whatever the protocol on either side.
+void start_exchange(net::Loop& loop, const GatewayLimits& limits, Observer& observer,
+                    const Incoming& request, const RoutePtr& route, std::string_view upstream_target);
+
+}  // namespace minke::proxy

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "runtime/http/packed_fields.h"
+#include "runtime/http/stream.h"
+
+namespace minke::proxy {
+
+// A copy of a request's head, and of as much of its body as another try would need.
+class HeldRequest {
+ public:
+  HeldRequest(const http::RequestHead& head, std::string_view upstream_target, bool end);
+
+  const http::RequestHead& head() const { return head_; }
+  std::string_view upstream_target() const { return upstream_target_; }
+  bool is_idempotent() const;
+
+  void add_data(std::string_view bytes, bool end);
+  void add_trailers(http::FieldSpan fields);
+  size_t body_size() const { return body_.size(); }
+
+  // From now on nothing more is held, and the request cannot be sent again.
+  void forget_body();
+  bool whole() const { return !forgotten_; }
+
+  // Sends `head` in place of its own, then all that has come so far.
+  void send(http::ClientStream& stream, const http::RequestHead& head) const;
+
+ private:
+  net::Buffer text_;
+  net::Buffer body_;
+  http::PackedFields trailers_;
+  http::RequestHead head_;
+  std::string_view upstream_target_;
+  bool bodiless_;
+  bool ended_;
+  bool forgotten_ = false;
+};
+
+}  // namespace minke::proxy

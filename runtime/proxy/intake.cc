@@ -1,0 +1,156 @@
+#include "runtime/proxy/intake.h"
+
+#include "runtime/base/text.h"
+#include "runtime/net/proxy_protocol.h"
+#include "runtime/proxy/relay.h"
+#include "runtime/tls/client_hello.h"
+
+namespace minke::proxy {
+namespace {
+
+// Time for a client that has just connected to say something.
+constexpr std::chrono::milliseconds kFirstWords{500};
+
+constexpr std::string_view kPlainHttpOnTlsPort =
+    "HTTP/1.1 400 Bad Request\r\nContent-Type: text/plain\r\nContent-Length: 24\r\n"
+    "Connection: close\r\n\r\nThis port speaks HTTPS.\n";
+
+}  // namespace
+
+Intake::Intake(Proxy& proxy, net::ChannelPtr channel, const net::Address& peer, Door door)
+    : Resident(proxy.loop_),
+      proxy_(proxy),
+      channel_(std::move(channel)),
+      timer_(loop().timers(), net::Callback::to<&Intake::on_timeout>(this)),
+      since_(loop().now()),
+      peer_{.socket = peer, .client = peer},
+      door_(door) {
+  channel_->set_handler(*this);
+  timer_.start(proxy_.settings_.limits.head_timeout);
+  if (!proxy_.settings_.proxy_protocol) enter_door();
+}
+
+void Intake::drain() {
+  if (!heard_) timer_.start(kFirstWords);
+}
+
+bool Intake::evict() {
+  if (loop().now() >= since_ + kFirstWords) close();
+  return retired();
+}
+
+void Intake::enter_door() {
+  heard_ = false;
+  step_ = door_.kind == Door::Kind::kTls ? Step::kHello : Step::kPreface;
+  if (door_.kind != Door::Kind::kTcp) return;
+  const auto& streams = proxy_.routes_.table().streams_by_port;
+  const auto found = streams.find(door_.stream_port);
+  found == streams.end() ? close() : relay(proxy_.routes_.get(*found->second));
+}
+
+size_t Intake::on_bytes(std::string_view bytes) {
+  heard_ = true;
+  if (step_ == Step::kProxyHeader) return read_proxy_header(bytes);
+  step_ == Step::kHello ? read_hello(bytes) : read_preface(bytes);
+  return 0;  // They are the next handler's.
+}
+
+size_t Intake::read_proxy_header(std::string_view bytes) {
+  const net::ProxyHeader header = net::parse_proxy_header(bytes);
+  if (header.status == net::ProxyHeader::Status::kInvalid) close();
+  if (header.status != net::ProxyHeader::Status::kComplete) return 0;
+  if (header.source) peer_.client = header.source;
+  enter_door();
+  return header.size;
+}
+
+void Intake::read_hello(std::string_view bytes) {
+  const tls::ClientHello hello = tls::parse_client_hello(bytes);
+  if (hello.status == tls::ClientHello::Status::kComplete) return choose_by_name(hello.server_name);
+  if (hello.status == tls::ClientHello::Status::kInvalid) {
+    refuse_tls(TlsFailure::kBadHello, is_upper(bytes[0]) ? kPlainHttpOnTlsPort : "");
+  }
+}
+
+void Intake::choose_by_name(const std::string& name) {
+  const Keyring& keyring = *proxy_.keyring_;
+  const auto& streams = proxy_.routes_.table().streams_by_name;
+  const auto found = streams.find(name);
+  const bool is_stream = found != streams.end();
+  if (is_stream) {
+    const RoutePtr& stream = proxy_.routes_.get(*found->second);
+    if (found->second->mode == StreamMode::kPassthrough) return relay(stream);
+    terminated_stream_ = stream;
+  }
+  const tls::Identity* const identity = is_stream ? keyring.for_stream(name) : keyring.for_name(name);
+  if (identity == nullptr) return refuse_tls(TlsFailure::kNoCertificate, tls::kUnknownNameAlert);
+  step_ = Step::kHandshake;
+  channel_ = keyring.context.accept(loop(), std::move(channel_), *identity,
+                                    is_stream ? tls::Alpn::kNone : tls::Alpn::kHttp);
+  channel_->set_handler(*this);
+}
+
+void Intake::on_connected() {
+  if (terminated_stream_) return relay(std::move(terminated_stream_));
+  step_ = Step::kPreface;
+  peer_.tls = true;
+  heard_ = false;
+  if (loop().draining()) drain();
+}
+
+// HTTP/2 starts with these words, whether ALPN announced it or not.
+void Intake::read_preface(std::string_view bytes) {
+  constexpr std::string_view kPreface = "PRI * HTTP/2";
+  const bool http2 = bytes.starts_with(kPreface);
+  if (!http2 && kPreface.starts_with(bytes)) return;
+  leave();
+  (http2 ? http::serve_http2 : http::serve_http1)(proxy_.context_, std::move(channel_), peer_);
+}
+
+void Intake::relay(RoutePtr stream) {
+  if (!stream->has_endpoints()) {
+    const RelayRecord record{.route = &stream->label,
+                             .client = peer_.client,
+                             .cause = Cause::kNoEndpoint,
+                             .start = loop().now(),
+                             .end = loop().now()};
+    proxy_.observer_.on_relay_start(record);
+    proxy_.observer_.on_relay_end(record);
+    return close();
+  }
+  leave();
+  start_relay(loop(), proxy_.settings_.limits, proxy_.observer_, std::move(channel_), peer_.client,
+              std::move(stream));
+}
+
+void Intake::refuse_tls(TlsFailure failure, std::string_view last_words) {
+  proxy_.observer_.on_tls_failure(failure);
+  channel_->write(last_words);
+  leave();
+  net::close_after_writing(loop(), std::move(channel_), net::Ending::kLinger, kFirstWords);
+}
+
+void Intake::on_failure() {
+  if (step_ == Step::kHandshake) proxy_.observer_.on_tls_failure(TlsFailure::kHandshake);
+  if (step_ == Step::kHello && heard_) proxy_.observer_.on_tls_failure(TlsFailure::kBadHello);
+  close();
+}
+
+void Intake::on_timeout() {
+  if (step_ == Step::kHandshake || (step_ == Step::kHello && heard_)) {
+    proxy_.observer_.on_tls_failure(TlsFailure::kTimeout);
+  }
+  close();
+}
+
+void Intake::close() {
+  channel_->close();
+  leave();
+}
+
+void Intake::leave() {
+  timer_.stop();
+  retire();
+}
+
+}  // namespace minke::proxy

@@ -1,0 +1,57 @@
+// One worker's gateway, less its listeners. It takes connected sockets of any kind, so a test can
+// drive it over a socket pair.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "runtime/proxy/exchange.h"
+#include "runtime/proxy/keyring.h"
+#include "runtime/proxy/route_cache.h"
+
+namespace minke::proxy {
+
+// The listener that a connection came through.
+struct Door {
+  enum class Kind : uint8_t { kHttp, kTls, kTcp };
+
+  Kind kind = Kind::kHttp;
+  uint16_t stream_port = 0;  // For kTcp.
+
+  auto operator<=>(const Door&) const = default;
+};
+
+// Destroy the loop's residents before this.
+class Proxy final : private http::Service {
+ public:
+  // `on_close` is called when a client's connection is gone.
+  Proxy(net::Loop& loop, const Settings& settings, Observer& observer, net::Callback on_close = {});
+
+  // Before the first connection, and at each reload. The keyring is needed only for TLS.
+  void use(std::shared_ptr<const Table> table, std::shared_ptr<const Keyring> keyring);
+
+  // False if the socket could not be taken on, and is closed.
+  bool accept(Fd socket, const net::Address& peer, Door door);
+
+ private:
+  friend class Intake;
+
+  void on_request(http::ServerStream& stream, const http::RequestHead& head, bool end) override;
+  void on_bad_request(http::ServerStream& stream, const http::RequestHead& head, int status) override;
+  void follow(const Incoming& request, const format::Route& record);
+  void answer(const Incoming& request, int status, Cause cause, const LiveRoute* route = nullptr);
+  void connection_closed();
+
+  net::Loop& loop_;
+  const Settings& settings_;
+  Observer& observer_;
+  net::Callback on_close_;
+  http::ServerContext context_;
+  RouteCache routes_;
+  std::shared_ptr<const Keyring> keyring_;
+  RequestPath path_;
+  std::string host_space_;
+  std::string upstream_target_;
+};
+
+}  // namespace minke::proxy

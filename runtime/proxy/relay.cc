@@ -1,0 +1,112 @@
+#include "runtime/proxy/relay.h"
+
+#include "runtime/net/closer.h"
+#include "runtime/proxy/dispatch.h"
+
+namespace minke::proxy {
+namespace {
+
+class Relay final : public Dispatch {
+ public:
+  Relay(net::Loop& loop, const GatewayLimits& limits, Observer& observer, net::ChannelPtr client,
+        const net::Address& client_address, RoutePtr stream)
+      : Dispatch(loop, std::move(stream), try_, try_count_),
+        limits_(limits),
+        observer_(observer),
+        record_{.route = &route().label, .client = client_address, .start = loop.now()} {
+    client_.channel = std::move(client);
+    client_.channel->set_handler(client_);
+    client_.channel->pause();
+    observer_.on_relay_start(record_);
+    start_try();
+  }
+
+ private:
+  struct Side final : net::ChannelHandler {
+    Side(Relay& owner, Side& opposite, uint64_t& counter)
+        : self(owner), other(opposite), bytes_read(counter) {}
+
+    size_t on_bytes(std::string_view bytes) override {
+      bytes_read += bytes.size();
+      other.channel->write(bytes);
+      if (other.channel->congested()) channel->pause();
+      return bytes.size();
+    }
+
+    void on_eof() override {
+      ended = true;
+      other.channel->shutdown();
+      if (other.ended) self.finish(Cause::kNone);
+    }
+
+    void on_drained() override {
+      if (self.connected_) other.channel->resume();
+    }
+    void on_connected() override { self.on_connected(); }
+    void on_failure() override { self.on_failure(*this); }
+
+    Relay& self;
+    Side& other;
+    uint64_t& bytes_read;
+    net::ChannelPtr channel;
+    bool ended = false;
+  };
+
+  // Runs after the turn in which the last try failed, so its channel can go.
+  bool open(http::Pool& pool, bool /*fresh*/) override {
+    backend_.channel = pool.connect();
+    if (backend_.channel) backend_.channel->set_handler(backend_);
+    return backend_.channel != nullptr;
+  }
+
+  void on_connected() {
+    mark_connected();
+    connected_ = true;
+    client_.channel->resume();
+  }
+
+  void on_failure(const Side& side) {
+    if (&side == &client_) return finish(Cause::kClientGone);
+    connected_ ? finish(Cause::kBackendReset) : fail_try(Cause::kConnectFailed, true);
+  }
+
+  void on_timeout(Cause cause) override { fail_try(cause, true); }
+  void give_up(Cause cause) override { finish(cause); }
+
+  void close_try() override {
+    if (!connected_ && backend_.channel) backend_.channel->close();
+    observer_.on_relay_try_end(record_, try_);
+  }
+
+  // A reset on one side becomes a reset on the other.
+  void finish(Cause cause) {
+    end_try(cause);
+    const auto ending = cause == Cause::kNone ? net::Ending::kClose : net::Ending::kAbort;
+    for (Side* side : {&client_, &backend_}) {
+      if (!side->channel || side->channel->closed()) continue;
+      net::close_after_writing(loop(), std::move(side->channel), ending, limits_.body_timeout);
+    }
+    record_.cause = cause;
+    record_.end = loop().now();
+    observer_.on_relay_end(record_);
+    retire();
+  }
+
+  const GatewayLimits& limits_;
+  Observer& observer_;
+  RelayRecord record_;
+  Try try_;
+  uint32_t try_count_ = 0;
+  Side client_{*this, backend_, record_.request_bytes};
+  Side backend_{*this, client_, record_.response_bytes};
+  bool connected_ = false;
+};
+
+}  // namespace
+
+void start_relay(net::Loop& loop, const GatewayLimits& limits, Observer& observer,
+                 net::ChannelPtr client, const net::Address& client_address, RoutePtr route) {
+  net::spawn<Relay>(loop, limits, observer, std::move(client), client_address, std::move(route));
+}
+
+}  // namespace minke::proxy

@@ -1,0 +1,79 @@
+// One worker's copies of the routes that it has served. A request holds its copy and not the
+// table, so no stream, however long, keeps a replaced table in memory.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/proxy/endpoint.h"
+#include "runtime/proxy/observer.h"
+#include "runtime/proxy/settings.h"
+#include "runtime/proxy/table.h"
+
+namespace minke::proxy {
+
+struct LiveBackend {
+  std::string name;  // The Host for a client that sent none.
+  http::Version version = http::Version::kHttp11;
+  std::vector<std::shared_ptr<Endpoint>> endpoints;
+};
+
+struct Timeouts {
+  // Zero means none.
+  net::Duration connect;
+  net::Duration write;
+  net::Duration response;
+  net::Duration read;
+};
+
+struct LiveRoute {
+  bool has_endpoints() const { return backend && !backend->endpoints.empty(); }
+
+  RouteLabel label;
+  std::shared_ptr<const LiveBackend> backend;  // Null with a fixed status.
+  std::string host;                            // Empty: the client's.
+  std::optional<uint32_t> retries;
+  Timeouts timeouts;
+  bool https_only = false;
+};
+
+using RoutePtr = std::shared_ptr<const LiveRoute>;
+
+// Whether an address from this backend may be loopback or link-local.
+inline bool may_be_local(const format::Backend& backend, const Settings& settings) {
+  return settings.allow_local_backends || backend.source == AddressSource::kFlag;
+}
+
+class RouteCache {
+ public:
+  RouteCache(net::Loop& loop, const Settings& settings)
+      : loop_(loop), settings_(settings), resolver_(loop, settings.resolvers) {}
+
+  // Endpoints that the new table also has keep their pools.
+  void use(std::shared_ptr<const Table> table);
+  const Table& table() const { return *table_; }
+
+  const RoutePtr& get(const format::Route& route);
+  const RoutePtr& get(const format::Stream& stream);
+
+ private:
+  using EndpointKey = std::pair<HostPort, bool>;
+
+  LiveRoute copy_route(uint32_t origin, uint32_t backend);
+  std::shared_ptr<const LiveBackend> backend_at(uint32_t index);
+  EndpointKey key_of(const format::Backend& backend, const format::Endpoint& endpoint) const;
+
+  net::Loop& loop_;
+  const Settings& settings_;
+  net::Resolver resolver_;
+  std::shared_ptr<const Table> table_;
+  std::unordered_map<const void*, RoutePtr> routes_;  // By the record in the table.
+  std::unordered_map<uint32_t, std::shared_ptr<const LiveBackend>> backends_;
+  std::map<EndpointKey, std::shared_ptr<Endpoint>> endpoints_;
+};
+
+}  // namespace minke::proxy

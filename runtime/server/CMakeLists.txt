@@ -1,0 +1,1 @@
+minke_component(server USES artifact base http match net proxy tls)

@@ -1,0 +1,114 @@
+#include "runtime/server/certificate_store.h"
+
+#include <filesystem>
+
+#include "runtime/base/log.h"
+
+namespace minke::server {
+namespace {
+
+constexpr const char* kDefaultName = "default";
+
+bool is_folder(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::is_directory(path, ignored);
+}
+
+}  // namespace
+
+Result<CertificateStore> CertificateStore::create(const CertificateOptions& options) {
+  if (!options.folder.empty() && !is_folder(options.folder)) {
+    return fail("--tls-dir: {} is not a folder", options.folder);
+  }
+  auto context = tls::Context::create();
+  if (!context) return fail(context);
+  CertificateStore store;
+  store.folder_ = options.folder;
+  store.context_ = std::move(*context);
+  if (options.default_cert.empty()) return store;
+  if (const auto loaded = store.load_default(options); !loaded) return fail(loaded);
+  return store;
+}
+
+Result<> CertificateStore::load_default(const CertificateOptions& options) {
+  const std::string& path = options.default_cert;
+  Entry entry = is_folder(path) ? Entry{path + "/tls.crt", path + "/tls.key"} : Entry{path, path};
+  if (!options.default_key.empty()) entry.key_path = options.default_key;
+  entry.stamps = {FileStamp::of(entry.certificate_path), FileStamp::of(entry.key_path)};
+  auto identity = context_.load(entry.certificate_path, entry.key_path);
+  if (!identity) return fail("--default-cert: {}", identity.error());
+  entry.identity = std::move(*identity);
+  entries_[kDefaultName] = std::move(entry);
+  return {};
+}
+
+std::shared_ptr<const proxy::Keyring> CertificateStore::keyring_for(const proxy::Table& table) {
+  const Artifact& artifact = table.artifact();
+  Entries known = std::exchange(entries_, {});
+  proxy::Keyring keyring{.context = context_};
+  if (known.contains(kDefaultName)) keyring.fallback = identity_of(kDefaultName, known);
+  const auto add = [&](auto& names, format::Str host, format::Str name_space, format::Str secret) {
+    const std::string name = fmt::format("{}/{}", artifact.text(name_space), artifact.text(secret));
+    if (auto identity = identity_of(name, known)) names.emplace(artifact.text(host), std::move(identity));
+  };
+  for (const format::Certificate& certificate : artifact.certificates) {
+    // An Ingress that names no Secret asks for the default.
+    if (artifact.text(certificate.secret).empty()) continue;
+    add(keyring.by_host, certificate.host, certificate.name_space, certificate.secret);
+  }
+  for (const format::Stream& stream : artifact.streams) {
+    if (stream.mode != StreamMode::kTerminate) continue;
+    add(keyring.by_stream, stream.host, artifact.origins[stream.origin].name_space, stream.secret);
+  }
+  return std::make_shared<const proxy::Keyring>(std::move(keyring));
+}
+
+tls::IdentityPtr CertificateStore::identity_of(const std::string& secret, Entries& known) {
+  entries_.insert(known.extract(secret));
+  const auto [at, added] = entries_.try_emplace(secret);
+  Entry& entry = at->second;
+  if (added && folder_.empty()) {
+    log::warning("certificate {} is not served: there is no --tls-dir", secret);
+  } else if (added) {
+    entry.certificate_path = fmt::format("{}/{}/tls.crt", folder_, secret);
+    entry.key_path = fmt::format("{}/{}/tls.key", folder_, secret);
+  }
+  update(secret, entry);
+  return entry.identity;
+}
+
+bool CertificateStore::refresh() {
+  bool changed = false;
+  for (auto& [name, entry] : entries_) changed |= update(name, entry);
+  return changed;
+}
+
+bool CertificateStore::update(const std::string& name, Entry& entry) {
+  if (entry.certificate_path.empty()) return false;
+  const std::pair stamps(FileStamp::of(entry.certificate_path), FileStamp::of(entry.key_path));
+  const auto before = std::exchange(entry.stamps, stamps);
+  if (before == stamps) return false;
+  auto identity = context_.load(entry.certificate_path, entry.key_path);
+  if (!identity) {
+    log::warning("certificate {} {}: {}", name, entry.identity ? "stays as it was" : "is not served",
+                 identity.error());
+    return false;
+  }
+  if (before) log::info("certificate {} has changed", name);
+  if (tls::expiry_of(**identity) < std::chrono::system_clock::now()) {
+    log::warning("certificate {} has expired", name);
+  }
+  entry.identity = std::move(*identity);
+  return true;
+}
+
+std::vector<proxy::CertificateStatus> CertificateStore::statuses() const {
+  std::vector<proxy::CertificateStatus> all;
+  for (const auto& [name, entry] : entries_) {
+    all.push_back({.name = name, .loaded = entry.identity != nullptr});
+    if (entry.identity) all.back().expiry = tls::expiry_of(*entry.identity);
+  }
+  return all;
+}
+
+}  // namespace minke::server

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "runtime/proxy/keyring.h"
+#include "runtime/proxy/table.h"
+#include "runtime/server/file_watch.h"
+#include "runtime/server/server.h"
+
+namespace minke::server {
+
+// Reads the certificates that a table names, and reads them again when their files change. A file
+// that goes bad is logged, and the last good certificate stays.
+class CertificateStore {
+ public:
+  // Fails if the options name something that cannot be used.
+  static Result<CertificateStore> create(const CertificateOptions& options);
+
+  std::shared_ptr<const proxy::Keyring> keyring_for(const proxy::Table& table);
+
+  // Looks at every file that the last keyring needed. True if a new keyring would differ.
+  bool refresh();
+
+  std::vector<proxy::CertificateStatus> statuses() const;
+
+ private:
+  struct Entry {
+    std::string certificate_path;
+    std::string key_path;
+    std::optional<std::pair<FileStamp, FileStamp>> stamps;
+    tls::IdentityPtr identity;
+  };
+  using Entries = std::map<std::string, Entry>;
+
+  Result<> load_default(const CertificateOptions& options);
+  bool update(const std::string& name, Entry& entry);
+  tls::IdentityPtr identity_of(const std::string& secret, Entries& known);
+
+  std::string folder_;
+  tls::Context context_;
+  Entries entries_;  // By "NAMESPACE/SECRET", or "default".
+};
+
+}  // namespace minke::server

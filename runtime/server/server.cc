@@ -1,0 +1,237 @@
+#include "runtime/server/server.h"
+
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "runtime/base/log.h"
+#include "runtime/base/text.h"
+#include "runtime/server/admin_listener.h"
+#include "runtime/server/certificate_store.h"
+#include "runtime/server/crew.h"
+#include "runtime/server/file_watch.h"
+
+namespace minke::server {
+namespace {
+
+using proxy::Door;
+using TablePtr = std::shared_ptr<const proxy::Table>;
+
+constexpr std::chrono::seconds kUpkeepInterval{1};
+
+sigset_t handled_signals() {
+  sigset_t set;
+  sigemptyset(&set);
+  for (const int number : {SIGHUP, SIGINT, SIGTERM}) sigaddset(&set, number);
+  return set;
+}
+
+size_t raise_descriptor_limit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  const rlimit raised{limit.rlim_max, limit.rlim_max};
+  return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
+}
+
+void warn_of_local_addresses(const Artifact& artifact, const proxy::Settings& settings) {
+  const auto is_local = [&](const format::Endpoint& endpoint) {
+    const auto address = net::Address::parse(artifact.text(endpoint.host));
+    return address && address->is_local();
+  };
+  const auto found = std::ranges::find_if(artifact.backends, [&](const format::Backend& backend) {
+    return !proxy::may_be_local(backend, settings) &&
+           std::ranges::any_of(slice(artifact.endpoints, backend.endpoints), is_local);
+  });
+  if (found == artifact.backends.end()) return;
+  log::warning("loopback and link-local addresses, such as one of {}, are left out without "
+               "--allow-local-backends",
+               proxy::backend_label(artifact, *found));
+}
+
+void log_table(std::string_view verb, const proxy::Table& table) {
+  const Artifact& artifact = table.artifact();
+  const std::string& reason = table.router->fallback_reason();
+  if (!reason.empty()) log::warning("native code is not used: {}", reason);
+  log::info("{} {}: {}, {}, hash {}, {} matcher", verb, table.path,
+            plural(artifact.routes.size(), "route"), plural(artifact.streams.size(), "stream"),
+            artifact.hash(), name_of(table.router->matcher()));
+}
+
+class Server {
+ public:
+  Server(net::Loop& loop, Options options, proxy::Monitor& monitor)
+      : loop_(loop), options_(std::move(options)), monitor_(monitor) {}
+
+  Result<> start() {
+    size_t& most = options_.settings.limits.max_connections;
+    const size_t descriptors = raise_descriptor_limit();
+    if (most == 0) most = descriptors / 4 * 3;  // The rest are for backends.
+    auto artifact = Artifact::load(options_.artifact);
+    Result<TablePtr> table = artifact ? make_table(std::move(*artifact)) : fail(artifact);
+    return table ? start_with(std::move(*table)) : fail(table);
+  }
+
+ private:
+  Result<TablePtr> make_table(std::shared_ptr<const Artifact> artifact) const {
+    return proxy::Table::create(std::move(artifact), options_.matcher, options_.artifact);
+  }
+
+  Result<> start_with(TablePtr table) {
+    if (auto chosen = choose_address(table->artifact()); !chosen) return chosen;
+    if (options_.listen_tls) {
+      auto store = CertificateStore::create(options_.certificates);
+      if (!store) return fail(store);
+      certificates_ = std::move(*store);
+    }
+    if (auto started = crew_.start(options_, monitor_); !started) return started;
+    install(std::move(table));
+    log_table("loaded", *table_);
+    if (auto open = listen(options_.listen, Door::Kind::kHttp, "HTTP"); !open) return open;
+    if (auto open = listen(options_.listen_tls, Door::Kind::kTls, "TLS"); !open) return open;
+    if (auto open = start_admin(); !open) return open;
+    upkeep();
+    log::info("ready: {} on {}", plural(options_.workers, "worker"), crew_.io_name());
+    return {};
+  }
+
+  Result<> choose_address(const Artifact& artifact) {
+    if (options_.listen || options_.listen_tls) return {};
+    const std::string_view claimed = artifact.text(artifact.settings->address);
+    auto address = claimed.empty() ? HostPort{"", kDefaultPort} : parse_host_port(claimed, kDefaultPort);
+    if (!address) return fail("the Claim's address: {}", address.error());
+    options_.listen = std::move(*address);
+    return {};
+  }
+
+  Result<> listen(const std::optional<HostPort>& where, Door::Kind kind, std::string_view what) {
+    if (!where) return {};
+    auto group = net::listen_on(*where, options_.workers);
+    if (!group) return fail(group);
+    log::info("listening for {} on {}", what, group->address.to_string());
+    crew_.open_door({kind}, std::move(*group));
+    return {};
+  }
+
+  Result<> start_admin() {
+    if (!options_.admin) return {};
+    auto group = net::listen_on(*options_.admin, 1);
+    if (!group && !options_.admin_is_optional) return fail(group);
+    if (!group) {
+      log::warning("{}; there is no admin listener without --admin", group.error());
+      return {};
+    }
+    auto loop = net::Loop::create();
+    if (!loop) return fail(loop);
+    log::info("listening for admin on {}", group->address.to_string());
+    admin_.emplace(std::move(*loop), std::move(group->sockets.front()), options_.settings.limits,
+                   monitor_, table_);
+    return {};
+  }
+
+  void install(TablePtr table) {
+    // The old table goes last, so that this thread unmaps it and not a worker.
+    const TablePtr old = std::exchange(table_, std::move(table));
+    warn_of_local_addresses(table_->artifact(), options_.settings);
+    publish();
+    monitor_.on_table(*table_);
+    if (admin_) admin_->use(table_);
+  }
+
+  void publish() {
+    crew_.use(table_, certificates_ ? certificates_->keyring_for(*table_) : nullptr);
+    if (certificates_) monitor_.on_certificates(certificates_->statuses());
+  }
+
+  void on_file_change() { reload(false); }
+
+  void reload(bool even_if_same) {
+    if (draining_) return;
+    auto artifact = Artifact::load(options_.artifact);
+    const bool same = artifact && (*artifact)->hash() == table_->artifact().hash();
+    if (same && !even_if_same && !last_reload_failed_) return;
+    Result<TablePtr> table = artifact ? make_table(std::move(*artifact)) : fail(artifact);
+    last_reload_failed_ = !table;
+    if (!table) {
+      monitor_.on_reload_failure(table.error());
+      return log::error("reload failed, and the last good table stays: {}", table.error());
+    }
+    install(std::move(*table));
+    follow_stream_ports();
+    log_table("reloaded", *table_);
+  }
+
+  void upkeep() {
+    if (certificates_ && certificates_->refresh()) publish();
+    follow_stream_ports();
+    upkeep_timer_.start(kUpkeepInterval);
+  }
+
+  void follow_stream_ports() {
+    crew_.follow_stream_ports(*table_, (options_.listen ? options_.listen : options_.listen_tls)->host);
+  }
+
+  void read_signal() {
+    signalfd_siginfo info{};
+    if (read(signals_.get(), &info, sizeof info) != sizeof info) return;
+    if (info.ssi_signo == SIGHUP) return reload(true);
+    if (std::exchange(stopping_, true)) return cut_short();
+    if (admin_) admin_->set_unready();
+    // A balancer needs time to see that, and a person who typed ^C does not.
+    const auto delay = options_.settings.limits.shutdown_delay * (info.ssi_signo == SIGTERM ? 1 : 0);
+    if (delay.count() > 0) log::info("stopping: unready, and still accepting for {} ms", delay.count());
+    stop_timer_.start(delay);
+  }
+
+  void next_stage_of_stopping() {
+    if (std::exchange(draining_, true)) return cut_short();
+    upkeep_timer_.stop();
+    crew_.drain([this] { loop_.post([this] { loop_.stop(); }); });
+    log::info("draining {}", plural(crew_.connections(), "connection"));
+    stop_timer_.start(options_.settings.limits.drain_timeout);
+  }
+
+  void cut_short() {
+    const size_t open = crew_.connections();
+    if (open > 0) log::warning("closing {} in use", plural(open, "connection"));
+    loop_.stop();
+  }
+
+  net::Loop& loop_;
+  Options options_;
+  proxy::Monitor& monitor_;
+  const sigset_t signal_set_ = handled_signals();
+  Fd signals_{signalfd(-1, &signal_set_, SFD_NONBLOCK | SFD_CLOEXEC)};
+  net::Watch signal_watch_{loop_.poller(), signals_.get(), net::Callback::to<&Server::read_signal>(this)};
+  FileWatch file_watch_{loop_, options_.artifact, net::Callback::to<&Server::on_file_change>(this)};
+  net::Timer upkeep_timer_{loop_.timers(), net::Callback::to<&Server::upkeep>(this)};
+  net::Timer stop_timer_{loop_.timers(), net::Callback::to<&Server::next_stage_of_stopping>(this)};
+  TablePtr table_;
+  std::optional<CertificateStore> certificates_;
+  bool last_reload_failed_ = false;
+  bool stopping_ = false;
+  bool draining_ = false;
+  std::optional<AdminListener> admin_;
+  Crew crew_;
+};
+
+}  // namespace
+
+void block_signals() {
+  const sigset_t set = handled_signals();
+  pthread_sigmask(SIG_BLOCK, &set, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);
+}
+
+Result<> serve(Options options, proxy::Monitor& monitor) {
+  const auto loop = net::Loop::create();
+  if (!loop) return fail(loop);
+  Server server(**loop, std::move(options), monitor);
+  if (auto started = server.start(); !started) return started;
+  (*loop)->run();
+  log::info("stopped");
+  return {};
+}
+
+}  // namespace minke::server

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <map>
+
+#include "runtime/net/listener.h"
+#include "runtime/proxy/proxy.h"
+#include "runtime/server/loop_thread.h"
+
+namespace minke::server {
+
+// One thread with its own loop, listeners and pools. Other threads may only post to it.
+class Worker {
+ public:
+  // `all_connections` counts every worker's.
+  Worker(std::unique_ptr<net::Loop> loop, const proxy::Settings& settings, proxy::Observer& observer,
+         std::atomic<size_t>& all_connections);
+
+  void post(std::function<void()> work) { loop_->post(std::move(work)); }
+
+  proxy::Proxy& proxy() { return proxy_; }
+  void open_door(proxy::Door door, Fd socket);
+  void close_door(proxy::Door door);
+
+  // Closes every door, and calls `when_empty` once its last client has gone.
+  void drain(std::function<void()> when_empty);
+
+ private:
+  void accept(Fd socket, const net::Address& peer, proxy::Door door);
+  void connection_closed();
+  void report_if_empty();
+
+  std::unique_ptr<net::Loop> loop_;
+  const proxy::Settings& settings_;
+  std::atomic<size_t>& all_connections_;
+  size_t connections_ = 0;
+  std::function<void()> when_empty_;
+  proxy::Proxy proxy_;
+  std::map<proxy::Door, net::Listener> listeners_;
+  LoopThread thread_;
+};
+
+}  // namespace minke::server

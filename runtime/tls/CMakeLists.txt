@@ -1,0 +1,1 @@
+minke_component(tls USES base net LIBRARIES OpenSSL::SSL)

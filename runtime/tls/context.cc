@@ -1,0 +1,124 @@
+#include "runtime/tls/context.h"
+
+#include <openssl/pem.h>
+
+#include "runtime/base/file.h"
+#include "runtime/tls/openssl.h"
+#include "runtime/tls/tls_channel.h"
+
+namespace minke::tls {
+
+struct Identity {
+  Owner<X509> leaf;
+  Owner<STACK_OF(X509)> chain{sk_X509_new_null()};
+  Owner<EVP_PKEY> key;
+};
+
+struct Context::Handle {
+  Owner<SSL_CTX> context{SSL_CTX_new(TLS_server_method())};
+};
+
+namespace {
+
+constexpr size_t kMaxPemBytes = 1 << 20;  // The most that a Secret holds.
+
+// Without this, OpenSSL would ask the terminal.
+int no_password(char* /*space*/, int /*size*/, int /*writing*/, void* /*data*/) { return -1; }
+
+Owner<BIO> reader_of(const std::string& text) {
+  return Owner<BIO>(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())));
+}
+
+Result<> read_certificates(const std::string& path, Identity& identity) {
+  const auto text = read_file(path, kMaxPemBytes);
+  if (!text) return fail(text);
+  const Owner<BIO> reader = reader_of(*text);
+  const auto next = [&] { return PEM_read_bio_X509(reader.get(), nullptr, no_password, nullptr); };
+  identity.leaf.reset(next());
+  if (!identity.leaf) return fail("{} holds no PEM certificate: {}", path, take_error());
+  while (X509* issuer = next()) sk_X509_push(identity.chain.get(), issuer);
+  if (ERR_GET_REASON(ERR_peek_last_error()) != PEM_R_NO_START_LINE) {
+    return fail("{} holds a damaged chain: {}", path, take_error());
+  }
+  ERR_clear_error();
+  return {};
+}
+
+Result<> read_key(const std::string& path, Identity& identity) {
+  auto text = read_file(path, kMaxPemBytes);
+  if (!text) return fail(text);
+  identity.key.reset(PEM_read_bio_PrivateKey(reader_of(*text).get(), nullptr, no_password, nullptr));
+  OPENSSL_cleanse(text->data(), text->size());
+  ERR_clear_error();
+  if (!identity.key) return fail("{} holds no unencrypted PEM private key", path);
+  return {};
+}
+
+Owner<SSL> new_connection(SSL_CTX* context, const Identity& identity) {
+  Owner<SSL> ssl(SSL_new(context));
+  if (!ssl) return nullptr;
+  const int result =
+      SSL_use_cert_and_key(ssl.get(), identity.leaf.get(), identity.key.get(), identity.chain.get(), 1);
+  return result == 1 ? std::move(ssl) : nullptr;
+}
+
+// A connection that is to speak HTTP has app data.
+int choose_protocol(SSL* ssl, const unsigned char** chosen, unsigned char* chosen_size,
+                    const unsigned char* offered, unsigned offered_size, void* /*data*/) {
+  static constexpr unsigned char kOurs[] = "\x02h2\x08http/1.1\x08http/1.0";
+  if (SSL_get_app_data(ssl) == nullptr) return SSL_TLSEXT_ERR_NOACK;
+  const int result = SSL_select_next_proto(const_cast<unsigned char**>(chosen), chosen_size, kOurs,
+                                           sizeof kOurs - 1, offered, offered_size);
+  return result == OPENSSL_NPN_NEGOTIATED ? SSL_TLSEXT_ERR_OK : SSL_TLSEXT_ERR_ALERT_FATAL;
+}
+
+}  // namespace
+
+std::chrono::system_clock::time_point expiry_of(const Identity& identity) {
+  using std::chrono::system_clock;
+  tm utc{};
+  ASN1_TIME_to_tm(X509_get0_notAfter(identity.leaf.get()), &utc);
+  // "Never" is written as the year 9999, which is past the end of this clock.
+  return system_clock::from_time_t(
+      std::min(timegm(&utc), system_clock::to_time_t(system_clock::time_point::max())));
+}
+
+Result<Context> Context::create() {
+  auto handle = std::make_shared<Handle>();
+  SSL_CTX* const context = handle->context.get();
+  if (context == nullptr) return fail("cannot set up TLS: {}", take_error());
+  SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
+  SSL_CTX_set_cipher_list(context, "ECDHE+AESGCM:ECDHE+CHACHA20");  // As HTTP/2 requires.
+  SSL_CTX_set_options(context, SSL_OP_NO_RENEGOTIATION | SSL_OP_NO_COMPRESSION);
+  SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS | SSL_MODE_NO_AUTO_CHAIN);
+  SSL_CTX_sess_set_cache_size(context, 4096);  // For the few clients that take no tickets.
+  SSL_CTX_set_alpn_select_cb(context, choose_protocol, nullptr);
+  // Acknowledging the name binds a session to it.
+  constexpr auto kAcknowledge = +[](SSL*, int*, void*) { return SSL_TLSEXT_ERR_OK; };
+  SSL_CTX_set_tlsext_servername_callback(context, kAcknowledge);
+  Context result;
+  result.handle_ = std::move(handle);
+  return result;
+}
+
+Result<IdentityPtr> Context::load(const std::string& certificate_path,
+                                  const std::string& key_path) const {
+  auto identity = std::make_shared<Identity>();
+  if (const auto read = read_certificates(certificate_path, *identity); !read) return fail(read);
+  if (const auto read = read_key(key_path, *identity); !read) return fail(read);
+  if (!new_connection(handle_->context.get(), *identity)) {
+    return fail("cannot use {} with the key in {}: {}", certificate_path, key_path, take_error());
+  }
+  return identity;
+}
+
+net::ChannelPtr Context::accept(net::Loop& loop, net::ChannelPtr socket, const Identity& identity,
+                                Alpn alpn) const {
+  Owner<SSL> ssl = new_connection(handle_->context.get(), identity);
+  if (!ssl) throw std::bad_alloc();  // load() has ruled out every other cause.
+  if (alpn == Alpn::kHttp) SSL_set_app_data(ssl.get(), ssl.get());
+  SSL_set_accept_state(ssl.get());
+  return make_tls_channel(loop, std::move(socket), std::move(ssl));
+}
+
+}  // namespace minke::tls

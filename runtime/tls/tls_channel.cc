@@ -1,0 +1,145 @@
+// TLS as a channel over a channel. OpenSSL reads from the bytes that the socket hands over, and
+// writes into the socket's output; it never touches a descriptor.
+
+#include "runtime/tls/tls_channel.h"
+
+#include <array>
+
+namespace minke::tls {
+namespace {
+
+constexpr size_t kRecordBytes = 16 << 10;
+
+class TlsChannel final : public net::Channel, net::ChannelHandler {
+ public:
+  TlsChannel(net::Loop& loop, net::ChannelPtr socket, Owner<SSL> ssl)
+      : Channel(loop), socket_(std::move(socket)), ssl_(std::move(ssl)) {
+    BIO* const bio = BIO_new(bio_method());
+    BIO_set_data(bio, this);
+    BIO_set_init(bio, 1);
+    SSL_set_bio(ssl_.get(), bio, bio);
+    socket_->set_handler(*this);
+  }
+
+  // Small pieces gather, to share a record.
+  void write(std::string_view bytes, std::string_view suffix) override {
+    if (bytes.size() >= 2 * kRecordBytes && !closed()) {
+      encrypt_output();
+      encrypt(std::exchange(bytes, {}));
+    }
+    output().append(bytes, suffix);
+  }
+
+  size_t unwritten() const override { return output_.size() + socket_->unwritten(); }
+
+ private:
+  static const BIO_METHOD* bio_method() {
+    static const BIO_METHOD* const kMethod = [] {
+      BIO_METHOD* const method = BIO_meth_new(BIO_TYPE_SOURCE_SINK, "channel");
+      BIO_meth_set_read_ex(method, read_bio);
+      BIO_meth_set_write_ex(method, write_bio);
+      BIO_meth_set_ctrl(method, [](BIO*, int command, long, void*) -> long {
+        return command == BIO_CTRL_FLUSH ? 1 : 0;
+      });
+      return method;
+    }();
+    return kMethod;
+  }
+
+  static int read_bio(BIO* bio, char* space, size_t room, size_t* size) {
+    std::string_view& unread = static_cast<TlsChannel*>(BIO_get_data(bio))->unread_;
+    BIO_clear_retry_flags(bio);
+    *size = unread.copy(space, room);
+    unread.remove_prefix(*size);
+    if (*size == 0) BIO_set_retry_read(bio);
+    return *size > 0 ? 1 : 0;
+  }
+
+  static int write_bio(BIO* bio, const char* bytes, size_t size, size_t* written) {
+    static_cast<TlsChannel*>(BIO_get_data(bio))->socket_->output().append(std::string_view(bytes, size));
+    *written = size;
+    return 1;
+  }
+
+  size_t on_bytes(std::string_view bytes) override {
+    unread_ = bytes;
+    if (!established_ && !broken_) shake_hands();
+    while (established_ && !unread_.empty() && !input_ended() && !closed()) decrypt_some();
+    unread_ = {};
+    return bytes.size();
+  }
+
+  void shake_hands() {
+    const int result = SSL_do_handshake(ssl_.get());
+    established_ = result == 1;
+    if (established_) return report_connected();
+    if (SSL_get_error(ssl_.get(), result) == SSL_ERROR_WANT_READ) return;
+    ERR_clear_error();
+    broken_ = true;
+    socket_->output();  // The failure is reported once the alert is written.
+  }
+
+  void decrypt_some() {
+    thread_local std::array<char, 8 * kRecordBytes> plain;
+    size_t size = 0;
+    int error = SSL_ERROR_NONE;
+    while (error == SSL_ERROR_NONE && !unread_.empty() && size + kRecordBytes <= plain.size()) {
+      const int result = SSL_read(ssl_.get(), plain.data() + size, kRecordBytes);
+      if (result > 0) size += result;
+      if (result <= 0) error = SSL_get_error(ssl_.get(), result);
+    }
+    const bool ended = error != SSL_ERROR_NONE && error != SSL_ERROR_WANT_READ;
+    if (ended) ERR_clear_error();
+    if (size > 0) receive({plain.data(), size});
+    if (error == SSL_ERROR_ZERO_RETURN) return receive_end(true);
+    if (ended) report_failure();
+  }
+
+  // Many clients close without an alert. HTTP's framing shows whether that cut anything off.
+  void on_eof() override { established_ ? receive_end(true) : report_failure(); }
+  void on_failure() override { report_failure(); }
+
+  void on_drained() override {
+    if (broken_) return report_failure();
+    if (output_.empty() && shutting_down() == said_goodbye_) report_drained();
+  }
+
+  void encrypt(std::string_view bytes) {
+    if (bytes.empty() || broken_) return;
+    socket_->output().reserve(bytes.size() + bytes.size() / 256 + 64);
+    size_t written = 0;
+    broken_ = SSL_write_ex(ssl_.get(), bytes.data(), bytes.size(), &written) != 1;
+    if (broken_) ERR_clear_error();
+  }
+
+  void encrypt_output() {
+    encrypt(output_.view());
+    output_.clear();
+  }
+
+  void flush() override {
+    encrypt_output();
+    socket_->output();
+    if (!shutting_down() || std::exchange(said_goodbye_, true)) return;
+    if (SSL_shutdown(ssl_.get()) < 0) ERR_clear_error();
+    socket_->shutdown();
+  }
+
+  void update_reading() override { wants_input() ? socket_->resume() : socket_->pause(); }
+  void release(bool abortive) override { abortive ? socket_->abort() : socket_->close(); }
+
+  net::ChannelPtr socket_;
+  Owner<SSL> ssl_;
+  std::string_view unread_;
+  bool established_ = false;
+  bool broken_ = false;
+  bool said_goodbye_ = false;
+};
+
+}  // namespace
+
+net::ChannelPtr make_tls_channel(net::Loop& loop, net::ChannelPtr socket, Owner<SSL> ssl) {
+  return std::make_unique<TlsChannel>(loop, std::move(socket), std::move(ssl));
+}
+
+}  // namespace minke::tls

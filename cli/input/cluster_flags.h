@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/core/command.h"
+#include "compiler/cluster/kubectl.h"
+
+namespace minke::cli {
+
+// --context and --kubeconfig.
+void declare_kubectl(Flags& flags, cluster::Kubectl& kubectl);
+
+void declare_no_secrets(Flags& flags, bool& no_secrets);
+void declare_publish_address(Flags& flags, std::vector<std::string>& addresses);
+
+}  // namespace minke::cli

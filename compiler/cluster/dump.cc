@@ -1,0 +1,81 @@
+#include "compiler/cluster/dump.h"
+
+#include <openssl/evp.h>
+
+#include "compiler/manifest/yaml_text.h"
+#include "runtime/base/json.h"
+#include "runtime/base/parallel.h"
+#include "runtime/base/text.h"
+
+namespace minke::cluster {
+namespace {
+
+std::string to_base64(std::string_view bytes) {
+  std::string text((bytes.size() + 2) / 3 * 4, '\0');
+  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
+                  reinterpret_cast<const unsigned char*>(bytes.data()),
+                  static_cast<int>(bytes.size()));
+  return text;
+}
+
+// Some people put the key into tls.crt too.
+std::string certificates_in(std::string_view pem) {
+  constexpr std::string_view kBegin = "-----BEGIN CERTIFICATE-----",
+                             kEnd = "-----END CERTIFICATE-----";
+  std::string kept;
+  for (size_t begin; (begin = pem.find(kBegin)) != std::string_view::npos;) {
+    const size_t end = pem.find("-----", begin + kBegin.size());
+    if (end == std::string_view::npos) break;
+    if (pem.substr(end).starts_with(kEnd))
+      kept.append(pem.substr(begin, end - begin)).append(kEnd).append("\n");
+    pem.remove_prefix(end);
+  }
+  return kept;
+}
+
+void remove_private_key(const manifest::Secret& secret, SortedJson& object) {
+  object["data"] = SortedJson::object();
+  if (secret.certificate)
+    object["data"]["tls.crt"] = to_base64(certificates_in(*secret.certificate));
+  if (secret.key && !secret.key->empty())
+    object["metadata"]["annotations"]["minke.org/key-removed"] = "true";
+}
+
+Result<std::string> item_text(const Stored& stored, DumpFormat format) {
+  if (stored.parsed->object_count == 0) {
+    const auto& findings = stored.parsed->findings;
+    return fail("cannot read {}: {}", stored.source->name(),
+                findings.empty() ? "it is no object" : findings[0].message);
+  }
+  SortedJson object = SortedJson::parse(stored.source->text());
+  if (!stored.status.empty()) object["status"] = SortedJson::parse(stored.status);
+  if (stored.key.resource->role == Role::kSecret)
+    remove_private_key(*stored.parsed->secrets.at(0), object);
+  if (format == DumpFormat::kYaml) return manifest::json_to_yaml("[" + object.dump() + "]");
+  const std::string text = object.dump(2);
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(text, '\n'))
+    lines.push_back(fmt::format("    {}", line));
+  return join(lines, "\n");
+}
+
+}  // namespace
+
+Result<std::string> dump_text(const Snapshot& snapshot, DumpFormat format) {
+  std::vector<Result<std::string>> texts(snapshot.size());
+  parallel_for(snapshot.size(), [&](size_t i) { texts[i] = item_text(snapshot[i], format); });
+  std::vector<std::string> items;
+  for (Result<std::string>& text : texts) {
+    if (!text) return text;
+    items.push_back(std::move(*text));
+  }
+  if (format == DumpFormat::kYaml) {
+    return fmt::format("apiVersion: v1\nkind: List\nitems:{}\n{}", items.empty() ? " []" : "",
+                       join(items, ""));
+  }
+  return fmt::format(
+      "{{\n  \"apiVersion\": \"v1\",\n  \"kind\": \"List\",\n  \"items\": [\n{}\n  ]\n}}\n",
+      join(items, ",\n"));
+}
+
+}  // namespace minke::cluster

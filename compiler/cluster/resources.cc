@@ -1,0 +1,83 @@
+#include "compiler/cluster/resources.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "runtime/base/text.h"
+
+namespace minke::cluster {
+namespace {
+
+// An Opaque Secret may hold a certificate too, so this names the types that never do.
+constexpr std::string_view kSecretSelector =
+    "type!=helm.sh/release.v1,type!=kubernetes.io/service-account-token,"
+    "type!=kubernetes.io/dockerconfigjson,type!=kubernetes.io/dockercfg,"
+    "type!=kubernetes.io/basic-auth,type!=kubernetes.io/ssh-auth,"
+    "type!=bootstrap.kubernetes.io/token";
+
+}  // namespace
+
+std::string Resource::api_version() const {
+  return group.empty() ? std::string(version) : fmt::format("{}/{}", group, version);
+}
+
+std::string Resource::full_name() const {
+  return group.empty() ? std::string(plural) : fmt::format("{}.{}", plural, group);
+}
+
+std::string Resource::group_path() const {
+  return (group.empty() ? "/api/" : "/apis/") + api_version();
+}
+
+const Resource* find_resource(std::string_view api_version, std::string_view kind) {
+  const auto found = std::ranges::find_if(kResources, [&](const Resource& resource) {
+    return resource.kind == kind && resource.api_version() == api_version;
+  });
+  return found != kResources.end() ? &*found : nullptr;
+}
+
+std::string Listing::url(std::string_view query) const {
+  return fmt::format(
+      "{}{}{}/{}?{}{}", resource->group_path(), name_space.empty() ? "" : "/namespaces/",
+      name_space, resource->plural, query,
+      resource->role == Role::kSecret ? "&fieldSelector=" + percent_encode(kSecretSelector) : "");
+}
+
+std::string Listing::describe() const {
+  if (resource->role == Role::kSetting) return resource->full_name();
+  return resource->full_name() +
+         (name_space.empty() ? " in all namespaces" : " in namespace " + name_space);
+}
+
+std::vector<Listing> listings_for(const Scope& scope) {
+  const std::set<std::string> namespaces(scope.namespaces.begin(), scope.namespaces.end());
+  std::vector<Listing> listings;
+  for (const Resource& resource : kResources) {
+    if (resource.role == Role::kSecret && !scope.secrets) continue;
+    if (namespaces.empty() || resource.role == Role::kSetting ||
+        (resource.role == Role::kBackend && scope.backends_everywhere)) {
+      listings.push_back({&resource});
+    } else {
+      for (const std::string& name_space : namespaces) listings.push_back({&resource, name_space});
+    }
+  }
+  return listings;
+}
+
+bool is_namespace_name(std::string_view text) {
+  return !text.empty() &&
+         std::ranges::all_of(text, [](char c) { return is_lower(c) || is_digit(c) || c == '-'; });
+}
+
+std::string percent_encode(std::string_view text) {
+  std::string encoded;
+  for (const char c : text) {
+    const bool plain = is_alnum(c) || std::string_view("-._~").contains(c);
+    encoded += plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return encoded;
+}
+
+}  // namespace minke::cluster

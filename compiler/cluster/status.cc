@@ -1,0 +1,255 @@
+#include "compiler/cluster/status.h"
+
+#include <openssl/sha.h>
+
+#include <algorithm>
+#include <ctime>
+#include <map>
+#include <set>
+#include <unordered_set>
+
+#include "compiler/routes/front_ends.h"
+#include "runtime/base/hash.h"
+#include "runtime/base/json.h"
+#include "runtime/base/text.h"
+
+namespace minke::cluster {
+namespace {
+
+using manifest::KongService;
+using routes::Declaration;
+
+// A UUID of version 5, in RFC 9562's namespace for URLs.
+std::string kong_id(const manifest::Object& object) {
+  const std::string name = "\x6b\xa7\xb8\x11\x9d\xad\x11\xd1\x80\xb4" + std::string(1, '\0') +
+                           "\xc0\x4f\xd4\x30\xc8" + "minke:" + object.id();
+  unsigned char digest[SHA_DIGEST_LENGTH];
+  SHA1(reinterpret_cast<const unsigned char*>(name.data()), name.size(), digest);
+  digest[6] = (digest[6] & 0x0f) | 0x50;
+  digest[8] = (digest[8] & 0x3f) | 0x80;
+  std::string id;
+  for (int i = 0; i < 16; ++i)
+    id += fmt::format("{}{:02x}", i == 4 || i == 6 || i == 8 || i == 10 ? "-" : "", digest[i]);
+  return id;
+}
+
+KongStatus kong_status(const manifest::Object& object) {
+  KongStatus status{.id = kong_id(object)};
+  if (tm time{}; ::strptime(object.created.c_str(), "%Y-%m-%dT%H:%M:%S", &time) != nullptr) {
+    status.created_at = int64_t{::timegm(&time)} * 1000;
+  }
+  return status;
+}
+
+std::string url_text(const std::string& host, std::string_view port, std::string_view path) {
+  return fmt::format("{}:{}{}", host.contains(':') ? "[" + host + "]" : host, port, path);
+}
+
+std::string missing_service(const routes::BackendRef& ref) {
+  return fmt::format("Service {}/{} does not exist", ref.name_space, ref.name.value);
+}
+
+std::string policy_text(const Policy& policy) {
+  return fmt::format("{} {} {} {} {} {} {} {}", policy.strip_path, policy.https_only,
+                     policy.path_prefix, policy.host, policy.retries.value_or(0),
+                     policy.connect_timeout_ms.value_or(0), policy.write_timeout_ms.value_or(0),
+                     policy.read_timeout_ms.value_or(0));
+}
+
+// For each KongRoute that is in the table, a hash of its routes.
+std::map<uint32_t, uint64_t> hash_kong_routes(const Table& table) {
+  std::map<uint32_t, uint64_t> hashes;
+  for (const Set& set : table.sets) {
+    for (const Route& route : set.routes) {
+      const Origin& origin = table.origins[route.origin];
+      if (origin.kind != "KongRoute") continue;
+      hashes[route.origin] += hash64(fmt::format(
+          "{}\n{}\n{}\n{}\n{} {} {} {}", set.host, route.pattern.text, join(route.methods, ","),
+          policy_text(table.policies[route.policy]), static_cast<int>(route.pattern.kind),
+          route.status, route.backend ? table.backends[*route.backend].id() : "",
+          origin.priority.value_or(INT64_MAX)));
+    }
+  }
+  return hashes;
+}
+
+class StatusReporter {
+ public:
+  StatusReporter(const driver::Build& build, const driver::BuildOptions& options)
+      : build_(build),
+        catalog_(*build.catalog),
+        options_(options),
+        hashes_(hash_kong_routes(build.table)) {}
+
+  StatusReport run() {
+    report_.findings = build_.findings;
+    for (const Finding& finding : build_.findings) explained_.insert(finding.object);
+    for (uint32_t origin = 0; origin < build_.selected.size(); ++origin) add_routing_object(origin);
+    for (const KongService* service : own_kong_services()) add_kong_service(*service);
+    if (const manifest::Claim* claim = catalog_.claim(options_.selection.claim))
+      report_.objects.push_back({claim});
+
+    std::ranges::sort(report_.objects, {}, [](const ObjectStatus& status) {
+      return std::tie(status.object->kind, status.object->name_space, status.object->name.value);
+    });
+    sort_findings(report_.findings);
+    return std::move(report_);
+  }
+
+ private:
+  const KongService* service_of(const Declaration& declaration) const {
+    if (declaration.object->kind != "KongRoute") return nullptr;
+    const auto& route = static_cast<const manifest::KongRoute&>(*declaration.object);
+    return catalog_.kong_service(route.name_space, route.kong_service.value);
+  }
+
+  routes::Resolution resolve(const routes::BackendRef& ref) const {
+    return routes::resolve(ref, catalog_, options_.table.backends);
+  }
+
+  void add_routing_object(uint32_t origin) {
+    const Declaration& declaration = *build_.selected[origin];
+    ObjectStatus status{.object = declaration.object};
+    if (declaration.object->kind == "KongRoute") describe_kong_route(origin, status);
+    if (const auto closed = build_.closures.find(status.object); closed != build_.closures.end()) {
+      status.problem = closed->second.reason;
+    }
+    add(std::move(status));
+  }
+
+  void describe_kong_route(uint32_t origin, ObjectStatus& status) const {
+    const Declaration& route = *build_.selected[origin];
+    const KongService* service = service_of(route);
+    status.kong = kong_status(*route.object);
+    if (service != nullptr) status.kong->service_id = kong_id(*service);
+    if (hashes_.contains(origin)) {
+      const std::string& host = route.hosts[0].name.value;
+      status.kong->url = url_text(host.empty() ? "*" : host, route.policy.https_only ? "443" : "80",
+                                  route.paths[0].path.value);
+      status.kong->compiled = hashes_.at(origin);
+    } else if (service == nullptr) {
+      status.problem = fmt::format("KongService {}/{} does not exist", route.object->name_space,
+                                   route.missing_kong_service->value);
+    } else if (const auto ref = routes::backend_of(*service);
+               resolve(ref).problem == routes::BackendProblem::kServiceMissing) {
+      status.problem = missing_service(ref);
+    } else {
+      status.problem = "its hosts belong to other namespaces";
+    }
+  }
+
+  // A KongService is selected as a route is. One that names no class also has that of its routes.
+  std::set<const KongService*> own_kong_services() const {
+    std::vector<Declaration> all;
+    for (const auto& service : catalog_.objects().kong_services) {
+      routes::settle_class(all.emplace_back(routes::declare_common(*service)), catalog_);
+    }
+    std::set<const KongService*> own;
+    const auto selected =
+        routes::select(all, options_.selection, routes::WithoutOwnClass::kSelectNothing);
+    for (const Declaration* service : selected->declarations)
+      own.insert(static_cast<const KongService*>(service->object));
+    for (const Declaration* route : build_.selected) {
+      const KongService* service = service_of(*route);
+      if (service == nullptr) continue;
+      const auto written = routes::declare_common(*service).written_class;
+      if (!written || written->value == route->class_name) own.insert(service);
+    }
+    return own;
+  }
+
+  void add_kong_service(const KongService& service) {
+    const routes::BackendRef ref = routes::backend_of(service);
+    const routes::Resolution found = resolve(ref);
+    ObjectStatus status{.object = &service, .kong = kong_status(service)};
+    status.kong->url = url_text(ref.name.value, found.backend.port, service.path.value);
+    status.kong->compiled = hash64(fmt::format("{} {} {} {} {}", status.kong->url, service.retries,
+                                               service.connect_timeout_ms, service.write_timeout_ms,
+                                               service.read_timeout_ms));
+    if (service.invalid) {
+      status.problem = "it is invalid";
+      add_reading_findings(service.id());
+    } else if (found.problem == routes::BackendProblem::kServiceMissing) {
+      status.problem = missing_service(ref);
+    }
+    add(std::move(status));
+  }
+
+  void add_reading_findings(const std::string& id) {
+    if (!explained_.insert(id).second) return;
+    std::ranges::copy_if(catalog_.objects().findings, std::back_inserter(report_.findings),
+                         [&](const Finding& finding) { return finding.object == id; });
+  }
+
+  // An object that is not served always has a finding of its own, even if the fault is another's.
+  void add(ObjectStatus status) {
+    const manifest::Object& object = *status.object;
+    if (!status.problem.empty() && !explained_.contains(object.id())) {
+      report_.findings.push_back(
+          {.rule = "not-served",
+           .group = Group::kReference,
+           .severity = Severity::kWarning,
+           .message = fmt::format("{} is not served: {}", object.id(), status.problem),
+           .source = object.source,
+           .span = object.name.span,
+           .object = object.id(),
+           .helm_template = object.helm_template});
+    }
+    report_.objects.push_back(std::move(status));
+  }
+
+  const driver::Build& build_;
+  const routes::Catalog& catalog_;
+  const driver::BuildOptions& options_;
+  const std::map<uint32_t, uint64_t> hashes_;
+  std::unordered_set<std::string> explained_;  // The objects that have a finding.
+  StatusReport report_;
+};
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json kong_fields(const ObjectStatus& status) {
+  const KongStatus& kong = *status.kong;
+  const bool registered = status.problem.empty();
+  Json fields = {{"kongStatus", registered ? "Registered" : "Unregistered"}, {"kongId", kong.id}};
+  if (status.object->kind == "KongRoute") {
+    fields["serviceIdRef"] = text_or_null(kong.service_id);
+    if (status.object->api_version.value.starts_with("apim."))
+      fields["serviceRefId"] = text_or_null(kong.service_id);
+  }
+  fields["url"] = text_or_null(registered ? kong.url : "");
+  fields["createdAt"] = kong.created_at ? Json(*kong.created_at) : Json();
+  return fields;
+}
+
+// Sorted, so that every replica writes the same list.
+Json load_balancer(std::span<const std::string> addresses) {
+  std::set<std::string> hosts;
+  for (const std::string& address : addresses) {
+    if (const auto parsed = parse_host_port(address, 0)) hosts.insert(parsed->host);
+  }
+  Json entries = Json::array();
+  for (const std::string& host : hosts)
+    entries.push_back({{is_ip_address(host) ? "ip" : "hostname", host}});
+  return {{"ingress", std::move(entries)}};
+}
+
+}  // namespace
+
+StatusReport report_status(const driver::Build& build, const driver::BuildOptions& options) {
+  return StatusReporter(build, options).run();
+}
+
+Json status_fields(const ObjectStatus& status, std::span<const std::string> addresses) {
+  if (status.kong) return kong_fields(status);
+  if (addresses.empty()) return Json::object();
+  const manifest::Object& object = *status.object;
+  if (object.kind == "Ingress") return {{"loadBalancer", load_balancer(addresses)}};
+  const std::string& first = *std::ranges::min_element(addresses);
+  if (object.kind == "Claim") return {{"address", first}};
+  const bool network = static_cast<const manifest::IngressPoint&>(object).network;
+  return {{"address", network ? Json() : Json(first)},
+          {"loadBalancer", network ? load_balancer(addresses) : Json()}};
+}
+
+}  // namespace minke::cluster

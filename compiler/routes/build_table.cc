@@ -4,6 +4,7 @@
 #include <set>
 
 #include "compiler/routes/front_ends.h"
+#include "compiler/routes/nginx/model.h"
 #include "compiler/routes/order.h"
 #include "compiler/routes/table_parts.h"
 #include "runtime/base/text.h"
@@ -26,12 +27,21 @@ struct Taken {
 // Adds one object to the table.
 class ObjectAdder {
  public:
-  ObjectAdder(const Declaration& declaration, const Closure* closure, const TableOptions& options, Table& table,
-              TableParts& parts)
-      : declaration_(declaration), closure_(closure), options_(options), table_(table), parts_(parts),
+  ObjectAdder(const Declaration& declaration, const Closure* closure, const TableOptions& options,
+              Table& table, TableParts& parts)
+      : declaration_(declaration),
+        closure_(closure),
+        options_(options),
+        table_(table),
+        parts_(parts),
         origin_(parts.add_origin(declaration)) {}
 
   void add(Taken& taken) {
+    if (options_.profile == Profile::kIngressNginx) {
+      // Its routes depend on the other objects of its hosts, and come later.
+      for (const TlsRule& rule : declaration_.tls) add_certificates(rule, taken);
+      return;
+    }
     if (closure_ == nullptr && is_unregistered()) return;
     for (const PathRule& rule : declaration_.paths) add_path(rule);
     if (declaration_.default_backend) add_default(*declaration_.default_backend);
@@ -41,8 +51,12 @@ class ObjectAdder {
 
  private:
   const std::string& name_space() const { return declaration_.object->name_space; }
-  bool may_use(std::string_view host) const { return options_.host_owners.allows(host, name_space()); }
-  bool may_reach(const BackendRef& ref) const { return options_.allow_cross_namespace || ref.name_space == name_space(); }
+  bool may_use(std::string_view host) const {
+    return options_.host_owners.allows(host, name_space());
+  }
+  bool may_reach(const BackendRef& ref) const {
+    return options_.allow_cross_namespace || ref.name_space == name_space();
+  }
 
   bool is_unregistered() {
     if (!declaration_.needs_backend || declaration_.paths.empty()) return false;
@@ -51,15 +65,20 @@ class ObjectAdder {
   }
 
   Route route_to(const BackendRef& ref, const Field& written, Pattern pattern) {
-    Route route{.pattern = std::move(pattern), .methods = declaration_.methods, .origin = origin_,
-                .field = written.path, .place = place_of(written.span)};
+    Route route{.pattern = std::move(pattern),
+                .methods = declaration_.methods,
+                .origin = origin_,
+                .field = written.path,
+                .place = place_of(written.span)};
     if (closure_ != nullptr) {
       route.status = closure_->status;
       route.note = closure_->reason;
     } else if (!ref.resource.empty() || !may_reach(ref)) {
       route.status = 503;
-      route.note = ref.resource.empty() ? "its Service is in another namespace"
-                                        : fmt::format("its backend is the resource {}, and no Service", ref.resource);
+      route.note =
+          ref.resource.empty()
+              ? "its Service is in another namespace"
+              : fmt::format("its backend is the resource {}, and no Service", ref.resource);
     } else {
       route.backend = parts_.backend(ref).index;
       route.policy = parts_.policy(policy_for(table_.backends[*route.backend]));
@@ -70,7 +89,8 @@ class ObjectAdder {
   Policy policy_for(const Backend& backend) const {
     Policy policy = declaration_.policy;
     if (declaration_.host_of_backend) {
-      policy.host = to_string(HostPort{backend.name, parse_integer<uint16_t>(backend.port).value_or(80)});
+      policy.host =
+          to_string(HostPort{backend.name, parse_integer<uint16_t>(backend.port).value_or(80)});
       if (policy.host.ends_with(":80")) policy.host.resize(policy.host.size() - 3);
     }
     return policy;
@@ -91,11 +111,13 @@ class ObjectAdder {
 
   void add_default(const BackendRef& ref) {
     Field written = ref.name;
-    written.path.erase(std::min(written.path.find('.', std::string_view("spec.").size()), written.path.size()));
+    written.path.erase(
+        std::min(written.path.find('.', std::string_view("spec.").size()), written.path.size()));
     std::set<std::string> hosts;
     for (const HostRule& host : declaration_.hosts) {
       const auto [name, is_new] = hosts.insert(canonical_host(host.name.value));
-      if (is_new && may_use(*name)) parts_.routes_of(host.kind, *name).push_back(route_to(ref, written, {}));
+      if (is_new && may_use(*name))
+        parts_.routes_of(host.kind, *name).push_back(route_to(ref, written, {}));
     }
   }
 
@@ -112,9 +134,13 @@ class ObjectAdder {
 
   void add_stream(const StreamRule& rule, Taken& taken) {
     const bool tcp = rule.mode == StreamMode::kTcp;
-    Stream stream{.mode = rule.mode, .host = tcp ? "" : canonical_host(rule.listens_on.value), .port = rule.port,
-                  .origin = origin_, .place = place_of(rule.listens_on.span)};
-    // A closed port is best left unbound. A closed name must stay, or an HTTP host would answer for it.
+    Stream stream{.mode = rule.mode,
+                  .host = tcp ? "" : canonical_host(rule.listens_on.value),
+                  .port = rule.port,
+                  .origin = origin_,
+                  .place = place_of(rule.listens_on.span)};
+    // A closed port is best left unbound. A closed name must stay, or an HTTP host would answer for
+    // it.
     if (tcp ? closure_ != nullptr : stream.host.empty() || !may_use(stream.host)) return;
     if (!taken.stream_names.insert(fmt::format("{}:{}", stream.host, stream.port)).second) return;
     if (closure_ != nullptr) {
@@ -143,10 +169,14 @@ Table build_table(const std::vector<const Declaration*>& declarations, const Cat
   Taken taken;
   for (const Declaration* declaration : declarations) {
     const auto closed = closures.find(declaration->object);
-    ObjectAdder(*declaration, closed != closures.end() ? &closed->second : nullptr, options, table, parts).add(taken);
+    ObjectAdder(*declaration, closed != closures.end() ? &closed->second : nullptr, options, table,
+                parts)
+        .add(taken);
   }
   parts.finish();
   for (Set& set : table.sets) order_routes(set.routes, options.profile, declarations);
+  if (options.profile == Profile::kIngressNginx)
+    nginx::add_sets(declarations, catalog, options, closures, table, parts);
   std::ranges::sort(table.certificates, {}, &Certificate::host);
   return table;
 }

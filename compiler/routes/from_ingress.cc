@@ -6,8 +6,12 @@ namespace {
 
 using manifest::Ingress;
 
-BackendRef ingress_backend(const Ingress& ingress, const manifest::IngressBackend& backend, const std::string& at) {
-  BackendRef ref{.holder = &ingress, .name_space = ingress.name_space, .port = backend.port, .resource = backend.resource};
+BackendRef ingress_backend(const Ingress& ingress, const manifest::IngressBackend& backend,
+                           const std::string& at) {
+  BackendRef ref{.holder = &ingress,
+                 .name_space = ingress.name_space,
+                 .port = backend.port,
+                 .resource = backend.resource};
   if (!backend.resource.empty()) {
     ref.name = {"", backend.span, at + ".resource"};
   } else if (ingress.legacy) {
@@ -15,7 +19,8 @@ BackendRef ingress_backend(const Ingress& ingress, const manifest::IngressBacken
     ref.port_field = at + ".servicePort";
   } else {
     ref.name = field_of(backend.service, at + ".service.name");
-    ref.port_field = at + (backend.port.name.empty() ? ".service.port.number" : ".service.port.name");
+    ref.port_field =
+        at + (backend.port.name.empty() ? ".service.port.number" : ".service.port.name");
   }
   if (ref.name.span.line == 0) ref.name.span = backend.span;
   return ref;
@@ -48,21 +53,25 @@ TlsRule ingress_tls(const manifest::IngressTls& tls, size_t index) {
 
 }  // namespace
 
-Declaration declare(const Ingress& ingress) {
+Declaration declare(const Ingress& ingress, Profile profile) {
   Declaration declaration = declare_common(ingress);
-  if (!declaration.written_class && ingress.class_name && !ingress.class_name->value.empty()) {
+  const bool field_wins = !declaration.written_class || profile == Profile::kIngressNginx;
+  if (field_wins && ingress.class_name && !ingress.class_name->value.empty()) {
     declaration.written_class = field_of(*ingress.class_name, "spec.ingressClassName");
   }
   for (uint32_t r = 0; r < ingress.rules.size(); ++r) {
-    declaration.hosts.push_back(host_rule(field_of(ingress.rules[r].host, fmt::format("spec.rules[{}].host", r))));
-    for (size_t p = 0; p < ingress.rules[r].paths.size(); ++p) declaration.paths.push_back(ingress_path(ingress, r, p));
+    declaration.hosts.push_back(
+        host_rule(field_of(ingress.rules[r].host, fmt::format("spec.rules[{}].host", r))));
+    for (size_t p = 0; p < ingress.rules[r].paths.size(); ++p)
+      declaration.paths.push_back(ingress_path(ingress, r, p));
   }
   if (ingress.rules.empty()) declaration.hosts.push_back(host_rule({"", ingress.span, "spec"}));
   if (ingress.default_backend) {
-    declaration.default_backend =
-        ingress_backend(ingress, *ingress.default_backend, ingress.legacy ? "spec.backend" : "spec.defaultBackend");
+    declaration.default_backend = ingress_backend(
+        ingress, *ingress.default_backend, ingress.legacy ? "spec.backend" : "spec.defaultBackend");
   }
-  for (size_t i = 0; i < ingress.tls.size(); ++i) declaration.tls.push_back(ingress_tls(ingress.tls[i], i));
+  for (size_t i = 0; i < ingress.tls.size(); ++i)
+    declaration.tls.push_back(ingress_tls(ingress.tls[i], i));
   return declaration;
 }
 

@@ -10,10 +10,10 @@
 
 namespace minke::routes {
 
-std::vector<Declaration> declare_all(const Catalog& catalog) {
+std::vector<Declaration> declare_all(const Catalog& catalog, Profile profile) {
   const manifest::Manifests& objects = catalog.objects();
   std::vector<Declaration> all(objects.ingresses.size());
-  parallel_for(all.size(), [&](size_t i) { all[i] = declare(*objects.ingresses[i]); });
+  parallel_for(all.size(), [&](size_t i) { all[i] = declare(*objects.ingresses[i], profile); });
   for (const auto& route : objects.kong_routes) all.push_back(declare(*route, catalog));
   for (const auto& point : objects.points) all.push_back(declare(*point));
   for (Declaration& declaration : all) settle_class(declaration, catalog);
@@ -27,7 +27,8 @@ std::vector<Declaration> declare_all(const Catalog& catalog) {
 
 Declaration declare_common(const manifest::Object& object) {
   Declaration declaration{.object = &object, .priority = read_priority(object).value};
-  if (const manifest::Entry* named = object.annotation(kClassKey); named != nullptr && !named->value.value.empty()) {
+  if (const manifest::Entry* named = object.annotation(kClassKey);
+      named != nullptr && !named->value.value.empty()) {
     declaration.written_class = field_of(named->value, annotation_field(*named));
   }
   if (const manifest::Entry* named = own_annotation(object, kClaimName)) {
@@ -37,7 +38,8 @@ Declaration declare_common(const manifest::Object& object) {
 }
 
 void settle_class(Declaration& declaration, const Catalog& catalog) {
-  const manifest::Claim* claim = declaration.claim.value.empty() ? nullptr : catalog.claim(declaration.claim.value);
+  const manifest::Claim* claim =
+      declaration.claim.value.empty() ? nullptr : catalog.claim(declaration.claim.value);
   if (claim != nullptr && !claim->class_name.value.empty()) {
     declaration.written_class.reset();
     declaration.class_name = claim->class_name.value;
@@ -50,7 +52,9 @@ void settle_class(Declaration& declaration, const Catalog& catalog) {
   }
 }
 
-Field field_of(const manifest::Text& text, std::string path) { return {text.value, text.span, std::move(path)}; }
+Field field_of(const manifest::Text& text, std::string path) {
+  return {text.value, text.span, std::move(path)};
+}
 
 HostRule host_rule(Field name) {
   const HostKind kind = name.value.empty()             ? HostKind::kAny

@@ -12,9 +12,9 @@ namespace minke::routes {
 inline constexpr std::string_view kOwnClass = "minke";
 
 // Every routing object, in the order of objects: by priority, name, namespace and kind.
-std::vector<Declaration> declare_all(const Catalog& catalog);
+std::vector<Declaration> declare_all(const Catalog& catalog, Profile profile = Profile::kMinke);
 
-Declaration declare(const manifest::Ingress& ingress);
+Declaration declare(const manifest::Ingress& ingress, Profile profile = Profile::kMinke);
 Declaration declare(const manifest::KongRoute& route, const Catalog& catalog);
 Declaration declare(const manifest::IngressPoint& point);
 

@@ -49,9 +49,14 @@ std::string age_reason(const Origin& first, const Origin& second) {
 
 std::string nginx_reason(const Table& table, const Route& a, const Route& b) {
   if (a.implicit && a.pattern.kind == MatchKind::kExact) return a.note;
+  if (a.pattern.kind == MatchKind::kDefault &&
+      (b.pattern.kind == MatchKind::kDefault || b.after == Criterion::kWritten)) {
+    return "only the first Ingress to claim the root gets it, and " +
+           age_reason(table.origins[a.origin], table.origins[b.origin]);
+  }
   if (a.pattern.kind == MatchKind::kDefault)
-    return "the host's own / is listed first, and as a regex it matches every path";
-  if (b.pattern.kind == MatchKind::kDefault) return "the host's own / takes only what is left";
+    return "the root location is listed first, and as a regex it matches every path";
+  if (b.pattern.kind == MatchKind::kDefault) return "the root location takes only what is left";
   if (a.pattern.kind == MatchKind::kExact && a.pattern != b.pattern)
     return "nginx takes an exact location first";
   if (a.pattern.kind == MatchKind::kStringPrefix && a.pattern != b.pattern)

@@ -1,0 +1,1 @@
+"""End-to-end tests of `minke serve`, and the harness that they share."""

@@ -1,0 +1,140 @@
+"""Starting, reloading and stopping."""
+
+import shutil
+import signal
+
+import pytest
+
+from gateway import h2peer
+from gateway.h2peer import H2Peer
+from gateway.harness import echoed, is_listening, wait_until
+from gateway.wire import PATIENCE, request, response
+from support import ingress
+
+EVERYTHING = ingress("all", default="web", host=None)
+
+
+@pytest.fixture
+def tables(stage):
+    return [stage.compile(EVERYTHING, web=stage.echo(name)) for name in ("one", "two")]
+
+
+def serving(gateway):
+    return echoed(gateway.get())["name"]
+
+
+def test_what_stops_it_from_starting(stage, tables, backend):
+    (stage.folder / "junk").write_text("junk")
+    loopback = ["--listen", "127.0.0.1:0", "--admin", "off"]
+    tls = [tables[0], *loopback, "--listen-tls", "127.0.0.1:0"]
+    running = stage.serve(tables[0]).ports["HTTP"]
+    for args, message in [(["junk", *loopback], "junk"), (["absent", *loopback], "absent"),
+                          ([tables[0], "--listen", f"127.0.0.1:{running}"], "Address already in use"),
+                          ([tables[0], "--listen", "127.0.0.1:0", "--admin", backend.port], "Address already in use"),
+                          ([tables[0], "--listen", "nonsense"], "HOST:PORT"),
+                          ([*tls, "--trusted-proxies", "10.0.0.0/33"], "10.0.0.0/33"),
+                          ([*tls, "--default-cert", "junk"], "no PEM certificate"),
+                          ([*tls, "--tls-dir", "absent"], "not a folder")]:
+        assert message in stage.minke("serve", *args, status=2).stderr
+
+
+@pytest.mark.parametrize("matcher", ["native", "table"])
+def test_the_log_names_the_matcher_and_the_addresses(stage, tables, matcher):
+    gateway = stage.serve(tables[0], "--matcher", matcher)
+    assert f"{matcher} matcher" in gateway.log and "listening for admin on 127.0.0.1:" in gateway.log
+    assert serving(gateway) == "one"
+
+
+def test_a_rename_a_copy_and_sighup_each_reload(stage, tables):
+    gateway = stage.serve(shutil.copy(tables[0], stage.folder / "served"), workers=2)
+    with gateway.reloading():
+        shutil.copy(tables[1], stage.folder / "new").replace(gateway.artifact)
+    assert serving(gateway) == "two"
+    with gateway.reloading():
+        shutil.copy(tables[0], gateway.artifact)
+    assert serving(gateway) == "one"
+    with gateway.reloading():
+        gateway.process.send_signal(signal.SIGHUP)
+
+
+def test_a_config_maps_symlink_swap_and_a_write_behind_the_link(stage, tables):
+    def publish(version):
+        (stage.folder / f"..v{version}").mkdir()
+        shutil.copy(tables[version], stage.folder / f"..v{version}/routes")
+        (stage.folder / "..new").symlink_to(f"..v{version}")
+        (stage.folder / "..new").replace(stage.folder / "..data")
+
+    publish(0)
+    (stage.folder / "routes").symlink_to("..data/routes")
+    gateway = stage.serve("routes")
+    with gateway.reloading():
+        publish(1)
+    assert serving(gateway) == "two"
+    with gateway.reloading():
+        shutil.copy(tables[0], stage.folder / "..v1/routes")
+    assert serving(gateway) == "one"
+
+
+def test_a_bad_file_leaves_the_last_good_table(stage, tables):
+    gateway, good = stage.serve(tables[0]), tables[1].read_bytes()
+    for damage in [lambda path: path.write_bytes(good[:100]), lambda path: path.write_bytes(good[:-1] + b"?"),
+                   lambda path: path.unlink()]:
+        with gateway.reloading("reload failed"):
+            damage(tables[0])
+        assert serving(gateway) == "one"
+    with gateway.reloading():
+        tables[0].write_bytes(good)
+    assert serving(gateway) == "two"
+
+
+def test_requests_and_pools_outlive_the_table_and_do_not_keep_it(stage, backend, gateway, client):
+    client.send(request())
+    upstream = backend.accept()
+    upstream.read_message()
+    gateway.reload(ingress("renamed", "Prefix / web"), web=backend)
+    assert gateway.mapped_tables() == 1
+    upstream.send(response("old"))
+    assert client.read_message().body == b"old"
+    client.send(request())
+    upstream.answer("same pool")
+    assert client.read_message().body == b"same pool"
+    gateway.reload(EVERYTHING, web=stage.echo())
+    assert upstream.is_closed() and echoed(client.ask())
+
+
+def test_sigterm_goes_unready_then_drains(stage, backend):
+    gateway = stage.gateway(backend, "--shutdown-delay", "1s")
+    assert gateway.get("/readyz", door="admin").status == 200
+    idle = gateway.connect()
+    idle.ask("/%")
+    gateway.process.terminate()
+    wait_until(lambda: gateway.get("/readyz", door="admin").status == 503)
+    late = gateway.connect().send(request())
+    upstream = backend.accept()
+    assert idle.is_closed() and not is_listening(gateway.ports["HTTP"])
+    assert gateway.get("/livez", door="admin").status == 200
+    upstream.answer("finished")
+    got = late.read_message()
+    assert (got.body, got["connection"]) == (b"finished", "close")
+    assert gateway.process.wait(PATIENCE) == 0 and "warning" not in gateway.log
+
+
+def test_http2_is_drained_with_two_goaways(backend, gateway):
+    client = H2Peer(gateway.connect())
+    stream = client.request()
+    upstream = backend.accept()
+    gateway.process.terminate()
+    last_streams = [int.from_bytes(h2peer.skip_to_frame(client.wire, h2peer.GOAWAY)[:4], "big") for _ in range(2)]
+    assert last_streams == [2**31 - 1, stream]
+    upstream.answer("finished")
+    assert h2peer.skip_to_frame(client.wire, h2peer.DATA) == b"finished"
+    assert gateway.process.wait(PATIENCE) == 0
+
+
+def test_the_drain_has_an_end(stage, backend):
+    gateway = stage.gateway(backend, "--drain-timeout", "200ms")
+    client = gateway.connect().send(request())
+    backend.accept()
+    gateway.process.terminate()
+    assert gateway.process.wait(PATIENCE) == 0 and client.is_closed()
+    assert "closing 1 connection" in gateway.log

@@ -112,7 +112,7 @@ void read_whole_document(const Piece& document, const Origin& origin, Manifests&
     Piece again = document;
     if (again.format == Format::kJson && !is_json(again.text)) again.format = Format::kYaml;
     const auto take = [&](const Node& item) { read_item(item, tree->root, origin, into); };
-    parse(again, {is_passed_over, take});
+    [[maybe_unused]] const Parsed same_as_before = parse(again, {is_passed_over, take});
   }
   read_object(tree->root, origin, into);
   if (tree->ignored.line != 0) report_text(document, origin, ignored_finding(tree->ignored), into);

@@ -67,7 +67,8 @@ TEST_CASE("a legacy Ingress is read in full, and only its version is at fault") 
 TEST_CASE("a dump reads the same as YAML and as JSON") {
   const Manifests yaml = read_text(read_file("testdata/dumps/cluster.yaml").value());
   const Manifests json = read_text(read_file("testdata/dumps/cluster.json").value());
-  CHECK(faults_in(yaml) + faults_in(json) == "");
+  CHECK(faults_in(yaml).empty());
+  CHECK(faults_in(json).empty());
   REQUIRE(yaml.ingresses.size() == 6);
   for_each_kind([&](auto kind) {
     REQUIRE((yaml.*kind).size() == (json.*kind).size());
@@ -90,7 +91,7 @@ TEST_CASE("a list is read whatever its layout") {
                "items:\n- &x {metadata: {name: a}, spec: {}}\n- {<<: *x, metadata: {name: b}}\n",
                "items:\n- metadata: {name: a}\n  note: \"x\n- y\"\n- metadata: {name: b}\n");
   const Manifests read = read_text(items + "kind: ServiceList\napiVersion: v1\n");
-  CHECK(faults_in(read) == "");
+  CHECK(faults_in(read).empty());
   REQUIRE(read.services.size() == 2);
   CHECK(read.services[1]->id() == "Service/home/b");
 }
@@ -149,10 +150,10 @@ TEST_CASE("a near miss is an error, and another group's kind is not") {
   }
   CHECK(spec_faults("networking.k8s.io/v1", "Ingres", "") == "unknown-kind kind");
   CHECK(spec_faults("v1", "service", "") == "unknown-kind kind");
-  CHECK(spec_faults("networking.internal.knative.dev/v1alpha1", "Ingress", "") == "");
-  CHECK(spec_faults("serving.knative.dev/v1", "Service", "") == "");
-  CHECK(spec_faults("networking.k8s.io/v1", "NetworkPolicy", "") == "");
-  CHECK(spec_faults("v1", "ServiceAccount", "") == "");
+  CHECK(spec_faults("networking.internal.knative.dev/v1alpha1", "Ingress", "").empty());
+  CHECK(spec_faults("serving.knative.dev/v1", "Service", "").empty());
+  CHECK(spec_faults("networking.k8s.io/v1", "NetworkPolicy", "").empty());
+  CHECK(spec_faults("v1", "ServiceAccount", "").empty());
 }
 
 TEST_CASE("Kong's kinds have their defaults in both spellings") {

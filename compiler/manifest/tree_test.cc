@@ -91,11 +91,21 @@ TEST_CASE("a text holds YAML documents, or JSON values in a row") {
   CHECK(parse_documents(" \n")->empty());
 }
 
+TEST_CASE("JSON is checked in full") {
+  // From the third value on, there is no second chance as YAML.
+  const std::string value = GENERATE("tru", "nullx", "01", "1.", "+1", "1 2", "[1,]", "{,}", "[}",
+                                     "\"\\x\"", "\"a\"b", "{\"a\" 1}", "{1: 1}", "", "1e999");
+  CHECK_THAT(refusal_of("{}{}{\"a\": " + value + "}"), Catch::Contains("invalid JSON"));
+}
+
 TEST_CASE("a syntax error is placed at its cause") {
   CHECK(refusal_of("a: 1\n---\nb:\n\tc: 1\n") == "4:1 a tab cannot indent YAML");
   CHECK(refusal_of("a: 1\nb: \"x\nc: 2\n") == "2:4 this quote is never closed");
   CHECK(refusal_of("a: &x [*x]") == "1:8 this alias names no anchor that is complete before it");
   CHECK(refusal_of("  a: 1\nb: 2\n") == "2:1 this text is outside the document above");
+  CHECK(refusal_of("a: 1\nb:\u00A0c\nd: 2\n") == "2:3 this is a no-break space");
+  CHECK(refusal_of("// c\n{\"a\": 1}") == "1:1 JSON has no comments");
+  CHECK(refusal_of("```yaml\na: 1\n```") == "1:1 this is Markdown, not YAML");
   CHECK(refusal_of("a: \x01") == "1:4 control characters are not allowed");
   CHECK(refusal_of("{\"a\": \"b\"\n \"c\": 2}") ==
         "2:2 invalid JSON: unexpected string literal; expected '}'");

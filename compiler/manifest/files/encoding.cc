@@ -41,6 +41,7 @@ std::string to_utf8(std::string bytes) {
     return transcode(bytes, "UTF-16", 2);
   }
   if (bytes.starts_with("\uFEFF")) bytes.erase(0, 3);
+  if (!bytes.contains('\n')) std::ranges::replace(bytes, '\r', '\n');
   return is_ascii(bytes) ? std::move(bytes) : transcode(bytes, "UTF-8", 1);
 }
 

@@ -78,6 +78,7 @@ std::string type_fix(const Node& node, const Shape& shape) {
 
 std::vector<std::string> unknown_field_hint(std::string_view key, const Shape& shape,
                                             const Shape* outer) {
+  if (key.contains("\u00A0")) return {"it holds a no-break space"};
   if ((key == "serviceName" || key == "servicePort") && member_shape(shape, "resource")) {
     return {"that is v1beta1; in v1, write service: {name: web, port: {number: 80}}"};
   }
@@ -85,6 +86,7 @@ std::vector<std::string> unknown_field_hint(std::string_view key, const Shape& s
     return {"that is v1beta1; in v1, write defaultBackend"};
   }
   std::vector<std::string_view> names;
+  names.reserve(shape.members.size());
   for (const auto& [name, inner] : shape.members) names.push_back(name);
   if (auto hint = did_you_mean(key, names); !hint.empty()) return hint;
   for (const auto& [name, inner] : shape.members) {

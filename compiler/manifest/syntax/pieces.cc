@@ -191,12 +191,12 @@ void Cursor::move_to(const char* target) {
 }
 
 Span Cursor::span(std::string_view part) {
-  move_to(part.data());
+  move_to(part.begin());
   return {line_, column_, characters(part)};
 }
 
 Piece Cursor::piece(std::string_view part, Format format) {
-  move_to(part.data());
+  move_to(part.begin());
   return {part, line_, column_, format};
 }
 
@@ -217,6 +217,7 @@ std::vector<Piece> split_documents(std::string_view text) {
       break;
     }
     documents.push_back(cursor.piece(value, Format::kJson));
+    documents.back().may_be_yaml = documents.size() <= 2;
     at = skip_space(text, end);
   }
   return documents;

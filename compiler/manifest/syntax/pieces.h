@@ -19,6 +19,7 @@ struct Piece {
   uint32_t line = 1;  // Where it starts in its file.
   uint32_t column = 1;
   Format format = Format::kYaml;
+  bool may_be_yaml = false;  // It only looks like JSON so far.
 
   uint32_t last_line() const;
 };

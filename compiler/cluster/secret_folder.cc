@@ -1,0 +1,126 @@
+#include "compiler/cluster/secret_folder.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+
+#include "runtime/base/file.h"
+#include "runtime/base/log.h"
+#include "runtime/base/text.h"
+
+namespace minke::cluster {
+namespace {
+
+constexpr std::string_view kIndexName = ".written-by-sync";
+constexpr mode_t kPrivateFile = 0600;
+
+// "NAMESPACE/NAME", and nothing that leads elsewhere.
+bool is_secret_path(std::string_view text) {
+  const auto parts = split(text, '/');
+  return parts.size() == 2 && std::ranges::all_of(parts, [](std::string_view part) {
+           return !part.empty() && is_alnum(part[0]);
+         });
+}
+
+Result<> make_folder(const std::string& path) {
+  if (::mkdir(path.c_str(), S_IRWXU) == 0 || errno == EEXIST) return {};
+  return fail("cannot create {}: {}", path, errno_text());
+}
+
+std::string parent_of(const std::string& path) { return path.substr(0, path.rfind('/')); }
+
+}  // namespace
+
+NamedSecrets secrets_named_by(const Table& table, const routes::Catalog& catalog) {
+  NamedSecrets named;
+  const auto add = [&](const std::string& name_space, const std::string& name) {
+    const manifest::Secret* secret = catalog.secret(name_space, name);
+    const std::string path = name_space + "/" + name;
+    if (secret == nullptr || !is_secret_path(path)) return;
+    if (!secret->certificate.value_or("").empty() && !secret->key.value_or("").empty())
+      named.emplace(path, secret);
+  };
+  for (const Certificate& certificate : table.certificates)
+    add(certificate.name_space, certificate.secret);
+  for (const Stream& stream : table.streams)
+    add(table.origins[stream.origin].name_space, stream.secret);
+  return named;
+}
+
+Result<SecretFolder> SecretFolder::open(std::string path) {
+  std::error_code error;
+  if (std::filesystem::create_directories(path, error)) ::chmod(path.c_str(), S_IRWXU);
+  if (error) return fail("cannot create {}: {}", path, error.message());
+  if (::access(path.c_str(), W_OK) != 0) return fail("cannot write to {}: {}", path, errno_text());
+  SecretFolder folder(std::move(path));
+  const std::string index = read_file(fmt::format("{}/{}", folder.path_, kIndexName)).value_or("");
+  for (const std::string_view line : split(index, '\n')) {
+    if (is_secret_path(line)) folder.index_.emplace(line);
+  }
+  return folder;
+}
+
+Result<> SecretFolder::add(const NamedSecrets& secrets) {
+  // The index comes first, so that a kill leaves no key behind that it does not list.
+  std::set<std::string> names = index_;
+  for (const auto& [name, secret] : secrets) names.insert(name);
+  Result<> outcome = save_index(std::move(names));
+  if (!outcome) return outcome;
+  for (const auto& [name, secret] : secrets) {
+    if (auto written = write(name, *secret); !written) outcome = written;
+  }
+  return outcome;
+}
+
+Result<> SecretFolder::remove_all_but(const NamedSecrets& secrets) {
+  std::set<std::string> kept;
+  Result<> outcome;
+  for (const std::string& name : index_) {
+    const Result<> removed = secrets.contains(name) ? Result<>() : remove(name);
+    if (secrets.contains(name) || !removed) kept.insert(name);
+    if (!removed) outcome = removed;
+  }
+  const Result<> saved = save_index(std::move(kept));
+  return outcome ? saved : outcome;
+}
+
+Result<> SecretFolder::save_index(std::set<std::string> names) {
+  if (names == index_) return {};
+  const std::string path = fmt::format("{}/{}", path_, kIndexName);
+  std::string text;
+  for (const std::string& name : names) text += name + "\n";
+  if (names.empty()) {
+    ::unlink(path.c_str());
+  } else if (auto written = replace_file(path, text, kPrivateFile); !written) {
+    return written;
+  }
+  index_ = std::move(names);
+  return {};
+}
+
+Result<> SecretFolder::write(const std::string& name, const manifest::Secret& secret) const {
+  const std::string folder = path_ + "/" + name;
+  const std::string key = folder + "/tls.key", certificate = folder + "/tls.crt";
+  if (read_file(key) == *secret.key && read_file(certificate) == *secret.certificate) return {};
+  Result<> done = make_folder(parent_of(folder));
+  if (done) done = make_folder(folder);
+  if (done) done = replace_file(key, *secret.key, kPrivateFile);
+  if (done) done = replace_file(certificate, *secret.certificate, kPrivateFile);
+  if (done) log::info("wrote Secret {} to {}", name, path_);
+  return done;
+}
+
+Result<> SecretFolder::remove(const std::string& name) const {
+  const std::string folder = path_ + "/" + name;
+  std::error_code error;
+  std::filesystem::remove_all(folder, error);
+  if (error) return fail("cannot remove {}: {}", folder, error.message());
+  ::rmdir(parent_of(folder).c_str());  // Unless it holds another.
+  log::info("removed Secret {} from {}", name, path_);
+  return {};
+}
+
+}  // namespace minke::cluster

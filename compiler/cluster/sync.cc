@@ -1,0 +1,202 @@
+#include "compiler/cluster/sync.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "compiler/cluster/api.h"
+#include "compiler/routes/front_ends.h"
+#include "runtime/base/log.h"
+#include "runtime/base/text.h"
+
+namespace minke::cluster {
+namespace {
+
+// How often files are checked, and a failed write is tried again, when nothing changes.
+constexpr std::chrono::seconds kRepairInterval{2};
+
+std::vector<Listing> listings_to_follow(const SyncOptions& options) {
+  std::vector<Listing> listings =
+      listings_for({.namespaces = options.build.selection.namespaces,
+                    .secrets = !options.tls_folder.empty(),
+                    .backends_everywhere = options.build.table.allow_cross_namespace});
+  const std::optional<Key>& service = options.address.service;
+  const auto covers_service = [&](const Listing& listing) {
+    return listing.resource == service->resource &&
+           (listing.name_space.empty() || listing.name_space == service->name_space);
+  };
+  if (service && std::ranges::none_of(listings, covers_service))
+    listings.push_back({service->resource, service->name_space});
+  return listings;
+}
+
+Result<> check_output(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored))
+    return fail("cannot write {}: it is not a regular file", path);
+  const fs::path folder = fs::path(path).parent_path() / ".";
+  if (::access(folder.c_str(), W_OK) != 0) return fail("cannot write {}: {}", path, errno_text());
+  return {};
+}
+
+// A server that is away or slow may yet come back.
+Result<> check_kubectl(const Kubectl& kubectl) {
+  const auto answer = kubectl.get("/api", {.timeout = std::chrono::seconds(5)});
+  if (!answer && answer.error().cause == ApiError::Cause::kSetup)
+    return fail("{}", answer.error().message);
+  return {};
+}
+
+std::set<std::string> dependencies_of(const driver::Build& build, const AddressOptions& address) {
+  std::set<std::string> ids;
+  const auto add = [&](std::string_view kind, const std::string& name_space,
+                       const std::string& name) {
+    ids.insert(fmt::format("{}/{}/{}", kind, name_space, name));
+  };
+  for (const routes::Declaration* declaration : build.selected) {
+    const std::string& name_space = declaration->object->name_space;
+    for (const routes::BackendRef* ref : declaration->backends())
+      add("Service", ref->name_space, ref->name.value);
+    for (const routes::TlsRule& rule : declaration->tls)
+      add("Secret", name_space, rule.secret.value);
+    if (declaration->stream) add("Secret", name_space, declaration->stream->secret.value);
+  }
+  for (const auto& service : build.catalog->objects().kong_services) {
+    add("Service", service->name_space, service->service_name.value);
+  }
+  if (address.service) add("Service", address.service->name_space, address.service->name);
+  return ids;
+}
+
+// What could not even be read as an object has no paths to close. It must not stop the others.
+std::vector<Finding> take_unreadable(manifest::Manifests& manifests) {
+  const auto unreadable = std::ranges::partition(
+      manifests.findings, [](const Finding& finding) { return !finding.object.empty(); });
+  std::vector<Finding> taken(unreadable.begin(), unreadable.end());
+  manifests.findings.erase(unreadable.begin(), unreadable.end());
+  return taken;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Sync>> Sync::start(SyncOptions options) {
+  for (const Listing& listing : listings_to_follow(options)) {
+    if (!listing.name_space.empty() && !is_namespace_name(listing.name_space)) {
+      return fail("\"{}\" cannot be the name of a namespace", listing.name_space);
+    }
+  }
+  Result<> usable = check_output(options.publish.path);
+  if (usable) usable = check_kubectl(options.kubectl);
+  if (!usable) return fail(usable);
+  std::optional<SecretFolder> secrets;
+  if (!options.tls_folder.empty()) {
+    auto opened = SecretFolder::open(options.tls_folder);
+    if (!opened) return fail(opened);
+    secrets = std::move(*opened);
+  }
+  return std::make_unique<Sync>(std::move(options), std::move(secrets));
+}
+
+Sync::Sync(SyncOptions options, std::optional<SecretFolder> secrets)
+    : options_(std::move(options)),
+      listings_(listings_to_follow(options_)),
+      mirror_(listings_.size()),
+      discovery_(options_.kubectl),
+      secrets_(std::move(secrets)),
+      publisher_(options_.publish) {
+  log::info("following the cluster; {} is written once every kind is listed",
+            options_.publish.path);
+  if (options_.write_back) write_back_.emplace(options_.kubectl, mirror_, options_.address);
+  for (const Listing& listing : listings_)
+    followers_.emplace_back(listing, options_.kubectl, discovery_, mirror_);
+  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+}
+
+void Sync::run(const std::stop_token& stop) {
+  while (!stop.stop_requested()) {
+    const Changes changes = mirror_.take_changes(kRepairInterval, stop);
+    const bool rebuilds = needs_build(changes);
+    if (rebuilds) build();
+    if (!build_) continue;
+    // A status says what is served, so it waits for the artifact.
+    if ((rebuilds || Clock::now() >= next_repair_) && publish() &&
+        (!served_ || served_->build != build_)) {
+      report();
+    } else if (changes.status && served_ && write_back_) {
+      write_back_->update(served_);
+    }
+  }
+}
+
+bool Sync::needs_build(const Changes& changes) const {
+  return changes.routing || std::ranges::any_of(changes.dependencies, [&](const std::string& id) {
+           return dependencies_.contains(id);
+         });
+}
+
+void Sync::build() {
+  manifest::Manifests manifests = mirror_.manifests();
+  unreadable_ = take_unreadable(manifests);
+  auto built = driver::build(std::move(manifests), options_.build);
+  if (!built) return log::error("{}", built.error());
+  dependencies_ = dependencies_of(*built, options_.address);
+  if (built->refused) {
+    log_news(built->findings, built->notes);
+    return log::error("{} stays as it is, because of these errors", options_.publish.path);
+  }
+  build_ = std::make_shared<const driver::Build>(std::move(*built));
+}
+
+// Whether the artifact is in place. A Secret that cannot be written holds no route back.
+bool Sync::publish() {
+  const NamedSecrets named =
+      secrets_ ? secrets_named_by(build_->table, *build_->catalog) : NamedSecrets();
+  Result<> outcome = secrets_ ? secrets_->add(named) : Result<>();
+  const Result<> published = publisher_.publish({build_, &build_->table});
+  if (!published) outcome = published;
+  if (published && secrets_) {
+    if (auto removed = secrets_->remove_all_but(named); !removed) outcome = removed;
+  }
+  const std::string failure = outcome ? "" : outcome.error();
+  if (std::exchange(last_failure_, failure) != failure && !outcome)
+    log::error("{}; will try again", failure);
+  next_repair_ = Clock::now() + kRepairInterval;
+  return published.has_value();
+}
+
+void Sync::report() {
+  served_ = std::make_shared<const Served>(Served{build_, report_status(*build_, options_.build)});
+  if (write_back_) write_back_->update(served_);
+  std::vector<Finding> findings = served_->report.findings;
+  findings.insert(findings.end(), unreadable_.begin(), unreadable_.end());
+  std::vector<std::string> notes = build_->notes;
+  if (const std::string& claim = options_.build.selection.claim;
+      !claim.empty() && build_->catalog->claim(claim) == nullptr) {
+    notes.push_back(fmt::format("the cluster has no Claim {}", claim));
+  }
+  if (const std::optional<Key>& service = options_.address.service;
+      service && !mirror_.find(*service)) {
+    notes.push_back(fmt::format("the Service {}/{} of --publish-service does not exist",
+                                service->name_space, service->name));
+  }
+  log_news(findings, notes);
+}
+
+void Sync::log_news(const std::vector<Finding>& findings, const std::vector<std::string>& notes) {
+  const std::set<std::string> before = std::exchange(logged_, {});
+  const auto log_once = [&](std::string_view level, const std::string& line) {
+    if (logged_.insert(line).second && !before.contains(line)) log::write(level, line);
+  };
+  for (const Finding& finding : findings) {
+    const std::string& subject =
+        finding.object.empty() && finding.source ? finding.source->name() : finding.object;
+    log_once(finding.severity == Severity::kNote ? "info" : severity_name(finding.severity),
+             fmt::format("{}{}{}: {} [{}]", subject, finding.field.empty() ? "" : " ",
+                         finding.field, finding.message, finding.rule));
+  }
+  for (const std::string& note : notes) log_once("info", note);
+}
+
+}  // namespace minke::cluster

@@ -6,66 +6,16 @@
 
 #include "compiler/automaton/set_dfa.h"
 #include "compiler/prove/classes.h"
+#include "compiler/prove/method_view.h"
 #include "compiler/prove/stems.h"
 #include "compiler/prove/witness.h"
-#include "runtime/artifact/regex.h"
 #include "runtime/base/parallel.h"
+#include "runtime/match/explain.h"
 
 namespace minke::prove {
 namespace {
 
 using State = Reach::State;
-
-// A set as one class of method sees it.
-class MethodView {
- public:
-  MethodView(const Set& set, std::string for_method, PathSpace space)
-      : method(std::move(for_method)), set_(set), space_(space) {
-    std::vector<const Pattern*> patterns;
-    patterns.reserve(set.routes.size());
-    for (const Route& route : set.routes) patterns.push_back(route.takes(method) ? &route.pattern : nullptr);
-    automaton_ = automaton::build_set_dfa(patterns);
-    for (const uint32_t route : fallback()) regexes_.push_back(Regex::compile(patterns[route]->text));
-  }
-
-  const std::vector<uint32_t>& fallback() const { return automaton_.fallback; }
-
-  // One for each route that wins any path, if the regexes outside the DFA are left aside.
-  std::optional<std::vector<Witness>> winners() const {
-    return find_witnesses(space_, {{&automaton_.dfa, true}});
-  }
-
-  // The same, among the paths that this pattern matches.
-  const std::vector<Witness>& winners_within(const Pattern& pattern) {
-    const auto [entry, is_new] = within_.try_emplace(pattern);
-    if (is_new) {
-      const auto own = automaton::build_set_dfa(std::array{&pattern});
-      auto found = find_witnesses(space_, {{&automaton_.dfa, true}, {&own.dfa, true}}, stem_of(pattern));
-      if (found) entry->second = std::move(*found);
-    }
-    return entry->second;
-  }
-
-  // The first regex outside the DFA that takes the path from its winner, or might.
-  std::optional<uint32_t> obstacle(const Witness& witness) const {
-    for (size_t i = 0; i < regexes_.size() && fallback()[i] < witness.answers[0]; ++i) {
-      const Pattern& pattern = set_.routes[fallback()[i]].pattern;
-      if (regexes_[i] ? regexes_[i]->matches(witness.path) : witness.path.starts_with(stem_of(pattern))) {
-        return fallback()[i];
-      }
-    }
-    return std::nullopt;
-  }
-
-  const std::string method;
-
- private:
-  const Set& set_;
-  PathSpace space_;
-  automaton::SetDfa automaton_;
-  std::vector<Result<Regex>> regexes_;
-  std::map<Pattern, std::vector<Witness>> within_;
-};
 
 // The literal routes seen so far, to ask whether any matches a path.
 class LiteralRoutes {
@@ -98,17 +48,21 @@ class LiteralRoutes {
 
 class SetProver {
  public:
-  SetProver(const Table& table, const Set& set, std::string host)
-      : table_(table), set_(set), host_(std::move(host)), space_(path_space(table.profile)), reach_(set.routes.size()) {}
+  SetProver(const Explainer& explainer, const Set& set, std::string host) : explainer_(explainer), table_(explainer.table()), set_(set), host_(std::move(host)), space_(path_space(table_.profile)), reach_(set.routes.size(), {.state = State::kDead}) {}
 
   std::vector<Reach> prove() {
+    // Under ingress-nginx, an alias can hide a whole server.
+    if (explainer_.chain(host_).front() != &set_) {
+      mark_all_unproven();
+      return std::move(reach_);
+    }
     std::vector<const Route*> routes;
     for (const Route& route : set_.routes) routes.push_back(&route);
     methods_ = method_classes(routes);
     if (each_wins_its_own_text()) return std::move(reach_);
     std::ranges::fill(reach_, Reach{.state = State::kDead});
     std::vector<MethodView> views;
-    for (const MethodClass& method : methods_) mark_winners(views.emplace_back(set_, method.example, space_));
+    for (const MethodClass& method : methods_) mark_winners(views.emplace_back(explainer_, set_, method.example));
     const std::vector<bool> contested = may_be_taken_over();
     for (uint32_t route = 0; route < reach_.size(); ++route) {
       Reach& reach = reach_[route];
@@ -134,7 +88,7 @@ class SetProver {
       const Route& route = set_.routes[number];
       const std::string_view text = stem_of(route.pattern);
       const std::string_view path = text.empty() && route.pattern.kind != MatchKind::kExact ? "/" : text;
-      if (route.pattern.kind == MatchKind::kRegex || !is_normal(space_, path) || earlier.any_matches(path)) return false;
+      if (route.pattern.kind == MatchKind::kRegex || is_unknown(table_, route) || !is_normal(space_, path) || earlier.any_matches(path)) return false;
       earlier.add(route.pattern);
       const auto method = std::ranges::find_if(methods_, [&](const MethodClass& one) { return route.takes(one.example); });
       reach_[number] = {State::kReachable, request(number, method->example, path)};
@@ -146,13 +100,14 @@ class SetProver {
     if (reach_[route].state == State::kDead) reach_[route] = {.state = State::kUnproven, .obstacle = obstacle};
   }
 
+  void mark_all_unproven() {
+    for (uint32_t route = 0; route < reach_.size(); ++route) mark_unproven(route, route);
+  }
+
   void mark_winners(const MethodView& view) {
-    for (const uint32_t route : view.fallback()) mark_unproven(route, route);
+    for (const uint32_t route : view.left_out()) mark_unproven(route, route);
     const auto witnesses = view.winners();
-    if (!witnesses) {
-      for (uint32_t route = 0; route < reach_.size(); ++route) mark_unproven(route, route);
-      return;
-    }
+    if (!witnesses) return mark_all_unproven();
     for (const Witness& witness : *witnesses) {
       const uint32_t route = witness.answers[0];
       if (const auto obstacle = view.obstacle(witness)) {
@@ -169,7 +124,7 @@ class SetProver {
       if (!set_.routes[route].takes(view.method)) continue;
       for (const Witness& witness : view.winners_within(set_.routes[route].pattern)) {
         const uint32_t winner = view.obstacle(witness).value_or(witness.answers[0]);
-        if (winner < route) found.try_emplace(winner, request(winner, view.method, witness.path));
+        if (winner < route && view.is_sure_of(winner)) found.try_emplace(winner, request(winner, view.method, witness.path));
       }
     }
     std::vector<Rival> rivals;
@@ -191,7 +146,7 @@ class SetProver {
     bool is_mixed = false;
     for (uint32_t route = 0; route < reach_.size(); ++route) {
       is_mixed |= namespace_of(route) != namespace_of(0);
-      contested[route] = is_mixed && partial.may_overlap(set_.routes[route].pattern);
+      contested[route] = is_mixed && !set_.routes[route].implicit && partial.may_overlap(set_.routes[route].pattern);
     }
     return contested;
   }
@@ -199,7 +154,7 @@ class SetProver {
   std::vector<Rival> takeovers_of(uint32_t route, std::vector<MethodView>& views) const {
     std::vector<Rival> rivals = rivals_of(route, views);
     std::erase_if(rivals, [&](const Rival& rival) {
-      return namespace_of(rival.route) == namespace_of(route) ||
+      return namespace_of(rival.route) == namespace_of(route) || set_.routes[rival.route].implicit ||
              may_be_more_specific(set_.routes[rival.route].pattern, set_.routes[route].pattern);
     });
     return rivals;
@@ -222,6 +177,7 @@ class SetProver {
   void mark_written_paths() {
     std::map<std::pair<uint32_t, std::string_view>, std::vector<uint32_t>> written;
     for (uint32_t route = 0; route < reach_.size(); ++route) {
+      if (set_.routes[route].implicit) continue;
       written[{set_.routes[route].origin, set_.routes[route].field}].push_back(route);
     }
     for (const auto& [place, routes] : written) {
@@ -230,6 +186,7 @@ class SetProver {
     }
   }
 
+  const Explainer& explainer_;
   const Table& table_;
   const Set& set_;
   std::string host_;
@@ -242,9 +199,10 @@ class SetProver {
 
 Reachability find_reachability(const Table& table) {
   const HostClasses hosts({&table});
+  const Explainer explainer(table);
   Reachability reach(table.sets.size());
   parallel_for(table.sets.size(), [&](size_t i) {
-    reach[i] = SetProver(table, table.sets[i], hosts.example_for(table.sets[i])).prove();
+    reach[i] = SetProver(explainer, table.sets[i], hosts.example_for(table.sets[i])).prove();
   });
   return reach;
 }

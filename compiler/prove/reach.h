@@ -34,7 +34,7 @@ struct Reach {
   std::vector<Rival> rivals;
 
   // kDead: one written path may be several routes. This marks the last of them if all are dead, and
-  // is what to report to the path's author.
+  // is what to report to the path's author. It never marks an implicit route.
   bool written_path_is_dead = false;
 
   // kUnproven: the regex past the state budget that is in the way. It may be the route itself.

@@ -12,7 +12,7 @@
 #include "compiler/automaton/set_dfa.h"
 #include "compiler/automaton/state_table.h"
 #include "runtime/base/text.h"
-#include "runtime/match/request_path.h"
+#include "runtime/match/nginx_request.h"
 
 namespace minke::prove {
 namespace {
@@ -177,10 +177,7 @@ bool is_normal(PathSpace space, std::string_view path) {
 }
 
 std::string spell(PathSpace space, std::string_view path) {
-  if (space != PathSpace::kNginx) return encode_path(path);
-  std::string escaped;
-  for (const char c : path) escaped += c == '%' ? "%25" : std::string(1, c);
-  return encode_path(escaped);
+  return spell_path(space == PathSpace::kNginx ? Profile::kIngressNginx : Profile::kMinke, path);
 }
 
 std::optional<std::vector<Witness>> find_witnesses(PathSpace space,

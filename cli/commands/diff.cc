@@ -1,0 +1,144 @@
+#include "compiler/prove/diff.h"
+
+#include "cli/core/terminal.h"
+#include "cli/input/git_revision.h"
+#include "cli/input/table_flags.h"
+#include "cli/input/table_input.h"
+#include "cli/render/diff_text.h"
+#include "compiler/prove/diff_json.h"
+#include "runtime/artifact/artifact.h"
+#include "runtime/base/json.h"
+
+namespace minke::cli {
+namespace {
+
+class DiffCommand : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.arguments("INPUT", input_.manifests.paths,
+                    "OLD and NEW: each a file, a folder, - or an artifact. With --base or --onto, the new files");
+    flags.option("--base", "REF", base_, "Compare with the same files in this git revision");
+    flags.choice("--format", format_, {"text", "json", "markdown"}, "The form of the report");
+    declare_profile(flags, "--old-profile", old_profile_, "The profile of the old side, in place of --profile");
+    declare_profile(flags, "--new-profile", new_profile_, "The profile of the new side, in place of --profile");
+    input_.declare(flags);
+    input_.manifests.declare_onto(flags);
+    flags.after_parsing([this](const Flags& parsed) {
+      has_old_profile_ = parsed.find("--old-profile")->given;
+      has_new_profile_ = parsed.find("--new-profile")->given;
+      return Result<>();
+    });
+  }
+
+  Result<int> run() override {
+    old_ = new_ = input_;
+    if (has_old_profile_) set_profile(old_, old_profile_, "--old-profile");
+    if (has_new_profile_) set_profile(new_, new_profile_, "--new-profile");
+    const auto loaded = !input_.manifests.onto.empty() ? load_onto() : !base_.empty() ? load_with_base() : load_pair();
+    if (!loaded) return fail(loaded);
+    if (!before_ || !after_) return kExitFound;
+
+    const prove::Diff diff = prove::diff_tables(*before_, *after_);
+    const Json json = diff_json(*before_, *after_, diff);
+    print(format_ == "json" ? json_text(json) : format_ == "markdown" ? diff_markdown(json) : diff_text(json, Painter::for_output()));
+    return diff.subjects.empty() ? kExitFine : kExitFound;
+  }
+
+ private:
+  static void set_profile(TableInput& side, Profile profile, const char* flag) {
+    side.options.table.profile = profile;
+    side.shaping_flag = flag;
+  }
+
+  // These two leave `table` empty if the input has errors, which they print.
+  static Result<> load(const TableInput& side, std::optional<Table>& table) {
+    auto loaded = side.load();
+    if (!loaded) return fail(loaded);
+    table = std::move(*loaded);
+    return {};
+  }
+
+  static Result<> build(const TableInput& side, manifest::Manifests manifests, std::optional<Table>& table) {
+    auto built = side.build(std::move(manifests));
+    if (!built) return fail(built);
+    if (*built) table = std::move((*built)->table);
+    return {};
+  }
+
+  Result<> build_both(manifest::Manifests before, manifest::Manifests after) {
+    const auto built = build(old_, std::move(before), before_);
+    return built ? build(new_, std::move(after), after_) : built;
+  }
+
+  Result<> load_pair() {
+    const std::vector<std::string>& paths = input_.manifests.paths;
+    if (paths.size() != 2) return fail("diff takes OLD and NEW, or INPUT with --base REF or --onto DUMP");
+    old_.manifests.paths = {paths[0]};
+    new_.manifests.paths = {paths[1]};
+    if (paths[0] == paths[1] && !looks_like_artifact(paths[0])) {
+      const auto manifests = old_.manifests.read();  // Once: it may be a pipe.
+      return manifests ? build_both(*manifests, *manifests) : fail(manifests);
+    }
+    const auto loaded = load(old_, before_);
+    return loaded ? load(new_, after_) : loaded;
+  }
+
+  // Calls `read` with the old side's paths set to those that the revision has.
+  template <typename Read>
+  Result<> in_revision(Read read) {
+    if (input_.manifests.paths.empty()) return fail("--base needs the files or folders to compare");
+    GitRevision revision;
+    auto paths = revision.enter(base_, input_.manifests.paths);
+    if (!paths) return fail(paths);
+    old_.manifests.paths = std::move(*paths);
+    const Result<> done = read();
+    return done ? done : fail("in {}: {}", base_, done.error());
+  }
+
+  Result<> load_with_base() {
+    old_.manifests.allow_empty = true;  // The change may bring the first route.
+    const auto loaded = in_revision([&] { return old_.manifests.paths.empty() ? build(old_, {}, before_) : load(old_, before_); });
+    if (!loaded) return loaded;
+    if (!before_) return fail("the errors above are in {}: add --skip-invalid to compare all the same", base_);
+    for (Origin& origin : before_->origins) origin.file.insert(0, base_ + ":");
+    return load(new_, after_);
+  }
+
+  Result<> load_onto() {
+    old_.manifests.allow_empty = true;
+    auto own = input_.manifests.read_own();
+    if (!own) return fail(own);
+    const auto state = input_.manifests.read_base();
+    if (!state) return fail(state);
+    if (own->object_count == 0 && own->findings.empty() && !input_.manifests.allow_empty) {
+      return fail("the input holds no Kubernetes object; if that is meant, add --allow-empty");
+    }
+    Result<manifest::Manifests> earlier;
+    const auto read_earlier = [&]() -> Result<> {
+      if (!old_.manifests.paths.empty()) earlier = old_.manifests.read_own();
+      return earlier ? Result<>() : fail(earlier);
+    };
+    if (const auto read = base_.empty() ? Result<>() : in_revision(read_earlier); !read) return read;
+    return build_both(routes::overlay(*state, std::move(*earlier)), routes::overlay(*state, std::move(*own)));
+  }
+
+  TableInput input_;
+  std::string base_;
+  std::string format_ = "text";
+  Profile old_profile_ = Profile::kMinke, new_profile_ = Profile::kMinke;
+  bool has_old_profile_ = false, has_new_profile_ = false;
+
+  TableInput old_, new_;
+  std::optional<Table> before_, after_;
+};
+
+const Registration<DiffCommand> kDiff({
+    .name = "diff",
+    .summary = "List every kind of request whose fate changes",
+    .examples = {"minke diff old/ new/", "minke diff --base origin/main k8s/ --format markdown",
+                 "minke diff --onto cluster k8s/",
+                 "minke diff k8s/ k8s/ --old-profile ingress-nginx --new-profile kubernetes"},
+});
+
+}  // namespace
+}  // namespace minke::cli

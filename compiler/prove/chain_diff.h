@@ -1,0 +1,19 @@
+// The differences between the routes that two tables try for one host.
+#pragma once
+
+#include <string>
+
+#include "compiler/prove/diff.h"
+#include "compiler/prove/fates.h"
+
+namespace minke::prove {
+
+struct ChainSide {
+  const Explainer& explainer;
+  Chain chain;
+};
+
+// Adds to `subject`. With `plain_only`, https requests never get as far as the routes.
+void diff_chains(ChainSide before, ChainSide after, const std::string& host, bool plain_only, Subject& subject);
+
+}  // namespace minke::prove

@@ -1,0 +1,52 @@
+// Every class of request that two tables treat differently.
+//
+// A fate is what the gateway answers or, if it forwards, the backend, Host and path that it sends.
+// What is listed neither as a change nor as a doubt is proven to have the same fate in both.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runtime/match/explain.h"
+
+namespace minke::prove {
+
+// The requests to one subject that go from one route and status to another.
+struct Change {
+  Request example;
+  Outcome before, after;
+
+  // The methods for which it happens or, with `all_but`, those for which it does not.
+  std::vector<std::string> methods;
+  bool all_but = true;
+  bool over_http = false, over_https = false;
+};
+
+// Something that could be neither shown nor ruled out.
+struct Doubt {
+  std::string reason;
+  const Route* before = nullptr;  // The routes that it is about, if any.
+  const Route* after = nullptr;
+};
+
+struct Subject {
+  enum class Kind : uint8_t { kHost, kOtherHosts, kAllHosts, kTcpPort };
+
+  Kind kind = Kind::kHost;
+  std::string name;  // A host, a wildcard or a port.
+  std::vector<Change> changes;
+  std::vector<Doubt> doubts;
+
+  bool is_unchanged() const { return changes.empty() && doubts.empty(); }
+};
+
+// Its pointers lead into the tables.
+struct Diff {
+  std::vector<Subject> subjects;  // Only those with a change or a doubt.
+  size_t unchanged_hosts = 0;     // Of the names and wildcards in either table.
+  bool other_hosts_unchanged = false;
+};
+
+Diff diff_tables(const Table& before, const Table& after);
+
+}  // namespace minke::prove

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compiler/prove/diff.h"
+#include "runtime/base/json_fwd.h"
+
+namespace minke::prove {
+
+// As schemas/diff.schema.json describes it. Keys never change.
+Json diff_json(const Table& before, const Table& after, const Diff& diff);
+
+}  // namespace minke::prove

@@ -16,11 +16,14 @@ class DiffCommand : public Command {
  public:
   void declare(Flags& flags) override {
     flags.arguments("INPUT", input_.manifests.paths,
-                    "OLD and NEW: each a file, a folder, - or an artifact. With --base or --onto, the new files");
+                    "OLD and NEW: each a file, a folder, - or an artifact. With --base or --onto, "
+                    "the new files");
     flags.option("--base", "REF", base_, "Compare with the same files in this git revision");
     flags.choice("--format", format_, {"text", "json", "markdown"}, "The form of the report");
-    declare_profile(flags, "--old-profile", old_profile_, "The profile of the old side, in place of --profile");
-    declare_profile(flags, "--new-profile", new_profile_, "The profile of the new side, in place of --profile");
+    declare_profile(flags, "--old-profile", old_profile_,
+                    "The profile of the old side, in place of --profile");
+    declare_profile(flags, "--new-profile", new_profile_,
+                    "The profile of the new side, in place of --profile");
     input_.declare(flags);
     input_.manifests.declare_onto(flags);
     flags.after_parsing([this](const Flags& parsed) {
@@ -34,17 +37,23 @@ class DiffCommand : public Command {
     old_ = new_ = input_;
     if (has_old_profile_) set_profile(old_, old_profile_, "--old-profile");
     if (has_new_profile_) set_profile(new_, new_profile_, "--new-profile");
-    const auto loaded = !input_.manifests.onto.empty() ? load_onto() : !base_.empty() ? load_with_base() : load_pair();
+    const auto loaded = !input_.manifests.onto.empty() ? load_onto()
+                        : !base_.empty()               ? load_with_base()
+                                                       : load_pair();
     if (!loaded) return fail(loaded);
     if (!before_ || !after_) return kExitFound;
 
     const prove::Diff diff = prove::diff_tables(*before_, *after_);
     const Json json = diff_json(*before_, *after_, diff);
-    print(format_ == "json" ? json_text(json) : format_ == "markdown" ? diff_markdown(json) : diff_text(json, Painter::for_output()));
+    print(format_ == "json"       ? json_text(json)
+          : format_ == "markdown" ? diff_markdown(json)
+                                  : diff_text(json, Painter::for_output()));
     return diff.subjects.empty() ? kExitFine : kExitFound;
   }
 
  private:
+  const std::vector<std::string>& namespaces() const { return input_.options.selection.namespaces; }
+
   static void set_profile(TableInput& side, Profile profile, const char* flag) {
     side.options.table.profile = profile;
     side.shaping_flag = flag;
@@ -58,7 +67,8 @@ class DiffCommand : public Command {
     return {};
   }
 
-  static Result<> build(const TableInput& side, manifest::Manifests manifests, std::optional<Table>& table) {
+  static Result<> build(const TableInput& side, manifest::Manifests manifests,
+                        std::optional<Table>& table) {
     auto built = side.build(std::move(manifests));
     if (!built) return fail(built);
     if (*built) table = std::move((*built)->table);
@@ -72,11 +82,12 @@ class DiffCommand : public Command {
 
   Result<> load_pair() {
     const std::vector<std::string>& paths = input_.manifests.paths;
-    if (paths.size() != 2) return fail("diff takes OLD and NEW, or INPUT with --base REF or --onto DUMP");
+    if (paths.size() != 2)
+      return fail("diff takes OLD and NEW, or INPUT with --base REF or --onto DUMP");
     old_.manifests.paths = {paths[0]};
     new_.manifests.paths = {paths[1]};
     if (paths[0] == paths[1] && !looks_like_artifact(paths[0])) {
-      const auto manifests = old_.manifests.read();  // Once: it may be a pipe.
+      const auto manifests = old_.manifests.read(namespaces());  // Once: it may be a pipe.
       return manifests ? build_both(*manifests, *manifests) : fail(manifests);
     }
     const auto loaded = load(old_, before_);
@@ -97,29 +108,34 @@ class DiffCommand : public Command {
 
   Result<> load_with_base() {
     old_.manifests.allow_empty = true;  // The change may bring the first route.
-    const auto loaded = in_revision([&] { return old_.manifests.paths.empty() ? build(old_, {}, before_) : load(old_, before_); });
+    const auto loaded = in_revision([&] {
+      return old_.manifests.paths.empty() ? build(old_, {}, before_) : load(old_, before_);
+    });
     if (!loaded) return loaded;
-    if (!before_) return fail("the errors above are in {}: add --skip-invalid to compare all the same", base_);
+    if (!before_)
+      return fail("the errors above are in {}: add --skip-invalid to compare all the same", base_);
     for (Origin& origin : before_->origins) origin.file.insert(0, base_ + ":");
     return load(new_, after_);
   }
 
   Result<> load_onto() {
     old_.manifests.allow_empty = true;
-    auto own = input_.manifests.read_own();
+    auto own = input_.manifests.read_own(namespaces());
     if (!own) return fail(own);
-    const auto state = input_.manifests.read_base();
+    const auto state = input_.manifests.read_base(namespaces());
     if (!state) return fail(state);
     if (own->object_count == 0 && own->findings.empty() && !input_.manifests.allow_empty) {
       return fail("the input holds no Kubernetes object; if that is meant, add --allow-empty");
     }
     Result<manifest::Manifests> earlier;
     const auto read_earlier = [&]() -> Result<> {
-      if (!old_.manifests.paths.empty()) earlier = old_.manifests.read_own();
+      if (!old_.manifests.paths.empty()) earlier = old_.manifests.read_own(namespaces());
       return earlier ? Result<>() : fail(earlier);
     };
-    if (const auto read = base_.empty() ? Result<>() : in_revision(read_earlier); !read) return read;
-    return build_both(routes::overlay(*state, std::move(*earlier)), routes::overlay(*state, std::move(*own)));
+    if (const auto read = base_.empty() ? Result<>() : in_revision(read_earlier); !read)
+      return read;
+    return build_both(routes::overlay(*state, std::move(*earlier)),
+                      routes::overlay(*state, std::move(*own)));
   }
 
   TableInput input_;

@@ -1,0 +1,199 @@
+"""minke diff as its users run it. The proofs themselves meet brute force in compiler/prove."""
+
+import json
+import os
+import subprocess
+
+import jsonschema
+import pytest
+
+from support import ROOT, ingress, program
+
+SCHEMA = json.loads((ROOT / "schemas/diff.schema.json").read_text())
+API = ingress("shop/api", "Prefix /api api:8000")
+BILLING = ingress("billing/invoices", "Prefix /api/billing invoices")
+BILLING_FIRST = ingress("billing/invoices", "Prefix /api/billing invoices", annotations={"minke.org/priority": "1"})
+
+
+def kong(**spec):
+    head = {"apiVersion": "k8s.cdiscount.com/v1alpha1", "metadata": {"name": "web"}}
+    route = {"kongServiceName": "web", "hosts": ["example.com"], "paths": ["/api"], **spec}
+    return [{**head, "kind": "KongService", "spec": {"serviceName": "web"}},
+            {**head, "kind": "KongRoute", "spec": route}]
+
+
+def report(minke, *args, **options):
+    done = minke("diff", *args, "--format", "json", status=None, **options)
+    assert done.stdout, done.stderr
+    found = json.loads(done.stdout)
+    jsonschema.validate(found, SCHEMA)
+    assert done.returncode == (1 if found["changes"] or found["unproven"] else 0)
+    return found
+
+
+def compare(minke, old, new, *flags):
+    return report(minke, minke.write("old.yaml", *old), minke.write("new.yaml", *new), *flags)
+
+
+def moves(found):
+    """Each change as (example, old fate, new fate)."""
+    def fate(outcome):
+        return outcome["status"] or (outcome["backend"] or {}).get("name")
+    return [(change["example"]["url"], fate(change["old"]), fate(change["new"])) for change in found["changes"]]
+
+
+def test_a_priority_moves_exactly_one_class_of_request(minke):
+    quiet = ingress("quiet", "Prefix / web", host="quiet.example.com")
+    assert moves(compare(minke, [API, BILLING, quiet], [API, BILLING_FIRST, quiet])) == [
+        ("http://example.com/api/billing", "api", "invoices")]
+    lines = minke("diff", "old.yaml", "new.yaml", status=1).stdout.splitlines()
+    assert lines[0] == "example.com: 1 change"
+    assert lines[1].split()[:3] == ["GET", "/api/billing", "shop/api:8000"]
+    assert "(old.yaml:" in lines[1] and "->  billing/invoices:80 (new.yaml:" in lines[1]
+    assert lines[2:] == ["1 other host: proven unchanged"]
+
+
+def test_a_refactoring_is_proven_unchanged(minke):
+    split = [ingress("shop/a", "Exact /api api:8000"), ingress("shop/b", "Regex /api/ api:8000")]
+    assert moves(compare(minke, [API], split)) == []
+    assert "proven unchanged" in minke("diff", "old.yaml", "new.yaml").stdout
+
+
+def test_a_hostless_rule_changes_named_wildcard_and_other_hosts(minke):
+    old = [API, ingress("any", "Prefix /w web", host="*.example.com")]
+    found = compare(minke, old, [*old, ingress("health", "Exact /ok health", host=None)])
+    assert [(change["scope"], change["host"]) for change in found["changes"]] == [
+        ("host", "example.com"), ("host", "*.example.com"), ("other-hosts", None)]
+    assert {move[1:] for move in moves(found)} == {(502, "health")}
+
+
+def test_methods_stripping_and_schemes_are_changes(minke):
+    [change] = compare(minke, kong(), kong(methods=["GET", "POST"]))["changes"]
+    assert (change["example"]["method"], change["methods"], change["old"]["status"]) == ("POST", ["POST"], 502)
+
+    [change] = compare(minke, kong(), kong(stripPath=False))["changes"]
+    assert [change[side]["upstream"]["path"] for side in ("old", "new")] == ["/", "/api"]
+    assert "default/web as / " in minke("diff", "old.yaml", "new.yaml", status=1).stdout
+
+    [change] = compare(minke, kong(), kong(protocols=["https"]))["changes"]
+    assert (change["schemes"], change["new"]["status"]) == (["http"], 426)
+
+
+def test_a_tcp_stream_that_moves_closes_one_port_and_opens_another(minke):
+    def stream(port):
+        return {"apiVersion": "minke.org/v1alpha1", "kind": "IngressPoint", "metadata": {"name": "db"},
+                "spec": {"type": "network", "port": port, "service": {"name": "db", "port": 5432}}}
+    assert moves(compare(minke, [stream(5432)], [stream(5433)])) == [
+        ("tcp://:5432", "db", None), ("tcp://:5433", None, "db")]
+    assert "TCP port 5432: 1 change" in minke("diff", "old.yaml", "new.yaml", status=1).stdout
+
+
+def test_a_regex_that_explodes_is_unproven_and_the_other_hosts_are_proven(minke):
+    found = compare(minke, [API], [API, ingress("wild", "Regex /.*a.{30} web", host="wild.example.com")])
+    assert [(doubt["host"], doubt["new_route"]["path"]) for doubt in found["unproven"]] == [
+        ("wild.example.com", "/.*a.{30}")]
+    assert (found["unchanged_hosts"], found["other_hosts_unchanged"]) == (1, True)
+
+
+def test_artifacts_compare_as_their_manifests_do(minke):
+    expected = moves(compare(minke, [API, BILLING], [API, BILLING_FIRST]))
+    for side in ("old", "new"):
+        minke("compile", f"{side}.yaml", "-o", f"{side}.minke", "--target", "portable")
+    assert moves(report(minke, "old.minke", "new.minke")) == expected
+    assert moves(report(minke, "new.yaml", "new.minke")) == []
+
+
+def test_one_piped_input_serves_two_profiles(minke):
+    text = (minke.folder / minke.write("in.yaml", API, BILLING)).read_text()
+    assert moves(report(minke, "-", "-", "--new-profile", "kubernetes", stdin=text))[:2] == [
+        ("http://example.com/", 502, 404), ("http://example.com/api/billing", "api", "invoices")]
+
+
+def test_leaving_ingress_nginx_shows_its_redirect_and_names_what_was_not_compared(minke):
+    docs = [ingress("docs", "Prefix /docs/ docs")]
+    found = compare(minke, docs, docs, "--old-profile", "ingress-nginx", "--new-profile", "kubernetes")
+    assert ("http://example.com/docs", 301, "docs") in moves(found)
+    assert [doubt["scope"] for doubt in found["unproven"]] == ["all-hosts"]
+
+
+def test_a_regex_that_only_pcre_reads_is_never_proven_over(minke):
+    def side(service):
+        annotations = {"nginx.ingress.kubernetes.io/use-regex": "true"}
+        return [ingress("a", "Regex /(?!private) web", f"Prefix /p {service}", annotations=annotations)]
+    assert compare(minke, side("one"), side("two"), "--profile", "ingress-nginx")["unproven"]
+
+
+def test_onto_shows_what_applying_would_change(minke):
+    state, mine = minke.write("state.yaml", API, BILLING), minke.write("mine.yaml", BILLING_FIRST)
+    assert moves(report(minke, "--onto", state, mine)) == [("http://example.com/api/billing", "api", "invoices")]
+    minke("diff", "--onto", state, minke.write("empty.yaml", ""), status=2)
+
+
+def test_markdown_keeps_users_text_inside_code(minke):
+    old, new = minke.write("old.yaml", API), minke.write("a|`<b>@x.yaml", BILLING)
+    lines = minke("diff", old, new, "--format", "markdown", status=1).stdout.splitlines()
+    row = next(line for line in lines if "/api/billing" in line)
+    assert "| `` billing/invoices:80 (a\\|`<b>@x.yaml:" in row
+    assert row.replace("\\|", "").count("|") == 4
+
+
+def test_long_markdown_is_cut_to_fit_a_comment(minke):
+    many = ingress("many", *(f"Exact /{number} web" for number in range(1000)))
+    text = minke("diff", minke.write("old.yaml", API), minke.write("new.yaml", API, many),
+                 "--format", "markdown", status=1).stdout
+    assert len(text) < 65536 and "1000 changes" in text and "too long" in text
+
+
+@pytest.mark.parametrize("args", [[], ["a.yaml"], ["a.yaml"] * 3, ["a.yaml", "absent.yaml"], ["--base", "HEAD"]])
+def test_wrong_usage(minke, args):
+    minke.write("a.yaml", API)
+    assert minke("diff", *args, status=2).stdout == ""
+
+
+@pytest.fixture
+def git(minke):
+    """A repository whose one commit has k8s/api.yaml and k8s/billing.yaml."""
+    def run(*args):
+        command = [program("git"), "-c", "user.name=test", "-c", "user.email=test@example.com", *args]
+        environment = {**os.environ, "GIT_CONFIG_GLOBAL": os.devnull}
+        return subprocess.run(command, cwd=minke.folder, env=environment, check=True, capture_output=True).stdout
+    minke.write("k8s/api.yaml", API)
+    minke.write("k8s/billing.yaml", BILLING)
+    for step in (["init"], ["add", "."], ["commit", "-m", "Start"]):
+        run(*step)
+    return run
+
+
+def test_base_reads_the_revision_and_leaves_nothing_behind(minke, git, tmp_path_factory):
+    (minke.folder / "k8s/api.yaml").unlink()
+    status, scratch = git("status", "--porcelain"), tmp_path_factory.mktemp("scratch")
+    for path in ("k8s", "./k8s/", ".", minke.folder / "k8s"):
+        found = report(minke, "--base", "HEAD", path, env={"TMPDIR": str(scratch)})
+        assert [move[1:] for move in moves(found)] == [("api", 502), ("api", "invoices")]
+        assert found["changes"][0]["old"]["route"]["file"] == "HEAD:k8s/api.yaml"
+    assert git("status", "--porcelain") == status
+    assert not list(scratch.iterdir())
+
+
+def test_base_from_a_subfolder_through_a_link_and_with_a_new_folder(minke, git):
+    minke.write("new/billing.yaml", BILLING)
+    assert moves(report(minke, "--base", "HEAD", "new")) == [("http://example.com/api/billing", 502, "invoices")]
+    (minke.folder / "new/linked").symlink_to("../k8s")
+    (minke.folder / "new/billing.yaml").unlink()
+    git("add", ".")
+    git("commit", "-m", "Link")
+    minke.folder /= "new"
+    assert moves(report(minke, "--base", "HEAD", ".")) == []
+    assert moves(report(minke, "--base", "HEAD~1", "../k8s")) == []
+
+
+def test_base_with_onto_lays_both_sides_over_the_state(minke, git):
+    minke.write("k8s/billing.yaml", BILLING_FIRST)
+    found = report(minke, "--base", "HEAD", "--onto", "k8s/api.yaml", "k8s/billing.yaml")
+    assert moves(found) == [("http://example.com/api/billing", "api", "invoices")]
+
+
+def test_base_names_what_is_wrong(minke, git):
+    assert "no revision" in minke("diff", "--base", "nowhere", "k8s", status=2).stderr
+    assert "no revision" in minke("diff", "--base=--output=x", "k8s", status=2).stderr
+    assert "in the repository" in minke("diff", "--base", "HEAD", "..", status=2).stderr

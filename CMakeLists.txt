@@ -3,6 +3,7 @@ project(minke VERSION 0.1.0 DESCRIPTION "A compiler for Kubernetes ingress rules
 
 option(MINKE_WERROR "Treat warnings as errors" OFF)
 set(MINKE_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined or thread")
+option(MINKE_FUZZ "Build the targets in fuzz/ with libFuzzer, which needs Clang" OFF)
 
 include(CTest)
 include(cmake/toolchain.cmake)
@@ -17,3 +18,6 @@ foreach(component IN LISTS components)
 endforeach()
 add_subdirectory(cli)
 add_subdirectory(bench)
+if(BUILD_TESTING)
+  add_subdirectory(fuzz)
+endif()

@@ -33,6 +33,9 @@ if(MINKE_SANITIZE)
 else()
   add_compile_options($<$<CONFIG:Release>:-U_FORTIFY_SOURCE> $<$<CONFIG:Release>:-D_FORTIFY_SOURCE=2>)
 endif()
+if(MINKE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 # Designated initialisers leave fields at their defaults on purpose.
 set(MINKE_WARNINGS -Wall -Wextra -Wshadow -Wimplicit-fallthrough -Wno-missing-field-initializers)

@@ -1,0 +1,33 @@
+# Under MINKE_FUZZ each target is a libFuzzer program. Otherwise it replays files, as a test.
+add_library(fuzz_harness OBJECT harness/$<IF:$<BOOL:${MINKE_FUZZ}>,libfuzzer,replay>.cc)
+minke_configure(fuzz_harness)
+target_link_libraries(fuzz_harness PUBLIC minke_base)
+
+# minke_fuzz_target(NAME USES component...)
+#
+# Its sources are NAME.cc and those in the folder NAME.
+function(minke_fuzz_target name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES")
+  list(TRANSFORM arg_USES PREPEND minke_)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}.cc ${name}/*.cc)
+  add_executable(fuzz_${name} ${sources})
+  minke_configure(fuzz_${name})
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_harness ${arg_USES})
+  if(MINKE_FUZZ)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_compile_options(fuzz_${name} PRIVATE -O0 -U_FORTIFY_SOURCE)
+    file(GLOB inputs CONFIGURE_DEPENDS seeds/${name}/* finds/${name}/*)
+    add_test(NAME replay_${name} COMMAND fuzz_${name} ${inputs})
+  endif()
+endfunction()
+
+minke_fuzz_target(artifact USES link match)
+minke_fuzz_target(client_hello USES tls)
+minke_fuzz_target(forwarding USES proxy link)
+target_link_options(fuzz_forwarding PRIVATE LINKER:--wrap=connect)
+minke_fuzz_target(manifests USES driver link match)
+minke_fuzz_target(path USES match)
+minke_fuzz_target(proxy_header USES net)
+minke_fuzz_target(regex USES automaton)
+minke_fuzz_target(selector USES routes)

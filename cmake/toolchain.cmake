@@ -35,6 +35,9 @@ else()
 endif()
 if(MINKE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
+elseif(MINKE_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # This check reads a type's hash before each function called, and an artifact's code has none.
+  add_compile_options(-fno-sanitize=function)
 endif()
 
 # Designated initialisers leave fields at their defaults on purpose.

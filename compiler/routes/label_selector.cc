@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/manifest/kinds/names.h"
 #include "runtime/base/text.h"
 
 namespace minke::routes {
@@ -9,20 +10,6 @@ namespace {
 
 using Requirement = LabelSelector::Requirement;
 using Test = LabelSelector::Test;
-
-bool is_label_word(std::string_view text, size_t longest = 63) {
-  const auto inside = [](char c) { return is_alnum(c) || c == '-' || c == '_' || c == '.'; };
-  return !text.empty() && text.size() <= longest && is_alnum(text.front()) && is_alnum(text.back()) &&
-         std::ranges::all_of(text, inside);
-}
-
-bool is_label_key(std::string_view key) {
-  const size_t slash = key.find('/');
-  if (slash == std::string_view::npos) return is_label_word(key);
-  const std::string_view domain = key.substr(0, slash);
-  return is_label_word(domain, 253) && !domain.contains('_') && std::ranges::none_of(domain, is_upper) &&
-         is_label_word(key.substr(slash + 1));
-}
 
 class SelectorParser {
  public:
@@ -45,11 +32,12 @@ class SelectorParser {
     const bool negated = take("!");
     Requirement parsed{.key = word(), .test = negated ? Test::kAbsent : Test::kExists};
     if (parsed.key.empty()) return expected("a label's key");
-    if (!is_label_key(parsed.key)) return fail("\"{}\" is not a valid label key", parsed.key);
+    if (manifest::qualified_name(parsed.key))
+      return fail("\"{}\" is not a valid label key", parsed.key);
     if (negated || at_end() || rest_.starts_with(',')) return parsed;
     if (const auto read = comparison(parsed); !read) return fail(read);
     for (const std::string& value : parsed.values) {
-      if (!value.empty() && !is_label_word(value)) return fail("\"{}\" is not a valid label value", value);
+      if (manifest::label_value(value)) return fail("\"{}\" is not a valid label value", value);
     }
     return parsed;
   }
@@ -62,8 +50,11 @@ class SelectorParser {
   }
 
   Result<> comparison(Requirement& parsed) {
-    constexpr std::pair<std::string_view, Test> kOperators[] = {
-        {"==", Test::kIn}, {"=", Test::kIn}, {"!=", Test::kNotIn}, {">", Test::kGreater}, {"<", Test::kLess}};
+    constexpr std::pair<std::string_view, Test> kOperators[] = {{"==", Test::kIn},
+                                                                {"=", Test::kIn},
+                                                                {"!=", Test::kNotIn},
+                                                                {">", Test::kGreater},
+                                                                {"<", Test::kLess}};
     for (const auto& [symbol, test] : kOperators) {
       if (!take(symbol)) continue;
       parsed.test = test;
@@ -72,7 +63,8 @@ class SelectorParser {
       return fail("{} compares with an integer, not \"{}\"", symbol, parsed.values[0]);
     }
     const std::string name = word();
-    if (name != "in" && name != "notin") return fail("expected =, ==, !=, <, >, in or notin after \"{}\"", parsed.key);
+    if (name != "in" && name != "notin")
+      return fail("expected =, ==, !=, <, >, in or notin after \"{}\"", parsed.key);
     parsed.test = name == "in" ? Test::kIn : Test::kNotIn;
     if (!take("(")) return expected("(");
     do {
@@ -86,7 +78,8 @@ class SelectorParser {
 };
 
 bool holds(const Requirement& requirement, const manifest::Entry* label) {
-  if (label == nullptr) return requirement.test == Test::kAbsent || requirement.test == Test::kNotIn;
+  if (label == nullptr)
+    return requirement.test == Test::kAbsent || requirement.test == Test::kNotIn;
   const std::string& value = label->value.value;
   if (requirement.test == Test::kGreater || requirement.test == Test::kLess) {
     const auto number = parse_integer<int64_t>(value);
@@ -94,7 +87,8 @@ bool holds(const Requirement& requirement, const manifest::Entry* label) {
     return number && (requirement.test == Test::kGreater ? number > bound : number < bound);
   }
   const bool listed = std::ranges::find(requirement.values, value) != requirement.values.end();
-  return requirement.test == Test::kExists || requirement.test == (listed ? Test::kIn : Test::kNotIn);
+  return requirement.test == Test::kExists ||
+         requirement.test == (listed ? Test::kIn : Test::kNotIn);
 }
 
 }  // namespace
@@ -113,7 +107,8 @@ Result<LabelSelector> LabelSelector::parse(std::string_view text) {
 }
 
 bool LabelSelector::matches(const manifest::Object& object) const {
-  return std::ranges::all_of(requirements_, [&](const Requirement& r) { return holds(r, object.label(r.key)); });
+  return std::ranges::all_of(requirements_,
+                             [&](const Requirement& r) { return holds(r, object.label(r.key)); });
 }
 
 }  // namespace minke::routes

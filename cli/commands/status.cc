@@ -54,6 +54,10 @@ class Status : public Command {
   }
 
   Result<int> run() override {
+    if (options_.table.profile == Profile::kIngressNginx) {
+      return fail(
+          "a status is what minke's gateway does, and it cannot serve the profile ingress-nginx");
+    }
     auto manifests = input_.read(options_.selection.namespaces);
     if (!manifests) return fail(manifests);
     const auto build = driver::build(std::move(*manifests), options_);

@@ -40,7 +40,8 @@ void Follower::run(const std::stop_token& stop) {
     const Clock::time_point start = Clock::now();
     const Answer<> outcome = watching ? watch_once(stop) : list_again(stop);
     if (stop.stop_requested()) return;
-    report(outcome);
+    if (watching) may_watch_ = outcome || outcome.error().cause != ApiError::Cause::kForbidden;
+    if (!outcome || may_watch_) report(outcome);
     if (watching && Clock::now() - start >= kHealthyWatch) backoff_.reset();
     if (!outcome || (watching && Clock::now() - start < kHealthyWatch))
       pause_for(backoff_.next(), stop);

@@ -47,6 +47,7 @@ class Follower {
   std::optional<Clock::time_point> undefined_since_;
   Backoff backoff_{Duration(250), Duration(8000)};
   std::string last_failure_;
+  bool may_watch_ = true;  // While it is false, a list that works is no good news.
   std::jthread thread_;
 };
 

@@ -19,6 +19,8 @@ namespace {
 using manifest::KongService;
 using routes::Declaration;
 
+constexpr const char* kHostsNotOwned = "its hosts belong to other namespaces";
+
 // A UUID of version 5, in RFC 9562's namespace for URLs.
 std::string kong_id(const manifest::Object& object) {
   const std::string name = "\x6b\xa7\xb8\x11\x9d\xad\x11\xd1\x80\xb4" + std::string(1, '\0') +
@@ -73,13 +75,23 @@ std::map<uint32_t, uint64_t> hash_kong_routes(const Table& table) {
   return hashes;
 }
 
+std::vector<bool> origins_in(const Table& table) {
+  std::vector<bool> found(table.origins.size());
+  for (const Set& set : table.sets) {
+    for (const Route& route : set.routes) found[route.origin] = true;
+  }
+  for (const Stream& stream : table.streams) found[stream.origin] = true;
+  return found;
+}
+
 class StatusReporter {
  public:
   StatusReporter(const driver::Build& build, const driver::BuildOptions& options)
       : build_(build),
         catalog_(*build.catalog),
         options_(options),
-        hashes_(hash_kong_routes(build.table)) {}
+        hashes_(hash_kong_routes(build.table)),
+        in_table_(origins_in(build.table)) {}
 
   StatusReport run() {
     report_.findings = build_.findings;
@@ -110,7 +122,13 @@ class StatusReporter {
   void add_routing_object(uint32_t origin) {
     const Declaration& declaration = *build_.selected[origin];
     ObjectStatus status{.object = declaration.object};
-    if (declaration.object->kind == "KongRoute") describe_kong_route(origin, status);
+    if (declaration.object->kind == "KongRoute") {
+      describe_kong_route(origin, status);
+    } else if (!in_table_[origin] && declaration.stream) {
+      status.problem = "its port or name is another's";
+    } else if (!in_table_[origin] && !declaration.paths.empty()) {
+      status.problem = kHostsNotOwned;
+    }
     if (const auto closed = build_.closures.find(status.object); closed != build_.closures.end()) {
       status.problem = closed->second.reason;
     }
@@ -134,7 +152,7 @@ class StatusReporter {
                resolve(ref).problem == routes::BackendProblem::kServiceMissing) {
       status.problem = missing_service(ref);
     } else {
-      status.problem = "its hosts belong to other namespaces";
+      status.problem = kHostsNotOwned;
     }
   }
 
@@ -202,6 +220,7 @@ class StatusReporter {
   const routes::Catalog& catalog_;
   const driver::BuildOptions& options_;
   const std::map<uint32_t, uint64_t> hashes_;
+  const std::vector<bool> in_table_;           // By origin.
   std::unordered_set<std::string> explained_;  // The objects that have a finding.
   StatusReport report_;
 };

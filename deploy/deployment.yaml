@@ -1,0 +1,118 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: minke
+  namespace: minke
+  labels:
+    app.kubernetes.io/name: minke
+spec:
+  # Each apply returns to this number. Remove it to leave the count to the autoscaler.
+  replicas: 3
+  strategy:
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 25%}
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: minke
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: minke
+    spec:
+      serviceAccountName: minke
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      # More than --shutdown-delay and --drain-timeout together.
+      terminationGracePeriodSeconds: 40
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        runAsGroup: 65532
+        fsGroup: 65532
+        seccompProfile: {type: RuntimeDefault}
+      topologySpreadConstraints:
+      - topologyKey: kubernetes.io/hostname
+        maxSkew: 1
+        whenUnsatisfiable: ScheduleAnyway
+        labelSelector:
+          matchLabels:
+            app.kubernetes.io/name: minke
+      # A sidecar: serve starts once there is an artifact, and sync outlives serve's drain.
+      initContainers:
+      - name: sync
+        restartPolicy: Always
+        image: minke
+        command: [minke, sync]
+        args:
+        - --output=/run/minke/routes/routes.minke
+        - --tls-dir=/run/minke/tls
+        - --publish-service=minke/minke
+        env:
+        # For the caches of minke and of kubectl.
+        - {name: HOME, value: /var/cache/minke}
+        startupProbe:
+          exec:
+            command: [test, -s, /run/minke/routes/routes.minke]
+          periodSeconds: 1
+          timeoutSeconds: 5
+          failureThreshold: 600
+        resources:
+          requests: {cpu: 100m, memory: 384Mi}
+          limits: {memory: 2Gi}
+        securityContext:
+          allowPrivilegeEscalation: false
+          readOnlyRootFilesystem: true
+          capabilities: {drop: [ALL]}
+        volumeMounts:
+        - {name: routes, mountPath: /run/minke/routes}
+        - {name: tls, mountPath: /run/minke/tls}
+        - {name: cache, mountPath: /var/cache/minke}
+        - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
+      containers:
+      - name: serve
+        image: minke
+        command: [minke-serve]
+        args:
+        - /run/minke/routes/routes.minke
+        - --listen=:8080
+        - --listen-tls=:8443
+        - --tls-dir=/run/minke/tls
+        - --admin=0.0.0.0:9901  # [::]:9901 where pods have only IPv6.
+        - --workers=2
+        - --shutdown-delay=5s
+        - --drain-timeout=25s
+        ports:
+        - {name: http, containerPort: 8080}
+        - {name: https, containerPort: 8443}
+        - {name: admin, containerPort: 9901}
+        readinessProbe:
+          httpGet: {path: /readyz, port: admin}
+          periodSeconds: 2
+        livenessProbe:
+          httpGet: {path: /livez, port: admin}
+          timeoutSeconds: 5
+        resources:
+          requests: {cpu: 500m, memory: 128Mi}
+          limits: {memory: 1Gi}
+        securityContext:
+          allowPrivilegeEscalation: false
+          readOnlyRootFilesystem: true
+          capabilities: {drop: [ALL]}
+        volumeMounts:
+        - {name: routes, mountPath: /run/minke/routes, readOnly: true}
+        - {name: tls, mountPath: /run/minke/tls, readOnly: true}
+      volumes:
+      - name: routes
+        emptyDir: {medium: Memory}
+      - name: tls
+        emptyDir: {medium: Memory}
+      - name: cache
+        emptyDir: {}
+      - name: token
+        projected:
+          sources:
+          - serviceAccountToken: {path: token}
+          - configMap:
+              name: kube-root-ca.crt
+              items: [{key: ca.crt, path: ca.crt}]
+          - downwardAPI:
+              items: [{path: namespace, fieldRef: {fieldPath: metadata.namespace}}]

@@ -87,7 +87,7 @@ def measure_prove(runner: Runner) -> None:
         old = runner.write("old.yaml", manifests(10_000, hosts, regex_every))
         new = runner.write("new.yaml", manifests(10_000, hosts, regex_every, edited=True))
         lint = runner.best("lint", old)
-        plain = runner.best("lint", old, "--ignore", "unreachable-route", "--ignore", "route-takeover")
+        plain = runner.best("lint", old, "--severity", "unreachable-route=off", "--severity", "route-takeover=off")
         diff = runner.best("diff", old, new, status=1)
         print(f"10,000 routes on {hosts} hosts, {100 // regex_every if regex_every else 0}% regexes: lint takes {lint}")
         print(f"  its proofs add     {lint.cpu / plain.cpu - 1:.0%} to its CPU; target 50%")

@@ -73,7 +73,7 @@ def test_methods_stripping_and_schemes_are_changes(minke):
 
     [change] = compare(minke, kong(), kong(stripPath=False))["changes"]
     assert [change[side]["upstream"]["path"] for side in ("old", "new")] == ["/", "/api"]
-    assert "default/web as / " in minke("diff", "old.yaml", "new.yaml", status=1).stdout
+    assert "default/web:80 as / " in minke("diff", "old.yaml", "new.yaml", status=1).stdout
 
     [change] = compare(minke, kong(), kong(protocols=["https"]))["changes"]
     assert (change["schemes"], change["new"]["status"]) == (["http"], 426)

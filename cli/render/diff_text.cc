@@ -100,7 +100,7 @@ std::string doubt_text(const Json& doubt) {
   std::vector<std::string> routes;
   for (const std::string side : {"old", "new"}) {
     const Json& route = doubt.at(side + "_route");
-    if (!route.is_null()) routes.push_back(fmt::format("{} {} ({})", side, word_of(route.at("path")), source_of(route)));
+    if (!route.is_null()) routes.push_back(fmt::format("{} {} ({})", side, route.at("path").is_null() ? "default backend" : word_of(route.at("path")), source_of(route)));
   }
   return (routes.empty() ? "" : join(routes, " and ") + ": ") + word_of(doubt.at("reason"));
 }

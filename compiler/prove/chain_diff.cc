@@ -20,7 +20,7 @@ namespace {
 const automaton::Dfa& kinds_of_rest() {
   static const automaton::Dfa kDfa = [] {
     std::vector<Pattern> kinds;
-    for (const char* regex : {"$", "/$", "/", R"(%2F|\\|;)", R"(\.(/|%2F|\\|;|$))", R"(\.\.(/|%2F|\\|;|$))", ".*/$", ""}) {
+    for (const char* regex : {"$", "/$", "/.*/$", "/", R"(%2F|\\|;)", R"(\.(/|%2F|\\|;|$))", R"(\.\.(/|%2F|\\|;|$))", ""}) {
       kinds.push_back({MatchKind::kRegex, regex});
     }
     std::vector<const Pattern*> pointers(kinds.size());
@@ -38,8 +38,8 @@ struct Rewriting {
     const Effects& effects = table.effects[route->effects];
     const bool strips_regex = policy.strip_path && route->pattern.kind == MatchKind::kRegex;
     if (policy.strip_path && !strips_regex) stripped = route->pattern.text;
-    is_opaque = strips_regex || !effects.rewrite_target.empty() || !effects.redirect.empty() || effects.drops_slash;
-    changes_path = is_opaque || policy.strip_path || !policy.path_prefix.empty();
+    is_opaque = strips_regex || !effects.rewrite_target.empty() || !effects.redirect.empty();
+    changes_path = is_opaque || policy.strip_path || !policy.path_prefix.empty() || effects.drops_slash;
   }
 
   std::string_view stripped;
@@ -48,10 +48,13 @@ struct Rewriting {
 };
 
 // Routes that stand for one written path count as one.
-auto group_of(const Outcome& outcome) {
-  const Route* route = outcome.route;
-  return std::tuple(route ? route->origin : 0, route ? std::string_view(route->field) : "", outcome.backend, outcome.status);
+using WrittenPath = std::pair<uint32_t, std::string_view>;
+
+WrittenPath written_path(const Route* route) {
+  return route ? WrittenPath(route->origin, route->field) : WrittenPath(UINT32_MAX, "");
 }
+
+auto group_of(const Outcome& outcome) { return std::tuple(written_path(outcome.route), outcome.backend, outcome.status); }
 
 class ChainDiff {
  public:
@@ -89,7 +92,7 @@ class ChainDiff {
   };
 
   void doubt(std::string reason, const Route* before, const Route* after) {
-    if (doubted_.emplace(before, after).second) subject_.doubts.push_back({std::move(reason), before, after});
+    if (doubted_.emplace(written_path(before), written_path(after)).second) subject_.doubts.push_back({std::move(reason), before, after});
   }
 
   void build_automaton(Side& side, const std::string& method) {
@@ -134,8 +137,9 @@ class ChainDiff {
     }
     for (const bool https : {false, true}) {
       if (https && plain_only_) continue;
-      bool differs = false;
-      for (const Witness& sample : samples) differs |= try_request({method, https, host_, spell(space_, sample.path)}, sample);
+      const bool differs = std::ranges::any_of(samples, [&](const Witness& sample) {
+        return try_request({method, https, host_, spell(space_, sample.path)}, sample);
+      });
       if (!differs && is_opaque) {
         doubt("a regex rewrites the path, and the two sides agree on every path that was tried", before, after);
       }
@@ -192,7 +196,7 @@ class ChainDiff {
   std::map<std::string, std::vector<Witness>> samples_after_;  // For the method in hand.
   std::vector<Group> groups_;
   std::map<std::pair<GroupKey, GroupKey>, size_t> places_;
-  std::set<std::pair<const Route*, const Route*>> doubted_;
+  std::set<std::pair<WrittenPath, WrittenPath>> doubted_;
 };
 
 }  // namespace

@@ -66,7 +66,7 @@ class SetProver {
     const std::vector<bool> contested = may_be_taken_over();
     for (uint32_t route = 0; route < reach_.size(); ++route) {
       Reach& reach = reach_[route];
-      if (reach.state == State::kDead) reach.rivals = rivals_of(route, views);
+      if (reach.state == State::kDead) reach.rivals = rivals_of(route, views, kMaxRivals);
       if (reach.state == State::kReachable && contested[route]) reach.takeovers = takeovers_of(route, views);
     }
     mark_written_paths();
@@ -118,11 +118,12 @@ class SetProver {
     }
   }
 
-  std::vector<Rival> rivals_of(uint32_t route, std::vector<MethodView>& views) const {
+  std::vector<Rival> rivals_of(uint32_t route, std::vector<MethodView>& views, size_t most) const {
     std::map<uint32_t, Request> found;
     for (MethodView& view : views) {
       if (!set_.routes[route].takes(view.method)) continue;
       for (const Witness& witness : view.winners_within(set_.routes[route].pattern)) {
+        if (found.size() == most) break;
         const uint32_t winner = view.obstacle(witness).value_or(witness.answers[0]);
         if (winner < route && view.is_sure_of(winner)) found.try_emplace(winner, request(winner, view.method, witness.path));
       }
@@ -152,7 +153,7 @@ class SetProver {
   }
 
   std::vector<Rival> takeovers_of(uint32_t route, std::vector<MethodView>& views) const {
-    std::vector<Rival> rivals = rivals_of(route, views);
+    std::vector<Rival> rivals = rivals_of(route, views, SIZE_MAX);
     std::erase_if(rivals, [&](const Rival& rival) {
       return namespace_of(rival.route) == namespace_of(route) || set_.routes[rival.route].implicit ||
              may_be_more_specific(set_.routes[rival.route].pattern, set_.routes[route].pattern);
@@ -160,8 +161,9 @@ class SetProver {
     return rivals;
   }
 
-  // False only if that is shown.
+  // Of two patterns that share a path. False only if that is shown.
   bool may_be_more_specific(const Pattern& pattern, const Pattern& other) const {
+    if (other.kind != MatchKind::kRegex && stem_of(pattern).size() > std::max<size_t>(stem_of(other).size(), 1)) return true;
     const auto own = automaton::build_set_dfa(std::array{&pattern});
     const auto others = automaton::build_set_dfa(std::array{&other});
     const auto witnesses = find_witnesses(space_, {{&own.dfa}, {&others.dfa}});

@@ -10,6 +10,9 @@
 
 namespace minke::prove {
 
+// Of more, those with the shortest examples are kept.
+inline constexpr size_t kMaxRivals = 100;
+
 // An earlier route of the same set, and a request that both routes match and that it wins.
 struct Rival {
   uint32_t route = 0;  // Its number in the set.
@@ -29,7 +32,7 @@ struct Reach {
   // matches. Ascending.
   std::vector<Rival> takeovers;
 
-  // kDead: the routes that win its requests, ascending. None if no request can match it at all, as
+  // kDead: the routes that win its requests, ascending, up to kMaxRivals. None if no request can match it at all, as
   // with Exact /a//b.
   std::vector<Rival> rivals;
 

@@ -1,25 +1,11 @@
 #include "cli/render/explanation_text.h"
 
+#include "cli/render/route_words.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"
 
 namespace minke::cli {
 namespace {
-
-// A string or a number as safe text. Anything else is empty.
-std::string shown(const Json& object, const char* key) {
-  const auto found = object.find(key);
-  if (found == object.end()) return "";
-  return found->is_string()   ? printable(found->get<std::string>())
-         : found->is_number() ? found->dump()
-                              : "";
-}
-
-std::string backend_name(const Json& backend) {
-  const std::string port = shown(backend, "port");
-  return shown(backend, "namespace") + "/" + shown(backend, "name") +
-         (port.empty() ? "" : ":" + port);
-}
 
 std::string addresses_text(const Json& backend) {
   const size_t count = backend.value("address_count", size_t{0});
@@ -32,26 +18,10 @@ std::string addresses_text(const Json& backend) {
                                 : "by its external name";
 }
 
-std::string place_text(const Json& route) {
-  return route.at("file").is_null() ? "" : shown(route, "file") + ":" + shown(route, "line");
-}
-
 std::vector<std::string> candidate_row(const Json& candidate) {
   const std::string verdict = shown(candidate, "verdict");
-  const std::string priority = shown(candidate, "priority");
-  std::vector<std::string> methods;
-  for (const Json& method : candidate.at("methods"))
-    methods.push_back(printable(method.get<std::string>()));
-  return {shown(candidate, "position"), verdict == "wins" ? "WINS" : verdict,
-          pattern_text(candidate),      join(methods, ","),
-          object_text(candidate),       priority.empty() ? "" : "priority " + priority,
-          place_text(candidate)};
-}
-
-std::string set_heading(const Json& candidate) {
-  const std::string kind = shown(candidate, "set_kind");
-  if (kind == "any") return "the hostless set";
-  return "set " + shown(candidate, "set") + (kind == "suffix" ? " (any number of labels)" : "");
+  return {shown(candidate, "position"), verdict == "wins" ? "WINS" : verdict, pattern_text(candidate), methods_text(candidate),
+          object_text(candidate), priority_text(candidate), place_text(candidate)};
 }
 
 std::string set_text(std::span<const Json> candidates, const Painter& paint) {
@@ -59,7 +29,7 @@ std::string set_text(std::span<const Json> candidates, const Painter& paint) {
   for (const Json& candidate : candidates) rows.push_back(candidate_row(candidate));
   const std::vector<std::string> lines = align_columns(rows, "  ");
 
-  std::string text = "\n" + paint(Style::kBold, set_heading(candidates[0])) + "\n";
+  std::string text = "\n" + paint(Style::kBold, set_heading(shown(candidates[0], "set_kind"), shown(candidates[0], "set"))) + "\n";
   if (candidates[0].contains("set_note")) text += "  (" + shown(candidates[0], "set_note") + ")\n";
   std::string reasons;
   std::string winner;
@@ -100,19 +70,6 @@ std::string changes_text(const Json& explanation) {
 }
 
 }  // namespace
-
-std::string pattern_text(const Json& route) {
-  if (!route.contains("nginx_location"))
-    return fmt::format("{:<6} {}", shown(route, "type"), shown(route, "path"));
-  const std::string location = shown(route, "nginx_location");
-  return location.empty() ? "redirect " + shown(route, "path") : "location " + location;
-}
-
-std::string object_text(const Json& route) {
-  if (route.at("object").is_null()) return "built in";
-  const std::string object = shown(route, "object");
-  return object.starts_with("Ingress/") ? object.substr(object.find('/') + 1) : object;
-}
 
 std::string outcome_text(const Json& outcome) {
   const Json& backend = outcome.at("backend");

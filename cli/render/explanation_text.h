@@ -8,12 +8,6 @@
 
 namespace minke::cli {
 
-// "Prefix /api", or under ingress-nginx "location = /api".
-std::string pattern_text(const Json& route);
-
-// "shop/api" for an Ingress, and "KongRoute/shop/api" for another kind.
-std::string object_text(const Json& route);
-
 // "shop/api:8000 (2 ready endpoints)", or "502 (no route matches)".
 std::string outcome_text(const Json& outcome);
 

@@ -6,7 +6,7 @@
 namespace minke {
 namespace {
 
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
 
 Json candidate_json(const Table& table, const Candidate& candidate) {
   const Route& route = candidate.route();
@@ -31,6 +31,10 @@ void add_nginx_keys(const Table& table, const Outcome& outcome, Json& json) {
 }
 
 }  // namespace
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json request_json(const Request& request) { return {{"method", request.method}, {"url", request.url()}}; }
 
 Json canary_json(const Table& table, const Canary& canary) {
   Json json;
@@ -112,8 +116,7 @@ Json outcome_json(const Table& table, const Outcome& outcome) {
 Json explanation_json(const Table& table, const Request& request, const Explanation& explanation) {
   Json json = outcome_json(table, explanation.outcome);
   json["profile"] = name_of(table.profile);
-  json["request"]["method"] = request.method;
-  json["request"]["url"] = request.url();
+  json["request"] = request_json(request);
   json["request"]["matched_path"] = text_or_null(explanation.matched_path);
   Json& candidates = json["candidates"] = Json::array();
   for (const Candidate& candidate : explanation.candidates)

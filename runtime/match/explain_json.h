@@ -6,6 +6,11 @@
 
 namespace minke {
 
+Json text_or_null(const std::string& text);
+
+// {"method", "url"}
+Json request_json(const Request& request);
+
 // {"object", "path", "file", "line", ...}
 Json route_json(const Table& table, const Route& route);
 

@@ -156,9 +156,12 @@ class Configurer {
       if (server == result_.servers.end() || !rule.backend.resource.empty() ||
           !may_use(ingress, host))
         continue;
-      for (const Entry& entry :
-           std::ranges::equal_range(server->second.entries, Entry{text_of(rule)}, comes_first)) {
-        if (entry.exact == is_exact(rule)) attach(entry, &rule.backend);
+      const auto equal = std::ranges::equal_range(server->second.entries, Entry{text_of(rule)}, comes_first);
+      const auto primary = std::ranges::find(equal, is_exact(rule), &Entry::exact);
+      if (primary != equal.end() && primary->wish.backend != nullptr) {
+        attach(*primary, &rule.backend);
+      } else if (is_canary(&rule.backend)) {
+        server->second.idle_canaries.push_back({&ingress, &rule, &rule.backend});
       }
     }
   }

@@ -1,0 +1,142 @@
+#include <filesystem>
+
+#include "cli/core/terminal.h"
+#include "cli/input/table_input.h"
+#include "cli/render/finding_text.h"
+#include "cli/render/test_formats.h"
+#include "compiler/cases/generate.h"
+#include "compiler/cases/read_cases.h"
+#include "runtime/artifact/artifact.h"
+#include "runtime/base/json.h"
+#include "runtime/base/parallel.h"
+#include "runtime/base/text.h"
+
+namespace minke::cli {
+namespace {
+
+class Test : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.argument("CASES", cases_path_,
+                   "A YAML file of requests and what to expect. Leave it out with --generate");
+    flags.arguments("INPUT", input_.manifests.paths,
+                    "Files, folders, - for standard input, or one artifact");
+    flags.choice("--format", format_, {"text", "json", "junit"}, "The form of the report");
+    flags.toggle("--require-coverage", require_coverage_,
+                 "Also fail if a reachable route has no case");
+    flags.toggle("--generate", generate_,
+                 "Print a case for each reachable route, and test nothing");
+    // It must come before the input's own checks, which look at the INPUT arguments.
+    flags.after_parsing([this](const Flags& parsed) {
+      return generate_ ? prepare_generating(parsed) : prepare_testing();
+    });
+    input_.declare(flags);
+    input_.manifests.declare_onto(flags);
+  }
+
+  Result<int> run() override { return generate_ ? generate() : test(); }
+
+ private:
+  Result<> prepare_generating(const Flags& flags) {
+    for (const char* name : {"--format", "--require-coverage"}) {
+      if (flags.find(name)->given) return fail("{} has no meaning with --generate", name);
+    }
+    if (cases_path_.empty()) return {};
+    if (std::error_code unused;
+        cases_path_ != "-" && !std::filesystem::exists(cases_path_, unused)) {
+      return fail(
+          "{} does not exist; --generate takes no CASES, as in: minke test --generate INPUT > "
+          "CASES",
+          cases_path_);
+    }
+    input_.manifests.paths.insert(input_.manifests.paths.begin(), cases_path_);
+    return {};
+  }
+
+  Result<> prepare_testing() const {
+    const std::vector<std::string>& paths = input_.manifests.paths;
+    if (cases_path_.empty())
+      return fail("name a file of cases, or write one with: minke test --generate INPUT > CASES");
+    if (std::error_code unused;
+        std::filesystem::is_directory(cases_path_, unused) || looks_like_artifact(cases_path_)) {
+      return fail("{} is no file of cases; name the cases first: minke test CASES INPUT...",
+                  cases_path_);
+    }
+    const bool input_is_piped =
+        paths.empty() ? !input_.manifests.from_cluster : std::ranges::count(paths, "-") > 0;
+    if (cases_path_ == "-" && input_is_piped)
+      return fail("standard input can hold the cases or the manifests, and not both");
+    return {};
+  }
+
+  Result<int> generate() const {
+    const auto loaded = input_.load();
+    if (!loaded) return fail(loaded);
+    if (!*loaded) return kExitFound;
+    const Table& table = **loaded;
+    if (!table.refusals.empty()) {
+      report_error("nginx refuses this configuration: " + table.refusals[0].reason);
+      return kExitFound;
+    }
+    const cases::Generated generated =
+        cases::generate_cases(table, prove::find_reachability(table));
+    if (generated.unproven > 0)
+      report_warning(fmt::format("no case for {}, which minke routes marks as unproven",
+                                 plural(generated.unproven, "route")));
+    if (generated.count == 0 && !input_.manifests.allow_empty)
+      return fail("no route is known to be reachable, so there is no case to write");
+    print(generated.yaml);
+    return kExitFine;
+  }
+
+  Result<int> test() const {
+    const auto source = manifest::load_source(cases_path_);
+    if (!source) return fail(source);
+    const auto tests = cases::read_cases(*source);
+    if (!tests) {
+      for (const Finding& error : tests.error())
+        print_error(finding_text(error, Painter::for_errors()) + "\n");
+      return kExitUnusable;
+    }
+    const auto table = input_.load();
+    if (!table) return fail(table);
+    return *table ? run_cases(**table, (*source)->name(), *tests) : kExitFound;
+  }
+
+  int run_cases(const Table& table, const std::string& file,
+                const std::vector<cases::Case>& tests) const {
+    const Explainer explainer(table);
+    std::vector<Outcome> outcomes(tests.size());
+    parallel_for(tests.size(), [&](size_t i) { outcomes[i] = explainer.decide(tests[i].request); });
+    const TestRun run{explainer,
+                      file,
+                      tests,
+                      outcomes,
+                      cases::measure_coverage(table, prove::find_reachability(table), outcomes),
+                      require_coverage_};
+    const Json report = test_json(run);
+    print(format_ == "json"    ? json_text(report)
+          : format_ == "junit" ? test_junit(report)
+                               : test_text(report, Painter::for_output()));
+    const bool fine =
+        report.at("failed") == 0 && (!require_coverage_ || run.coverage.uncovered.empty());
+    return fine ? kExitFine : kExitFound;
+  }
+
+  TableInput input_;
+  std::string cases_path_;
+  std::string format_ = "text";
+  bool require_coverage_ = false;
+  bool generate_ = false;
+};
+
+const Registration<Test> kTest({
+    .name = "test",
+    .summary = "Check a team's own expectations of its routes",
+    .examples = {"minke test --generate k8s/ > routes.test.yaml",
+                 "minke test routes.test.yaml k8s/",
+                 "minke test routes.test.yaml routes.minke --require-coverage --format junit"},
+});
+
+}  // namespace
+}  // namespace minke::cli

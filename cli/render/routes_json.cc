@@ -1,0 +1,95 @@
+#include <algorithm>
+
+#include "cli/render/routes_formats.h"
+#include "runtime/base/json.h"
+#include "runtime/match/explain_json.h"
+#include "runtime/match/path_groups.h"
+
+namespace minke::cli {
+namespace {
+
+using prove::Reach;
+
+constexpr auto kReachNames = enum_names("reachable", "dead", "unproven");
+
+void add_action(const Table& table, const Route& route, Json& json) {
+  const Policy& policy = table.policies[route.policy];
+  const Effects& effects = table.effects[route.effects];
+  json["backend"] = route.backend ? backend_json(table.backends[*route.backend]) : Json();
+  json["status"] = route.status != 0 ? Json(route.status) : Json();
+  json["reason"] = text_or_null(route.note);
+  json["https_only"] = policy.https_only;
+  json["strip_path"] = policy.strip_path;
+  json["path_prefix"] = text_or_null(policy.path_prefix);
+  json["upstream_host"] = text_or_null(policy.host);
+  if (!effects.redirect.empty()) json["redirect"] = effects.redirect;
+  if (!effects.rewrite_target.empty()) json["rewrite_target"] = effects.rewrite_target;
+  if (effects.canary) json["canary"] = canary_json(table, *effects.canary);
+  if (!effects.unknown.empty()) json["unknown"] = effects.unknown;
+  if (!effects.caveat.empty()) json["caveat"] = effects.caveat;
+}
+
+void add_reach(const Reach& reach, Json& json) {
+  json["reach"] = kReachNames[static_cast<size_t>(reach.state)];
+  json["dead"] = false;
+  json["example"] = reach.state == Reach::State::kReachable ? request_json(reach.example) : Json();
+  json["lost_to"] = Json::array();
+  for (const prove::Rival& rival : reach.rivals) json["lost_to"].push_back(rival.route + 1);
+}
+
+Json set_json(const Table& table, const Set& set, const std::vector<Reach>& reach) {
+  Json routes = Json::array();
+  for (size_t r = 0; r < set.routes.size(); ++r) {
+    Json json = {{"position", r + 1}};
+    json.update(route_json(table, set.routes[r]));
+    add_action(table, set.routes[r], json);
+    add_reach(reach[r], json);
+    routes.push_back(std::move(json));
+  }
+  for (const std::vector<uint32_t>& numbers : group_by_written_path(set)) {
+    const bool dead = std::ranges::all_of(numbers, [&](uint32_t n) { return reach[n].state == Reach::State::kDead; });
+    for (const uint32_t number : numbers) routes[number]["dead"] = dead;
+  }
+  Json json = {{"host", text_or_null(set.host)}, {"kind", name_of(set.kind)}, {"note", text_or_null(set.note)}};
+  json["routes"] = std::move(routes);
+  return json;
+}
+
+Json cited(const Table& table, uint32_t origin, Place place, Json json) {
+  json["object"] = table.origins[origin].id();
+  json["file"] = table.origins[origin].file;
+  json["line"] = place.line;
+  return json;
+}
+
+void add_nginx_lists(const Table& table, Json& json) {
+  json["regex_aliases"] = json["refusals"] = Json::array();
+  for (const HostRegex& alias : table.host_regexes) {
+    json["regex_aliases"].push_back(cited(table, alias.origin, alias.place, {{"regex", alias.regex}, {"host", text_or_null(alias.server)}}));
+  }
+  for (const Refusal& refusal : table.refusals) {
+    json["refusals"].push_back(cited(table, refusal.origin, refusal.place, {{"reason", refusal.reason}}));
+  }
+}
+
+}  // namespace
+
+Json routes_json(const Table& table, const prove::Reachability& reach, const std::vector<std::string>& hosts) {
+  Json json = {{"profile", name_of(table.profile)}, {"sets", Json::array()}, {"streams", Json::array()}};
+  std::vector<const Set*> sets;
+  const Explainer explainer(table);
+  for (const std::string& host : hosts) std::ranges::copy(explainer.chain(host), std::back_inserter(sets));
+  if (hosts.empty()) std::ranges::transform(table.sets, std::back_inserter(sets), [](const Set& set) { return &set; });
+  // Wider sets are tried later, so they are shown later.
+  std::ranges::sort(sets, {}, [](const Set* set) { return std::pair(set->kind, set); });
+  sets.erase(std::ranges::unique(sets).begin(), sets.end());
+
+  for (const Set* set : sets) json["sets"].push_back(set_json(table, *set, reach[set - table.sets.data()]));
+  for (const Stream& stream : table.streams) {
+    if (hosts.empty() || std::ranges::count(hosts, stream.host) > 0) json["streams"].push_back(stream_json(table, stream));
+  }
+  if (table.profile == Profile::kIngressNginx) add_nginx_lists(table, json);
+  return json;
+}
+
+}  // namespace minke::cli

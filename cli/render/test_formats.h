@@ -1,0 +1,27 @@
+// What `minke test` prints. The other forms are made from the JSON, so that all say the same.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "cli/core/terminal.h"
+#include "compiler/cases/case.h"
+#include "compiler/cases/coverage.h"
+#include "runtime/base/json_fwd.h"
+
+namespace minke::cli {
+
+struct TestRun {
+  const Explainer& explainer;
+  std::string file;
+  std::span<const cases::Case> tests;
+  std::span<const Outcome> outcomes;  // One for each.
+  cases::Coverage coverage;
+  bool coverage_required = false;
+};
+
+Json test_json(const TestRun& run);
+std::string test_text(const Json& report, const Painter& paint);
+std::string test_junit(const Json& report);
+
+}  // namespace minke::cli

@@ -1,0 +1,59 @@
+#include "cli/render/test_formats.h"
+#include "runtime/base/json.h"
+#include "runtime/match/explain_json.h"
+
+namespace minke::cli {
+namespace {
+
+// In a large set, the routes that do not match would bury the few that do.
+Explanation brief_explanation(const Explainer& explainer, const Request& request) {
+  constexpr size_t kMostRoutesShown = 20;
+  Explanation explanation = explainer.explain(request);
+  if (explanation.candidates.size() <= kMostRoutesShown) return explanation;
+  std::erase_if(explanation.candidates,
+                [](const Candidate& candidate) { return candidate.verdict == Verdict::kOtherPath && candidate.number > 0; });
+  return explanation;
+}
+
+Json case_json(const TestRun& run, const cases::Case& test, const Outcome& outcome) {
+  const Table& table = run.explainer.table();
+  const std::vector<cases::Mismatch> mismatches = cases::check(test, table, outcome);
+  Json json = {{"name", text_or_null(test.name)}, {"file", run.file}, {"line", test.span.line},
+               {"request", request_json(test.request)}, {"passed", mismatches.empty()}, {"mismatches", Json::array()}};
+  for (const cases::Mismatch& mismatch : mismatches) {
+    json["mismatches"].push_back({{"key", mismatch.key}, {"expected", mismatch.expected}, {"actual", mismatch.actual}});
+  }
+  json["outcome"] = mismatches.empty() ? outcome_json(table, outcome)
+                                       : explanation_json(table, test.request, brief_explanation(run.explainer, test.request));
+  return json;
+}
+
+Json coverage_json(const TestRun& run) {
+  const cases::Coverage& coverage = run.coverage;
+  Json json = {{"routes", coverage.covered + coverage.uncovered.size()}, {"covered", coverage.covered}, {"dead", coverage.dead},
+               {"required", run.coverage_required}, {"uncovered", Json::array()}};
+  for (const cases::Uncovered& uncovered : coverage.uncovered) {
+    Json route = route_json(run.explainer.table(), *uncovered.route);
+    route["host"] = text_or_null(uncovered.set->host);
+    route["example"] = uncovered.example ? request_json(*uncovered.example) : Json();
+    json["uncovered"].push_back(std::move(route));
+  }
+  return json;
+}
+
+}  // namespace
+
+Json test_json(const TestRun& run) {
+  Json results = Json::array();
+  size_t passed = 0;
+  for (size_t i = 0; i < run.tests.size(); ++i) {
+    results.push_back(case_json(run, run.tests[i], run.outcomes[i]));
+    passed += results.back().at("passed") == true ? 1 : 0;
+  }
+  Json json = {{"profile", name_of(run.explainer.table().profile)}, {"passed", passed}, {"failed", run.tests.size() - passed},
+               {"coverage", coverage_json(run)}};
+  json["cases"] = std::move(results);
+  return json;
+}
+
+}  // namespace minke::cli

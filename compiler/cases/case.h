@@ -1,0 +1,36 @@
+// A route test: a request, and what a team expects to become of it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/diag/source.h"
+#include "runtime/match/explain.h"
+
+namespace minke::cases {
+
+// What a case can ask about an outcome.
+enum class Aspect { kBackend, kStatus, kUpstreamHost, kUpstreamPath, kUpstreamQuery, kObject, kPath, kLocation, kCanary };
+
+struct Expectation {
+  Aspect aspect = Aspect::kBackend;
+  std::string value;
+};
+
+struct Case {
+  std::string name;
+  Request request;
+  std::vector<Expectation> expectations;  // Never empty.
+  Span span;
+};
+
+struct Mismatch {
+  std::string key;  // Its place under `expect`, such as "upstream.path".
+  std::string expected;
+  std::string actual;
+};
+
+// Empty if the case passes. One that expects a backend and no status expects to be proxied.
+std::vector<Mismatch> check(const Case& test, const Table& table, const Outcome& outcome);
+
+}  // namespace minke::cases

@@ -1,0 +1,36 @@
+#include "compiler/cases/coverage.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "runtime/match/path_groups.h"
+
+namespace minke::cases {
+
+Coverage measure_coverage(const Table& table, const prove::Reachability& reach, std::span<const Outcome> outcomes) {
+  using State = prove::Reach::State;
+  std::unordered_set<const Route*> winners;
+  for (const Outcome& outcome : outcomes) winners.insert(outcome.route);
+
+  Coverage coverage;
+  for (size_t s = 0; s < table.sets.size(); ++s) {
+    const Set& set = table.sets[s];
+    for (const std::vector<uint32_t>& numbers : group_by_written_path(set)) {
+      const auto first_that_is = [&](State state) {
+        return std::ranges::find(numbers, state, [&](uint32_t n) { return reach[s][n].state; });
+      };
+      if (std::ranges::any_of(numbers, [&](uint32_t n) { return winners.contains(&set.routes[n]); })) {
+        ++coverage.covered;
+      } else if (const auto live = first_that_is(State::kReachable); live != numbers.end()) {
+        coverage.uncovered.push_back({&set, &set.routes[*live], reach[s][*live].example});
+      } else if (const auto open = first_that_is(State::kUnproven); open != numbers.end()) {
+        coverage.uncovered.push_back({&set, &set.routes[*open]});
+      } else {
+        ++coverage.dead;
+      }
+    }
+  }
+  return coverage;
+}
+
+}  // namespace minke::cases

@@ -1,0 +1,208 @@
+"""The profile ingress-nginx: what the controller makes of Ingresses and their annotations."""
+
+import itertools
+
+import pytest
+
+from support import ingress
+
+PROFILE = ("--profile", "ingress-nginx")
+
+
+def nginx(name, *paths, day=None, host="example.com", default=None, tls=None, **settings):
+    """An Ingress created on that day, or undated. use_regex="true" is that annotation."""
+    annotations = {"nginx.ingress.kubernetes.io/" + k.replace("_", "-"): v for k, v in settings.items()}
+    made = ingress(name, *paths, host=host, default=default, annotations=annotations, **({"tls": tls} if tls else {}))
+    if day:
+        made["metadata"]["creationTimestamp"] = f"2024-01-{day:02}T00:00:00Z"
+    return made
+
+
+def service(name, *ports, ready=True):
+    addresses = [{"ip": "10.0.0.1"}] if ready else []
+    ports = ports or [{"port": 80}]
+    return [{"apiVersion": "v1", "kind": "Service", "metadata": {"name": name}, "spec": {"ports": list(ports)}},
+            {"apiVersion": "v1", "kind": "Endpoints", "metadata": {"name": name},
+             "subsets": [{"addresses": addresses, "ports": [{"name": p.get("name", ""), "port": 1} for p in ports]}]}]
+
+
+def explain(minke, url, *objects):
+    url = "http://example.com" + url if url.startswith("/") else url
+    return minke.json("explain", url, minke.write("a.yaml", *objects), *PROFILE)
+
+
+def fate(minke, url, *objects):
+    """The Service's name, or the status with its Location."""
+    outcome = explain(minke, url, *objects)
+    if outcome.get("refused") or outcome.get("unknown"):
+        return "refused" if outcome.get("refused") else "unknown"
+    if outcome["status"]:
+        return f"{outcome['status']} {outcome.get('location', '')}".strip()
+    return outcome["backend"]["name"]
+
+
+@pytest.mark.parametrize("setting", [{"rewrite_target": "/"}, {"use_regex": "true"}])
+@pytest.mark.parametrize("kind", ["Exact", "Prefix", "Regex"])
+def test_one_annotation_makes_every_path_of_its_host_a_regex(minke, setting, kind):
+    plain = nginx("two", f"{kind} /hello hello")
+    flagged = nginx("one", "Exact /assets assets", **setting)
+    for path in ["/hello/x", "/HELLO", "/hellothere"]:
+        assert fate(minke, path, flagged, plain) == "hello"
+    elsewhere = nginx("one", "Exact /assets assets", host="other.com", **setting)
+    assert fate(minke, "/HELLO", elsewhere, plain) == "404"
+
+
+def test_a_rewrite_to_the_path_itself_counts_only_once_the_path_is_expanded(minke):
+    first = nginx("first", "Exact /b b", day=1)
+    assert fate(minke, "/B", first, nginx("a", "Exact /a a", day=2, rewrite_target="/a")) == "404"
+    assert fate(minke, "/B", first, nginx("a", "Prefix /a a", day=2, rewrite_target="/a")) == "b"
+
+
+@pytest.mark.parametrize("kind", ["Prefix", "Exact", "Regex"])
+def test_a_path_with_a_final_slash_redirects_unless_it_is_a_regex(minke, kind):
+    path = f"{kind} /foo/ web"
+    assert fate(minke, "/foo?x=1", nginx("a", path, "Prefix / root")) == "301 http://example.com/foo/?x=1"
+    assert fate(minke, "/foo", nginx("a", path, rewrite_target="/")) == "404"
+    assert fate(minke, "/foo", nginx("a", path, "Exact /foo bare")) == "bare"
+
+
+@pytest.mark.parametrize("kinds", sorted(set(itertools.permutations(["Exact", "Prefix", "Prefix"]))))
+def test_equal_paths_break_nginx_only_behind_one_of_the_other_type(minke, kinds):
+    objects = [nginx(f"i{day}", f"{kind} /a s{day}", day=day) for day, kind in enumerate(kinds, 1)]
+    assert fate(minke, "http://other.com/", *objects) == ("refused" if kinds[0] == "Exact" else "404")
+
+
+def test_a_refusal_names_both_paths_and_ends_in_regex_mode(minke):
+    twins = nginx("a", "Prefix /a one", "Prefix /a/ two")
+    shown = minke("explain", "example.com/", minke.write("a.yaml", twins), *PROFILE, status=1).stdout
+    assert "nginx refuses this configuration (Prefix /a/ of default/a" in shown and "Prefix /a of" in shown
+    assert fate(minke, "/a/", twins, nginx("b", "Prefix /b b", use_regex="true")) == "two"
+
+
+@pytest.mark.parametrize("profile, missed", [("minke", 502), ("kubernetes", 404), ("ingress-nginx", 404)])
+def test_a_wildcard_host_stands_for_one_label(minke, profile, missed):
+    minke.write("a.yaml", ingress("a", "Prefix / web", host="*.example.com"))
+    statuses = [minke.json("explain", host, "a.yaml", "--profile", profile)["status"]
+                for host in ["a.example.com", "a.b.example.com", "example.com"]]
+    assert statuses == [None, missed, missed]
+
+
+@pytest.mark.parametrize("profile", ["minke", "kubernetes", "ingress-nginx"])
+def test_a_prefix_ends_at_a_slash_and_a_host_at_its_port(minke, profile):
+    minke.write("a.yaml", ingress("a", "Prefix /v1 api", "Prefix / web", host="app.example.com"))
+    urls = {"app.example.com/v11": "web", "app.example.com/v1": "api", "app.example.com:80/v1/x": "api",
+            "APP.example.com.:8443/v1.": "web"}
+    assert {u: minke.json("explain", u, "a.yaml", "--profile", profile)["backend"]["name"] for u in urls} == urls
+
+
+def test_a_narrower_regex_loses_to_an_earlier_one_but_not_under_nginx(minke):
+    both = nginx("a", "Regex /api/v2/(.*) wide", "Regex /api/v2/(media/.*) media", use_regex="true")
+    assert fate(minke, "/api/v2/media/x", both) == "media"
+    assert minke.json("explain", "example.com/api/v2/media/x", "a.yaml")["backend"]["name"] == "wide"
+    assert [route["dead"] for route in minke.json("routes", "a.yaml")["sets"][0]["routes"]] == [False, True]
+
+
+def test_the_oldest_wins_then_the_last_by_name(minke):
+    assert fate(minke, "/a", nginx("a", "Prefix /a old", day=1), nginx("z", "Prefix /a new", day=2)) == "old"
+    tied = explain(minke, "/a", nginx("a", "Prefix /a a", day=1), nginx("z", "Prefix /a z", day=1))
+    assert tied["backend"]["name"] == "z" and "caveat" not in tied
+    assert fate(minke, "/a", nginx("a", "Prefix /a applied", day=9), nginx("z", "Prefix /a planned")) == "applied"
+
+
+@pytest.mark.parametrize("first, second, doubtful", [
+    (nginx("a", "Prefix /a a"), nginx("z", "Prefix /a z"), True),
+    (nginx("a", "Prefix /a a", day=1), nginx("z", "Prefix /a z"), True),
+    (nginx("a", "Prefix /x a", default="d"), nginx("z", "Prefix /y z"), True),
+    (nginx("a", "Exact /a a", use_regex="true"), nginx("z", "Prefix /a z"), True),
+    (nginx("a", "Exact /a a"), nginx("z", "Prefix /a w", "Prefix /a z"), True),
+    (nginx("a", "Prefix /a same"), nginx("z", "Prefix /a same"), False),
+    (nginx("a", "Prefix /a a"), nginx("z", "Prefix /b z"), False),
+    (nginx("a", "Exact /a a"), nginx("z", "Prefix /a z"), False),
+])
+def test_it_says_when_undated_objects_decide(minke, first, second, doubtful):
+    assert ("caveat" in explain(minke, "/a", first, second)) == doubtful
+    assert ("undated objects decide this" in minke("explain", "example.com/a", "a.yaml", *PROFILE, status=None).stdout) == doubtful
+
+
+def test_nothing_falls_through_to_another_server(minke):
+    objects = [nginx("a", "Prefix /a a"), nginx("w", "Prefix / wild", host="*.com"), nginx("h", "Prefix / any", host=None)]
+    assert [fate(minke, url, *objects) for url in ["/b", "x.com/b", "x.org/b"]] == ["404", "wild", "any"]
+    assert explain(minke, "/b", *objects)["route"] is None
+    minke("explain", "example.com/b", "a.yaml", *PROFILE, status=1)
+
+
+def test_only_the_first_ingress_of_a_host_gives_its_default_backend(minke):
+    assert fate(minke, "/x", nginx("a", "Prefix /a a", day=1), nginx("b", "Prefix /b b", day=2, default="d")) == "404"
+    assert fate(minke, "/x", nginx("a", "Prefix /a a", day=3), nginx("b", "Prefix /b b", day=2, default="d")) == "d"
+
+
+def test_the_catch_all(minke):
+    ruleless = nginx("d", host=None, default="d", day=2, rewrite_target="/x")
+    hostless = nginx("h", "Prefix / root", "Prefix /a a", host=None, day=1)
+    assert [fate(minke, p, ruleless, hostless) for p in ["/", "/A", "/a", "/healthz"]] == ["d", "d", "a", "200"]
+    assert explain(minke, "/b", ruleless)["upstream"]["path"] == "/b"
+    assert fate(minke, "/b", nginx("h", "Prefix /a a", host=None, default="d")) == "404"
+
+
+def test_without_use_regex_a_path_is_literal_and_the_root_hides_an_exact_one_with_it(minke):
+    assert [fate(minke, p, nginx("a", "Regex /a.* a")) for p in ["/ab", "/a.*/b"]] == ["404", "a"]
+    assert fate(minke, "/", nginx("a", "Exact / a")) == "a"
+    assert fate(minke, "/", nginx("a", "Exact / a", use_regex="true")) == "404"
+
+
+def test_what_the_backend_is_sent(minke):
+    rewriting = nginx("a", "Regex /api(/|$)(.*) a", rewrite_target="/$2", upstream_vhost="inner")
+    assert explain(minke, "/API/a%2Fb%20c?q", rewriting)["upstream"] == {"host": "inner", "path": "/a/b%20c", "query": "q"}
+    assert explain(minke, "/b/..//a", nginx("a", "Prefix /a a"))["upstream"]["path"] == "/b/..//a"
+
+
+@pytest.mark.parametrize("settings, url, expected", [
+    ({"permanent_redirect": "https://new.example$request_uri"}, "/a/b?c", "301 https://new.example/a/b?c"),
+    ({"permanent_redirect": "https://new.example", "permanent_redirect_code": "308"}, "/a", "308 https://new.example"),
+    ({"permanent_redirect": "https://p", "temporal_redirect": "https://t"}, "/other", "302 https://t"),
+    ({"app_root": "/a"}, "/?x", "302 http://example.com/a"),
+    ({"from_to_www_redirect": "true"}, "https://www.example.com/a/", "308 https://example.com/a"),
+    ({"force_ssl_redirect": "true"}, "/a/", "308 https://example.com/a"),
+    ({"force_ssl_redirect": "true", "preserve_trailing_slash": "true"}, "/a/", "308 https://example.com/a/"),
+    ({"tls": [{"secretName": "s"}]}, "/missing", "308 https://example.com/missing"),
+    ({"tls": [{"secretName": "s"}]}, "https://example.com/a", "a"),
+    ({"tls": [{"secretName": "s"}], "ssl_redirect": "false"}, "/a", "a"),
+    ({"tls": [{"secretName": "s"}]}, "/.well-known/acme-challenge/token", "solver"),
+])
+def test_redirects(minke, settings, url, expected):
+    assert fate(minke, url, nginx("a", "Prefix /a a", "Regex /.well-known/acme-challenge/token solver", **settings)) == expected
+
+
+def test_a_canary_follows_its_primarys_service_port(minke):
+    primary = nginx("main", "Prefix /a v1", "Prefix /b v1", "Prefix /c other")
+    canary = nginx("new", "Prefix /a v2", "Prefix /d v2", canary="true", canary_weight="10", canary_by_header="X-New")
+    split = explain(minke, "/b", primary, canary)
+    assert (split["backend"]["name"], split["canary"]["backend"]["name"], split["canary"]["weight"]) == ("v1", "v2", 10)
+    assert split["canary"]["summary"] == "default/v2:80 takes header X-New: always, else 10% of requests"
+    assert "canary" not in explain(minke, "/c", primary, canary)
+    assert fate(minke, "/d", primary, canary) == fate(minke, "/a", canary) == "404"
+
+
+@pytest.mark.parametrize("path, weight, expected", [("Prefix", "100", "v2"), ("Prefix", "0", "v1"), ("Exact", "50", "v1")])
+def test_a_canary_that_makes_no_split(minke, path, weight, expected):
+    outcome = explain(minke, "/a", nginx("main", "Prefix /a v1"), nginx("new", f"{path} /a v2", canary="true", canary_weight=weight))
+    assert outcome["backend"]["name"] == expected and "canary" not in outcome
+
+
+def test_a_port_may_be_named_by_its_target(minke):
+    web = service("web", {"name": "http", "port": 80, "targetPort": 8080})
+    assert explain(minke, "/", nginx("a", "Prefix / web:8080"), *web)["backend"]["port"] == 80
+
+
+def test_a_service_with_no_endpoints(minke):
+    services = service("web", ready=False) + service("sorry")
+    assert fate(minke, "/", nginx("a", "Prefix / web"), *services) == "503"
+    assert fate(minke, "/", nginx("a", "Prefix / web", default_backend="sorry"), *services) == "sorry"
+
+
+def test_what_depends_on_pcre_alone_is_unknown(minke):
+    ahead = nginx("a", "Regex /a/(?!x) ahead", "Prefix /a/bbbbbbbb long", "Prefix /a a", "Prefix /b b", use_regex="true")
+    assert [fate(minke, p, ahead) for p in ["/A/y", "/a/bbbbbbbb", "/a", "/b"]] == ["unknown", "long", "a", "b"]
+    alias = nginx("a", "Prefix / a", server_alias="~^(?!www)")
+    assert [fate(minke, url, alias) for url in ["/", "other.com"]] == ["a", "unknown"]
+    assert fate(minke, "/", nginx("a", "Prefix / a", rewrite_target="/$remote_user")) == "unknown"

@@ -3,15 +3,18 @@
 #include <algorithm>
 
 #include "compiler/automaton/set_dfa.h"
-#include "compiler/prove/stems.h"
 
 namespace minke::prove {
 
-MethodView::MethodView(const Explainer& explainer, const Set& set, std::string for_method)
-    : method(std::move(for_method)), explainer_(explainer), set_(set), space_(path_space(explainer.table().profile)) {
+MethodView::MethodView(const Explainer& explainer, const Set& set, std::string for_method,
+                       const StemSet& focus)
+    : method(std::move(for_method)),
+      explainer_(explainer),
+      set_(set),
+      space_(path_space(explainer.table().profile)) {
   std::vector<const Pattern*> patterns(set.routes.size());
   for (uint32_t route = 0; route < patterns.size(); ++route) {
-    if (!set.routes[route].takes(method)) continue;
+    if (!set.routes[route].takes(method) || !focus.may_overlap(set.routes[route].pattern)) continue;
     if (is_sure_of(route)) {
       patterns[route] = &set.routes[route].pattern;
     } else {
@@ -24,7 +27,9 @@ MethodView::MethodView(const Explainer& explainer, const Set& set, std::string f
   std::ranges::sort(left_out_);
 }
 
-std::optional<std::vector<Witness>> MethodView::winners() const { return find_witnesses(space_, {{&dfa_, true}}); }
+std::optional<std::vector<Witness>> MethodView::winners() const {
+  return find_witnesses(space_, {{&dfa_, true}});
+}
 
 const std::vector<Witness>& MethodView::winners_within(const Pattern& pattern) {
   const auto [entry, is_new] = within_.try_emplace(pattern);

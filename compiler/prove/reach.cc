@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "compiler/automaton/set_dfa.h"
@@ -17,23 +18,27 @@ namespace {
 
 using State = Reach::State;
 
-// The literal routes seen so far, to ask whether any matches a path.
-class LiteralRoutes {
+// The routes seen so far, to ask whether any may match a path. A regex counts as its stem.
+class EarlierRoutes {
  public:
   void add(const Pattern& pattern) {
     const std::string_view text = stem_of(pattern);
-    const MatchKind kind = pattern.kind == MatchKind::kDefault ? MatchKind::kStringPrefix : pattern.kind;
+    const bool is_open = pattern.kind == MatchKind::kDefault || pattern.kind == MatchKind::kRegex;
+    const MatchKind kind = is_open ? MatchKind::kStringPrefix : pattern.kind;
     kinds_[text] |= bit(kind);
-    has_string_prefix_ |= kind == MatchKind::kStringPrefix;
+    if (kind == MatchKind::kStringPrefix && text.size() >= open_lengths_.size())
+      open_lengths_.resize(text.size() + 1);
+    if (kind == MatchKind::kStringPrefix) open_lengths_[text.size()] = true;
   }
 
-  bool any_matches(std::string_view path) const {
+  bool may_match(std::string_view path) const {
     if (kinds_.contains(path)) return true;
     for (size_t length = 0; length < path.size(); ++length) {
       const bool ends_segment = path[length] == '/';
-      if (!ends_segment && !has_string_prefix_) continue;
+      if (!ends_segment && !(length < open_lengths_.size() && open_lengths_[length])) continue;
       const auto found = kinds_.find(path.substr(0, length));
-      const int kinds = bit(MatchKind::kStringPrefix) | (ends_segment ? bit(MatchKind::kPrefix) : 0);
+      const int kinds =
+          bit(MatchKind::kStringPrefix) | (ends_segment ? bit(MatchKind::kPrefix) : 0);
       if (found != kinds_.end() && (found->second & kinds) != 0) return true;
     }
     return false;
@@ -43,12 +48,18 @@ class LiteralRoutes {
   static int bit(MatchKind kind) { return 1 << static_cast<int>(kind); }
 
   std::unordered_map<std::string_view, int> kinds_;
-  bool has_string_prefix_ = false;
+  std::vector<bool> open_lengths_;  // Of the texts that may end inside a segment.
 };
 
 class SetProver {
  public:
-  SetProver(const Explainer& explainer, const Set& set, std::string host) : explainer_(explainer), table_(explainer.table()), set_(set), host_(std::move(host)), space_(path_space(table_.profile)), reach_(set.routes.size(), {.state = State::kDead}) {}
+  SetProver(const Explainer& explainer, const Set& set, std::string host)
+      : explainer_(explainer),
+        table_(explainer.table()),
+        set_(set),
+        host_(std::move(host)),
+        space_(path_space(table_.profile)),
+        reach_(set.routes.size(), {.state = State::kDead}) {}
 
   std::vector<Reach> prove() {
     // Under ingress-nginx, an alias can hide a whole server.
@@ -59,45 +70,63 @@ class SetProver {
     std::vector<const Route*> routes;
     for (const Route& route : set_.routes) routes.push_back(&route);
     methods_ = method_classes(routes);
-    if (each_wins_its_own_text()) return std::move(reach_);
-    std::ranges::fill(reach_, Reach{.state = State::kDead});
-    std::vector<MethodView> views;
-    for (const MethodClass& method : methods_) mark_winners(views.emplace_back(explainer_, set_, method.example));
-    const std::vector<bool> contested = may_be_taken_over();
-    for (uint32_t route = 0; route < reach_.size(); ++route) {
-      Reach& reach = reach_[route];
-      if (reach.state == State::kDead) reach.rivals = rivals_of(route, views, kMaxRivals);
-      if (reach.state == State::kReachable && contested[route]) reach.takeovers = takeovers_of(route, views);
-    }
-    mark_written_paths();
+    if (const std::vector<uint32_t> open = settle_plain_routes(); !open.empty()) search(open);
     return std::move(reach_);
   }
 
  private:
   Request request(uint32_t winner, const std::string& method, std::string_view path) const {
     // A stream on the host would take an https request before any route.
-    const bool https = table_.policies[set_.routes[winner].policy].https_only && std::ranges::count(table_.streams, host_, &Stream::host) == 0;
+    const bool https = table_.policies[set_.routes[winner].policy].https_only &&
+                       std::ranges::count(table_.streams, host_, &Stream::host) == 0;
     return {method, https, host_, spell(space_, path)};
   }
 
-  // The usual case, which needs no automaton. Literal paths that overlap are nested, so if none is
-  // matched by an earlier one, then every earlier one that overlaps is the more specific.
-  bool each_wins_its_own_text() {
-    LiteralRoutes earlier;
+  // The usual case needs no automaton. If no earlier route can match a literal path's own text,
+  // then it wins that text, and every earlier route that overlaps it is the more specific. Gives
+  // the rest.
+  std::vector<uint32_t> settle_plain_routes() {
+    EarlierRoutes earlier;
+    std::vector<uint32_t> open;
     for (uint32_t number = 0; number < reach_.size(); ++number) {
       const Route& route = set_.routes[number];
       const std::string_view text = stem_of(route.pattern);
-      const std::string_view path = text.empty() && route.pattern.kind != MatchKind::kExact ? "/" : text;
-      if (route.pattern.kind == MatchKind::kRegex || is_unknown(table_, route) || !is_normal(space_, path) || earlier.any_matches(path)) return false;
+      const std::string_view path =
+          text.empty() && route.pattern.kind != MatchKind::kExact ? "/" : text;
+      const bool is_literal = route.pattern.kind != MatchKind::kRegex && !is_unknown(table_, route);
+      if (is_literal && is_normal(space_, path) && !earlier.may_match(path)) {
+        const auto method = std::ranges::find_if(
+            methods_, [&](const MethodClass& one) { return route.takes(one.example); });
+        reach_[number] = {State::kReachable, request(number, method->example, path)};
+      } else {
+        open.push_back(number);
+      }
       earlier.add(route.pattern);
-      const auto method = std::ranges::find_if(methods_, [&](const MethodClass& one) { return route.takes(one.example); });
-      reach_[number] = {State::kReachable, request(number, method->example, path)};
     }
-    return true;
+    return open;
+  }
+
+  void search(const std::vector<uint32_t>& open) {
+    std::vector<std::string_view> stems(open.size());
+    std::ranges::transform(open, stems.begin(),
+                           [&](uint32_t route) { return stem_of(set_.routes[route].pattern); });
+    const StemSet focus(std::move(stems));
+    std::vector<MethodView> views;
+    for (const MethodClass& method : methods_)
+      mark_winners(views.emplace_back(explainer_, set_, method.example, focus));
+    const std::vector<bool> contested = may_be_taken_over();
+    for (const uint32_t route : open) {
+      Reach& reach = reach_[route];
+      if (reach.state == State::kDead) reach.rivals = rivals_of(route, views, kMaxRivals);
+      if (reach.state == State::kReachable && contested[route])
+        reach.takeovers = takeovers_of(route, views);
+    }
+    if (std::ranges::count(reach_, State::kDead, &Reach::state) > 0) mark_written_paths();
   }
 
   void mark_unproven(uint32_t route, uint32_t obstacle) {
-    if (reach_[route].state == State::kDead) reach_[route] = {.state = State::kUnproven, .obstacle = obstacle};
+    if (reach_[route].state == State::kDead)
+      reach_[route] = {.state = State::kUnproven, .obstacle = obstacle};
   }
 
   void mark_all_unproven() {
@@ -125,7 +154,8 @@ class SetProver {
       for (const Witness& witness : view.winners_within(set_.routes[route].pattern)) {
         if (found.size() == most) break;
         const uint32_t winner = view.obstacle(witness).value_or(witness.answers[0]);
-        if (winner < route && view.is_sure_of(winner)) found.try_emplace(winner, request(winner, view.method, witness.path));
+        if (winner < route && view.is_sure_of(winner))
+          found.try_emplace(winner, request(winner, view.method, witness.path));
       }
     }
     std::vector<Rival> rivals;
@@ -134,20 +164,27 @@ class SetProver {
     return rivals;
   }
 
-  const std::string& namespace_of(uint32_t route) const { return table_.origins[set_.routes[route].origin].name_space; }
+  const std::string& namespace_of(uint32_t route) const {
+    return table_.origins[set_.routes[route].origin].name_space;
+  }
 
-  // Without a regex or a method, a wider route takes all of a narrower one's requests or none.
+  // Whether a route has anything in common with an earlier one, in a set of several namespaces.
   std::vector<bool> may_be_taken_over() const {
-    std::vector<std::string_view> stems;
-    for (const Route& route : set_.routes) {
-      if (route.pattern.kind == MatchKind::kRegex || !route.methods.empty()) stems.push_back(stem_of(route.pattern));
-    }
-    const StemSet partial(std::move(stems));
     std::vector<bool> contested(reach_.size());
-    bool is_mixed = false;
+    const auto first_namespace = [&](const Route& route) {
+      return table_.origins[route.origin].name_space == namespace_of(0);
+    };
+    if (std::ranges::all_of(set_.routes, first_namespace)) return contested;
+    EarlierRoutes earlier;
+    std::set<std::string_view> stems;
     for (uint32_t route = 0; route < reach_.size(); ++route) {
-      is_mixed |= namespace_of(route) != namespace_of(0);
-      contested[route] = is_mixed && !set_.routes[route].implicit && partial.may_overlap(set_.routes[route].pattern);
+      const std::string_view stem = stem_of(set_.routes[route].pattern);
+      const auto longer = stems.lower_bound(stem);
+      const bool overlaps =
+          earlier.may_match(stem) || (longer != stems.end() && longer->starts_with(stem));
+      contested[route] = overlaps && !set_.routes[route].implicit;
+      earlier.add(set_.routes[route].pattern);
+      stems.insert(longer, stem);
     }
     return contested;
   }
@@ -155,7 +192,8 @@ class SetProver {
   std::vector<Rival> takeovers_of(uint32_t route, std::vector<MethodView>& views) const {
     std::vector<Rival> rivals = rivals_of(route, views, SIZE_MAX);
     std::erase_if(rivals, [&](const Rival& rival) {
-      return namespace_of(rival.route) == namespace_of(route) || set_.routes[rival.route].implicit ||
+      return namespace_of(rival.route) == namespace_of(route) ||
+             set_.routes[rival.route].implicit ||
              may_be_more_specific(set_.routes[rival.route].pattern, set_.routes[route].pattern);
     });
     return rivals;
@@ -163,7 +201,9 @@ class SetProver {
 
   // Of two patterns that share a path. False only if that is shown.
   bool may_be_more_specific(const Pattern& pattern, const Pattern& other) const {
-    if (other.kind != MatchKind::kRegex && stem_of(pattern).size() > std::max<size_t>(stem_of(other).size(), 1)) return true;
+    if (other.kind != MatchKind::kRegex &&
+        stem_of(pattern).size() > std::max<size_t>(stem_of(other).size(), 1))
+      return true;
     const auto own = automaton::build_set_dfa(std::array{&pattern});
     const auto others = automaton::build_set_dfa(std::array{&other});
     const auto witnesses = find_witnesses(space_, {{&own.dfa}, {&others.dfa}});
@@ -183,8 +223,8 @@ class SetProver {
       written[{set_.routes[route].origin, set_.routes[route].field}].push_back(route);
     }
     for (const auto& [place, routes] : written) {
-      reach_[routes.back()].written_path_is_dead =
-          std::ranges::all_of(routes, [&](uint32_t route) { return reach_[route].state == State::kDead; });
+      reach_[routes.back()].written_path_is_dead = std::ranges::all_of(
+          routes, [&](uint32_t route) { return reach_[route].state == State::kDead; });
     }
   }
 

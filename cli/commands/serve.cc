@@ -43,7 +43,9 @@ Result<> read_resolver(const std::string& text, std::vector<net::Address>& serve
 class Serve : public Command {
  public:
   void declare(Flags& flags) override {
-    flags.argument("FILE", options_.artifact, "An artifact from minke compile; reloaded when it changes")
+    flags
+        .argument("FILE", options_.artifact,
+                  "An artifact from minke compile; reloaded when it changes")
         .required = true;
     declare_listeners(flags);
     declare_engine(flags);
@@ -56,6 +58,7 @@ class Serve : public Command {
   Result<int> run() override {
     if (const auto checked = check(); !checked) return fail(checked);
     options_.matcher = matcher_ == "native" ? MatcherKind::kNative : MatcherKind::kTable;
+    if (io_ != "auto") options_.io = io_ == "epoll" ? net::Io::kEpoll : net::Io::kUring;
     server::block_signals();
     proxy::Monitor monitor;
     if (const auto served = server::serve(options_, monitor); !served) return fail(served);
@@ -65,44 +68,61 @@ class Serve : public Command {
  private:
   void declare_listeners(Flags& flags) {
     flags.group("Listeners");
-    flags.custom("--listen", "ADDR",
-                 [this](const auto& text) { return read_listen_address(text, "", options_.listen); },
-                 "For HTTP/1 and cleartext HTTP/2; with no --listen-tls, the Claim's address or :8080");
-    flags.custom("--listen-tls", "ADDR",
-                 [this](const auto& text) { return read_listen_address(text, "", options_.listen_tls); },
-                 "For HTTPS, and for streams chosen by SNI");
-    flags.custom("--admin", "ADDR", [this](const auto& text) { return read_admin(text); },
-                 "For probes, metrics and the debug page, or off; a port alone is on loopback")
+    flags.custom(
+        "--listen", "ADDR",
+        [this](const auto& text) { return read_listen_address(text, "", options_.listen); },
+        "For HTTP/1 and cleartext HTTP/2; with no --listen-tls, the Claim's address or :8080");
+    flags.custom(
+        "--listen-tls", "ADDR",
+        [this](const auto& text) { return read_listen_address(text, "", options_.listen_tls); },
+        "For HTTPS, and for streams chosen by SNI");
+    flags
+        .custom(
+            "--admin", "ADDR", [this](const auto& text) { return read_admin(text); },
+            "For probes, metrics and the debug page, or off; a port alone is on loopback")
         .default_text = to_string(*options_.admin);
     flags.toggle("--proxy-protocol", options_.settings.proxy_protocol,
                  "Require a PROXY header, version 1 or 2, from every client");
-    flags.custom("--trusted-proxies", "CIDR,...",
-                 [this](const auto& text) { return read_networks(text, options_.settings.trusted_proxies); },
-                 "Peers whose X-Forwarded-* fields are kept")
+    flags
+        .custom(
+            "--trusted-proxies", "CIDR,...",
+            [this](const auto& text) {
+              return read_networks(text, options_.settings.trusted_proxies);
+            },
+            "Peers whose X-Forwarded-* fields are kept")
         .repeatable = true;
   }
 
   void declare_engine(Flags& flags) {
     flags.group("Engine");
-    flags.number<size_t>("--workers", options_.workers, 1, 1024, "Threads; by default, one for each core")
+    flags
+        .number<size_t>("--workers", options_.workers, 1, 1024,
+                        "Threads; by default, one for each core")
         .default_text = "";
-    flags.choice("--matcher", matcher_, {"native", "table"}, "With table, the artifact's code never runs");
+    flags.choice("--matcher", matcher_, {"native", "table"},
+                 "With table, the artifact's code never runs");
+    flags.choice("--io", io_, {"auto", "epoll", "io_uring"},
+                 "With auto, io_uring where the kernel allows it");
   }
 
   void declare_certificates(Flags& flags) {
     server::CertificateOptions& certificates = options_.certificates;
     flags.group("Certificates");
-    flags.option("--tls-dir", "DIR", certificates.folder, "Holds NAMESPACE/SECRET/tls.crt and tls.key");
+    flags.option("--tls-dir", "DIR", certificates.folder,
+                 "Holds NAMESPACE/SECRET/tls.crt and tls.key");
     flags.option("--default-cert", "PATH", certificates.default_cert,
                  "For names that have no other: a PEM file, or a folder with tls.crt and tls.key");
-    flags.option("--default-key", "FILE", certificates.default_key, "Its key, if that is in another file");
+    flags.option("--default-key", "FILE", certificates.default_key,
+                 "Its key, if that is in another file");
   }
 
   void declare_backends(Flags& flags) {
     flags.group("Backends");
-    flags.custom("--resolver", "ADDR",
-                 [this](const auto& text) { return read_resolver(text, options_.settings.resolvers); },
-                 "A DNS server, in place of those in /etc/resolv.conf")
+    flags
+        .custom(
+            "--resolver", "ADDR",
+            [this](const auto& text) { return read_resolver(text, options_.settings.resolvers); },
+            "A DNS server, in place of those in /etc/resolv.conf")
         .repeatable = true;
     flags.toggle("--allow-local-backends", options_.settings.allow_local_backends,
                  "Take loopback and link-local addresses from objects and from DNS");
@@ -111,26 +131,32 @@ class Serve : public Command {
   void declare_limits(Flags& flags) {
     GatewayLimits& limits = options_.settings.limits;
     flags.group("Limits");
-    flags.number<size_t>("--max-head-bytes", limits.max_head_bytes, 256, 1 << 20, "Of a request or response");
+    flags.number<size_t>("--max-head-bytes", limits.max_head_bytes, 256, 1 << 20,
+                         "Of a request or response");
     flags.number<size_t>("--max-headers", limits.max_headers, 1, 10'000, "Fields in a request");
     flags.number<size_t>("--max-connections", limits.max_connections, 1, 100'000'000,
                          "From clients; by default, three quarters of the descriptor limit");
-    flags.number<uint32_t>("--max-streams", limits.max_streams, 1, 10'000, "At once on an HTTP/2 connection");
+    flags.number<uint32_t>("--max-streams", limits.max_streams, 1, 10'000,
+                           "At once on an HTTP/2 connection");
     flags.number<uint32_t>("--reset-burst", limits.reset_burst, 1, 1'000'000,
                            "HTTP/2 streams that a connection may reset at once");
-    flags.number<uint32_t>("--reset-rate", limits.reset_rate, 1, 1'000'000, "And each second after that");
+    flags.number<uint32_t>("--reset-rate", limits.reset_rate, 1, 1'000'000,
+                           "And each second after that");
   }
 
   void declare_timeouts(Flags& flags) {
     GatewayLimits& limits = options_.settings.limits;
     flags.group("Timeouts");
-    flags.duration("--head-timeout", limits.head_timeout, "For a handshake, and for a request's head");
+    flags.duration("--head-timeout", limits.head_timeout,
+                   "For a handshake, and for a request's head");
     flags.duration("--idle-timeout", limits.idle_timeout, "For a client's idle connection");
-    flags.duration("--backend-idle-timeout", limits.backend_idle_timeout, "For a pooled connection");
+    flags.duration("--backend-idle-timeout", limits.backend_idle_timeout,
+                   "For a pooled connection");
     flags.duration("--connect-timeout", limits.connect_timeout, "To connect to a backend");
     flags.duration("--response-timeout", limits.response_timeout, "For a response's head");
     flags.duration("--body-timeout", limits.body_timeout, "Of silence within a body");
-    flags.duration("--shutdown-delay", limits.shutdown_delay, "After SIGTERM, unready but still accepting");
+    flags.duration("--shutdown-delay", limits.shutdown_delay,
+                   "After SIGTERM, unready but still accepting");
     flags.duration("--drain-timeout", limits.drain_timeout, "Then, for open requests to finish");
   }
 
@@ -145,10 +171,12 @@ class Serve : public Command {
     if (!options_.listen_tls && !(folder.empty() && default_cert.empty())) {
       return fail("--tls-dir and --default-cert need --listen-tls");
     }
-    if (default_cert.empty() && !default_key.empty()) return fail("--default-key needs --default-cert");
+    if (default_cert.empty() && !default_key.empty())
+      return fail("--default-key needs --default-cert");
     const GatewayLimits& limits = options_.settings.limits;
-    const auto shortest = std::min({limits.head_timeout, limits.idle_timeout, limits.connect_timeout,
-                                    limits.response_timeout, limits.body_timeout});
+    const auto shortest =
+        std::min({limits.head_timeout, limits.idle_timeout, limits.connect_timeout,
+                  limits.response_timeout, limits.body_timeout});
     if (shortest.count() > 0) return {};
     return fail("the head, idle, connect, response and body timeouts must be above 0");
   }
@@ -157,6 +185,7 @@ class Serve : public Command {
                            .admin_is_optional = true,
                            .workers = core_count()};
   std::string matcher_ = "native";
+  std::string io_ = "auto";
 };
 
 const Registration<Serve> kServe({

@@ -1,2 +1,3 @@
 pkg_check_modules(cares REQUIRED IMPORTED_TARGET GLOBAL libcares)
-minke_component(net USES base LIBRARIES PkgConfig::cares)
+pkg_check_modules(uring REQUIRED IMPORTED_TARGET GLOBAL liburing>=2.3)
+minke_component(net USES base LIBRARIES PkgConfig::cares PkgConfig::uring)

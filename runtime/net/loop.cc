@@ -14,15 +14,24 @@ Loop::Loop()
     : doorbell_(eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)),
       doorbell_watch_(poller_, doorbell_.get(), Callback::to<&Loop::run_posted>(this)) {}
 
-Result<std::unique_ptr<Loop>> Loop::create(Io /*io*/) {
+Result<std::unique_ptr<Loop>> Loop::create(Io io) {
   std::unique_ptr<Loop> loop(new Loop);
   if (!loop->poller_ || !loop->doorbell_)
     return fail("cannot make an event loop: {}", errno_text());
-  loop->driver_ = make_epoll_driver(*loop);
+  if (io != Io::kEpoll) {
+    auto uring = make_uring_driver(*loop);
+    if (!uring && io == Io::kUring) return fail(uring);
+    if (uring) loop->driver_ = std::move(*uring);
+  }
+  if (!loop->driver_) loop->driver_ = make_epoll_driver(*loop);
   return loop;
 }
 
-Loop::~Loop() { destroy_residents(); }
+Loop::~Loop() {
+  destroy_residents();
+  driver_.reset();
+  free_spare_blocks();
+}
 
 void Loop::run() {
   while (!stopped_) turn();

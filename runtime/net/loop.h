@@ -76,6 +76,7 @@ class Driver {
   virtual void wait(int timeout_ms) = 0;
 };
 
+// kAuto is io_uring where the kernel allows it.
 enum class Io : uint8_t { kAuto, kEpoll, kUring };
 
 class Loop {

@@ -158,6 +158,7 @@ class Stage:
         self.minke = Minke(folder)
         self.cleanup = contextlib.ExitStack()
         self.files = 0
+        (folder / "tls").mkdir(exist_ok=True)
 
     def close(self):
         self.cleanup.close()

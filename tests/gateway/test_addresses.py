@@ -40,7 +40,8 @@ class Dns:
         family = socket.AF_INET6 if kind == 28 else socket.AF_INET
         found = [socket.inet_pton(family, ip) for ip in self.addresses if known and (":" in ip) == (kind == 28)]
         records = [struct.pack("!HHHIH", 0xC00C, kind, 1, self.ttl, len(ip)) + ip for ip in found]
-        return query[:2] + struct.pack("!5H", 0x8180 if known else 0x8183, 1, len(found), 0, 0) + question + b"".join(records)
+        counts = struct.pack("!5H", 0x8180 if known else 0x8183, 1, len(found), 0, 0)
+        return query[:2] + counts + question + b"".join(records)
 
     def close(self):
         self.socket.close()

@@ -73,5 +73,6 @@ def test_feature(stage, feature):
 def test_an_unknown_class_is_not_served(stage):
     text = manifest("ingress_class")
     rule = yaml.safe_load(text)["spec"]["rules"][0]
-    artifact = stage.compile(text, ingress("ours", "Prefix / web"), web=stage.echo(), options=["--profile", "kubernetes"])
+    artifact = stage.compile(text, ingress("ours", "Prefix / web"), web=stage.echo(),
+                             options=["--profile", "kubernetes"])
     assert stage.serve(artifact).get(rule["http"]["paths"][0]["path"], host=rule["host"]).status == 404

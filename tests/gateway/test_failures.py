@@ -68,7 +68,7 @@ def test_a_pooled_connection_that_closes_or_idles_is_dropped(stage, backend):
 
 
 def test_slow_and_idle_clients(stage):
-    gateway = stage.gateway(stage.echo(), "--head-timeout", "400ms", "--idle-timeout", "400ms", "--body-timeout", "400ms")
+    gateway = stage.gateway(stage.echo(), *(f"--{what}-timeout=400ms" for what in ("head", "idle", "body")))
     mute, idle, stalled, slow = (gateway.connect() for _ in range(4))
     idle.ask()
     stalled.send(request("/", "Content-Length: 2", method="POST"), "x")

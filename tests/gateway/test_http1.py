@@ -167,7 +167,8 @@ def test_responses_that_have_no_body_whatever_they_say(backend, client):
     upstream = None
     for method, status, field, length in [("HEAD", 200, "Content-Length: 5", "5"), ("HEAD", 200, CHUNKED, None),
                                           ("GET", 304, "Content-Length: 5", "5"), ("GET", 204, CHUNKED, None),
-                                          ("GET", 204, "Content-Length: 5", None), ("GET", 200, "Content-Length: 0", "0")]:
+                                          ("GET", 204, "Content-Length: 5", None),
+                                          ("GET", 200, "Content-Length: 0", "0")]:
         client.send(request(method=method))
         upstream = upstream or backend.accept()
         upstream.read_message()

@@ -1,48 +1,105 @@
 #include "compiler/driver/build.h"
 
-#include <unordered_map>
+#include <algorithm>
+#include <set>
 
+#include "compiler/driver/dependents.h"
+#include "compiler/lint/run.h"
+#include "compiler/lint/suppression.h"
 #include "compiler/manifest/rules.h"
 #include "compiler/routes/front_ends.h"
 
 namespace minke::driver {
 namespace {
 
-// The selected routing objects that depend on each object, by its id.
-using Dependents = std::unordered_map<std::string, std::vector<const manifest::Object*>>;
+using lint::Fallout;
+using lint::Problem;
 
-Dependents find_dependents(const Build& build) {
-  Dependents dependents;
-  for (const routes::Declaration* declaration : build.selected) {
-    dependents[declaration->object->id()].push_back(declaration->object);
-    for (const routes::BackendRef* ref : declaration->backends()) {
-      if (ref->holder != declaration->object) dependents[ref->holder->id()].push_back(declaration->object);
-    }
+// With --skip-invalid, a command that only answers shows what a gateway would close.
+bool runs(const lint::Rule& rule, const BuildOptions& options) {
+  if (rule.reach != lint::Reach::kServing) return rule.reach == lint::Reach::kEveryCommand;
+  return options.to_serve || (options.skip_invalid && rule.severity == Severity::kError);
+}
+
+std::deque<Problem> find_problems(const Build& build, const BuildOptions& options) {
+  const lint::Input input(*build.catalog, options.to_serve ? lint::Purpose::kServe : lint::Purpose::kAnswer,
+                          options.ignored_annotations);
+  const bool nginx = options.table.profile == Profile::kIngressNginx;
+  const lint::Gateway gateway(input, build.selected, nginx ? lint::Controller::kIngressNginx : lint::Controller::kMinke,
+                              options.table);
+  const auto wanted = [&](const lint::Rule& rule) { return runs(rule, options); };
+  std::deque<Problem> problems = lint::reading_problems(*build.catalog);
+  for (Problem& problem : problems) {
+    if (problem.rule == manifest::kRemovedApiVersion.name) problem.severity = Severity::kWarning;
   }
-  return dependents;
+  lint::check(input, wanted, problems);
+  lint::check(gateway, wanted, problems);
+  return problems;
 }
 
 // Keeps the findings that concern the table, and closes or refuses for their errors.
-void judge(std::vector<Finding> findings, const BuildOptions& options, Build& build) {
-  const Dependents dependents = find_dependents(build);
-  for (Finding& finding : findings) {
-    const auto affected = dependents.find(finding.object);
-    if (!finding.object.empty() && affected == dependents.end()) continue;
-    if (finding.rule == manifest::kRemovedApiVersion.name) finding.severity = Severity::kWarning;
-    if (finding.severity == Severity::kError) {
-      // A document that cannot be read has paths that nobody knows, so it cannot be closed.
-      if (!options.skip_invalid || affected == dependents.end()) {
-        build.refused = true;
-      } else {
-        for (const manifest::Object* object : affected->second) {
-          build.closures.try_emplace(object, routes::Closure{503, finding.object + " is invalid: " + finding.message});
-        }
+class Gate {
+ public:
+  Gate(Build& build, const BuildOptions& options) : build_(build), options_(options) {}
+
+  void judge(std::deque<Problem> problems) {
+    if (problems.empty()) return;
+    dependents_ = find_dependents(build_, options_.selection);
+    for (Problem& problem : problems) {
+      if (!concerns_table(problem)) continue;
+      if (problem.severity == Severity::kError) {
+        enforce(problem);
+      } else if (is_silenced(problem)) {
+        continue;
       }
+      build_.findings.push_back(std::move(problem));
     }
-    build.findings.push_back(std::move(finding));
+    sort_findings(build_.findings);
   }
-  sort_findings(build.findings);
-}
+
+  // A stream is all that its object has, so nothing of it stays when its place is another's.
+  void drop_streams() const {
+    std::erase_if(build_.table.streams,
+                  [&](const Stream& stream) { return dropped_.contains(build_.selected[stream.origin]->object); });
+  }
+
+ private:
+  bool concerns_table(const Problem& problem) const {
+    return problem.object.empty() || dependents_.contains(problem.object) ||
+           (problem.fallout == Fallout::kDrop &&
+            std::ranges::any_of(problem.involved, [&](const auto* other) { return dependents_.contains(other->id()); }));
+  }
+
+  bool is_silenced(const Problem& problem) {
+    return lint::is_noise(problem) || !options_.severities.of(problem.rule, problem.group, problem.severity) ||
+           suppressions_.covers(problem, problem.subject);
+  }
+
+  void enforce(const Problem& problem) {
+    if (!options_.skip_invalid || problem.fallout == Fallout::kStop) {
+      build_.refused = true;
+    } else if (problem.fallout == Fallout::kDrop) {
+      dropped_.insert(problem.subject);
+    } else {
+      const bool forbids = problem.fallout == Fallout::kForbid;
+      const routes::Closure closure{static_cast<uint16_t>(forbids ? 403 : 503),
+                                    fmt::format("{} is invalid: {}", problem.object, problem.message)};
+      for (const manifest::Object* object : dependents_[problem.object]) close(object, closure);
+    }
+  }
+
+  // 403 before 503, and then by text, so that the order of the findings does not reach the artifact.
+  void close(const manifest::Object* object, const routes::Closure& closure) {
+    routes::Closure& kept = build_.closures.try_emplace(object, closure).first->second;
+    if (std::tie(closure.status, closure.reason) < std::tie(kept.status, kept.reason)) kept = closure;
+  }
+
+  Build& build_;
+  const BuildOptions& options_;
+  Dependents dependents_;
+  lint::Suppressions suppressions_;
+  std::set<const manifest::Object*> dropped_;
+};
 
 }  // namespace
 
@@ -54,10 +111,12 @@ Result<Build> build(manifest::Manifests manifests, const BuildOptions& options) 
   build.selected = std::move(selected->declarations);
   build.notes = std::move(selected->notes);
 
-  judge(build.catalog->objects().findings, options, build);
+  Gate gate(build, options);
+  gate.judge(find_problems(build, options));
   if (build.refused) return build;
 
   build.table = routes::build_table(build.selected, *build.catalog, options.table, build.closures);
+  gate.drop_streams();
   if (const manifest::Claim* claim = build.catalog->claim(options.selection.claim)) {
     build.table.address = claim->address.value;
   }

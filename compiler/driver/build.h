@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/driver/severities.h"
 #include "compiler/routes/build_table.h"
 
 namespace minke::driver {
@@ -16,6 +17,7 @@ struct BuildOptions {
   bool to_serve = false;      // For compile and sync: what minke's proxy cannot do is then an error.
   bool skip_invalid = false;  // Close a bad object's routes, and go on.
   std::vector<std::string> ignored_annotations;
+  Severities severities;  // Here they only silence warnings and notes: an error stays one.
 };
 
 struct Build {

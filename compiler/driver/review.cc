@@ -1,0 +1,150 @@
+#include "compiler/driver/review.h"
+
+#include <algorithm>
+#include <set>
+#include <unordered_set>
+
+#include "compiler/driver/dependents.h"
+#include "compiler/driver/tables.h"
+#include "compiler/lint/run.h"
+#include "compiler/lint/suppression.h"
+#include "compiler/routes/front_ends.h"
+
+namespace minke::driver {
+namespace {
+
+using lint::Problem;
+using Sources = std::unordered_set<std::shared_ptr<const Source>>;
+
+Sources sources_of(const manifest::Manifests& manifests) {
+  Sources sources;
+  manifest::for_each_kind([&](auto kind) {
+    for (const auto& object : manifests.*kind) sources.insert(object->source);
+  });
+  for (const Finding& finding : manifests.findings) sources.insert(finding.source);
+  for (const manifest::Unrendered& file : manifests.unrendered) sources.insert(file.source);
+  return sources;
+}
+
+// The flags that make `minke explain` see this table.
+std::string flags_for(const LintTable& table, const routes::Selection& selection) {
+  std::set<std::string_view> classes;
+  for (const routes::Declaration* declaration : table.declarations) classes.insert(declaration->class_name);
+  std::string flags;
+  if (!table.claim.empty()) {
+    flags = " --claim " + lint::shell_word(table.claim);
+  } else if (classes != std::set{routes::kOwnClass}) {
+    for (const std::string_view name : classes) flags += " --class " + lint::shell_word(name);
+  }
+  for (const std::string& name : selection.namespaces) flags += " -n " + lint::shell_word(name);
+  if (table.profile != Profile::kMinke) flags += fmt::format(" --profile {}", name_of(table.profile));
+  return flags;
+}
+
+class Reviewer {
+ public:
+  Reviewer(const routes::Catalog& catalog, const BuildOptions& options, const std::string& input_words)
+      : input_(catalog, lint::Purpose::kLint, options.ignored_annotations), options_(options), input_words_(input_words),
+        problems_(lint::reading_problems(catalog)) {
+    lint::check(input_, [this](const lint::Rule& rule) { return is_on(rule); }, problems_);
+  }
+
+  void check_tables() {
+    const std::vector<routes::Declaration> all = routes::declare_all(input_.catalog);
+    leave_out(all);
+    for (const LintTable& table : divide(all, input_.catalog, options_)) {
+      check_table(table, [this](const lint::Rule& rule) { return is_on(rule); });
+    }
+  }
+
+  // A second copy is in no table, but its own errors should not wait until the first is removed.
+  void check_copies() {
+    const std::vector<routes::Declaration> copies = declare_copies(input_.catalog);
+    leave_out(copies);
+    for (const routes::Declaration& copy : copies) {
+      for (const LintTable& table : divide({&copy, 1}, input_.catalog, options_)) {
+        check_table(table, [this](const lint::Rule& rule) { return is_on(rule) && rule.severity == Severity::kError; });
+      }
+    }
+  }
+
+  // `own` are the sources of the input, if it lies over a base.
+  Review finish(const std::optional<Sources>& own) {
+    Review review{.selected = selected_, .left_out = left_out_.size()};
+    lint::Suppressions suppressions;
+    for (Problem& problem : problems_) {
+      const auto severity = options_.severities.of(problem.rule, problem.group, problem.severity);
+      if (!severity || lint::is_noise(problem) || left_out_.contains(problem.subject)) continue;
+      if ((own && !involves(problem, *own)) || !is_first_report(problem)) continue;
+      problem.severity = *severity;
+      if (suppressions.covers(problem, problem.subject)) {
+        ++review.suppressed;
+      } else {
+        review.findings.push_back(std::move(problem));
+      }
+    }
+    sort_findings(review.findings);
+    return review;
+  }
+
+ private:
+  bool is_on(const lint::Rule& rule) const { return options_.severities.of(rule.name, rule.group, rule.severity).has_value(); }
+
+  void leave_out(const std::vector<routes::Declaration>& declarations) {
+    for (const routes::Declaration& declaration : declarations) left_out_.insert(declaration.object);
+  }
+
+  void check_table(const LintTable& table, const lint::RuleFilter& wanted) {
+    for (const routes::Declaration* declaration : table.declarations) selected_ += left_out_.erase(declaration->object);
+    routes::TableOptions table_options = options_.table;
+    table_options.profile = table.profile;
+    const size_t first = problems_.size();
+    lint::check(lint::Gateway(input_, table.declarations, table.controller, table_options), wanted, problems_);
+    const std::string flags = flags_for(table, options_.selection);
+    for (size_t i = first; i < problems_.size(); ++i) suggest_explain(problems_[i], flags);
+  }
+
+  void suggest_explain(Problem& problem, const std::string& flags) const {
+    if (problem.example.empty()) return;
+    const bool usual_method = problem.method.empty() || problem.method == "GET";
+    problem.notes.push_back(fmt::format("try: minke explain {}{}{}{}", usual_method ? "" : "-X " + lint::shell_word(problem.method) + " ",
+                                        lint::shell_word(problem.example), input_words_, flags));
+  }
+
+  static bool involves(const Problem& problem, const Sources& own) {
+    return own.contains(problem.source) ||
+           std::ranges::any_of(problem.involved, [&](const auto* object) { return own.contains(object->source); });
+  }
+
+  // Several tables may share a Service or a KongService.
+  bool is_first_report(const Problem& problem) {
+    if (problem.subject == nullptr || !problem.subject->kind.ends_with("Service")) return true;
+    return reported_.emplace(problem.subject, problem.rule + problem.field + problem.message).second;
+  }
+
+  const lint::Input input_;
+  const BuildOptions& options_;
+  const std::string& input_words_;
+  std::deque<Problem> problems_;
+  std::unordered_set<const manifest::Object*> left_out_;  // By the selection.
+  size_t selected_ = 0;
+  std::set<std::pair<const manifest::Object*, std::string>> reported_;
+};
+
+}  // namespace
+
+Review review(manifest::Manifests input, std::optional<manifest::Manifests> base, const BuildOptions& options,
+              const std::string& input_words) {
+  std::optional<Sources> own;
+  if (base) {
+    own = sources_of(input);
+    input = routes::overlay(std::move(*base), std::move(input));
+  }
+  const routes::Catalog catalog(std::move(input));
+  Reviewer reviewer(catalog, options, input_words);
+  reviewer.check_tables();
+  reviewer.check_copies();
+  return reviewer.finish(own);
+}
+
+}  // namespace minke::driver

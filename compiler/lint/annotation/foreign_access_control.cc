@@ -1,0 +1,34 @@
+#include "compiler/lint/annotation/wishes.h"
+#include "compiler/lint/rule.h"
+
+namespace minke::lint {
+namespace {
+
+void check_foreign_access_control(const Gateway& gateway, Report& report) {
+  for (const ForeignWish& wish : find_wishes(gateway, Wish::kRestrictAccess)) {
+    report_wish(wish, "may restrict access, and minke would not enforce it", report).fix =
+        fmt::format("guard the backend in another way, then remove the annotation or give --ignore-annotation {}",
+                    shell_word(wish.annotation->key.value));
+  }
+}
+
+}  // namespace
+
+extern const Rule kForeignAccessControl{
+    .name = "foreign-access-control",
+    .group = Group::kAnnotation,
+    .severity = Severity::kError,
+    .reach = Reach::kServing,
+    .fallout = Fallout::kForbid,
+    .summary = "another controller's annotation restricts access, or may",
+    .help = R"(minke has no authentication, allow-lists or firewall, and runs no snippets, middlewares or
+plugins. Serving this object would open to everyone what was meant to be guarded. The
+annotation counts on the object, and on a Service or KongService that it uses.
+
+Guard the backend in another way, or leave the object to its controller. Then remove the
+annotation, or name it with `--ignore-annotation KEY`. With `--skip-invalid`, the object's paths
+answer 403. No suppression or severity makes `compile` accept it.)",
+    .check_gateway = check_foreign_access_control,
+};
+
+}  // namespace minke::lint

@@ -1,0 +1,32 @@
+#include "compiler/lint/rule.h"
+
+namespace minke::lint {
+namespace {
+
+void check_cross_namespace_reference(const Gateway& gateway, Report& report) {
+  const bool followed = gateway.options.allow_cross_namespace;
+  if (followed && gateway.input.purpose != Purpose::kLint) return;
+  for (const BackendUse& use : gateway.backends()) {
+    if (use.ref->name_space == use.holder().name_space) continue;
+    Problem& problem = report.add(use.holder(), use.ref->name,
+        fmt::format("the Service {} is in another namespace, {}", quote(use.ref->name.value), use.ref->name_space));
+    problem.notes = {"minke sync follows this reference only with --allow-cross-namespace"};
+    if (!followed) problem.severity = Severity::kWarning;
+  }
+}
+
+}  // namespace
+
+extern const Rule kCrossNamespaceReference{
+    .name = "cross-namespace-reference",
+    .group = Group::kReference,
+    .severity = Severity::kNote,
+    .reach = Reach::kServing,
+    .summary = "a backend is a Service of another namespace",
+    .help = R"(An IngressPoint may name a Service of any namespace, and so publish one that its owners meant
+to keep private. `compile` follows the reference. `sync` does so only with
+`--allow-cross-namespace`, and without it the route answers 503.)",
+    .check_gateway = check_cross_namespace_reference,
+};
+
+}  // namespace minke::lint

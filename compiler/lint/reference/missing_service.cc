@@ -1,0 +1,63 @@
+#include <set>
+
+#include "compiler/lint/rule.h"
+#include "compiler/routes/front_ends.h"
+
+namespace minke::lint {
+namespace {
+
+void report_missing_service(const Input& input, const routes::BackendRef& ref, Report& report) {
+  Problem& problem = report.add(*ref.holder, ref.name,
+      fmt::format("there is no Service {} in the namespace {}", quote(ref.name.value), ref.name_space));
+  problem.notes = input.hints(input.catalog.objects().services, ref.name_space, ref.name.value);
+}
+
+// The AWS controller then takes the name for an action, which an annotation defines.
+bool names_alb_action(const Gateway& gateway, const routes::BackendRef& ref) {
+  return ref.port.name == "use-annotation" && gateway.input.purpose == Purpose::kLint;
+}
+
+void check_missing_service(const Gateway& gateway, Report& report) {
+  for (const BackendUse& use : gateway.backends()) {
+    if (use.found->problem != routes::BackendProblem::kServiceMissing || names_alb_action(gateway, *use.ref)) continue;
+    report_missing_service(gateway.input, *use.ref, report);
+  }
+}
+
+// A KongService that no route uses yet is in no table.
+void check_input_missing_service(const Input& input, Report& report) {
+  const manifest::Manifests& objects = input.catalog.objects();
+  std::set<const manifest::KongService*> used;
+  for (const auto& route : objects.kong_routes) {
+    used.insert(input.catalog.kong_service(route->name_space, route->kong_service.value));
+  }
+  for (const auto& service : objects.kong_services) {
+    if (used.contains(service.get())) continue;
+    const routes::BackendRef ref = routes::backend_of(*service);
+    if (routes::resolve(ref, input.catalog, {}).problem == routes::BackendProblem::kServiceMissing) {
+      report_missing_service(input, ref, report);
+    }
+  }
+}
+
+}  // namespace
+
+extern const Rule kMissingService{
+    .name = "missing-service",
+    .group = Group::kReference,
+    .severity = Severity::kWarning,
+    .reach = Reach::kServing,
+    .summary = "a backend names a Service that is not there",
+    .help = R"(A backend's Service must be in the object's own namespace. Input that holds no Service at all
+is taken as partial, and gets no such finding.
+
+In a cluster, or a dump of one, the route answers 503. From files, `compile` falls back on the
+Service's DNS name. A KongRoute without its Service is left out of the table.
+
+If the Service is deployed from elsewhere, check against the cluster with `--onto`. If only
+some of the manifests name their namespace, give `--default-namespace`.)",
+    .check_input = check_input_missing_service,
+    .check_gateway = check_missing_service,
+};
+
+}  // namespace minke::lint

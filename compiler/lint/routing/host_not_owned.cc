@@ -1,0 +1,49 @@
+#include <set>
+
+#include "compiler/lint/rule.h"
+#include "runtime/base/text.h"
+
+namespace minke::lint {
+namespace {
+
+std::vector<const routes::Field*> hosts_named_by(const routes::Declaration& declaration) {
+  std::vector<const routes::Field*> hosts;
+  for (const routes::HostRule& host : declaration.hosts) hosts.push_back(&host.name);
+  for (const routes::TlsRule& rule : declaration.tls) {
+    for (const routes::Field& host : rule.hosts) hosts.push_back(&host);
+  }
+  if (declaration.stream && declaration.stream->mode != StreamMode::kTcp) hosts.push_back(&declaration.stream->listens_on);
+  return hosts;
+}
+
+void check_host_not_owned(const Gateway& gateway, Report& report) {
+  const routes::HostOwners& owners = gateway.options.host_owners;
+  for (const routes::Declaration* declaration : gateway.declarations) {
+    const manifest::Object& object = *declaration->object;
+    std::set<std::string_view> reported;
+    for (const routes::Field* host : hosts_named_by(*declaration)) {
+      if (owners.allows(host->value, object.name_space) || !reported.insert(host->path).second) continue;
+      report.add(object, *host, fmt::format("the namespace {} may not use the host {}", object.name_space, host->value))
+          .notes = {"--host-owner gives it to " + join(*owners.owners_of(host->value), ", ")};
+    }
+  }
+}
+
+}  // namespace
+
+extern const Rule kHostNotOwned{
+    .name = "host-not-owned",
+    .group = Group::kRouting,
+    .severity = Severity::kError,
+    .reach = Reach::kEveryCommand,
+    .fallout = Fallout::kDrop,
+    .summary = "a namespace uses a host that --host-owner gives to others",
+    .help = R"(With `--host-owner HOST=NAMESPACE`, only the namespaces named may have rules, streams and
+certificates for that host. With `--skip-invalid`, the others' are dropped, and their objects'
+other hosts still serve.
+
+Without the flag, every selected namespace is trusted with every host.)",
+    .check_gateway = check_host_not_owned,
+};
+
+}  // namespace minke::lint

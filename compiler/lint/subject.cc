@@ -1,0 +1,140 @@
+#include "compiler/lint/subject.h"
+
+#include <algorithm>
+#include <set>
+
+#include "compiler/lint/annotation/controllers.h"
+#include "compiler/manifest/kinds/field.h"
+
+namespace minke::lint {
+namespace {
+
+using routes::BackendRef;
+using routes::Declaration;
+
+std::string port_key(const BackendRef& ref) {
+  return fmt::format("{}/{}:{}:{}:{}:{}", ref.name_space, ref.name.value, ref.port.name, ref.port.number,
+                     ref.usual_port, ref.external);
+}
+
+SecretUse secret_use(const Declaration& declaration, const routes::TlsRule& rule) {
+  SecretUse use{&declaration, &rule.secret};
+  for (const routes::Field& host : rule.hosts) use.hosts.push_back(&host);
+  if (!rule.hosts.empty()) return use;
+  for (const routes::HostRule& host : declaration.hosts) use.hosts.push_back(&host.name);
+  return use;
+}
+
+// Each route that stays keeps the weightiest reason for its place.
+void drop_implementation_specific(Set& set, const Table& table) {
+  std::vector<Route> kept;
+  Criterion after = Criterion::kLocationOrder;
+  for (Route& route : set.routes) {
+    route.after = after = std::min(after, route.after);
+    const bool by_spec = route.pattern.kind != MatchKind::kRegex && route.pattern.kind != MatchKind::kStringPrefix;
+    if (!by_spec && table.origins[route.origin].kind == "Ingress") continue;
+    kept.push_back(std::move(route));
+    after = Criterion::kLocationOrder;
+  }
+  set.routes = std::move(kept);
+}
+
+}  // namespace
+
+bool Input::ignores(const manifest::Entry& annotation) const {
+  return std::ranges::find(ignored_annotations_, annotation.key.value) != ignored_annotations_.end();
+}
+
+const KeyPair* Input::key_pair(const manifest::Secret& secret) const {
+  const auto [entry, is_new] = key_pairs_.try_emplace(&secret);
+  if (is_new) entry->second = KeyPair::read(secret.certificate.value_or(""), secret.key.value_or(""));
+  return entry->second ? &*entry->second : nullptr;
+}
+
+std::vector<std::string> Input::hints_among(std::span<const manifest::Object* const> objects,
+                                            std::string_view name_space, std::string_view name) {
+  std::vector<std::string_view> neighbours;
+  for (const manifest::Object* object : objects) {
+    if (object->name.value == name) {
+      return {fmt::format("there is one in the namespace {} ({}:{})", object->name_space, object->source->name(),
+                          object->span.line)};
+    }
+    if (object->name_space == name_space) neighbours.push_back(object->name.value);
+  }
+  return manifest::did_you_mean(name, neighbours);
+}
+
+routes::Field BackendUse::port() const {
+  return ref->port.span.line != 0 ? routes::Field{"", ref->port.span, ref->port_field} : ref->name;
+}
+
+bool Gateway::is_ours(const Declaration& declaration) const {
+  return controller == Controller::kMinke || declaration.object->kind != "Ingress";
+}
+
+bool Gateway::is_understood(const Declaration& declaration) const {
+  return is_ours(declaration) || annotating_controller(*declaration.object) == nullptr;
+}
+
+const std::vector<BackendUse>& Gateway::backends() const {
+  if (backends_) return *backends_;
+  backends_.emplace();
+  std::set<std::pair<const manifest::Object*, const routes::Resolution*>> seen;
+  for (const Declaration* declaration : declarations) {
+    for (const BackendRef* ref : declaration->backends()) {
+      if (ref->name.value.empty()) continue;
+      const auto [entry, is_new] = resolutions_.try_emplace(port_key(*ref));
+      if (is_new) entry->second = routes::resolve(*ref, input.catalog, options.backends);
+      if (seen.emplace(ref->holder, &entry->second).second) backends_->push_back({declaration, ref, &entry->second});
+    }
+  }
+  return *backends_;
+}
+
+const std::vector<SecretUse>& Gateway::secrets() const {
+  if (secrets_) return *secrets_;
+  std::vector<SecretUse>& uses = secrets_.emplace();
+  for (const Declaration* declaration : declarations) {
+    for (const routes::TlsRule& rule : declaration->tls) uses.push_back(secret_use(*declaration, rule));
+    if (const auto& stream = declaration->stream) uses.push_back({declaration, &stream->secret, {&stream->listens_on}});
+  }
+  std::erase_if(uses, [](const SecretUse& use) { return use.name->value.empty(); });
+  for (SecretUse& use : uses) use.secret = input.catalog.secret(use.holder().name_space, use.name->value);
+  return uses;
+}
+
+const Table& Gateway::table() const {
+  if (table_) return *table_;
+  const bool unknown = controller == Controller::kOther;
+  for (const Declaration* declaration : declarations) {
+    if (!declaration->object->invalid && (!unknown || is_understood(*declaration))) origins_.push_back(declaration);
+  }
+  table_ = routes::build_table(origins_, input.catalog, options);
+  if (unknown) {
+    for (Set& set : table_->sets) drop_implementation_specific(set, *table_);
+  }
+  return *table_;
+}
+
+std::vector<const manifest::Object*> all_objects(const routes::Catalog& catalog) {
+  std::vector<const manifest::Object*> objects;
+  manifest::for_each_kind([&](auto kind) {
+    for (const auto& object : catalog.objects().*kind) objects.push_back(object.get());
+  });
+  for (const routes::Catalog::Duplicate& duplicate : catalog.duplicates()) objects.push_back(duplicate.copy);
+  return objects;
+}
+
+std::vector<const routes::PathRule*> written_paths(const Declaration& declaration) {
+  std::vector<const routes::PathRule*> paths;
+  for (const routes::PathRule& rule : declaration.paths) {
+    if (paths.empty() || paths.back()->path.path != rule.path.path) paths.push_back(&rule);
+  }
+  return paths;
+}
+
+routes::Field written(const Route& route) {
+  return {route.path, {route.place.line, route.place.column, route.place.length}, route.field};
+}
+
+}  // namespace minke::lint

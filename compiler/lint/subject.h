@@ -1,0 +1,123 @@
+// What rules look at: the whole input, and each table that a gateway would make of it. What several
+// rules need is worked out once, when the first asks.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "compiler/lint/tls/key_pair.h"
+#include "compiler/routes/build_table.h"
+
+namespace minke::lint {
+
+enum class Purpose { kLint, kServe, kAnswer };
+
+class Input {
+ public:
+  Input(const routes::Catalog& objects, Purpose asked_for, std::span<const std::string> ignored_annotations)
+      : catalog(objects), purpose(asked_for), ignored_annotations_(ignored_annotations) {}
+
+  const routes::Catalog& catalog;
+  const Purpose purpose;
+
+  // Whether --ignore-annotation names it.
+  bool ignores(const manifest::Entry& annotation) const;
+
+  // Null unless the Secret holds a certificate that can be read.
+  const KeyPair* key_pair(const manifest::Secret& secret) const;
+
+  // Notes on what a name that none of `objects` has may have been meant for. Each search reads them
+  // all, so after many there are no more hints, and the time stays linear.
+  template <typename T>
+  std::vector<std::string> hints(const manifest::Objects<T>& objects, std::string_view name_space,
+                                 std::string_view name) const {
+    if (objects.size() > hint_budget_) return {};
+    hint_budget_ -= objects.size();
+    std::vector<const manifest::Object*> all;
+    all.reserve(objects.size());
+    for (const auto& object : objects) all.push_back(object.get());
+    return hints_among(all, name_space, name);
+  }
+
+ private:
+  static std::vector<std::string> hints_among(std::span<const manifest::Object* const> objects,
+                                              std::string_view name_space, std::string_view name);
+
+  std::span<const std::string> ignored_annotations_;
+  mutable size_t hint_budget_ = 100'000;
+  mutable std::map<const manifest::Secret*, std::optional<KeyPair>> key_pairs_;
+};
+
+// Who serves a table. Of kOther, only what Kubernetes itself lays down is known.
+enum class Controller { kMinke, kIngressNginx, kOther };
+
+// A Service's port, once for each object that names it.
+struct BackendUse {
+  const routes::Declaration* declaration = nullptr;
+  const routes::BackendRef* ref = nullptr;
+  const routes::Resolution* found = nullptr;
+
+  const manifest::Object& holder() const { return *ref->holder; }
+  routes::Field port() const;
+};
+
+// A Secret, for each TLS entry or stream that names it.
+struct SecretUse {
+  const routes::Declaration* declaration = nullptr;
+  const routes::Field* name = nullptr;
+  std::vector<const routes::Field*> hosts;   // One with no value stands for any host.
+  const manifest::Secret* secret = nullptr;  // Null if the input lacks it.
+
+  const manifest::Object& holder() const { return *declaration->object; }
+};
+
+class Gateway {
+ public:
+  Gateway(const Input& whole, std::vector<const routes::Declaration*> selected, Controller server,
+          const routes::TableOptions& table_options)
+      : input(whole), declarations(std::move(selected)), controller(server), options(table_options) {}
+
+  const Input& input;
+  const std::vector<const routes::Declaration*> declarations;  // In the order of objects.
+  const Controller controller;
+  const routes::TableOptions& options;
+
+  // Whether the object's regexes and annotations mean what they mean to minke. No other controller
+  // reads a kind other than Ingress.
+  bool is_ours(const routes::Declaration& declaration) const;
+
+  // Whether it is ours, or at least has no annotation that could change its meaning.
+  bool is_understood(const routes::Declaration& declaration) const;
+
+  const std::vector<BackendUse>& backends() const;
+  const std::vector<SecretUse>& secrets() const;
+
+  // Without the objects that the API server refuses. Under kOther, also without the objects and the
+  // paths whose meaning is up to the controller.
+  const Table& table() const;
+  const routes::Declaration& origin(uint32_t number) const { return *origins_[number]; }
+  const manifest::Object& object_of(const Route& route) const { return *origin(route.origin).object; }
+
+ private:
+  mutable std::unordered_map<std::string, routes::Resolution> resolutions_;
+  mutable std::optional<std::vector<BackendUse>> backends_;
+  mutable std::optional<std::vector<SecretUse>> secrets_;
+  mutable std::optional<Table> table_;
+  mutable std::vector<const routes::Declaration*> origins_;
+};
+
+// Every object of every kind, with the copies of those that are defined twice.
+std::vector<const manifest::Object*> all_objects(const routes::Catalog& catalog);
+
+// Each path once: a KongRoute repeats its paths for each of its hosts.
+std::vector<const routes::PathRule*> written_paths(const routes::Declaration& declaration);
+
+// Where a route is written.
+routes::Field written(const Route& route);
+
+}  // namespace minke::lint

@@ -1,1 +1,1 @@
-minke_component(input USES core render cluster driver routes manifest diag artifact base)
+minke_component(input USES core render cluster driver lint routes manifest diag artifact base)

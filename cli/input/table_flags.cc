@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/input/settings.h"
 #include "runtime/base/text.h"
 
 namespace minke::cli {
@@ -61,6 +62,7 @@ void declare_routing(Flags& flags, driver::BuildOptions& options) {
                "Allow only these namespaces to have rules and certificates for a host").repeatable = true;
   flags.option("--ignore-annotation", "KEY", options.ignored_annotations,
                "Accept another controller's annotation, although minke does not honour it");
+  declare_settings(flags, options.severities);
 }
 
 void declare_skip_invalid(Flags& flags, driver::BuildOptions& options) {

@@ -7,7 +7,7 @@ namespace minke::cli {
 
 // The flags that say which objects go into a table, and how. Each group sets a part of `options`.
 void declare_selection(Flags& flags, routes::Selection& selection);
-void declare_routing(Flags& flags, driver::BuildOptions& options);
+void declare_routing(Flags& flags, driver::BuildOptions& options);  // And .minke.yaml.
 void declare_skip_invalid(Flags& flags, driver::BuildOptions& options);
 
 Flag& declare_profile(Flags& flags, std::string names, Profile& profile, std::string help);

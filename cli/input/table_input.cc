@@ -24,8 +24,7 @@ void TableInput::declare(Flags& flags) {
 Result<std::optional<driver::Build>> TableInput::build(manifest::Manifests from) const {
   auto built = driver::build(std::move(from), options);
   if (!built) return fail(built);
-  const Painter paint = Painter::for_errors();
-  for (const Finding& finding : built->findings) print_error(finding_text(finding, paint) + "\n");
+  print_error(findings_text(built->findings, Painter::for_errors()));
   for (const std::string& note : built->notes) report_note(note);
   if (built->refused) return std::nullopt;
   if (built->selected.empty() && !manifests.allow_empty) {

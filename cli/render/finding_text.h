@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "cli/core/terminal.h"
@@ -9,5 +10,8 @@ namespace minke::cli {
 
 // The finding and its place, for people.
 std::string finding_text(const Finding& finding, const Painter& paint);
+
+// Each of them, and an empty line after it.
+std::string findings_text(std::span<const Finding> findings, const Painter& paint);
 
 }  // namespace minke::cli

@@ -35,10 +35,13 @@ extern const Rule kMissingService;
 extern const Rule kMisspeltAnnotation;
 extern const Rule kNoReadyEndpoints;
 extern const Rule kRegexInLiteralPath;
+extern const Rule kRouteTakeover;
 extern const Rule kStreamConflict;
 extern const Rule kTlsHostWithoutRule;
 extern const Rule kTlsModeMismatch;
 extern const Rule kUnmatchablePath;
+extern const Rule kUnprovenRoute;
+extern const Rule kUnreachableRoute;
 extern const Rule kUnrenderedInput;
 extern const Rule kUnresolvedPortName;
 extern const Rule kUnusableSecret;
@@ -75,11 +78,11 @@ std::vector<Rule> list_rules() {
       kMisspeltAnnotation,
       kNoReadyEndpoints,
       kRegexInLiteralPath,
-      kStreamConflict,
+      kRouteTakeover, kStreamConflict,
       kTlsHostWithoutRule,
       kTlsModeMismatch,
       kUnmatchablePath,
-      kUnrenderedInput,
+      kUnprovenRoute, kUnreachableRoute, kUnrenderedInput,
       kUnresolvedPortName,
       kUnusableSecret,
   };

@@ -116,6 +116,11 @@ const Table& Gateway::table() const {
   return *table_;
 }
 
+const prove::Reachability& Gateway::reachability() const {
+  if (!reachability_) reachability_ = prove::find_reachability(table());
+  return *reachability_;
+}
+
 std::vector<const manifest::Object*> all_objects(const routes::Catalog& catalog) {
   std::vector<const manifest::Object*> objects;
   manifest::for_each_kind([&](auto kind) {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "compiler/lint/tls/key_pair.h"
+#include "compiler/prove/reach.h"
 #include "compiler/routes/build_table.h"
 
 namespace minke::lint {
@@ -100,6 +101,7 @@ class Gateway {
   // Without the objects that the API server refuses. Under kOther, also without the objects and the
   // paths whose meaning is up to the controller.
   const Table& table() const;
+  const prove::Reachability& reachability() const;
   const routes::Declaration& origin(uint32_t number) const { return *origins_[number]; }
   const manifest::Object& object_of(const Route& route) const { return *origin(route.origin).object; }
 
@@ -108,6 +110,7 @@ class Gateway {
   mutable std::optional<std::vector<BackendUse>> backends_;
   mutable std::optional<std::vector<SecretUse>> secrets_;
   mutable std::optional<Table> table_;
+  mutable std::optional<prove::Reachability> reachability_;
   mutable std::vector<const routes::Declaration*> origins_;
 };
 

@@ -23,13 +23,12 @@ extern const Rule kDuplicateObject{
     .group = Group::kReference,
     .severity = Severity::kWarning,
     .reach = Reach::kEveryCommand,
-    .fallout = Fallout::kStop,
     .summary = "one object is defined twice",
     .help = R"(Two objects have the same kind, namespace and name, so the one applied last replaces the other.
 
 The commands that need one table accept identical copies. To them, copies that differ are an
-error, even with `--skip-invalid`. If the copies are for different clusters, give minke one
-cluster's folder at a time.)",
+error, and with `--skip-invalid` the paths of both answer 503. If the copies are for different
+clusters, give minke one cluster's folder at a time.)",
     .check_input = check_duplicate_object,
 };
 

@@ -14,7 +14,8 @@ std::vector<const SecretUse*> first_uses(const Gateway& gateway) {
 }
 
 std::string_view lacking_keys(const manifest::Secret& secret) {
-  if (secret.certificate) return secret.key ? "" : "tls.key";
+  const bool has_key = secret.key || secret.annotation("minke.org/key-removed") != nullptr;
+  if (secret.certificate) return has_key ? "" : "tls.key";
   if (secret.key) return "tls.crt";
   return secret.type == "kubernetes.io/tls" && !secret.uid.empty() ? "" : "tls.crt or tls.key";
 }

@@ -1,0 +1,174 @@
+#include <algorithm>
+#include <filesystem>
+
+#include "cli/core/terminal.h"
+#include "cli/input/manifest_input.h"
+#include "cli/input/settings.h"
+#include "cli/input/table_flags.h"
+#include "cli/render/finding_formats.h"
+#include "cli/render/finding_text.h"
+#include "cli/render/rule_text.h"
+#include "compiler/driver/baseline.h"
+#include "compiler/driver/review.h"
+#include "compiler/lint/catalogue.h"
+#include "runtime/base/text.h"
+
+namespace minke::cli {
+namespace {
+
+// "1 error, 2 warnings in 40 objects; 3 suppressed"
+std::string review_summary(const driver::Review& review, size_t objects, size_t in_baseline) {
+  std::vector<std::string> counts;
+  for (const Severity severity : {Severity::kError, Severity::kWarning, Severity::kNote}) {
+    const size_t count = std::ranges::count(review.findings, severity, &Finding::severity);
+    if (count > 0) counts.push_back(plural(count, severity_name(severity)));
+  }
+  std::string text = fmt::format("{} in {}", counts.empty() ? "no findings" : join(counts, ", "), plural(objects, "object"));
+  if (review.left_out > 0) text += fmt::format("; {} not selected", review.left_out);
+  if (review.suppressed > 0) text += fmt::format("; {} suppressed", review.suppressed);
+  if (in_baseline > 0) text += fmt::format("; {} in the baseline", in_baseline);
+  return text + "\n";
+}
+
+class Lint : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.arguments("INPUT", input_.paths, "Files, folders, or - for standard input");
+    flags.choice("--format", format_, {"text", "json", "sarif", "junit", "github", "gitlab", "markdown"},
+                 "The form of the findings; markdown is for --list-rules");
+    flags.choice("--fail-on", fail_on_, {"error", "warning", "note", "never"}, "The least severity that gives exit status 1");
+    flags.option("--severity", "RULE=LEVEL", severities_, "Set a rule or a group to off, note, warning or error");
+    flags.option("--baseline", "FILE", baseline_, "Leave out the findings that this file lists");
+    flags.option("--write-baseline", "FILE", new_baseline_, "Accept the present findings, by writing them to this file");
+    flags.option("--explain", "RULE", explained_, "Print a rule's help, and exit");
+    flags.toggle("--list-rules", list_rules_, "List the rules, and exit");
+    input_.declare(flags);
+    input_.declare_onto(flags);
+    declare_selection(flags, options_.selection);
+    declare_routing(flags, options_);
+  }
+
+  Result<int> run() override {
+    if (!explained_.empty()) return explain_rule();
+    if (list_rules_) return list_rules();
+    if (format_ == "markdown") return fail("--format markdown is only for --list-rules");
+    if (const auto set = set_severities(); !set) return fail(set);
+    auto own = input_.read_own();
+    if (!own) return fail(own);
+    const size_t objects = own->object_count;
+    const bool is_empty = objects == 0 && own->findings.empty();
+    auto review = review_input(std::move(*own));
+    if (!review) return fail(review);
+    if (is_empty && !input_.allow_empty) {
+      print_error(findings_text(review->findings, Painter::for_errors()));
+      return fail("the input holds no Kubernetes object; if that is meant, add --allow-empty");
+    }
+    return new_baseline_.empty() ? report(*review, objects) : accept(*review);
+  }
+
+ private:
+  Result<int> explain_rule() const {
+    const lint::Rule* rule = lint::find_rule(explained_);
+    if (rule == nullptr) {
+      const auto meant = closest(explained_, lint::rule_and_group_names());
+      return fail("there is no rule \"{}\"; {}", explained_,
+                  meant && lint::find_rule(*meant) != nullptr ? fmt::format("did you mean {}?", *meant) : "see minke lint --list-rules");
+    }
+    print(format_ == "json" ? rules_json({rule, 1}) : rule_help_text(*rule));
+    return kExitFine;
+  }
+
+  int list_rules() const {
+    const std::vector<lint::Rule>& rules = lint::all_rules();
+    print(format_ == "json" ? rules_json(rules) : format_ == "markdown" ? rules_markdown(rules) : rule_list_text(rules));
+    return kExitFine;
+  }
+
+  Result<> set_severities() {
+    for (const std::string& assignment : severities_) {
+      const std::vector<std::string_view> sides = split(assignment, '=');
+      if (sides.size() != 2) return fail("--severity takes RULE=LEVEL, not \"{}\"", assignment);
+      if (const auto set = set_severity(options_.severities, sides[0], sides[1]); !set) return fail("--severity: {}", set.error());
+    }
+    return {};
+  }
+
+  // What names this input to another command.
+  std::string input_words() const {
+    constexpr size_t kMostPaths = 8;
+    std::string words;
+    for (const std::string& path : input_.paths) words += " " + lint::shell_word(path);
+    if (input_.paths.size() > kMostPaths) words = " INPUT...";
+    if (!input_.onto.empty()) words += " --onto " + lint::shell_word(input_.onto);
+    const std::string& name_space = input_.read_options.default_namespace;
+    return name_space == "default" ? words : words + " --default-namespace " + lint::shell_word(name_space);
+  }
+
+  Result<driver::Review> review_input(manifest::Manifests own) const {
+    if (input_.onto.empty()) return driver::review(std::move(own), std::nullopt, options_, input_words());
+    auto base = input_.read_base();
+    if (!base) return fail(base);
+    return driver::review(std::move(own), std::move(*base), options_, input_words());
+  }
+
+  Result<int> accept(const driver::Review& review) const {
+    for (const std::string& path : input_.paths) {
+      std::error_code absent;
+      if (std::filesystem::equivalent(path, new_baseline_, absent)) return fail("{} is both an input and the baseline", path);
+    }
+    if (const auto written = driver::write_baseline(new_baseline_, review.findings); !written) return fail(written);
+    print_error(fmt::format("wrote {}: {}\n", printable(new_baseline_), plural(review.findings.size(), "finding")));
+    return kExitFine;
+  }
+
+  std::optional<Severity> failing_severity() const {
+    for (const Severity severity : {Severity::kError, Severity::kWarning, Severity::kNote}) {
+      if (fail_on_ == severity_name(severity)) return severity;
+    }
+    return std::nullopt;
+  }
+
+  std::string formatted(Findings findings) const {
+    if (format_ == "json") return findings_json(findings);
+    if (format_ == "sarif") return findings_sarif(findings);
+    if (format_ == "junit") return findings_junit(findings, failing_severity());
+    if (format_ == "github") return findings_github(findings);
+    if (format_ == "gitlab") return findings_gitlab(findings);
+    return findings_text(findings, Painter::for_output());
+  }
+
+  Result<int> report(driver::Review& review, size_t objects) const {
+    size_t in_baseline = 0;
+    if (!baseline_.empty()) {
+      const auto baseline = driver::Baseline::read(baseline_);
+      if (!baseline) return fail(baseline);
+      in_baseline = baseline->remove_known(review.findings);
+    }
+    print(formatted(review.findings));
+    if (format_ == "text" || format_ == "github") print_error(review_summary(review, objects, in_baseline));
+    if (review.selected == 0 && review.left_out > 0) report_warning("the selection leaves no Ingress, KongRoute or IngressPoint");
+    const auto least = failing_severity();
+    const bool failed = least && std::ranges::any_of(review.findings, [&](const Finding& found) { return found.severity >= *least; });
+    return failed ? kExitFound : kExitFine;
+  }
+
+  ManifestInput input_;
+  driver::BuildOptions options_;
+  std::string format_ = "text";
+  std::string fail_on_ = "error";
+  std::vector<std::string> severities_;
+  std::string baseline_;
+  std::string new_baseline_;
+  std::string explained_;
+  bool list_rules_ = false;
+};
+
+const Registration<Lint> kLint({
+    .name = "lint",
+    .summary = "Find what is wrong with manifests, as the API server would and beyond",
+    .examples = {"minke lint k8s/", "helm template shop ./chart | minke lint --fail-on warning",
+                 "minke lint k8s/ --onto cluster --format github", "minke lint --explain unreachable-route"},
+});
+
+}  // namespace
+}  // namespace minke::cli

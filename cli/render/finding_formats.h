@@ -1,0 +1,32 @@
+// Findings for programs and for CI systems. Each format is a whole document.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compiler/diag/finding.h"
+
+namespace minke::cli {
+
+using Findings = std::span<const Finding>;
+
+std::string findings_json(Findings findings);
+std::string findings_sarif(Findings findings);
+std::string findings_github(Findings findings);
+std::string findings_gitlab(Findings findings);
+
+// A finding below `fail_on` is a skipped test, so that the report agrees with the exit status.
+std::string findings_junit(Findings findings, std::optional<Severity> fail_on);
+
+// The message, the notes and the fix, each escaped for a terminal, with `separator` between them.
+std::string full_message(const Finding& finding, std::string_view separator);
+
+// As CI systems want it: relative to the current folder if it lies there, and with no "./".
+std::string repository_path(const Finding& finding);
+
+// For each finding, an id that no other has, and that stays when lines move.
+std::vector<std::string> unique_ids(Findings findings);
+
+}  // namespace minke::cli

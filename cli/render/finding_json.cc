@@ -1,0 +1,52 @@
+// minke's own JSON, and GitLab's Code Quality report.
+#include <algorithm>
+#include <array>
+
+#include "cli/render/finding_formats.h"
+#include "runtime/base/json.h"
+
+namespace minke::cli {
+namespace {
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json finding_json(const Finding& finding) {
+  return {{"rule", finding.rule},
+          {"group", group_name(finding.group)},
+          {"severity", severity_name(finding.severity)},
+          {"message", finding.message},
+          {"file", finding.source ? finding.source->name() : ""},
+          {"line", std::max(finding.span.line, 1U)},
+          {"column", std::max(finding.span.column, 1U)},
+          {"object", text_or_null(finding.object)},
+          {"field", text_or_null(finding.field)},
+          {"example", text_or_null(finding.example)},
+          {"notes", finding.notes},
+          {"fix", text_or_null(finding.fix)},
+          {"helm_template", text_or_null(finding.helm_template)}};
+}
+
+}  // namespace
+
+std::string findings_json(Findings findings) {
+  Json report = {{"findings", Json::array()}};
+  for (const Finding& finding : findings) report["findings"].push_back(finding_json(finding));
+  return json_text(report);
+}
+
+std::string findings_gitlab(Findings findings) {
+  constexpr std::array kSeverities = {"info", "minor", "major"};
+  const std::vector<std::string> ids = unique_ids(findings);
+  Json report = Json::array();
+  for (const Finding& finding : findings) {
+    const Json lines = {{"begin", std::max(finding.span.line, 1U)}};
+    report.push_back({{"description", full_message(finding, "; ")},
+                      {"check_name", finding.rule},
+                      {"fingerprint", ids[report.size()]},
+                      {"severity", kSeverities[static_cast<size_t>(finding.severity)]},
+                      {"location", {{"path", repository_path(finding)}, {"lines", lines}}}});
+  }
+  return json_text(report);
+}
+
+}  // namespace minke::cli

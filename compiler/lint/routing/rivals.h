@@ -1,0 +1,27 @@
+// What the rules on reachability share: going through the paths, and naming the routes that beat one.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "compiler/lint/rule.h"
+
+namespace minke::lint {
+
+// One route in its set, with what is proven of it.
+struct Contest {
+  const Gateway& gateway;
+  const Set& set;
+  uint32_t number = 0;
+  const prove::Reach& reach;
+
+  const Route& route() const { return set.routes[number]; }
+};
+
+// Every route that stands for a written path, and so no default backend.
+void for_each_path(const Gateway& gateway, const std::function<void(const Contest&)>& visit);
+
+// Adds the notes, the example and the fix. `share` is what each rival takes of the route's requests.
+void name_rivals(const Contest& contest, std::span<const prove::Rival> rivals, std::string_view share, Problem& problem);
+
+}  // namespace minke::lint

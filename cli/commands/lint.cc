@@ -23,7 +23,8 @@ std::string review_summary(const driver::Review& review, size_t objects, size_t 
     const size_t count = std::ranges::count(review.findings, severity, &Finding::severity);
     if (count > 0) counts.push_back(plural(count, severity_name(severity)));
   }
-  std::string text = fmt::format("{} in {}", counts.empty() ? "no findings" : join(counts, ", "), plural(objects, "object"));
+  std::string text = fmt::format("{} in {}", counts.empty() ? "no findings" : join(counts, ", "),
+                                 plural(objects, "object"));
   if (review.left_out > 0) text += fmt::format("; {} not selected", review.left_out);
   if (review.suppressed > 0) text += fmt::format("; {} suppressed", review.suppressed);
   if (in_baseline > 0) text += fmt::format("; {} in the baseline", in_baseline);
@@ -34,12 +35,16 @@ class Lint : public Command {
  public:
   void declare(Flags& flags) override {
     flags.arguments("INPUT", input_.paths, "Files, folders, or - for standard input");
-    flags.choice("--format", format_, {"text", "json", "sarif", "junit", "github", "gitlab", "markdown"},
+    flags.choice("--format", format_,
+                 {"text", "json", "sarif", "junit", "github", "gitlab", "markdown"},
                  "The form of the findings; markdown is for --list-rules");
-    flags.choice("--fail-on", fail_on_, {"error", "warning", "note", "never"}, "The least severity that gives exit status 1");
-    flags.option("--severity", "RULE=LEVEL", severities_, "Set a rule or a group to off, note, warning or error");
+    flags.choice("--fail-on", fail_on_, {"error", "warning", "note", "never"},
+                 "The least severity that gives exit status 1");
+    flags.option("--severity", "RULE=LEVEL", severities_,
+                 "Set a rule or a group to off, note, warning or error");
     flags.option("--baseline", "FILE", baseline_, "Leave out the findings that this file lists");
-    flags.option("--write-baseline", "FILE", new_baseline_, "Accept the present findings, by writing them to this file");
+    flags.option("--write-baseline", "FILE", new_baseline_,
+                 "Accept the present findings, by writing them to this file");
     flags.option("--explain", "RULE", explained_, "Print a rule's help, and exit");
     flags.toggle("--list-rules", list_rules_, "List the rules, and exit");
     input_.declare(flags);
@@ -72,7 +77,9 @@ class Lint : public Command {
     if (rule == nullptr) {
       const auto meant = closest(explained_, lint::rule_and_group_names());
       return fail("there is no rule \"{}\"; {}", explained_,
-                  meant && lint::find_rule(*meant) != nullptr ? fmt::format("did you mean {}?", *meant) : "see minke lint --list-rules");
+                  meant && lint::find_rule(*meant) != nullptr
+                      ? fmt::format("did you mean {}?", *meant)
+                      : "see minke lint --list-rules");
     }
     print(format_ == "json" ? rules_json({rule, 1}) : rule_help_text(*rule));
     return kExitFine;
@@ -80,7 +87,9 @@ class Lint : public Command {
 
   int list_rules() const {
     const std::vector<lint::Rule>& rules = lint::all_rules();
-    print(format_ == "json" ? rules_json(rules) : format_ == "markdown" ? rules_markdown(rules) : rule_list_text(rules));
+    print(format_ == "json"       ? rules_json(rules)
+          : format_ == "markdown" ? rules_markdown(rules)
+                                  : rule_list_text(rules));
     return kExitFine;
   }
 
@@ -88,7 +97,8 @@ class Lint : public Command {
     for (const std::string& assignment : severities_) {
       const std::vector<std::string_view> sides = split(assignment, '=');
       if (sides.size() != 2) return fail("--severity takes RULE=LEVEL, not \"{}\"", assignment);
-      if (const auto set = set_severity(options_.severities, sides[0], sides[1]); !set) return fail("--severity: {}", set.error());
+      if (const auto set = set_severity(options_.severities, sides[0], sides[1]); !set)
+        return fail("--severity: {}", set.error());
     }
     return {};
   }
@@ -101,11 +111,13 @@ class Lint : public Command {
     if (input_.paths.size() > kMostPaths) words = " INPUT...";
     if (!input_.onto.empty()) words += " --onto " + lint::shell_word(input_.onto);
     const std::string& name_space = input_.read_options.default_namespace;
-    return name_space == "default" ? words : words + " --default-namespace " + lint::shell_word(name_space);
+    return name_space == "default" ? words
+                                   : words + " --default-namespace " + lint::shell_word(name_space);
   }
 
   Result<driver::Review> review_input(manifest::Manifests own) const {
-    if (input_.onto.empty()) return driver::review(std::move(own), std::nullopt, options_, input_words());
+    if (input_.onto.empty())
+      return driver::review(std::move(own), std::nullopt, options_, input_words());
     auto base = input_.read_base();
     if (!base) return fail(base);
     return driver::review(std::move(own), std::move(*base), options_, input_words());
@@ -114,10 +126,13 @@ class Lint : public Command {
   Result<int> accept(const driver::Review& review) const {
     for (const std::string& path : input_.paths) {
       std::error_code absent;
-      if (std::filesystem::equivalent(path, new_baseline_, absent)) return fail("{} is both an input and the baseline", path);
+      if (std::filesystem::equivalent(path, new_baseline_, absent))
+        return fail("{} is both an input and the baseline", path);
     }
-    if (const auto written = driver::write_baseline(new_baseline_, review.findings); !written) return fail(written);
-    print_error(fmt::format("wrote {}: {}\n", printable(new_baseline_), plural(review.findings.size(), "finding")));
+    if (const auto written = driver::write_baseline(new_baseline_, review.findings); !written)
+      return fail(written);
+    print_error(fmt::format("wrote {}: {}\n", printable(new_baseline_),
+                            plural(review.findings.size(), "finding")));
     return kExitFine;
   }
 
@@ -145,10 +160,14 @@ class Lint : public Command {
       in_baseline = baseline->remove_known(review.findings);
     }
     print(formatted(review.findings));
-    if (format_ == "text" || format_ == "github") print_error(review_summary(review, objects, in_baseline));
-    if (review.selected == 0 && review.left_out > 0) report_warning("the selection leaves no Ingress, KongRoute or IngressPoint");
+    if (format_ == "text" || format_ == "github")
+      print_error(review_summary(review, objects, in_baseline));
+    if (review.selected == 0 && review.left_out > 0)
+      report_warning("the selection leaves no Ingress, KongRoute or IngressPoint");
     const auto least = failing_severity();
-    const bool failed = least && std::ranges::any_of(review.findings, [&](const Finding& found) { return found.severity >= *least; });
+    const bool failed = least && std::ranges::any_of(review.findings, [&](const Finding& found) {
+                          return found.severity >= *least;
+                        });
     return failed ? kExitFound : kExitFine;
   }
 
@@ -167,7 +186,8 @@ const Registration<Lint> kLint({
     .name = "lint",
     .summary = "Find what is wrong with manifests, as the API server would and beyond",
     .examples = {"minke lint k8s/", "helm template shop ./chart | minke lint --fail-on warning",
-                 "minke lint k8s/ --onto cluster --format github", "minke lint --explain unreachable-route"},
+                 "minke lint k8s/ --onto cluster --format github",
+                 "minke lint --explain unreachable-route"},
 });
 
 }  // namespace

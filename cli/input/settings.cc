@@ -33,10 +33,25 @@ struct Setting {
 };
 
 constexpr std::array<Setting, 20> kSettings = {{
-    {"all-classes", Form::kSwitch}, {"allow-empty", Form::kSwitch}, {"backend", Form::kList}, {"baseline"}, {"claim"},
-    {"class", Form::kList}, {"cluster-domain"}, {"default-namespace"}, {"endpoints"}, {"exclude", Form::kAddedList},
-    {"fail-on"}, {"format"}, {"host-owner", Form::kAddedList}, {"ignore-annotation", Form::kAddedList},
-    {"namespace", Form::kList}, {"profile"}, {"rules", Form::kRules}, {"selector"}, {"skip-invalid", Form::kSwitch},
+    {"all-classes", Form::kSwitch},
+    {"allow-empty", Form::kSwitch},
+    {"backend", Form::kList},
+    {"baseline"},
+    {"claim"},
+    {"class", Form::kList},
+    {"cluster-domain"},
+    {"default-namespace"},
+    {"endpoints"},
+    {"exclude", Form::kAddedList},
+    {"fail-on"},
+    {"format"},
+    {"host-owner", Form::kAddedList},
+    {"ignore-annotation", Form::kAddedList},
+    {"namespace", Form::kList},
+    {"profile"},
+    {"rules", Form::kRules},
+    {"selector"},
+    {"skip-invalid", Form::kSwitch},
     {"target", Form::kList},
 }};
 
@@ -50,7 +65,8 @@ fs::path find_settings() {
   std::error_code ignored;
   const fs::path start = fs::current_path(ignored);
   for (fs::path folder = start;; folder = folder.parent_path()) {
-    if (fs::exists(fs::symlink_status(folder / kSettingsName, ignored))) return (folder / kSettingsName).lexically_relative(start);
+    if (fs::exists(fs::symlink_status(folder / kSettingsName, ignored)))
+      return (folder / kSettingsName).lexically_relative(start);
     if (!folder.has_relative_path()) return {};
   }
 }
@@ -62,7 +78,8 @@ std::string glob_under(const fs::path& folder, std::string_view glob) {
   const bool any_depth = glob.find('/') >= glob.size() - 1;
   for (; glob.starts_with("../"); glob.remove_prefix(3)) base = base.parent_path();
   std::string escaped;
-  for (const char c : base.string()) escaped += std::string_view("*?[\\").contains(c) ? std::string{'\\', c} : std::string{c};
+  for (const char c : base.string())
+    escaped += std::string_view("*?[\\").contains(c) ? std::string{'\\', c} : std::string{c};
   return fmt::format("{}/{}{}", escaped, any_depth ? "**/" : "", glob);
 }
 
@@ -78,9 +95,12 @@ class SettingsFile {
     if (!trees) return fail_at(trees.error().span, trees.error().message);
     if (trees->empty()) return {};
     const Node& root = trees->front().root;
-    if (trees->size() > 1) return fail_at((*trees)[1].root.span, "settings are one document, and this is a second");
-    if (const Span rest = trees->front().ignored; rest.line != 0) return fail_at(rest, "this is indented less than the first line");
-    if (!root.is(NodeType::kMap)) return fail_at(root.span, "settings are a map, such as profile: kubernetes");
+    if (trees->size() > 1)
+      return fail_at((*trees)[1].root.span, "settings are one document, and this is a second");
+    if (const Span rest = trees->front().ignored; rest.line != 0)
+      return fail_at(rest, "this is indented less than the first line");
+    if (!root.is(NodeType::kMap))
+      return fail_at(root.span, "settings are a map, such as profile: kubernetes");
     for (const Node& entry : root.children) {
       if (const auto applied = apply_entry(entry); !applied) return applied;
     }
@@ -95,14 +115,20 @@ class SettingsFile {
   Result<> apply_entry(const Node& entry) {
     const auto* const setting = std::ranges::find(kSettings, entry.key, &Setting::key);
     if (setting == kSettings.end()) return unknown_setting(entry);
-    if (entry.replaces_line != 0) return fail_at(entry.key_span, fmt::format("{} is also set on line {}", entry.key, entry.replaces_line));
+    if (entry.replaces_line != 0)
+      return fail_at(entry.key_span,
+                     fmt::format("{} is also set on line {}", entry.key, entry.replaces_line));
     if (entry.is(NodeType::kNull)) return {};
     if (setting->form == Form::kRules) return apply_rules(entry);
-    if (setting->form == Form::kSwitch && !entry.is(NodeType::kBool)) return fail_at(entry.span, fmt::format("{} takes true or false", entry.key));
+    if (setting->form == Form::kSwitch && !entry.is(NodeType::kBool))
+      return fail_at(entry.span, fmt::format("{} takes true or false", entry.key));
     const bool takes_list = setting->form == Form::kList || setting->form == Form::kAddedList;
-    for (const Node& value : takes_list && entry.is(NodeType::kList) ? entry.children : std::span(&entry, 1)) {
+    for (const Node& value :
+         takes_list&& entry.is(NodeType::kList) ? entry.children : std::span(&entry, 1)) {
       if (value.is(NodeType::kList) || value.is(NodeType::kMap) || value.text.empty()) {
-        return fail_at(value.span, fmt::format("{} takes {}", entry.key, takes_list ? "a string, or a list of strings" : "one string"));
+        return fail_at(value.span,
+                       fmt::format("{} takes {}", entry.key,
+                                   takes_list ? "a string, or a list of strings" : "one string"));
       }
       if (const auto applied = apply_value(*setting, value); !applied) return applied;
     }
@@ -114,26 +140,33 @@ class SettingsFile {
     keys.reserve(kSettings.size());
     for (const Setting& setting : kSettings) keys.push_back(setting.key);
     std::string hint = suggestion(entry.key, keys);
-    if (hint.empty()) hint = "; the settings are " + join(std::vector<std::string>(keys.begin(), keys.end()), ", ");
+    if (hint.empty())
+      hint = "; the settings are " + join(std::vector<std::string>(keys.begin(), keys.end()), ", ");
     return fail_at(entry.key_span, fmt::format("there is no setting \"{}\"{}", entry.key, hint));
   }
 
   Result<> apply_rules(const Node& rules) {
-    if (!rules.is(NodeType::kMap)) return fail_at(rules.span, "rules takes a map, such as missing-service: off");
+    if (!rules.is(NodeType::kMap))
+      return fail_at(rules.span, "rules takes a map, such as missing-service: off");
     for (const Node& rule : rules.children) {
-      if (const auto set = set_severity(severities_, rule.key, rule.text); !set) return fail_at(rule.key_span, set.error());
+      if (const auto set = set_severity(severities_, rule.key, rule.text); !set)
+        return fail_at(rule.key_span, set.error());
     }
     return {};
   }
 
-  bool is_given(std::string_view name) const { return flags_.find(name) != nullptr && flags_.find(name)->given; }
+  bool is_given(std::string_view name) const {
+    return flags_.find(name) != nullptr && flags_.find(name)->given;
+  }
 
   // Null if this command has no use for the setting, or the command line overrides it.
   const Flag* flag_for(const Setting& setting) const {
     const std::string_view key = setting.key;
-    if (key == "format" && flags_.find("--fail-on") == nullptr) return nullptr;  // Other commands have other formats.
+    if (key == "format" && flags_.find("--fail-on") == nullptr)
+      return nullptr;  // Other commands have other formats.
     const bool chooses_class = key == "class" || key == "all-classes" || key == "claim";
-    if (chooses_class && (is_given("--class") || is_given("--all-classes") || is_given("--claim"))) return nullptr;
+    if (chooses_class && (is_given("--class") || is_given("--all-classes") || is_given("--claim")))
+      return nullptr;
     const Flag* flag = flags_.find(fmt::format("--{}", key));
     return flag != nullptr && (!flag->given || setting.form == Form::kAddedList) ? flag : nullptr;
   }
@@ -142,12 +175,14 @@ class SettingsFile {
     const Flag* flag = flag_for(setting);
     if (flag == nullptr || (setting.form == Form::kSwitch && value.integer == 0)) return {};
     std::string text(value.text);
-    if (setting.key == "exclude") text = glob_under(path_.has_parent_path() ? path_.parent_path() : ".", text);
+    if (setting.key == "exclude")
+      text = glob_under(path_.has_parent_path() ? path_.parent_path() : ".", text);
     if (setting.key == "baseline") text = (path_.parent_path() / text).lexically_normal();
     const auto accepted = flag->accept(text);
     if (accepted) return {};
     const std::vector<std::string_view> choices(flag->choices.begin(), flag->choices.end());
-    return fail_at(value.span, accepted.error().substr(std::string_view("--").size()) + suggestion(text, choices));
+    return fail_at(value.span, accepted.error().substr(std::string_view("--").size()) +
+                                   suggestion(text, choices));
   }
 
   fs::path path_;
@@ -164,23 +199,32 @@ void declare_settings(Flags& flags, driver::Severities& severities) {
     return Result<>();
   };
   flags.group("Settings");
-  flags.custom("--config", "FILE", set_name, "Read defaults from this file").default_text = "the nearest .minke.yaml";
-  flags.custom("--no-config", "", [](const std::string&) { return Result<>(); }, "Read no such file");
+  flags.custom("--config", "FILE", set_name, "Read defaults from this file").default_text =
+      "the nearest .minke.yaml";
+  flags.custom(
+      "--no-config", "", [](const std::string&) { return Result<>(); }, "Read no such file");
   flags.after_parsing([named, &severities](const Flags& parsed) -> Result<> {
     const bool is_named = parsed.find("--config")->given;
-    if (parsed.find("--no-config")->given) return is_named ? fail("give --config or --no-config, not both") : Result<>();
+    if (parsed.find("--no-config")->given)
+      return is_named ? fail("give --config or --no-config, not both") : Result<>();
     const fs::path path = is_named ? fs::path(*named) : find_settings();
     return is_named || !path.empty() ? SettingsFile(path, parsed, severities).apply() : Result<>();
   });
 }
 
-Result<> set_severity(driver::Severities& severities, std::string_view name, std::string_view level) {
+Result<> set_severity(driver::Severities& severities, std::string_view name,
+                      std::string_view level) {
   constexpr std::array<std::string_view, 4> kLevels = {"note", "warning", "error", "off"};
   const auto names = lint::rule_and_group_names();
-  if (std::ranges::find(names, name) == names.end()) return fail("there is no rule or group \"{}\"{}", name, suggestion(name, names));
+  if (std::ranges::find(names, name) == names.end())
+    return fail("there is no rule or group \"{}\"{}", name, suggestion(name, names));
   const auto* const found = std::ranges::find(kLevels, level);
-  if (found == kLevels.end()) return fail("{} takes off, note, warning or error, not \"{}\"{}", name, level, suggestion(level, kLevels));
-  severities.set(std::string(name), level == "off" ? std::nullopt : std::optional(static_cast<Severity>(found - kLevels.begin())));
+  if (found == kLevels.end())
+    return fail("{} takes off, note, warning or error, not \"{}\"{}", name, level,
+                suggestion(level, kLevels));
+  severities.set(std::string(name),
+                 level == "off" ? std::nullopt
+                                : std::optional(static_cast<Severity>(found - kLevels.begin())));
   return {};
 }
 

@@ -12,6 +12,7 @@ namespace minke::cli {
 void declare_settings(Flags& flags, driver::Severities& severities);
 
 // `name` is a rule or a group, and `level` is off, note, warning or error.
-Result<> set_severity(driver::Severities& severities, std::string_view name, std::string_view level);
+Result<> set_severity(driver::Severities& severities, std::string_view name,
+                      std::string_view level);
 
 }  // namespace minke::cli

@@ -15,25 +15,31 @@ void declare_backends(Flags& flags, routes::BackendOptions& options) {
     options.overrides.push_back(std::move(*parsed));
     return {};
   };
-  flags.custom("--backend", "SERVICE=ADDRESSES", add_override,
-               "Send a Service's requests elsewhere: [NAMESPACE/]NAME[:PORT]=HOST:PORT[,HOST:PORT...]").repeatable = true;
+  flags
+      .custom(
+          "--backend", "SERVICE=ADDRESSES", add_override,
+          "Send a Service's requests elsewhere: [NAMESPACE/]NAME[:PORT]=HOST:PORT[,HOST:PORT...]")
+      .repeatable = true;
 
   const auto set_endpoints = [&options](const std::string& choice) {
     options.skip_endpoints = choice == "service";
     return Result<>();
   };
-  Flag& endpoints = flags.custom("--endpoints", "pods|service", set_endpoints,
-                                 "Use pods' addresses, or each Service's own, which outlives a rollout");
+  Flag& endpoints =
+      flags.custom("--endpoints", "pods|service", set_endpoints,
+                   "Use pods' addresses, or each Service's own, which outlives a rollout");
   endpoints.choices = {"pods", "service"};
   endpoints.default_text = "pods";
 
   const auto set_domain = [&options](const std::string& domain) -> Result<> {
     const auto parsed = parse_host_port(domain, 0);
-    if (domain.empty() || !parsed || parsed->host != domain) return fail("\"{}\" is not a domain name", domain);
+    if (domain.empty() || !parsed || parsed->host != domain)
+      return fail("\"{}\" is not a domain name", domain);
     options.cluster_domain = domain;
     return {};
   };
-  flags.custom("--cluster-domain", "DOMAIN", set_domain, "The suffix of Services' DNS names").default_text = options.cluster_domain;
+  flags.custom("--cluster-domain", "DOMAIN", set_domain, "The suffix of Services' DNS names")
+      .default_text = options.cluster_domain;
 }
 
 }  // namespace
@@ -50,16 +56,22 @@ void declare_selection(Flags& flags, routes::Selection& selection) {
     return {};
   };
   flags.custom("-l,--selector", "SELECTOR", set_selector, "Take objects by label, as kubectl does");
-  flags.option("--claim", "NAME", selection.claim, "Take the objects that joined this Claim, and its address");
+  flags.option("--claim", "NAME", selection.claim,
+               "Take the objects that joined this Claim, and its address");
 }
 
 void declare_routing(Flags& flags, driver::BuildOptions& options) {
   flags.group("Routing");
-  declare_profile(flags, "--profile", options.table.profile, "How routes are ordered and matched").default_text = "minke";
+  declare_profile(flags, "--profile", options.table.profile, "How routes are ordered and matched")
+      .default_text = "minke";
   declare_backends(flags, options.table.backends);
-  const auto add_owner = [&options](const std::string& text) { return options.table.host_owners.add(text); };
-  flags.custom("--host-owner", "HOST=NAMESPACES", add_owner,
-               "Allow only these namespaces to have rules and certificates for a host").repeatable = true;
+  const auto add_owner = [&options](const std::string& text) {
+    return options.table.host_owners.add(text);
+  };
+  flags
+      .custom("--host-owner", "HOST=NAMESPACES", add_owner,
+              "Allow only these namespaces to have rules and certificates for a host")
+      .repeatable = true;
   flags.option("--ignore-annotation", "KEY", options.ignored_annotations,
                "Accept another controller's annotation, although minke does not honour it");
   declare_settings(flags, options.severities);
@@ -67,12 +79,14 @@ void declare_routing(Flags& flags, driver::BuildOptions& options) {
 
 void declare_skip_invalid(Flags& flags, driver::BuildOptions& options) {
   flags.group("Routing");
-  flags.toggle("--skip-invalid", options.skip_invalid, "Go on past bad objects: their paths answer 503, or 403");
+  flags.toggle("--skip-invalid", options.skip_invalid,
+               "Go on past bad objects: their paths answer 503, or 403");
 }
 
 Flag& declare_profile(Flags& flags, std::string names, Profile& profile, std::string help) {
   const auto set = [&profile](const std::string& name) {
-    profile = static_cast<Profile>(std::ranges::find(kEnumNames<Profile>, name) - kEnumNames<Profile>.begin());
+    profile = static_cast<Profile>(std::ranges::find(kEnumNames<Profile>, name) -
+                                   kEnumNames<Profile>.begin());
     return Result<>();
   };
   const std::vector<std::string> choices(kEnumNames<Profile>.begin(), kEnumNames<Profile>.end());

@@ -15,7 +15,8 @@ void TableInput::declare(Flags& flags) {
   declare_skip_invalid(flags, options);
   flags.after_parsing([this](const Flags& parsed) {
     for (const Flag& flag : parsed.all()) {
-      if (flag.given && (flag.group == "Selection" || flag.group == "Routing")) shaping_flag = flag.long_name();
+      if (flag.given && (flag.group == "Selection" || flag.group == "Routing"))
+        shaping_flag = flag.long_name();
     }
     return Result<>();
   });
@@ -29,8 +30,9 @@ Result<std::optional<driver::Build>> TableInput::build(manifest::Manifests from)
   if (built->refused) return std::nullopt;
   if (built->selected.empty() && !manifests.allow_empty) {
     return fail("{}; if that is meant, add --allow-empty",
-                built->declarations.empty() ? "the input holds no Ingress, KongRoute or IngressPoint"
-                                            : "the selection leaves no Ingress, KongRoute or IngressPoint");
+                built->declarations.empty()
+                    ? "the input holds no Ingress, KongRoute or IngressPoint"
+                    : "the selection leaves no Ingress, KongRoute or IngressPoint");
   }
   return std::move(*built);
 }
@@ -42,10 +44,12 @@ Result<std::optional<driver::Build>> TableInput::build() const {
 }
 
 Result<std::optional<Table>> TableInput::load() const {
-  if (manifests.paths.size() == 1 && manifests.onto.empty() && looks_like_artifact(manifests.paths[0])) {
+  if (manifests.paths.size() == 1 && manifests.onto.empty() &&
+      looks_like_artifact(manifests.paths[0])) {
     const auto artifact = Artifact::load(manifests.paths[0]);
     if (!artifact) return fail(artifact);
-    if (!shaping_flag.empty()) report_warning(shaping_flag + " has no effect on an artifact, which is already compiled");
+    if (!shaping_flag.empty())
+      report_warning(shaping_flag + " has no effect on an artifact, which is already compiled");
     return decode_table(**artifact);
   }
   auto built = build();

@@ -20,10 +20,12 @@ std::string full_message(const Finding& finding, std::string_view separator) {
 
 std::string repository_path(const Finding& finding) {
   if (!finding.source) return "";
-  const std::filesystem::path path = std::filesystem::path(finding.source->name()).lexically_normal();
+  const std::filesystem::path path =
+      std::filesystem::path(finding.source->name()).lexically_normal();
   if (path.is_relative()) return path;
   std::error_code ignored;
-  const std::filesystem::path inside = path.lexically_relative(std::filesystem::current_path(ignored));
+  const std::filesystem::path inside =
+      path.lexically_relative(std::filesystem::current_path(ignored));
   return inside.empty() || *inside.begin() == ".." ? path : inside;
 }
 

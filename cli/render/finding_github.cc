@@ -11,16 +11,20 @@ namespace {
 
 std::string escape_command(std::string_view text, std::string_view special) {
   std::string escaped;
-  for (const char c : text) escaped += special.contains(c) ? fmt::format("%{:02X}", static_cast<int>(c)) : std::string(1, c);
+  for (const char c : text)
+    escaped +=
+        special.contains(c) ? fmt::format("%{:02X}", static_cast<int>(c)) : std::string(1, c);
   return escaped;
 }
 
 std::string place_properties(const Finding& finding) {
   if (!finding.source) return "";
-  std::string text = fmt::format("file={},", escape_command(printable(repository_path(finding)), "%:,"));
+  std::string text =
+      fmt::format("file={},", escape_command(printable(repository_path(finding)), "%:,"));
   const Span span = finding.span;
   if (span.line == 0) return text;
-  return text + fmt::format("line={0},endLine={0},col={1},endColumn={2},", span.line, span.column, span.column + span.length);
+  return text + fmt::format("line={0},endLine={0},col={1},endColumn={2},", span.line, span.column,
+                            span.column + span.length);
 }
 
 }  // namespace
@@ -29,7 +33,8 @@ std::string findings_github(Findings findings) {
   constexpr std::array kCommands = {"notice", "warning", "error"};
   std::string text;
   for (const Finding& finding : findings) {
-    text += fmt::format("::{} {}title=minke {}::{}\n", kCommands[static_cast<size_t>(finding.severity)], place_properties(finding),
+    text += fmt::format("::{} {}title=minke {}::{}\n",
+                        kCommands[static_cast<size_t>(finding.severity)], place_properties(finding),
                         finding.rule, escape_command(full_message(finding, "\n"), "%\n"));
   }
   return text;

@@ -14,11 +14,15 @@ std::string finding_case(const Finding& finding, bool fails) {
   const std::string place = fmt::format("{}:{}:{}", file, finding.span.line, finding.span.column);
   const std::string message = xml_text(printable(finding.message));
   const std::string details = fmt::format("{}: {}", place, xml_text(full_message(finding, "\n")));
-  const std::string verdict =
-      fails ? fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", severity_name(finding.severity), message, details)
-            : fmt::format(R"(<skipped message="{}: {}">{}</skipped>)", severity_name(finding.severity), message, details);
-  return fmt::format("    <testcase classname=\"{0}\" name=\"{1} at {2}\" file=\"{0}\" line=\"{3}\">\n      {4}\n    </testcase>\n", file,
-                     finding.rule, place, finding.span.line, verdict);
+  const std::string verdict = fails
+                                  ? fmt::format(R"(<failure type="{}" message="{}">{}</failure>)",
+                                                severity_name(finding.severity), message, details)
+                                  : fmt::format(R"(<skipped message="{}: {}">{}</skipped>)",
+                                                severity_name(finding.severity), message, details);
+  return fmt::format(
+      "    <testcase classname=\"{0}\" name=\"{1} at {2}\" file=\"{0}\" line=\"{3}\">\n      {4}\n "
+      "   </testcase>\n",
+      file, finding.rule, place, finding.span.line, verdict);
 }
 
 }  // namespace
@@ -33,10 +37,13 @@ std::string findings_junit(Findings findings, std::optional<Severity> fail_on) {
   }
   // Some CI systems take a report with no test for a failure.
   if (findings.empty()) cases = "    <testcase classname=\"minke lint\" name=\"no findings\"/>\n";
-  const std::string counts =
-      fmt::format(R"(name="minke lint" tests="{}" failures="{}" errors="0")", std::max<size_t>(findings.size(), 1), failures);
-  return fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} skipped=\"{1}\">\n{2}"
-                     "  </testsuite>\n</testsuites>\n", counts, findings.size() - failures, cases);
+  const std::string counts = fmt::format(R"(name="minke lint" tests="{}" failures="{}" errors="0")",
+                                         std::max<size_t>(findings.size(), 1), failures);
+  return fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} "
+      "skipped=\"{1}\">\n{2}"
+      "  </testsuite>\n</testsuites>\n",
+      counts, findings.size() - failures, cases);
 }
 
 }  // namespace minke::cli

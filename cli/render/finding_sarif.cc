@@ -43,10 +43,14 @@ Json sarif_rule(const lint::Rule& rule) {
 
 Json sarif_location(const Finding& finding) {
   const uint32_t column = std::max(finding.span.column, 1U);
-  const Json region = {{"startLine", std::max(finding.span.line, 1U)}, {"startColumn", column}, {"endColumn", column + finding.span.length}};
+  const Json region = {{"startLine", std::max(finding.span.line, 1U)},
+                       {"startColumn", column},
+                       {"endColumn", column + finding.span.length}};
   const Json file = {{"uri", file_uri(repository_path(finding))}};
   Json location = {{"physicalLocation", {{"artifactLocation", file}, {"region", region}}}};
-  if (!finding.object.empty()) location["logicalLocations"].push_back({{"fullyQualifiedName", finding.object}, {"kind", "resource"}});
+  if (!finding.object.empty())
+    location["logicalLocations"].push_back(
+        {{"fullyQualifiedName", finding.object}, {"kind", "resource"}});
   return location;
 }
 
@@ -64,9 +68,12 @@ Json sarif_result(const Finding& finding, const std::string& id) {
 std::string findings_sarif(Findings findings) {
   Json driver = {{"name", "minke"}, {"version", version()}};
   for (const lint::Rule& rule : lint::all_rules()) driver["rules"].push_back(sarif_rule(rule));
-  Json run = {{"tool", {{"driver", driver}}}, {"columnKind", "unicodeCodePoints"}, {"results", Json::array()}};
+  Json run = {{"tool", {{"driver", driver}}},
+              {"columnKind", "unicodeCodePoints"},
+              {"results", Json::array()}};
   const std::vector<std::string> ids = unique_ids(findings);
-  for (size_t i = 0; i < findings.size(); ++i) run["results"].push_back(sarif_result(findings[i], ids[i]));
+  for (size_t i = 0; i < findings.size(); ++i)
+    run["results"].push_back(sarif_result(findings[i], ids[i]));
   Json log = {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}};
   log["runs"].push_back(std::move(run));
   return json_text(log);

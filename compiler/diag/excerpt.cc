@@ -20,7 +20,9 @@ Excerpt Excerpts::at(const Source& source, Span span) {
   return {line.substr(0, offset_), marked, line.substr(offset_ + marked.size())};
 }
 
-uint32_t count_characters(std::string_view text) { return std::ranges::count_if(text, starts_character); }
+uint32_t count_characters(std::string_view text) {
+  return std::ranges::count_if(text, starts_character);
+}
 
 std::string_view first_characters(std::string_view text, size_t count) {
   size_t end = 0;

@@ -41,8 +41,8 @@ std::string without_quotes(std::string_view written) {
 }
 
 bool is_entry(const Json& entry) {
-  return entry.contains("fingerprint") && entry["fingerprint"].is_string() && entry.contains("count") &&
-         entry["count"].is_number_unsigned();
+  return entry.contains("fingerprint") && entry["fingerprint"].is_string() &&
+         entry.contains("count") && entry["count"].is_number_unsigned();
 }
 
 }  // namespace
@@ -52,9 +52,11 @@ std::vector<std::string> fingerprints(std::span<const Finding> findings, const f
   Excerpts excerpts;
   for (const Finding& finding : findings) {
     const bool quotable = finding.source && finding.quote_source;
-    const std::string_view value = quotable ? excerpts.at(*finding.source, finding.span).marked : "";
-    hashes.push_back(fingerprint(fmt::format("{}\n{}\n{}\n{}\n{}", finding.rule, subject_of(finding, root), without_digits(finding.field),
-                                             without_digits(finding.message), without_quotes(value))));
+    const std::string_view value =
+        quotable ? excerpts.at(*finding.source, finding.span).marked : "";
+    hashes.push_back(fingerprint(fmt::format(
+        "{}\n{}\n{}\n{}\n{}", finding.rule, subject_of(finding, root),
+        without_digits(finding.field), without_digits(finding.message), without_quotes(value))));
   }
   return hashes;
 }
@@ -64,29 +66,37 @@ Result<> write_baseline(const std::string& path, std::span<const Finding> findin
   const std::vector<std::string> hashes = fingerprints(findings, root);
   // Sorted by what does not move, so that the file changes only when the findings do.
   std::map<std::tuple<std::string, std::string, std::string>, size_t> counts;
-  for (size_t i = 0; i < findings.size(); ++i) ++counts[{subject_of(findings[i], root), findings[i].rule, hashes[i]}];
+  for (size_t i = 0; i < findings.size(); ++i)
+    ++counts[{subject_of(findings[i], root), findings[i].rule, hashes[i]}];
   Json entries = Json::array();
   for (const auto& [key, count] : counts) {
     const auto& [subject, rule, hash] = key;
-    entries.push_back({{"subject", subject}, {"rule", rule}, {"fingerprint", hash}, {"count", count}});
+    entries.push_back(
+        {{"subject", subject}, {"rule", rule}, {"fingerprint", hash}, {"count", count}});
   }
-  return replace_file(path, json_text({{"version", kBaselineVersion}, {"findings", std::move(entries)}}));
+  return replace_file(path,
+                      json_text({{"version", kBaselineVersion}, {"findings", std::move(entries)}}));
 }
 
 Result<Baseline> Baseline::read(const std::string& path) {
   const auto text = read_file(path);
   if (!text) return fail("{}; make a baseline with --write-baseline", text.error());
   const Json file = Json::parse(*text, nullptr, false);
-  const auto unusable = [&](std::string_view why) { return fail("{} is no baseline: {}; make one with --write-baseline", path, why); };
+  const auto unusable = [&](std::string_view why) {
+    return fail("{} is no baseline: {}; make one with --write-baseline", path, why);
+  };
   if (file.is_discarded()) return unusable("it is not valid JSON");
-  if (!file.contains("version") || !file.contains("findings")) return unusable("it lacks the key version or findings");
+  if (!file.contains("version") || !file.contains("findings"))
+    return unusable("it lacks the key version or findings");
   if (file["version"] != kBaselineVersion) return unusable("this minke does not know its version");
-  if (!file["findings"].is_array() || !std::all_of(file["findings"].begin(), file["findings"].end(), is_entry)) {
+  if (!file["findings"].is_array() ||
+      !std::all_of(file["findings"].begin(), file["findings"].end(), is_entry)) {
     return unusable("each of its findings needs a fingerprint and a count");
   }
   Baseline baseline;
   baseline.root_ = folder_holding(path);
-  for (const Json& entry : file["findings"]) baseline.counts_[entry["fingerprint"]] += entry["count"].get<size_t>();
+  for (const Json& entry : file["findings"])
+    baseline.counts_[entry["fingerprint"]] += entry["count"].get<size_t>();
   return baseline;
 }
 

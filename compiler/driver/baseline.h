@@ -15,7 +15,8 @@ namespace minke::driver {
 // For each finding, a hash of what stays when lines move, lists are reordered or its object goes to
 // another file. Two findings may share one. A file's name counts only for a finding with no object,
 // and is taken relative to `root`.
-std::vector<std::string> fingerprints(std::span<const Finding> findings, const std::filesystem::path& root = ".");
+std::vector<std::string> fingerprints(std::span<const Finding> findings,
+                                      const std::filesystem::path& root = ".");
 
 Result<> write_baseline(const std::string& path, std::span<const Finding> findings);
 

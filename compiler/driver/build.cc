@@ -22,10 +22,12 @@ bool runs(const lint::Rule& rule, const BuildOptions& options) {
 }
 
 std::deque<Problem> find_problems(const Build& build, const BuildOptions& options) {
-  const lint::Input input(*build.catalog, options.to_serve ? lint::Purpose::kServe : lint::Purpose::kAnswer,
+  const lint::Input input(*build.catalog,
+                          options.to_serve ? lint::Purpose::kServe : lint::Purpose::kAnswer,
                           options.ignored_annotations);
   const bool nginx = options.table.profile == Profile::kIngressNginx;
-  const lint::Gateway gateway(input, build.selected, nginx ? lint::Controller::kIngressNginx : lint::Controller::kMinke,
+  const lint::Gateway gateway(input, build.selected,
+                              nginx ? lint::Controller::kIngressNginx : lint::Controller::kMinke,
                               options.table);
   const auto wanted = [&](const lint::Rule& rule) { return runs(rule, options); };
   std::deque<Problem> problems = lint::reading_problems(*build.catalog);
@@ -59,19 +61,23 @@ class Gate {
 
   // A stream is all that its object has, so nothing of it stays when its place is another's.
   void drop_streams() const {
-    std::erase_if(build_.table.streams,
-                  [&](const Stream& stream) { return dropped_.contains(build_.selected[stream.origin]->object); });
+    std::erase_if(build_.table.streams, [&](const Stream& stream) {
+      return dropped_.contains(build_.selected[stream.origin]->object);
+    });
   }
 
  private:
   bool concerns_table(const Problem& problem) const {
     return problem.object.empty() || dependents_.contains(problem.object) ||
            (problem.fallout == Fallout::kDrop &&
-            std::ranges::any_of(problem.involved, [&](const auto* other) { return dependents_.contains(other->id()); }));
+            std::ranges::any_of(problem.involved, [&](const auto* other) {
+              return dependents_.contains(other->id());
+            }));
   }
 
   bool is_silenced(const Problem& problem) {
-    return lint::is_noise(problem) || !options_.severities.of(problem.rule, problem.group, problem.severity) ||
+    return lint::is_noise(problem) ||
+           !options_.severities.of(problem.rule, problem.group, problem.severity) ||
            suppressions_.covers(problem, problem.subject);
   }
 
@@ -82,16 +88,19 @@ class Gate {
       dropped_.insert(problem.subject);
     } else {
       const bool forbids = problem.fallout == Fallout::kForbid;
-      const routes::Closure closure{static_cast<uint16_t>(forbids ? 403 : 503),
-                                    fmt::format("{} is invalid: {}", problem.object, problem.message)};
+      const routes::Closure closure{
+          static_cast<uint16_t>(forbids ? 403 : 503),
+          fmt::format("{} is invalid: {}", problem.object, problem.message)};
       for (const manifest::Object* object : dependents_[problem.object]) close(object, closure);
     }
   }
 
-  // 403 before 503, and then by text, so that the order of the findings does not reach the artifact.
+  // 403 before 503, and then by text, so that the order of the findings does not reach the
+  // artifact.
   void close(const manifest::Object* object, const routes::Closure& closure) {
     routes::Closure& kept = build_.closures.try_emplace(object, closure).first->second;
-    if (std::tie(closure.status, closure.reason) < std::tie(kept.status, kept.reason)) kept = closure;
+    if (std::tie(closure.status, closure.reason) < std::tie(kept.status, kept.reason))
+      kept = closure;
   }
 
   Build& build_;
@@ -107,7 +116,8 @@ Result<Build> build(manifest::Manifests manifests, const BuildOptions& options) 
   Build build{.catalog = std::make_unique<routes::Catalog>(std::move(manifests))};
   build.declarations = routes::declare_all(*build.catalog);
   // Either copy may be the one that was meant, so the paths of both are closed.
-  if (options.skip_invalid) std::ranges::move(declare_copies(*build.catalog), std::back_inserter(build.declarations));
+  if (options.skip_invalid)
+    std::ranges::move(declare_copies(*build.catalog), std::back_inserter(build.declarations));
   auto selected = routes::select(build.declarations, options.selection, options.without_own_class);
   if (!selected) return fail(selected);
   build.selected = std::move(selected->declarations);

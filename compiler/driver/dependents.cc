@@ -13,9 +13,11 @@ void note_use(const Object* used, Dependents& dependents) {
   if (used != nullptr) dependents.try_emplace(used->id());
 }
 
-void add_backend(const routes::BackendRef& ref, const Object* user, const Catalog& catalog, Dependents& dependents) {
+void add_backend(const routes::BackendRef& ref, const Object* user, const Catalog& catalog,
+                 Dependents& dependents) {
   if (ref.holder != user) dependents[ref.holder->id()].push_back(user);
-  const manifest::Service* service = ref.external ? nullptr : catalog.service(ref.name_space, ref.name.value);
+  const manifest::Service* service =
+      ref.external ? nullptr : catalog.service(ref.name_space, ref.name.value);
   if (service == nullptr) return;
   const auto [users, is_new] = dependents.try_emplace(service->id());
   users->second.push_back(user);
@@ -27,9 +29,12 @@ void add_backend(const routes::BackendRef& ref, const Object* user, const Catalo
 void add_object(const Declaration& declaration, const Catalog& catalog, Dependents& dependents) {
   const Object* object = declaration.object;
   dependents[object->id()].push_back(object);
-  for (const routes::BackendRef* ref : declaration.backends()) add_backend(*ref, object, catalog, dependents);
-  for (const routes::TlsRule& rule : declaration.tls) note_use(catalog.secret(object->name_space, rule.secret.value), dependents);
-  if (declaration.stream) note_use(catalog.secret(object->name_space, declaration.stream->secret.value), dependents);
+  for (const routes::BackendRef* ref : declaration.backends())
+    add_backend(*ref, object, catalog, dependents);
+  for (const routes::TlsRule& rule : declaration.tls)
+    note_use(catalog.secret(object->name_space, rule.secret.value), dependents);
+  if (declaration.stream)
+    note_use(catalog.secret(object->name_space, declaration.stream->secret.value), dependents);
   note_use(catalog.ingress_class(declaration.class_name), dependents);
 }
 
@@ -48,7 +53,8 @@ void add_copies(const Build& build, routes::Selection selection, Dependents& dep
 
 Dependents find_dependents(const Build& build, const routes::Selection& selection) {
   Dependents dependents;
-  for (const Declaration* declaration : build.selected) add_object(*declaration, *build.catalog, dependents);
+  for (const Declaration* declaration : build.selected)
+    add_object(*declaration, *build.catalog, dependents);
   note_use(build.catalog->claim(selection.claim), dependents);
   add_copies(build, selection, dependents);
   return dependents;

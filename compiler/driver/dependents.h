@@ -8,7 +8,8 @@
 
 namespace minke::driver {
 
-// Every object that a table depends on, by its id, with the routing objects that an error in it closes.
+// Every object that a table depends on, by its id, with the routing objects that an error in it
+// closes.
 using Dependents = std::unordered_map<std::string, std::vector<const manifest::Object*>>;
 
 Dependents find_dependents(const Build& build, const routes::Selection& selection);

@@ -29,7 +29,8 @@ Sources sources_of(const manifest::Manifests& manifests) {
 // The flags that make `minke explain` see this table.
 std::string flags_for(const LintTable& table, const routes::Selection& selection) {
   std::set<std::string_view> classes;
-  for (const routes::Declaration* declaration : table.declarations) classes.insert(declaration->class_name);
+  for (const routes::Declaration* declaration : table.declarations)
+    classes.insert(declaration->class_name);
   std::string flags;
   if (!table.claim.empty()) {
     flags = " --claim " + lint::shell_word(table.claim);
@@ -37,14 +38,18 @@ std::string flags_for(const LintTable& table, const routes::Selection& selection
     for (const std::string_view name : classes) flags += " --class " + lint::shell_word(name);
   }
   for (const std::string& name : selection.namespaces) flags += " -n " + lint::shell_word(name);
-  if (table.profile != Profile::kMinke) flags += fmt::format(" --profile {}", name_of(table.profile));
+  if (table.profile != Profile::kMinke)
+    flags += fmt::format(" --profile {}", name_of(table.profile));
   return flags;
 }
 
 class Reviewer {
  public:
-  Reviewer(const routes::Catalog& catalog, const BuildOptions& options, const std::string& input_words)
-      : input_(catalog, lint::Purpose::kLint, options.ignored_annotations), options_(options), input_words_(input_words),
+  Reviewer(const routes::Catalog& catalog, const BuildOptions& options,
+           const std::string& input_words)
+      : input_(catalog, lint::Purpose::kLint, options.ignored_annotations),
+        options_(options),
+        input_words_(input_words),
         problems_(lint::reading_problems(catalog)) {
     lint::check(input_, [this](const lint::Rule& rule) { return is_on(rule); }, problems_);
   }
@@ -63,7 +68,9 @@ class Reviewer {
     leave_out(copies);
     for (const routes::Declaration& copy : copies) {
       for (const LintTable& table : divide({&copy, 1}, input_.catalog, options_)) {
-        check_table(table, [this](const lint::Rule& rule) { return is_on(rule) && rule.severity == Severity::kError; });
+        check_table(table, [this](const lint::Rule& rule) {
+          return is_on(rule) && rule.severity == Severity::kError;
+        });
       }
     }
   }
@@ -88,18 +95,23 @@ class Reviewer {
   }
 
  private:
-  bool is_on(const lint::Rule& rule) const { return options_.severities.of(rule.name, rule.group, rule.severity).has_value(); }
+  bool is_on(const lint::Rule& rule) const {
+    return options_.severities.of(rule.name, rule.group, rule.severity).has_value();
+  }
 
   void leave_out(const std::vector<routes::Declaration>& declarations) {
-    for (const routes::Declaration& declaration : declarations) left_out_.insert(declaration.object);
+    for (const routes::Declaration& declaration : declarations)
+      left_out_.insert(declaration.object);
   }
 
   void check_table(const LintTable& table, const lint::RuleFilter& wanted) {
-    for (const routes::Declaration* declaration : table.declarations) selected_ += left_out_.erase(declaration->object);
+    for (const routes::Declaration* declaration : table.declarations)
+      selected_ += left_out_.erase(declaration->object);
     routes::TableOptions table_options = options_.table;
     table_options.profile = table.profile;
     const size_t first = problems_.size();
-    lint::check(lint::Gateway(input_, table.declarations, table.controller, table_options), wanted, problems_);
+    lint::check(lint::Gateway(input_, table.declarations, table.controller, table_options), wanted,
+                problems_);
     const std::string flags = flags_for(table, options_.selection);
     for (size_t i = first; i < problems_.size(); ++i) suggest_explain(problems_[i], flags);
   }
@@ -107,19 +119,23 @@ class Reviewer {
   void suggest_explain(Problem& problem, const std::string& flags) const {
     if (problem.example.empty()) return;
     const bool usual_method = problem.method.empty() || problem.method == "GET";
-    problem.notes.push_back(fmt::format("try: minke explain {}{}{}{}", usual_method ? "" : "-X " + lint::shell_word(problem.method) + " ",
-                                        lint::shell_word(problem.example), input_words_, flags));
+    problem.notes.push_back(
+        fmt::format("try: minke explain {}{}{}{}",
+                    usual_method ? "" : "-X " + lint::shell_word(problem.method) + " ",
+                    lint::shell_word(problem.example), input_words_, flags));
   }
 
   static bool involves(const Problem& problem, const Sources& own) {
     return own.contains(problem.source) ||
-           std::ranges::any_of(problem.involved, [&](const auto* object) { return own.contains(object->source); });
+           std::ranges::any_of(problem.involved,
+                               [&](const auto* object) { return own.contains(object->source); });
   }
 
   // Several tables may share a Service or a KongService.
   bool is_first_report(const Problem& problem) {
     if (problem.subject == nullptr || !problem.subject->kind.ends_with("Service")) return true;
-    return reported_.emplace(problem.subject, problem.rule + problem.field + problem.message).second;
+    return reported_.emplace(problem.subject, problem.rule + problem.field + problem.message)
+        .second;
   }
 
   const lint::Input input_;
@@ -133,8 +149,8 @@ class Reviewer {
 
 }  // namespace
 
-Review review(manifest::Manifests input, std::optional<manifest::Manifests> base, const BuildOptions& options,
-              const std::string& input_words) {
+Review review(manifest::Manifests input, std::optional<manifest::Manifests> base,
+              const BuildOptions& options, const std::string& input_words) {
   std::optional<Sources> own;
   if (base) {
     own = sources_of(input);

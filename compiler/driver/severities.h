@@ -13,7 +13,9 @@ namespace minke::driver {
 class Severities {
  public:
   // Nothing turns it off.
-  void set(std::string name, std::optional<Severity> severity) { chosen_[std::move(name)] = severity; }
+  void set(std::string name, std::optional<Severity> severity) {
+    chosen_[std::move(name)] = severity;
+  }
 
   std::optional<Severity> of(std::string_view rule, Group group, Severity usual) const {
     auto found = chosen_.find(rule);

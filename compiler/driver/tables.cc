@@ -18,7 +18,8 @@ class Divider {
  public:
   Divider(const routes::Catalog& catalog, Profile profile) : catalog_(catalog), profile_(profile) {
     const auto& classes = catalog.objects().classes;
-    const auto named = std::ranges::find(classes, kNginxController, [](const auto& c) -> std::string_view { return c->controller; });
+    const auto named = std::ranges::find(
+        classes, kNginxController, [](const auto& c) -> std::string_view { return c->controller; });
     if (named != classes.end()) {
       nginx_class_ = (*named)->name.value;
     } else if (catalog.ingress_class(lint::kNginxClass) == nullptr) {
@@ -41,7 +42,10 @@ class Divider {
   }
 
   LintTable own_table(std::string claim) const {
-    return {{}, profile_ == Profile::kIngressNginx ? Controller::kIngressNginx : Controller::kMinke, profile_, std::move(claim)};
+    return {{},
+            profile_ == Profile::kIngressNginx ? Controller::kIngressNginx : Controller::kMinke,
+            profile_,
+            std::move(claim)};
   }
 
  private:
@@ -51,7 +55,8 @@ class Divider {
     if (has_class || declaration.object->kind != "Ingress") return declaration.class_name;
     const lint::KnownController* known = lint::annotating_controller(*declaration.object);
     if (known == nullptr) return declaration.class_name;
-    if (profile_ == Profile::kIngressNginx && (known->usual_class == lint::kNginxClass || known->usual_class.empty())) {
+    if (profile_ == Profile::kIngressNginx &&
+        (known->usual_class == lint::kNginxClass || known->usual_class.empty())) {
       return declaration.class_name;
     }
     return known->usual_class == lint::kNginxClass ? nginx_class_ : known->usual_class;
@@ -60,7 +65,8 @@ class Divider {
   LintTable table_for(std::string_view name, const std::string& claim) const {
     if (name == routes::kOwnClass) return own_table(claim);
     const manifest::IngressClass* described = catalog_.ingress_class(name);
-    const bool nginx = described != nullptr ? described->controller == kNginxController : name == nginx_class_;
+    const bool nginx =
+        described != nullptr ? described->controller == kNginxController : name == nginx_class_;
     if (nginx) return {{}, Controller::kIngressNginx, Profile::kIngressNginx};
     return {{}, Controller::kOther, Profile::kKubernetes};
   }
@@ -73,11 +79,14 @@ class Divider {
 
 }  // namespace
 
-std::vector<LintTable> divide(std::span<const Declaration> all, const routes::Catalog& catalog, const BuildOptions& options) {
+std::vector<LintTable> divide(std::span<const Declaration> all, const routes::Catalog& catalog,
+                              const BuildOptions& options) {
   Divider divider(catalog, options.table.profile);
   if (options.selection.names_class()) {
     LintTable table = divider.own_table(options.selection.claim);
-    table.declarations = routes::select(all, options.selection, routes::WithoutOwnClass::kSelectNothing)->declarations;
+    table.declarations =
+        routes::select(all, options.selection, routes::WithoutOwnClass::kSelectNothing)
+            ->declarations;
     return {std::move(table)};
   }
   for (const Declaration& declaration : all) {

@@ -18,7 +18,7 @@ struct LintTable {
 };
 
 // One table if the selection names a class or a claim, and else one for each class and each claim.
-std::vector<LintTable> divide(std::span<const routes::Declaration> all, const routes::Catalog& catalog,
-                              const BuildOptions& options);
+std::vector<LintTable> divide(std::span<const routes::Declaration> all,
+                              const routes::Catalog& catalog, const BuildOptions& options);
 
 }  // namespace minke::driver

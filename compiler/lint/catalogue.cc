@@ -50,45 +50,33 @@ namespace {
 
 std::vector<Rule> list_rules() {
   std::vector<Rule> rules = {
-      kBackendPort443,
-      kBackendTls,
-      kCertificateExpiry,
-      kCertificateHostMismatch,
-      kClaimConflict,
-      kCompetingDefaultBackends,
-      kCompetingSecrets,
-      kCrossNamespaceReference,
-      kDuplicateObject,
-      kForeignAccessControl,
-      kForeignAnnotation,
-      kGlobAsRegex,
-      kHostNotOwned,
-      kHostWithoutPaths,
-      kInvalidPathMatch,
-      kInvalidPriority,
-      kInvalidRegex,
-      kInvalidSuppression,
-      kKeyMismatch,
-      kMissingClaim,
-      kMissingClass,
-      kMissingKongService,
-      kMissingPort,
-      kMissingSecret,
-      kMissingService,
-      kMisspeltAnnotation,
-      kNoReadyEndpoints,
-      kRegexInLiteralPath,
-      kRouteTakeover, kStreamConflict,
-      kTlsHostWithoutRule,
-      kTlsModeMismatch,
-      kUnmatchablePath,
-      kUnprovenRoute, kUnreachableRoute, kUnrenderedInput,
-      kUnresolvedPortName,
-      kUnusableSecret,
+      kBackendPort443,     kBackendTls,
+      kCertificateExpiry,  kCertificateHostMismatch,
+      kClaimConflict,      kCompetingDefaultBackends,
+      kCompetingSecrets,   kCrossNamespaceReference,
+      kDuplicateObject,    kForeignAccessControl,
+      kForeignAnnotation,  kGlobAsRegex,
+      kHostNotOwned,       kHostWithoutPaths,
+      kInvalidPathMatch,   kInvalidPriority,
+      kInvalidRegex,       kInvalidSuppression,
+      kKeyMismatch,        kMissingClaim,
+      kMissingClass,       kMissingKongService,
+      kMissingPort,        kMissingSecret,
+      kMissingService,     kMisspeltAnnotation,
+      kNoReadyEndpoints,   kRegexInLiteralPath,
+      kRouteTakeover,      kStreamConflict,
+      kTlsHostWithoutRule, kTlsModeMismatch,
+      kUnmatchablePath,    kUnprovenRoute,
+      kUnreachableRoute,   kUnrenderedInput,
+      kUnresolvedPortName, kUnusableSecret,
   };
   for (const manifest::ReadingRule& rule : manifest::kReadingRules) {
-    rules.push_back({.name = rule.name, .group = rule.group, .severity = rule.severity, .reach = Reach::kEveryCommand,
-                     .summary = rule.summary, .help = rule.help});
+    rules.push_back({.name = rule.name,
+                     .group = rule.group,
+                     .severity = rule.severity,
+                     .reach = Reach::kEveryCommand,
+                     .summary = rule.summary,
+                     .help = rule.help});
   }
   std::ranges::sort(rules, {}, [](const Rule& rule) { return std::pair(rule.group, rule.name); });
   return rules;
@@ -97,7 +85,8 @@ std::vector<Rule> list_rules() {
 std::vector<std::string_view> list_names() {
   std::vector<std::string_view> names;
   for (const Rule& rule : all_rules()) {
-    if (std::ranges::find(names, group_name(rule.group)) == names.end()) names.push_back(group_name(rule.group));
+    if (std::ranges::find(names, group_name(rule.group)) == names.end())
+      names.push_back(group_name(rule.group));
     names.push_back(rule.name);
   }
   return names;

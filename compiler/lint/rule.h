@@ -58,7 +58,8 @@ class Report {
   Report(const Rule& rule, std::deque<Problem>& problems) : rule_(rule), problems_(problems) {}
 
   Problem& add(const manifest::Object& object, const routes::Field& at, std::string message);
-  Problem& add(const manifest::Object& object, const manifest::Entry& annotation, std::string message);
+  Problem& add(const manifest::Object& object, const manifest::Entry& annotation,
+               std::string message);
   Problem& add(std::shared_ptr<const Source> source, Span span, std::string message);
 
  private:

@@ -31,8 +31,10 @@ std::deque<Problem> reading_problems(const routes::Catalog& catalog) {
     Problem& problem = problems.emplace_back(Problem{finding});
     // What could not be read has paths that nobody knows, so they cannot be closed.
     if (finding.object.empty()) problem.fallout = Fallout::kStop;
-    const auto found = objects.lower_bound(Key(finding.source.get(), finding.object, finding.span.line));
-    if (found != objects.end() && found->second->source == finding.source && std::get<1>(found->first) == finding.object) {
+    const auto found =
+        objects.lower_bound(Key(finding.source.get(), finding.object, finding.span.line));
+    if (found != objects.end() && found->second->source == finding.source &&
+        std::get<1>(found->first) == finding.object) {
       problem.subject = found->second;
     }
   }
@@ -41,7 +43,8 @@ std::deque<Problem> reading_problems(const routes::Catalog& catalog) {
 
 bool is_noise(const Problem& problem) {
   const bool from_reading = problem.group == Group::kSyntax || problem.group == Group::kSchema;
-  return !from_reading && problem.severity != Severity::kError && problem.subject != nullptr && problem.subject->invalid;
+  return !from_reading && problem.severity != Severity::kError && problem.subject != nullptr &&
+         problem.subject->invalid;
 }
 
 }  // namespace minke::lint

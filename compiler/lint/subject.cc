@@ -13,8 +13,8 @@ using routes::BackendRef;
 using routes::Declaration;
 
 std::string port_key(const BackendRef& ref) {
-  return fmt::format("{}/{}:{}:{}:{}:{}", ref.name_space, ref.name.value, ref.port.name, ref.port.number,
-                     ref.usual_port, ref.external);
+  return fmt::format("{}/{}:{}:{}:{}:{}", ref.name_space, ref.name.value, ref.port.name,
+                     ref.port.number, ref.usual_port, ref.external);
 }
 
 SecretUse secret_use(const Declaration& declaration, const routes::TlsRule& rule) {
@@ -31,7 +31,8 @@ void drop_implementation_specific(Set& set, const Table& table) {
   Criterion after = Criterion::kLocationOrder;
   for (Route& route : set.routes) {
     route.after = after = std::min(after, route.after);
-    const bool by_spec = route.pattern.kind != MatchKind::kRegex && route.pattern.kind != MatchKind::kStringPrefix;
+    const bool by_spec =
+        route.pattern.kind != MatchKind::kRegex && route.pattern.kind != MatchKind::kStringPrefix;
     if (!by_spec && table.origins[route.origin].kind == "Ingress") continue;
     kept.push_back(std::move(route));
     after = Criterion::kLocationOrder;
@@ -42,12 +43,14 @@ void drop_implementation_specific(Set& set, const Table& table) {
 }  // namespace
 
 bool Input::ignores(const manifest::Entry& annotation) const {
-  return std::ranges::find(ignored_annotations_, annotation.key.value) != ignored_annotations_.end();
+  return std::ranges::find(ignored_annotations_, annotation.key.value) !=
+         ignored_annotations_.end();
 }
 
 const KeyPair* Input::key_pair(const manifest::Secret& secret) const {
   const auto [entry, is_new] = key_pairs_.try_emplace(&secret);
-  if (is_new) entry->second = KeyPair::read(secret.certificate.value_or(""), secret.key.value_or(""));
+  if (is_new)
+    entry->second = KeyPair::read(secret.certificate.value_or(""), secret.key.value_or(""));
   return entry->second ? &*entry->second : nullptr;
 }
 
@@ -56,8 +59,8 @@ std::vector<std::string> Input::hints_among(std::span<const manifest::Object* co
   std::vector<std::string_view> neighbours;
   for (const manifest::Object* object : objects) {
     if (object->name.value == name) {
-      return {fmt::format("there is one in the namespace {} ({}:{})", object->name_space, object->source->name(),
-                          object->span.line)};
+      return {fmt::format("there is one in the namespace {} ({}:{})", object->name_space,
+                          object->source->name(), object->span.line)};
     }
     if (object->name_space == name_space) neighbours.push_back(object->name.value);
   }
@@ -85,7 +88,8 @@ const std::vector<BackendUse>& Gateway::backends() const {
       if (ref->name.value.empty()) continue;
       const auto [entry, is_new] = resolutions_.try_emplace(port_key(*ref));
       if (is_new) entry->second = routes::resolve(*ref, input.catalog, options.backends);
-      if (seen.emplace(ref->holder, &entry->second).second) backends_->push_back({declaration, ref, &entry->second});
+      if (seen.emplace(ref->holder, &entry->second).second)
+        backends_->push_back({declaration, ref, &entry->second});
     }
   }
   return *backends_;
@@ -95,11 +99,14 @@ const std::vector<SecretUse>& Gateway::secrets() const {
   if (secrets_) return *secrets_;
   std::vector<SecretUse>& uses = secrets_.emplace();
   for (const Declaration* declaration : declarations) {
-    for (const routes::TlsRule& rule : declaration->tls) uses.push_back(secret_use(*declaration, rule));
-    if (const auto& stream = declaration->stream) uses.push_back({declaration, &stream->secret, {&stream->listens_on}});
+    for (const routes::TlsRule& rule : declaration->tls)
+      uses.push_back(secret_use(*declaration, rule));
+    if (const auto& stream = declaration->stream)
+      uses.push_back({declaration, &stream->secret, {&stream->listens_on}});
   }
   std::erase_if(uses, [](const SecretUse& use) { return use.name->value.empty(); });
-  for (SecretUse& use : uses) use.secret = input.catalog.secret(use.holder().name_space, use.name->value);
+  for (SecretUse& use : uses)
+    use.secret = input.catalog.secret(use.holder().name_space, use.name->value);
   return uses;
 }
 
@@ -107,7 +114,8 @@ const Table& Gateway::table() const {
   if (table_) return *table_;
   const bool unknown = controller == Controller::kOther;
   for (const Declaration* declaration : declarations) {
-    if (!declaration->object->invalid && (!unknown || is_understood(*declaration))) origins_.push_back(declaration);
+    if (!declaration->object->invalid && (!unknown || is_understood(*declaration)))
+      origins_.push_back(declaration);
   }
   table_ = routes::build_table(origins_, input.catalog, options);
   if (unknown) {
@@ -126,7 +134,8 @@ std::vector<const manifest::Object*> all_objects(const routes::Catalog& catalog)
   manifest::for_each_kind([&](auto kind) {
     for (const auto& object : catalog.objects().*kind) objects.push_back(object.get());
   });
-  for (const routes::Catalog::Duplicate& duplicate : catalog.duplicates()) objects.push_back(duplicate.copy);
+  for (const routes::Catalog::Duplicate& duplicate : catalog.duplicates())
+    objects.push_back(duplicate.copy);
   return objects;
 }
 

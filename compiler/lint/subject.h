@@ -20,7 +20,8 @@ enum class Purpose { kLint, kServe, kAnswer };
 
 class Input {
  public:
-  Input(const routes::Catalog& objects, Purpose asked_for, std::span<const std::string> ignored_annotations)
+  Input(const routes::Catalog& objects, Purpose asked_for,
+        std::span<const std::string> ignored_annotations)
       : catalog(objects), purpose(asked_for), ignored_annotations_(ignored_annotations) {}
 
   const routes::Catalog& catalog;
@@ -81,7 +82,10 @@ class Gateway {
  public:
   Gateway(const Input& whole, std::vector<const routes::Declaration*> selected, Controller server,
           const routes::TableOptions& table_options)
-      : input(whole), declarations(std::move(selected)), controller(server), options(table_options) {}
+      : input(whole),
+        declarations(std::move(selected)),
+        controller(server),
+        options(table_options) {}
 
   const Input& input;
   const std::vector<const routes::Declaration*> declarations;  // In the order of objects.
@@ -103,7 +107,9 @@ class Gateway {
   const Table& table() const;
   const prove::Reachability& reachability() const;
   const routes::Declaration& origin(uint32_t number) const { return *origins_[number]; }
-  const manifest::Object& object_of(const Route& route) const { return *origin(route.origin).object; }
+  const manifest::Object& object_of(const Route& route) const {
+    return *origin(route.origin).object;
+  }
 
  private:
   mutable std::unordered_map<std::string, routes::Resolution> resolutions_;

@@ -27,7 +27,8 @@ struct CodeLine {
   uint32_t document_end = 0;
 
   bool holds(const CodeLine& later) const {
-    return !later.is_separator && (later.indent > indent || (later.indent == indent && later.is_item && !is_item));
+    return !later.is_separator &&
+           (later.indent > indent || (later.indent == indent && later.is_item && !is_item));
   }
 };
 
@@ -46,16 +47,20 @@ std::vector<CodeLine> find_code_lines(const std::vector<std::string_view>& lines
 void find_ends(std::vector<CodeLine>& code) {
   std::vector<const CodeLine*> later;
   for (size_t i = code.size(); i-- > 0; later.push_back(&code[i])) {
-    for (; !later.empty() && code[i].holds(*later.back()); later.pop_back()) code[i].block_end = later.back()->block_end;
-    if (i + 1 < code.size() && !code[i + 1].is_separator) code[i].document_end = code[i + 1].document_end;
+    for (; !later.empty() && code[i].holds(*later.back()); later.pop_back())
+      code[i].block_end = later.back()->block_end;
+    if (i + 1 < code.size() && !code[i + 1].is_separator)
+      code[i].document_end = code[i + 1].document_end;
   }
 }
 
-// Its own line or the next, with all that is nested there. Above a document's first line, all of it.
+// Its own line or the next, with all that is nested there. Above a document's first line, all of
+// it.
 void set_cover(IgnoreComment& comment, const std::vector<CodeLine>& code) {
   const auto next = std::ranges::lower_bound(code, comment.span.line, {}, &CodeLine::number);
   if (next == code.end()) return;
-  const bool heads_document = next->number > comment.span.line && (next == code.begin() || next[-1].is_separator);
+  const bool heads_document =
+      next->number > comment.span.line && (next == code.begin() || next[-1].is_separator);
   comment.first_line = next->number;
   comment.last_line = heads_document || next->is_separator ? next->document_end : next->block_end;
 }
@@ -64,15 +69,18 @@ void set_cover(IgnoreComment& comment, const std::vector<CodeLine>& code) {
 std::optional<std::string_view> find_directive(std::string_view line, size_t& start) {
   for (start = line.find('#'); start != kNowhere; start = line.find('#', start + 1)) {
     if (start > 0 && line[start - 1] != ' ' && line[start - 1] != '\t') continue;
-    std::string_view rest = line.substr(std::min(line.find_first_not_of(' ', start + 1), line.size()));
-    if (take_prefix(rest, "minke:") && rest.starts_with(kIgnoreName)) return rest.substr(kIgnoreName.size());
+    std::string_view rest =
+        line.substr(std::min(line.find_first_not_of(' ', start + 1), line.size()));
+    if (take_prefix(rest, "minke:") && rest.starts_with(kIgnoreName))
+      return rest.substr(kIgnoreName.size());
   }
   return std::nullopt;
 }
 
 bool annotation_names(const manifest::Object& object, const Finding& finding) {
   const manifest::Entry* annotation = routes::own_annotation(object, kIgnoreName);
-  return annotation != nullptr && std::ranges::any_of(suppressed_names(annotation->value.value), [&](auto name) {
+  return annotation != nullptr &&
+         std::ranges::any_of(suppressed_names(annotation->value.value), [&](auto name) {
            return name == finding.rule || name == group_name(finding.group);
          });
 }
@@ -81,7 +89,8 @@ bool annotation_names(const manifest::Object& object, const Finding& finding) {
 
 std::vector<std::string_view> suppressed_names(std::string_view list) {
   std::vector<std::string_view> names;
-  for (std::string_view rest = list.substr(0, std::min(list.find("--"), list.find('#'))); !rest.empty();) {
+  for (std::string_view rest = list.substr(0, std::min(list.find("--"), list.find('#')));
+       !rest.empty();) {
     const size_t end = std::min(rest.find_first_of(", \t\r\n"), rest.size());
     if (end > 0) names.push_back(rest.substr(0, end));
     rest.remove_prefix(std::min(end + 1, rest.size()));
@@ -90,7 +99,8 @@ std::vector<std::string_view> suppressed_names(std::string_view list) {
 }
 
 std::vector<IgnoreComment> find_ignore_comments(const Source& source) {
-  if (!source.text().contains("minke: ignore") && !source.text().contains("minke:ignore")) return {};
+  if (!source.text().contains("minke: ignore") && !source.text().contains("minke:ignore"))
+    return {};
   const std::vector<std::string_view> lines = split(source.text(), '\n');
   std::vector<CodeLine> code = find_code_lines(lines);
   find_ends(code);
@@ -100,7 +110,8 @@ std::vector<IgnoreComment> find_ignore_comments(const Source& source) {
     auto rest = find_directive(lines[i], start);
     if (!rest) continue;
     IgnoreComment& comment = comments.emplace_back();
-    comment.span = {i + 1, count_characters(lines[i].substr(0, start)) + 1, count_characters(trim(lines[i].substr(start)))};
+    comment.span = {i + 1, count_characters(lines[i].substr(0, start)) + 1,
+                    count_characters(trim(lines[i].substr(start)))};
     if (take_prefix(*rest, "-file")) {
       comment.last_line = lines.size();
     } else {

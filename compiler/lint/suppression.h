@@ -1,4 +1,5 @@
-// How a manifest says that a finding is meant: a comment or an annotation that names rules or groups.
+// How a manifest says that a finding is meant: a comment or an annotation that names rules or
+// groups.
 #pragma once
 
 #include <map>

@@ -11,34 +11,43 @@ namespace {
 // The first that has a key counts. The last one's prefix is shared by several controllers.
 constexpr std::array<KnownController, 14> kControllers = {{
     {"ingress-nginx", kNginxClass, "nginx.ingress.kubernetes.io/*",
-     "auth-* *list-source-range satisfy enable-global-auth enable-modsecurity enable-owasp-core-rules modsecurity-* *-snippet"},
+     "auth-* *list-source-range satisfy enable-global-auth enable-modsecurity "
+     "enable-owasp-core-rules modsecurity-* *-snippet"},
     {"HAProxy", "haproxy", "haproxy.org/* haproxy.com/*",
      "auth-* allow-list deny-list whitelist blacklist client-ca *-snippet"},
-    {"HAProxy Ingress", "haproxy", "haproxy-ingress.github.io/*", "auth-* oauth* *list-source-range waf* config-*"},
+    {"HAProxy Ingress", "haproxy", "haproxy-ingress.github.io/*",
+     "auth-* oauth* *list-source-range waf* config-*"},
     {"F5 NGINX", "f5-nginx", "nginx.org/* nginx.com/*", "basic-auth-* jwt-* policies *-snippets"},
     {"F5 NGINX", "f5-nginx", "appprotect.f5.com/* appprotectdos.f5.com/*", "*"},
     {"Traefik", "traefik", "traefik.ingress.kubernetes.io/*",
      "router.middlewares router.tls.options router.entrypoints auth-* whitelist-source-range"},
-    {"Kong", "kong", "konghq.com/* plugins.konghq.com configuration.konghq.com", "plugins plugins.konghq.com"},
+    {"Kong", "kong", "konghq.com/* plugins.konghq.com configuration.konghq.com",
+     "plugins plugins.konghq.com"},
     {"the AWS Load Balancer Controller", "alb", "alb.ingress.kubernetes.io/*",
-     "auth-* jwt-validation mutual-authentication inbound-cidrs security-group* waf* web-acl-id scheme conditions.*"},
+     "auth-* jwt-validation mutual-authentication inbound-cidrs security-group* waf* web-acl-id "
+     "scheme conditions.*"},
     {"GKE", "gce",
-     "cloud.google.com/backend-config beta.cloud.google.com/backend-config networking.gke.io/managed-certificates "
-     "networking.gke.io/v1beta1.FrontendConfig ingress.gcp.kubernetes.io/* kubernetes.io/ingress.allow-http "
+     "cloud.google.com/backend-config beta.cloud.google.com/backend-config "
+     "networking.gke.io/managed-certificates "
+     "networking.gke.io/v1beta1.FrontendConfig ingress.gcp.kubernetes.io/* "
+     "kubernetes.io/ingress.allow-http "
      "kubernetes.io/ingress.global-static-ip-name kubernetes.io/ingress.regional-static-ip-name",
      "backend-config"},
     {"Azure Application Gateway", "azure-application-gateway", "appgw.ingress.kubernetes.io/*",
      "waf-policy-for-path use-private-ip appgw-ssl-profile"},
     {"Skipper", "skipper", "zalando.org/*", "skipper-filter skipper-predicate skipper-routes"},
     {"Contour", "contour", "projectcontour.io/* contour.heptio.com/*", ""},
-    {"OpenShift's router", "openshift-default", "haproxy.router.openshift.io/*", "ip_whitelist ip_allowlist"},
+    {"OpenShift's router", "openshift-default", "haproxy.router.openshift.io/*",
+     "ip_whitelist ip_allowlist"},
     {"another controller", "", "ingress.kubernetes.io/*",
-     "auth-* *list-source-range satisfy enable-global-auth enable-modsecurity enable-owasp-core-rules modsecurity-* "
+     "auth-* *list-source-range satisfy enable-global-auth enable-modsecurity "
+     "enable-owasp-core-rules modsecurity-* "
      "*-snippet allow-list deny-list whitelist blacklist client-ca oauth* waf* config-*"},
 }};
 
 // GKE writes these on an Ingress to report its state, and they ask for nothing.
-constexpr std::string_view kStatusNames = "backends url-map *forwarding-rule *target-proxy ssl-cert";
+constexpr std::string_view kStatusNames =
+    "backends url-map *forwarding-rule *target-proxy ssl-cert";
 
 // A glob has at most one star, at one end.
 bool matches_glob(std::string_view glob, std::string_view text) {
@@ -71,8 +80,11 @@ bool restricts_nothing(const manifest::Entry& annotation, const manifest::Object
 
 bool asks_for_backend_tls(const manifest::Entry& annotation) {
   const std::string_view name = name_in(annotation.key.value);
-  const auto value_is = [&](std::string_view globs) { return matches_any(globs, to_lower(trim(annotation.value.value))); };
-  if (matches_any("backend-protocol protocol service.serversscheme", name)) return value_is("https grpcs h1-ssl h2-ssl");
+  const auto value_is = [&](std::string_view globs) {
+    return matches_any(globs, to_lower(trim(annotation.value.value)));
+  };
+  if (matches_any("backend-protocol protocol service.serversscheme", name))
+    return value_is("https grpcs h1-ssl h2-ssl");
   if (matches_any("ssl-passthrough secure-backends server-ssl", name)) return value_is("true");
   return matches_any("ssl-services upstream-protocol.tls", name);
 }
@@ -80,7 +92,8 @@ bool asks_for_backend_tls(const manifest::Entry& annotation) {
 }  // namespace
 
 const KnownController* controller_of(std::string_view key) {
-  const auto* const found = std::ranges::find_if(kControllers, [&](const auto& known) { return matches_any(known.keys, key); });
+  const auto* const found = std::ranges::find_if(
+      kControllers, [&](const auto& known) { return matches_any(known.keys, key); });
   if (found == kControllers.end()) return nullptr;
   return found == &kControllers.back() && matches_any(kStatusNames, name_in(key)) ? nullptr : found;
 }
@@ -97,7 +110,8 @@ const KnownController* annotating_controller(const manifest::Object& object) {
 Wish wish_of(const manifest::Entry& annotation, const manifest::Object& object) {
   const KnownController* known = controller_of(annotation.key.value);
   if (known == nullptr) return Wish::kNone;
-  if (matches_any(known->restricting, name_in(annotation.key.value)) && !restricts_nothing(annotation, object)) {
+  if (matches_any(known->restricting, name_in(annotation.key.value)) &&
+      !restricts_nothing(annotation, object)) {
     return Wish::kRestrictAccess;
   }
   return asks_for_backend_tls(annotation) ? Wish::kBackendTls : Wish::kOther;
@@ -105,7 +119,8 @@ Wish wish_of(const manifest::Entry& annotation, const manifest::Object& object) 
 
 bool has_foreign_annotation(const manifest::Object& object, std::string_view names) {
   return std::ranges::any_of(object.annotations, [&](const manifest::Entry& annotation) {
-    return matches_any(names, name_in(annotation.key.value)) && controller_of(annotation.key.value) != nullptr;
+    return matches_any(names, name_in(annotation.key.value)) &&
+           controller_of(annotation.key.value) != nullptr;
   });
 }
 

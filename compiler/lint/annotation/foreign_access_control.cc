@@ -7,8 +7,10 @@ namespace {
 void check_foreign_access_control(const Gateway& gateway, Report& report) {
   for (const ForeignWish& wish : find_wishes(gateway, Wish::kRestrictAccess)) {
     report_wish(wish, "may restrict access, and minke would not enforce it", report).fix =
-        fmt::format("guard the backend in another way, then remove the annotation or give --ignore-annotation {}",
-                    shell_word(wish.annotation->key.value));
+        fmt::format(
+            "guard the backend in another way, then remove the annotation or give "
+            "--ignore-annotation {}",
+            shell_word(wish.annotation->key.value));
   }
 }
 
@@ -21,7 +23,8 @@ extern const Rule kForeignAccessControl{
     .reach = Reach::kServing,
     .fallout = Fallout::kForbid,
     .summary = "another controller's annotation restricts access, or may",
-    .help = R"(minke has no authentication, allow-lists or firewall, and runs no snippets, middlewares or
+    .help =
+        R"(minke has no authentication, allow-lists or firewall, and runs no snippets, middlewares or
 plugins. Serving this object would open to everyone what was meant to be guarded. The
 annotation counts on the object, and on a Service or KongService that it uses.
 

@@ -7,9 +7,12 @@ namespace {
 
 std::string in_its_place(const manifest::Entry& annotation) {
   const std::string_view key = annotation.key.value;
-  if (key.ends_with("/use-regex")) return "minke reads every path of type ImplementationSpecific as a regex, and no other";
-  if (key.ends_with("/rewrite-target") || key.ends_with("/strip-path")) return "the backend gets the whole path; a KongRoute can strip it";
-  if (key.ends_with("/canary")) return "its paths compete with the primary's, and one of them takes all requests";
+  if (key.ends_with("/use-regex"))
+    return "minke reads every path of type ImplementationSpecific as a regex, and no other";
+  if (key.ends_with("/rewrite-target") || key.ends_with("/strip-path"))
+    return "the backend gets the whole path; a KongRoute can strip it";
+  if (key.ends_with("/canary"))
+    return "its paths compete with the primary's, and one of them takes all requests";
   if (key.contains("/limit-") || key.contains("rate-limit")) return "requests will not be limited";
   if (key.ends_with("/backend-protocol") && equals_ignoring_case(annotation.value.value, "grpc")) {
     return "for gRPC, set appProtocol: kubernetes.io/h2c on the Service's port";
@@ -21,7 +24,8 @@ void check_foreign_annotation(const Gateway& gateway, Report& report) {
   for (const ForeignWish& wish : find_wishes(gateway, Wish::kOther)) {
     if (wish.object->kind == "Service") continue;  // It may serve other controllers too.
     Problem& problem = report_wish(wish, "has no effect under minke", report);
-    if (std::string note = in_its_place(*wish.annotation); !note.empty()) problem.notes.push_back(std::move(note));
+    if (std::string note = in_its_place(*wish.annotation); !note.empty())
+      problem.notes.push_back(std::move(note));
   }
 }
 
@@ -33,7 +37,8 @@ extern const Rule kForeignAnnotation{
     .severity = Severity::kWarning,
     .reach = Reach::kServing,
     .summary = "another controller's annotation has no effect under minke",
-    .help = R"(minke does no redirects, rewrites, canaries, rate limits or tuning by annotation, and says so
+    .help =
+        R"(minke does no redirects, rewrites, canaries, rate limits or tuning by annotation, and says so
 for each key of a controller that it knows. Remove the annotation, or name it with
 `--ignore-annotation KEY`.
 

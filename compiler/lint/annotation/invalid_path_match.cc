@@ -15,7 +15,9 @@ void check_invalid_path_match(const Gateway& gateway, Report& report) {
     if (annotation == nullptr || !gateway.is_ours(*declaration)) continue;
     const std::string& value = annotation->value.value;
     if (value == kValues[0] || value == kValues[1] || (object.invalid && value.empty())) continue;
-    Problem& problem = report.add(object, *annotation, fmt::format("path-match must be prefix or regex, not {}", quote(value)));
+    Problem& problem =
+        report.add(object, *annotation,
+                   fmt::format("path-match must be prefix or regex, not {}", quote(value)));
     problem.span = annotation->value.span;
     problem.notes = manifest::did_you_mean(value, kValues);
   }
@@ -29,7 +31,8 @@ extern const Rule kInvalidPathMatch{
     .severity = Severity::kError,
     .reach = Reach::kEveryCommand,
     .summary = "minke.org/path-match is neither prefix nor regex",
-    .help = R"(`minke.org/path-match: prefix` makes plain string prefixes of an object's regex paths. `regex`
+    .help =
+        R"(`minke.org/path-match: prefix` makes plain string prefixes of an object's regex paths. `regex`
 is the default. With any other value, minke cannot tell how the paths were meant.)",
     .check_gateway = check_invalid_path_match,
 };

@@ -21,8 +21,10 @@ std::optional<BadNames> judge_names(const std::vector<std::string_view>& names) 
   if (names.empty()) return BadNames{"this suppression names no rule, so it has no effect"};
   for (const std::string_view name : names) {
     if (std::ranges::find(known, name) != known.end()) continue;
-    BadNames bad{fmt::format("there is no rule or group {}", quote(name)), manifest::did_you_mean(name, known)};
-    if (bad.notes.empty()) bad.notes = {"minke lint --list-rules shows them; put -- before a reason"};
+    BadNames bad{fmt::format("there is no rule or group {}", quote(name)),
+                 manifest::did_you_mean(name, known)};
+    if (bad.notes.empty())
+      bad.notes = {"minke lint --list-rules shows them; put -- before a reason"};
     return bad;
   }
   return std::nullopt;
@@ -31,7 +33,8 @@ std::optional<BadNames> judge_names(const std::vector<std::string_view>& names) 
 void check_comments(const std::shared_ptr<const Source>& source, Report& report) {
   for (const IgnoreComment& comment : find_ignore_comments(*source)) {
     if (source->is_concealed(comment.span.line)) continue;
-    if (const auto bad = judge_names(comment.names)) report.add(source, comment.span, bad->message).notes = bad->notes;
+    if (const auto bad = judge_names(comment.names))
+      report.add(source, comment.span, bad->message).notes = bad->notes;
   }
 }
 
@@ -55,7 +58,8 @@ extern const Rule kInvalidSuppression{
     .severity = Severity::kWarning,
     .reach = Reach::kLintOnly,
     .summary = "a suppression names no rule, or one that does not exist",
-    .help = R"(A suppression names rules or groups, with commas between them. A reason may follow `--`:
+    .help =
+        R"(A suppression names rules or groups, with commas between them. A reason may follow `--`:
 
     # minke: ignore missing-service -- the platform team deploys it
     # minke: ignore-file tls

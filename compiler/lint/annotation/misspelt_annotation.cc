@@ -9,7 +9,8 @@
 namespace minke::lint {
 namespace {
 
-constexpr std::array kOwnNames = {routes::kPriorityName, routes::kPathMatchName, routes::kClaimName, kIgnoreName};
+constexpr std::array kOwnNames = {routes::kPriorityName, routes::kPathMatchName, routes::kClaimName,
+                                  kIgnoreName};
 
 bool is_own_key(std::string_view key) {
   const auto name = routes::own_annotation_name(key);
@@ -29,12 +30,14 @@ void check_own_keys(const manifest::Object& object, Report& report) {
     const auto meant = meant_name(key);
     if (is_own_key(key) || (!meant && !routes::own_annotation_name(key))) continue;
     report.add(object, annotation, fmt::format("minke has no annotation {}", quote(key))).notes = {
-        meant ? fmt::format("did you mean \"minke.org/{}\"?", *meant) : "it reads priority, path-match, claim and ignore"};
+        meant ? fmt::format("did you mean \"minke.org/{}\"?", *meant)
+              : "it reads priority, path-match, claim and ignore"};
   }
   for (const manifest::Entry& label : object.labels) {
     if (!is_own_key(label.key.value) || object.annotation(label.key.value) != nullptr) continue;
     const routes::Field at{"", label.key.span, fmt::format("metadata.labels[{}]", label.key.value)};
-    report.add(object, at, fmt::format("{} has no effect as a label", label.key.value)).fix = "move it to metadata.annotations";
+    report.add(object, at, fmt::format("{} has no effect as a label", label.key.value)).fix =
+        "move it to metadata.annotations";
   }
 }
 
@@ -52,7 +55,8 @@ extern const Rule kMisspeltAnnotation{
     .severity = Severity::kWarning,
     .reach = Reach::kEveryCommand,
     .summary = "a key looks like one of minke's, but is not",
-    .help = R"(minke reads the annotations `minke.org/priority`, `minke.org/path-match`, `minke.org/claim` and
+    .help =
+        R"(minke reads the annotations `minke.org/priority`, `minke.org/path-match`, `minke.org/claim` and
 `minke.org/ignore`, and the same names under any `minke.<domain>/`. Any other key has no effect,
 and nor has a label.)",
     .check_gateway = check_misspelt_annotation,

@@ -9,7 +9,8 @@ void check_cross_namespace_reference(const Gateway& gateway, Report& report) {
   for (const BackendUse& use : gateway.backends()) {
     if (use.ref->name_space == use.holder().name_space) continue;
     Problem& problem = report.add(use.holder(), use.ref->name,
-        fmt::format("the Service {} is in another namespace, {}", quote(use.ref->name.value), use.ref->name_space));
+                                  fmt::format("the Service {} is in another namespace, {}",
+                                              quote(use.ref->name.value), use.ref->name_space));
     problem.notes = {"minke sync follows this reference only with --allow-cross-namespace"};
     if (!followed) problem.severity = Severity::kWarning;
   }
@@ -23,7 +24,8 @@ extern const Rule kCrossNamespaceReference{
     .severity = Severity::kNote,
     .reach = Reach::kServing,
     .summary = "a backend is a Service of another namespace",
-    .help = R"(An IngressPoint may name a Service of any namespace, and so publish one that its owners meant
+    .help =
+        R"(An IngressPoint may name a Service of any namespace, and so publish one that its owners meant
 to keep private. `compile` follows the reference. `sync` does so only with
 `--allow-cross-namespace`, and without it the route answers 503.)",
     .check_gateway = check_cross_namespace_reference,

@@ -8,9 +8,11 @@ void check_duplicate_object(const Input& input, Report& report) {
     const bool same = kept->content_hash == copy->content_hash;
     if (same && input.purpose != Purpose::kLint) continue;
     Problem& problem = report.add(*copy, routes::Field{"", copy->name.span, "metadata.name"},
-        fmt::format("{} is defined twice, {}", title(*copy), same ? "identically" : "and the copies differ"));
+                                  fmt::format("{} is defined twice, {}", title(*copy),
+                                              same ? "identically" : "and the copies differ"));
     problem.involved = {kept};
-    problem.notes = {fmt::format("the other copy is at {}:{}", kept->source->name(), kept->name.span.line)};
+    problem.notes = {
+        fmt::format("the other copy is at {}:{}", kept->source->name(), kept->name.span.line)};
     problem.fix = "remove or rename one copy, or leave its file out with --exclude";
     if (input.purpose != Purpose::kLint) problem.severity = Severity::kError;
   }
@@ -24,7 +26,8 @@ extern const Rule kDuplicateObject{
     .severity = Severity::kWarning,
     .reach = Reach::kEveryCommand,
     .summary = "one object is defined twice",
-    .help = R"(Two objects have the same kind, namespace and name, so the one applied last replaces the other.
+    .help =
+        R"(Two objects have the same kind, namespace and name, so the one applied last replaces the other.
 
 The commands that need one table accept identical copies. To them, copies that differ are an
 error, and with `--skip-invalid` the paths of both answer 503. If the copies are for different

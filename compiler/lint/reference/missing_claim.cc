@@ -10,8 +10,8 @@ void check_missing_claim(const Gateway& gateway, Report& report) {
   for (const routes::Declaration* declaration : gateway.declarations) {
     const routes::Field& name = declaration->claim;
     if (name.value.empty() || input.catalog.claim(name.value) != nullptr) continue;
-    report.add(*declaration->object, name, fmt::format("there is no Claim {}", quote(name.value))).notes =
-        input.hints(objects.claims, "", name.value);
+    report.add(*declaration->object, name, fmt::format("there is no Claim {}", quote(name.value)))
+        .notes = input.hints(objects.claims, "", name.value);
   }
 }
 
@@ -23,7 +23,8 @@ extern const Rule kMissingClaim{
     .severity = Severity::kWarning,
     .reach = Reach::kServing,
     .summary = "an object joins a Claim that is not there",
-    .help = R"(Only a gateway that is run with `--claim` and this name serves the object, and without the
+    .help =
+        R"(Only a gateway that is run with `--claim` and this name serves the object, and without the
 Claim it has no address. To `lint`, files that hold no Claim at all are partial, and get no such
 finding.)",
     .check_gateway = check_missing_claim,

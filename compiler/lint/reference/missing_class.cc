@@ -9,10 +9,13 @@ void check_missing_class(const Gateway& gateway, Report& report) {
   if (catalog.objects().classes.empty()) return;
   for (const routes::Declaration* declaration : gateway.declarations) {
     const auto& named = declaration->written_class;
-    if (!named || named->path != "spec.ingressClassName" || named->value == routes::kOwnClass) continue;
+    if (!named || named->path != "spec.ingressClassName" || named->value == routes::kOwnClass)
+      continue;
     if (catalog.ingress_class(named->value) != nullptr) continue;
-    report.add(*declaration->object, *named, fmt::format("there is no IngressClass {}", quote(named->value))).notes =
-        gateway.input.hints(catalog.objects().classes, "", named->value);
+    report
+        .add(*declaration->object, *named,
+             fmt::format("there is no IngressClass {}", quote(named->value)))
+        .notes = gateway.input.hints(catalog.objects().classes, "", named->value);
   }
 }
 
@@ -24,7 +27,8 @@ extern const Rule kMissingClass{
     .severity = Severity::kWarning,
     .reach = Reach::kLintOnly,
     .summary = "ingressClassName names an IngressClass that is not there",
-    .help = R"(Most controllers serve an Ingress only if its IngressClass exists. Input that holds no
+    .help =
+        R"(Most controllers serve an Ingress only if its IngressClass exists. Input that holds no
 IngressClass at all is taken as partial, and gets no such finding.
 
 The class `minke` needs no IngressClass, and nor does a class given by the annotation

@@ -6,14 +6,18 @@ namespace {
 void check_missing_kong_service(const Gateway& gateway, Report& report) {
   const Input& input = gateway.input;
   const manifest::Manifests& objects = input.catalog.objects();
-  const bool partial = objects.kong_services.empty() && objects.services.empty() && !input.catalog.is_whole();
+  const bool partial =
+      objects.kong_services.empty() && objects.services.empty() && !input.catalog.is_whole();
   if (partial && input.purpose == Purpose::kLint) return;
   for (const routes::Declaration* declaration : gateway.declarations) {
     if (!declaration->missing_kong_service) continue;
     const routes::Field& name = *declaration->missing_kong_service;
     const manifest::Object& route = *declaration->object;
-    report.add(route, name, fmt::format("there is no KongService {} in the namespace {}, so this route is Unregistered",
-                                        quote(name.value), route.name_space))
+    report
+        .add(route, name,
+             fmt::format(
+                 "there is no KongService {} in the namespace {}, so this route is Unregistered",
+                 quote(name.value), route.name_space))
         .notes = input.hints(objects.kong_services, route.name_space, name.value);
   }
 }
@@ -26,7 +30,8 @@ extern const Rule kMissingKongService{
     .severity = Severity::kWarning,
     .reach = Reach::kEveryCommand,
     .summary = "a KongRoute names a KongService that is not there",
-    .help = R"(The route is Unregistered, and stays out of the table until the KongService appears in its
+    .help =
+        R"(The route is Unregistered, and stays out of the table until the KongService appears in its
 namespace. To `lint`, input with no KongService and no Service is partial, and gets no such
 finding.)",
     .check_gateway = check_missing_kong_service,

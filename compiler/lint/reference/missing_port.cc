@@ -19,7 +19,8 @@ std::string list_ports(const manifest::Service& service) {
   std::vector<std::string> ports;
   for (const manifest::ServicePort& port : service.ports) {
     if (ports.size() == kMost) return join(ports, ", ") + " and more";
-    ports.push_back(fmt::format("{}{}{}", port.port, port.protocol == "TCP" ? "" : "/" + port.protocol,
+    ports.push_back(fmt::format("{}{}{}", port.port,
+                                port.protocol == "TCP" ? "" : "/" + port.protocol,
                                 port.name.empty() ? "" : " (" + port.name + ")"));
   }
   return ports.empty() ? "no ports" : join(ports, ", ");
@@ -29,9 +30,11 @@ bool is_port_known_missing(const Gateway& gateway, const BackendUse& use) {
   if (use.found->problem != routes::BackendProblem::kPortMissing) return false;
   if (use.ref->port.name == "use-annotation" && !gateway.is_ours(*use.declaration)) return false;
   // ingress-nginx takes a targetPort too.
-  if (gateway.controller == Controller::kIngressNginx && port_that_targets(use) != nullptr) return false;
+  if (gateway.controller == Controller::kIngressNginx && port_that_targets(use) != nullptr)
+    return false;
   // A port that could not be read has a finding of its own, and may be the one.
-  return std::ranges::none_of(use.found->service->ports, [](const auto& port) { return port.port == 0; });
+  return std::ranges::none_of(use.found->service->ports,
+                              [](const auto& port) { return port.port == 0; });
 }
 
 void check_missing_port(const Gateway& gateway, Report& report) {
@@ -39,12 +42,17 @@ void check_missing_port(const Gateway& gateway, Report& report) {
     if (!is_port_known_missing(gateway, use)) continue;
     const manifest::Service& service = *use.found->service;
     const manifest::PortRef& port = use.ref->port;
-    const std::string wanted = !port.name.empty() ? " " + quote(port.name) : port.number != 0 ? fmt::format(" {}", port.number) : "";
-    Problem& problem = report.add(use.holder(), use.port(), fmt::format("{} has no TCP port{}", title(service), wanted));
+    const std::string wanted = !port.name.empty() ? " " + quote(port.name)
+                               : port.number != 0 ? fmt::format(" {}", port.number)
+                                                  : "";
+    Problem& problem = report.add(use.holder(), use.port(),
+                                  fmt::format("{} has no TCP port{}", title(service), wanted));
     problem.involved = {&service};
     problem.notes = {fmt::format("{} has {}", cite(service), list_ports(service))};
-    if (const manifest::ServicePort* meant = port_that_targets(use); meant != nullptr && meant->protocol == "TCP") {
-      problem.fix = fmt::format("that is a targetPort: name the Service's own port, {}", meant->port);
+    if (const manifest::ServicePort* meant = port_that_targets(use);
+        meant != nullptr && meant->protocol == "TCP") {
+      problem.fix =
+          fmt::format("that is a targetPort: name the Service's own port, {}", meant->port);
     }
   }
 }
@@ -57,7 +65,8 @@ extern const Rule kMissingPort{
     .severity = Severity::kWarning,
     .reach = Reach::kServing,
     .summary = "the Service has no such port",
-    .help = R"(A backend names one of its Service's TCP ports, by `port` or by `name`. It does not name the
+    .help =
+        R"(A backend names one of its Service's TCP ports, by `port` or by `name`. It does not name the
 `targetPort`, which is the pods' own. Without the port, the route answers 503.)",
     .check_gateway = check_missing_port,
 };

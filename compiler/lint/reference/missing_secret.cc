@@ -10,7 +10,8 @@ bool asks_for_certificate(const manifest::Object& object) {
   return std::ranges::any_of(object.annotations, [](const manifest::Entry& annotation) {
     const std::string_view key = annotation.key.value;
     if (key == "kubernetes.io/tls-acme") return annotation.value.value == "true";
-    return (key.starts_with("cert-manager.io/") || key.starts_with("certmanager.k8s.io/")) && key.contains("issuer");
+    return (key.starts_with("cert-manager.io/") || key.starts_with("certmanager.k8s.io/")) &&
+           key.contains("issuer");
   });
 }
 
@@ -19,13 +20,16 @@ void check_missing_secret(const Gateway& gateway, Report& report) {
   if (secrets.empty()) return;
   std::set<std::pair<std::string_view, std::string_view>> promised;
   for (const SecretUse& use : gateway.secrets()) {
-    if (asks_for_certificate(use.holder())) promised.emplace(use.holder().name_space, use.name->value);
+    if (asks_for_certificate(use.holder()))
+      promised.emplace(use.holder().name_space, use.name->value);
   }
   for (const SecretUse& use : gateway.secrets()) {
     const std::string& name_space = use.holder().name_space;
     if (use.secret != nullptr || promised.contains({name_space, use.name->value})) continue;
-    report.add(use.holder(), *use.name,
-               fmt::format("there is no Secret {} in the namespace {}", quote(use.name->value), name_space))
+    report
+        .add(use.holder(), *use.name,
+             fmt::format("there is no Secret {} in the namespace {}", quote(use.name->value),
+                         name_space))
         .notes = gateway.input.hints(secrets, name_space, use.name->value);
   }
 }

@@ -8,7 +8,8 @@ namespace {
 
 void report_missing_service(const Input& input, const routes::BackendRef& ref, Report& report) {
   Problem& problem = report.add(*ref.holder, ref.name,
-      fmt::format("there is no Service {} in the namespace {}", quote(ref.name.value), ref.name_space));
+                                fmt::format("there is no Service {} in the namespace {}",
+                                            quote(ref.name.value), ref.name_space));
   problem.notes = input.hints(input.catalog.objects().services, ref.name_space, ref.name.value);
 }
 
@@ -19,7 +20,9 @@ bool names_alb_action(const Gateway& gateway, const routes::BackendRef& ref) {
 
 void check_missing_service(const Gateway& gateway, Report& report) {
   for (const BackendUse& use : gateway.backends()) {
-    if (use.found->problem != routes::BackendProblem::kServiceMissing || names_alb_action(gateway, *use.ref)) continue;
+    if (use.found->problem != routes::BackendProblem::kServiceMissing ||
+        names_alb_action(gateway, *use.ref))
+      continue;
     report_missing_service(gateway.input, *use.ref, report);
   }
 }
@@ -34,7 +37,8 @@ void check_input_missing_service(const Input& input, Report& report) {
   for (const auto& service : objects.kong_services) {
     if (used.contains(service.get())) continue;
     const routes::BackendRef ref = routes::backend_of(*service);
-    if (routes::resolve(ref, input.catalog, {}).problem == routes::BackendProblem::kServiceMissing) {
+    if (routes::resolve(ref, input.catalog, {}).problem ==
+        routes::BackendProblem::kServiceMissing) {
       report_missing_service(input, ref, report);
     }
   }
@@ -48,7 +52,8 @@ extern const Rule kMissingService{
     .severity = Severity::kWarning,
     .reach = Reach::kServing,
     .summary = "a backend names a Service that is not there",
-    .help = R"(A backend's Service must be in the object's own namespace. Input that holds no Service at all
+    .help =
+        R"(A backend's Service must be in the object's own namespace. Input that holds no Service at all
 is taken as partial, and gets no such finding.
 
 In a cluster, or a dump of one, the route answers 503. From files, `compile` falls back on the

@@ -6,13 +6,15 @@ namespace {
 void check_unresolved_port_name(const Gateway& gateway, Report& report) {
   if (gateway.input.purpose == Purpose::kLint) return;
   for (const BackendUse& use : gateway.backends()) {
-    if (use.found->service != nullptr || use.found->overridden_by != nullptr || use.ref->port.name.empty() ||
-        gateway.input.catalog.is_whole()) {
+    if (use.found->service != nullptr || use.found->overridden_by != nullptr ||
+        use.ref->port.name.empty() || gateway.input.catalog.is_whole()) {
       continue;
     }
-    report.add(use.holder(), use.port(),
-               fmt::format("the port {} has no number without the Service {}, so its routes answer 503",
-                           quote(use.ref->port.name), quote(use.ref->name.value)))
+    report
+        .add(use.holder(), use.port(),
+             fmt::format(
+                 "the port {} has no number without the Service {}, so its routes answer 503",
+                 quote(use.ref->port.name), quote(use.ref->name.value)))
         .fix = "add the Service to the input, write the port's number, or give --backend";
   }
 }
@@ -25,7 +27,8 @@ extern const Rule kUnresolvedPortName{
     .severity = Severity::kWarning,
     .reach = Reach::kServing,
     .summary = "a port has a name, and its Service is not in the input",
-    .help = R"(Without its Service, `compile` reaches a backend by DNS name, and for that it needs the port's
+    .help =
+        R"(Without its Service, `compile` reaches a backend by DNS name, and for that it needs the port's
 number. The route keeps its place and answers 503.
 
 Add the Service to the input, write the number, or give `--backend`. `lint` does not report

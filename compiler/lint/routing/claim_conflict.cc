@@ -16,12 +16,15 @@ void check_claim_conflict(const Input& input, Report& report) {
   for (const auto& claim : input.catalog.objects().claims) {
     const auto address = parse_host_port(claim->address.value, 80);
     if (claim->invalid || !address) continue;
-    const auto [first, is_new] = holders.emplace(HostPort{address_bytes(address->host), address->port}, claim.get());
+    const auto [first, is_new] =
+        holders.emplace(HostPort{address_bytes(address->host), address->port}, claim.get());
     if (is_new) continue;
-    Problem& problem = report.add(*claim, routes::Field{"", claim->address.span, "spec.address"},
-                                  fmt::format("the address {} is claimed twice", claim->address.value));
+    Problem& problem =
+        report.add(*claim, routes::Field{"", claim->address.span, "spec.address"},
+                   fmt::format("the address {} is claimed twice", claim->address.value));
     problem.involved = {first->second};
-    problem.notes = {fmt::format("{} has it too", cite(*first->second, first->second->address.span))};
+    problem.notes = {
+        fmt::format("{} has it too", cite(*first->second, first->second->address.span))};
   }
 }
 
@@ -34,7 +37,8 @@ extern const Rule kClaimConflict{
     .reach = Reach::kServing,
     .fallout = Fallout::kDrop,
     .summary = "two Claims have one address",
-    .help = R"(A Claim stands for one gateway, and two gateways cannot listen on one address. An address with
+    .help =
+        R"(A Claim stands for one gateway, and two gateways cannot listen on one address. An address with
 no port has the port 80. Give each Claim its own, or let the objects join the same Claim.)",
     .check_input = check_claim_conflict,
 };

@@ -13,12 +13,16 @@ bool same_backend(const routes::BackendRef& a, const routes::BackendRef& b) {
   return key(a) == key(b);
 }
 
-void report_default(const routes::Declaration& loser, const routes::Declaration& winner, std::string_view host, Report& report) {
+void report_default(const routes::Declaration& loser, const routes::Declaration& winner,
+                    std::string_view host, Report& report) {
   const routes::Field& name = loser.default_backend->name;
-  Problem& problem = report.add(*loser.object, name,
-      fmt::format("this default backend is not used {}", host.empty() ? "for requests to any host" : "for " + std::string(host)));
+  Problem& problem = report.add(
+      *loser.object, name,
+      fmt::format("this default backend is not used {}",
+                  host.empty() ? "for requests to any host" : "for " + std::string(host)));
   problem.involved = {winner.object};
-  problem.notes = {fmt::format("{} has another, and comes first", cite(*winner.object, winner.default_backend->name.span))};
+  problem.notes = {fmt::format("{} has another, and comes first",
+                               cite(*winner.object, winner.default_backend->name.span))};
   problem.fix = "keep one default backend for the host";
 }
 
@@ -26,12 +30,18 @@ void check_competing_default_backends(const Gateway& gateway, Report& report) {
   if (gateway.controller == Controller::kIngressNginx) return;  // It has another order.
   std::map<std::string_view, const routes::Declaration*> winners;
   for (const routes::Declaration* declaration : gateway.declarations) {
-    if (!declaration->default_backend || declaration->object->invalid || !gateway.is_understood(*declaration)) continue;
+    if (!declaration->default_backend || declaration->object->invalid ||
+        !gateway.is_understood(*declaration))
+      continue;
     bool reported = false;
     for (const routes::HostRule& host : declaration->hosts) {
-      if (!gateway.options.host_owners.allows(host.name.value, declaration->object->name_space)) continue;
-      const routes::Declaration& winner = *winners.emplace(host.name.value, declaration).first->second;
-      if (same_backend(*winner.default_backend, *declaration->default_backend) || std::exchange(reported, true)) continue;
+      if (!gateway.options.host_owners.allows(host.name.value, declaration->object->name_space))
+        continue;
+      const routes::Declaration& winner =
+          *winners.emplace(host.name.value, declaration).first->second;
+      if (same_backend(*winner.default_backend, *declaration->default_backend) ||
+          std::exchange(reported, true))
+        continue;
       report_default(*declaration, winner, host.name.value, report);
     }
   }
@@ -45,7 +55,8 @@ extern const Rule kCompetingDefaultBackends{
     .severity = Severity::kWarning,
     .reach = Reach::kServing,
     .summary = "two objects give one host different default backends",
-    .help = R"(A default backend takes the requests that no path of its object's hosts matches. A host has
+    .help =
+        R"(A default backend takes the requests that no path of its object's hosts matches. A host has
 only one: that of the first object in order. Remove the others, or settle it with
 `minke.org/priority`.)",
     .check_gateway = check_competing_default_backends,

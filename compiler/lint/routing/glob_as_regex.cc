@@ -19,14 +19,19 @@ size_t find_glob_star(std::string_view regex) {
       if (i + 2 == regex.size() || !std::string_view("$(").contains(regex[i + 2])) return i + 1;
     }
   }
-  const bool ends_word = regex.size() > 2 && regex.ends_with('*') && is_lower(regex[regex.size() - 2]);
-  return ends_word && !routes::has_regex_syntax(regex.substr(0, regex.size() - 1)) ? regex.size() - 1 : std::string_view::npos;
+  const bool ends_word =
+      regex.size() > 2 && regex.ends_with('*') && is_lower(regex[regex.size() - 2]);
+  return ends_word && !routes::has_regex_syntax(regex.substr(0, regex.size() - 1))
+             ? regex.size() - 1
+             : std::string_view::npos;
 }
 
-void explain_glob(const routes::Declaration& declaration, const routes::PathRule& rule, size_t star, Problem& problem) {
+void explain_glob(const routes::Declaration& declaration, const routes::PathRule& rule, size_t star,
+                  Problem& problem) {
   const std::string& regex = rule.pattern.text;
   const std::string stem = regex.substr(0, star - 1);
-  problem.notes = {fmt::format("its * stands for any number of \"{}\", and not for any text", regex[star - 1])};
+  problem.notes = {
+      fmt::format("its * stands for any number of \"{}\", and not for any text", regex[star - 1])};
   problem.fix = "write [^/]+ for one segment, or .* for anything";
   if (star + 1 != regex.size() || routes::has_regex_syntax(stem)) return;
   if (stem.starts_with('/')) {
@@ -51,7 +56,8 @@ void check_glob_as_regex(const Gateway& gateway, Report& report) {
       if (star == std::string_view::npos) continue;
       explain_glob(*declaration, *rule, star,
                    report.add(*declaration->object, rule->path,
-                              fmt::format("{} looks like a glob, but is read as a regex", quote(rule->path.value))));
+                              fmt::format("{} looks like a glob, but is read as a regex",
+                                          quote(rule->path.value))));
     }
   }
 }
@@ -64,7 +70,8 @@ extern const Rule kGlobAsRegex{
     .severity = Severity::kWarning,
     .reach = Reach::kServing,
     .summary = "a path looks like a glob, but is read as a regex",
-    .help = R"(In a regex, `*` repeats the character before it. So `/api/*` is `/api` and any number of
+    .help =
+        R"(In a regex, `*` repeats the character before it. So `/api/*` is `/api` and any number of
 slashes, and since a regex is open at its end, it matches `/apiary` too. `/*.png` does not match
 `/logo.png`.
 

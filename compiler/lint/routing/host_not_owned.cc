@@ -12,7 +12,8 @@ std::vector<const routes::Field*> hosts_named_by(const routes::Declaration& decl
   for (const routes::TlsRule& rule : declaration.tls) {
     for (const routes::Field& host : rule.hosts) hosts.push_back(&host);
   }
-  if (declaration.stream && declaration.stream->mode != StreamMode::kTcp) hosts.push_back(&declaration.stream->listens_on);
+  if (declaration.stream && declaration.stream->mode != StreamMode::kTcp)
+    hosts.push_back(&declaration.stream->listens_on);
   return hosts;
 }
 
@@ -22,8 +23,12 @@ void check_host_not_owned(const Gateway& gateway, Report& report) {
     const manifest::Object& object = *declaration->object;
     std::set<std::string_view> reported;
     for (const routes::Field* host : hosts_named_by(*declaration)) {
-      if (owners.allows(host->value, object.name_space) || !reported.insert(host->path).second) continue;
-      report.add(object, *host, fmt::format("the namespace {} may not use the host {}", object.name_space, host->value))
+      if (owners.allows(host->value, object.name_space) || !reported.insert(host->path).second)
+        continue;
+      report
+          .add(object, *host,
+               fmt::format("the namespace {} may not use the host {}", object.name_space,
+                           host->value))
           .notes = {"--host-owner gives it to " + join(*owners.owners_of(host->value), ", ")};
     }
   }
@@ -38,7 +43,8 @@ extern const Rule kHostNotOwned{
     .reach = Reach::kEveryCommand,
     .fallout = Fallout::kDrop,
     .summary = "a namespace uses a host that --host-owner gives to others",
-    .help = R"(With `--host-owner HOST=NAMESPACE`, only the namespaces named may have rules, streams and
+    .help =
+        R"(With `--host-owner HOST=NAMESPACE`, only the namespaces named may have rules, streams and
 certificates for that host. With `--skip-invalid`, the others' are dropped, and their objects'
 other hosts still serve.
 

@@ -13,10 +13,14 @@ std::vector<bool> hosts_with_paths(const routes::Declaration& declaration) {
 
 void report_bare_host(const routes::Declaration& declaration, size_t index, Report& report) {
   const routes::Field& host = declaration.hosts[index].name;
-  Problem& problem = report.add(*declaration.object, host, fmt::format("the host {} has no paths and no default backend", host.value));
-  const bool is_split = index + 1 < declaration.hosts.size() && declaration.hosts[index + 1].kind == HostKind::kAny;
+  Problem& problem =
+      report.add(*declaration.object, host,
+                 fmt::format("the host {} has no paths and no default backend", host.value));
+  const bool is_split =
+      index + 1 < declaration.hosts.size() && declaration.hosts[index + 1].kind == HostKind::kAny;
   if (is_split) problem.notes = {"the next rule has no host, so its paths serve every host"};
-  problem.fix = is_split ? "remove the - before http:, to make one rule of the two" : "add http.paths, or remove the rule";
+  problem.fix = is_split ? "remove the - before http:, to make one rule of the two"
+                         : "add http.paths, or remove the rule";
 }
 
 void check_host_without_paths(const Gateway& gateway, Report& report) {
@@ -27,13 +31,15 @@ void check_host_without_paths(const Gateway& gateway, Report& report) {
     for (size_t i = 0; i < has_paths.size(); ++i) {
       if (has_paths[i]) {
         served.insert(declaration->hosts[i].name.value);
-      } else if (declaration->hosts[i].kind != HostKind::kAny && gateway.is_understood(*declaration)) {
+      } else if (declaration->hosts[i].kind != HostKind::kAny &&
+                 gateway.is_understood(*declaration)) {
         bare.emplace_back(declaration, i);
       }
     }
   }
   for (const auto& [declaration, index] : bare) {
-    if (!served.contains(declaration->hosts[index].name.value)) report_bare_host(*declaration, index, report);
+    if (!served.contains(declaration->hosts[index].name.value))
+      report_bare_host(*declaration, index, report);
   }
 }
 
@@ -45,7 +51,8 @@ extern const Rule kHostWithoutPaths{
     .severity = Severity::kWarning,
     .reach = Reach::kServing,
     .summary = "a rule names a host, and nothing serves it",
-    .help = R"(The rule has a host but no `http.paths`, and no object gives that host a path or a default
+    .help =
+        R"(The rule has a host but no `http.paths`, and no object gives that host a path or a default
 backend. The usual cause is a `-` too many, which makes two rules of one, and leaves the paths
 open to every host:
 

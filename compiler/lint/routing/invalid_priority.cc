@@ -9,7 +9,8 @@ void check_invalid_priority(const Gateway& gateway, Report& report) {
     const manifest::Object& object = *declaration->object;
     const routes::Priority priority = routes::read_priority(object);
     if (priority.fault == nullptr || !gateway.is_ours(*declaration)) continue;
-    if (object.invalid && priority.fault->value.value.empty()) continue;  // It is no string, as reading has said.
+    if (object.invalid && priority.fault->value.value.empty())
+      continue;  // It is no string, as reading has said.
     Problem& problem = report.add(object, *priority.fault, priority.problem);
     problem.span = priority.fault->value.span;
     problem.fix = "give the object one priority, as in minke.org/priority: \"10\"";
@@ -24,7 +25,8 @@ extern const Rule kInvalidPriority{
     .severity = Severity::kError,
     .reach = Reach::kEveryCommand,
     .summary = "a priority is no integer, or two disagree",
-    .help = R"(The annotation `minke.org/priority` is an integer in quotes. Lower numbers come first, and
+    .help =
+        R"(The annotation `minke.org/priority` is an integer in quotes. Lower numbers come first, and
 objects without one come last. Any key `minke.<domain>/priority` counts, so two of them on one
 object must agree.)",
     .check_gateway = check_invalid_priority,

@@ -11,7 +11,8 @@ void check_invalid_regex(const Gateway& gateway, Report& report) {
       if (rule->regex_error.empty()) continue;
       // RE2's message may end in the whole regex.
       report.add(*declaration->object, rule->path,
-                 fmt::format("{} is not a valid regex: {}", quote(rule->path.value), first_characters(rule->regex_error, 120)));
+                 fmt::format("{} is not a valid regex: {}", quote(rule->path.value),
+                             first_characters(rule->regex_error, 120)));
     }
   }
 }
@@ -24,7 +25,8 @@ extern const Rule kInvalidRegex{
     .severity = Severity::kError,
     .reach = Reach::kEveryCommand,
     .summary = "a path is not a regex that minke can read",
-    .help = R"(An ImplementationSpecific path, an IngressPoint's url and a Kong path with special characters
+    .help =
+        R"(An ImplementationSpecific path, an IngressPoint's url and a Kong path with special characters
 are regexes in RE2's syntax, which has no look-arounds and no back-references.
 
 In place of a look-ahead such as `/(?!admin)`, put a route for `/admin` before one for `/`.

@@ -13,7 +13,9 @@ constexpr std::string_view kSyntaxButDot = R"(\+*?()|[]{}^$)";
 
 // Nearly every path is like this, and needs no closer look.
 bool is_plainly_normal(std::string_view path) {
-  return !path.contains("//") && std::ranges::all_of(path, [](char c) { return is_alnum(c) || c == '/' || c == '-' || c == '_'; });
+  return !path.contains("//") && std::ranges::all_of(path, [](char c) {
+    return is_alnum(c) || c == '/' || c == '-' || c == '_';
+  });
 }
 
 }  // namespace
@@ -33,10 +35,13 @@ std::string never_normal(const Pattern& pattern) {
   if (is_plainly_normal(pattern.text) || !pattern.text.starts_with('/')) return "";
   std::string sample = pattern.text;
   if (pattern.kind == MatchKind::kRegex) {
-    if (sample.find_first_of(kSyntaxButDot) != std::string::npos || sample.contains("%.") || sample.contains("%2.")) return "";
+    if (sample.find_first_of(kSyntaxButDot) != std::string::npos || sample.contains("%.") ||
+        sample.contains("%2."))
+      return "";
     std::ranges::replace(sample, '.', 'x');
   }
-  const bool open_ended = pattern.kind == MatchKind::kRegex || pattern.kind == MatchKind::kStringPrefix;
+  const bool open_ended =
+      pattern.kind == MatchKind::kRegex || pattern.kind == MatchKind::kStringPrefix;
   if (open_ended) sample += sample.ends_with('%') ? "25" : sample.ends_with("%2") ? "5" : "x";
   const std::string target = encode_path(sample);
   RequestPath path;
@@ -45,8 +50,9 @@ std::string never_normal(const Pattern& pattern) {
   }
   if (path.normal() == sample) return "";
   return sample.contains("//") ? "repeated slashes count as one before a path is matched"
-         : sample.contains('%') ? "escapes are decoded before a path is matched, so write the character itself"
-                                : "dot segments are resolved before a path is matched";
+         : sample.contains('%')
+             ? "escapes are decoded before a path is matched, so write the character itself"
+             : "dot segments are resolved before a path is matched";
 }
 
 }  // namespace minke::lint

@@ -7,8 +7,8 @@ namespace minke::lint {
 namespace {
 
 bool looks_like_pattern(std::string_view path) {
-  return path.find_first_of(R"(*|\^[{)") != std::string_view::npos || path.contains(".+") || path.contains("(?") ||
-         path.contains(")?") || path.ends_with('$');
+  return path.find_first_of(R"(*|\^[{)") != std::string_view::npos || path.contains(".+") ||
+         path.contains("(?") || path.contains(")?") || path.ends_with('$');
 }
 
 // Under ingress-nginx, one such annotation makes regexes of all the paths of its hosts.
@@ -27,11 +27,15 @@ std::string literal_path_fix(const Gateway& gateway, const routes::PathRule& rul
   for (const std::string_view tail : {"/*", "/.*", "/(.*)", "/**"}) {
     if (!path.ends_with(tail)) continue;
     const std::string_view stem = path.substr(0, path.size() - tail.size());
-    if (!looks_like_pattern(stem)) return fmt::format("write path: {} with pathType: Prefix", stem.empty() ? "/" : stem);
+    if (!looks_like_pattern(stem))
+      return fmt::format("write path: {} with pathType: Prefix", stem.empty() ? "/" : stem);
   }
-  if (rule.pattern.kind == MatchKind::kStringPrefix) return "for a regex, remove the annotation minke.org/path-match";
+  if (rule.pattern.kind == MatchKind::kStringPrefix)
+    return "for a regex, remove the annotation minke.org/path-match";
   return fmt::format("for a regex, write pathType: ImplementationSpecific{}",
-                     gateway.controller == Controller::kMinke ? "" : ", and see that the controller reads it as one");
+                     gateway.controller == Controller::kMinke
+                         ? ""
+                         : ", and see that the controller reads it as one");
 }
 
 void check_regex_in_literal_path(const Gateway& gateway, Report& report) {
@@ -41,11 +45,17 @@ void check_regex_in_literal_path(const Gateway& gateway, Report& report) {
     if (gateway.controller == Controller::kOther && !gateway.is_understood(*declaration)) continue;
     for (const routes::PathRule& rule : declaration->paths) {
       const MatchKind kind = rule.pattern.kind;
-      if (kind == MatchKind::kRegex || (kind == MatchKind::kStringPrefix && !gateway.is_ours(*declaration))) continue;
-      if (!looks_like_pattern(rule.path.value) || regex_hosts.contains(declaration->hosts[rule.host].name.value)) continue;
-      report.add(*declaration->object, rule.path,
-                 fmt::format("{} looks like a pattern, but {} path is plain text", quote(rule.path.value),
-                             kind == MatchKind::kExact ? "an Exact" : "a Prefix"))
+      if (kind == MatchKind::kRegex ||
+          (kind == MatchKind::kStringPrefix && !gateway.is_ours(*declaration)))
+        continue;
+      if (!looks_like_pattern(rule.path.value) ||
+          regex_hosts.contains(declaration->hosts[rule.host].name.value))
+        continue;
+      report
+          .add(*declaration->object, rule.path,
+               fmt::format("{} looks like a pattern, but {} path is plain text",
+                           quote(rule.path.value),
+                           kind == MatchKind::kExact ? "an Exact" : "a Prefix"))
           .fix = literal_path_fix(gateway, rule);
     }
   }
@@ -59,7 +69,8 @@ extern const Rule kRegexInLiteralPath{
     .severity = Severity::kWarning,
     .reach = Reach::kServing,
     .summary = "an Exact or Prefix path holds regex or glob characters",
-    .help = R"(Exact and Prefix paths are plain text: `/api/*` matches only a request with a real star in it.
+    .help =
+        R"(Exact and Prefix paths are plain text: `/api/*` matches only a request with a real star in it.
 A Prefix already matches all below it. For a regex, use `pathType: ImplementationSpecific`.
 
 Characters that are at home in URLs, as in `/v1.0`, `/c++` and `/$metadata`, get no finding.)",

@@ -15,23 +15,34 @@ std::string_view why_first(const Contest& contest, uint32_t rival) {
   constexpr uint32_t kFurthest = 1000;
   if (contest.number - rival > kFurthest) return "comes first";
   switch (deciding_criterion(contest.set, rival, contest.number)) {
-    case Criterion::kPriority: return "comes first by priority";
+    case Criterion::kPriority:
+      return "comes first by priority";
     case Criterion::kKindOfObject:
-    case Criterion::kKindName: return "comes first by kind";
+    case Criterion::kKindName:
+      return "comes first by kind";
     case Criterion::kKindOfPath:
-    case Criterion::kExactFirst: return "comes first by its type of path";
-    case Criterion::kLength: return "comes first by the length of its path";
-    case Criterion::kName: return "comes first by name";
-    case Criterion::kNamespace: return "comes first by namespace";
-    case Criterion::kLocationOrder: return "comes first in nginx's order";
-    default: return "comes first as written";
+    case Criterion::kExactFirst:
+      return "comes first by its type of path";
+    case Criterion::kLength:
+      return "comes first by the length of its path";
+    case Criterion::kName:
+      return "comes first by name";
+    case Criterion::kNamespace:
+      return "comes first by namespace";
+    case Criterion::kLocationOrder:
+      return "comes first in nginx's order";
+    default:
+      return "comes first as written";
   }
 }
 
 std::string describe_rival(const Contest& contest, uint32_t number, std::string_view share) {
   const Route& rival = contest.set.routes[number];
-  const std::string path = rival.path.empty() ? "empty path" : rival.path.size() > 80 ? quote(rival.path) : rival.path;
-  if (rival.place.line == 0) return fmt::format("nginx's own location {} comes first, and takes {}", path, share);
+  const std::string path = rival.path.empty()       ? "empty path"
+                           : rival.path.size() > 80 ? quote(rival.path)
+                                                    : rival.path;
+  if (rival.place.line == 0)
+    return fmt::format("nginx's own location {} comes first, and takes {}", path, share);
   const std::string who = cite(contest.gateway.object_of(rival), written(rival).span);
   if (contest.gateway.controller == Controller::kOther) {
     return fmt::format("{} has {} too, and only one of them gets the requests", who, path);
@@ -43,11 +54,15 @@ std::string describe_rival(const Contest& contest, uint32_t number, std::string_
 bool length_would_settle(const Contest& contest, Rivals rivals) {
   const Gateway& gateway = contest.gateway;
   const Route& route = contest.route();
-  if (gateway.table().profile != Profile::kMinke || gateway.origin(route.origin).ordering == routes::Ordering::kKong) return false;
+  if (gateway.table().profile != Profile::kMinke ||
+      gateway.origin(route.origin).ordering == routes::Ordering::kKong)
+    return false;
   return std::ranges::all_of(rivals, [&](const prove::Rival& rival) {
     const Route& other = contest.set.routes[rival.route];
     return gateway.origin(other.origin).priority == gateway.origin(route.origin).priority &&
-           std::max(other.pattern.text.size(), other.pattern.kind == MatchKind::kRegex ? other.path.size() : 0) < route.pattern.text.size();
+           std::max(other.pattern.text.size(),
+                    other.pattern.kind == MatchKind::kRegex ? other.path.size() : 0) <
+               route.pattern.text.size();
   });
 }
 
@@ -56,11 +71,14 @@ std::string reordering(const Contest& contest, Rivals rivals) {
   const Route& route = contest.route();
   const Route& first = contest.set.routes[rivals[0].route];
   if (first.origin == route.origin) {
-    const bool as_written = gateway.table().profile == Profile::kMinke && gateway.origin(route.origin).ordering != routes::Ordering::kKong;
-    return as_written ? fmt::format("move this path above line {}", first.place.line) : "narrow the other path, or remove this one";
+    const bool as_written = gateway.table().profile == Profile::kMinke &&
+                            gateway.origin(route.origin).ordering != routes::Ordering::kKong;
+    return as_written ? fmt::format("move this path above line {}", first.place.line)
+                      : "narrow the other path, or remove this one";
   }
   const std::optional<int64_t> to_beat = gateway.origin(first.origin).priority;
-  return fmt::format("set minke.org/priority: \"{}\" on {}", to_beat ? std::max(*to_beat, INT64_MIN + 1) - 1 : 1,
+  return fmt::format("set minke.org/priority: \"{}\" on {}",
+                     to_beat ? std::max(*to_beat, INT64_MIN + 1) - 1 : 1,
                      gateway.table().origins[route.origin].short_name());
 }
 
@@ -70,8 +88,10 @@ std::string rivalry_fix(const Contest& contest, Rivals rivals) {
     return other.pattern == contest.route().pattern && other.methods == contest.route().methods;
   });
   if (has_twin) return "remove one of the two paths";
-  if (contest.gateway.controller != Controller::kMinke) return "narrow the other path, or remove this one";
-  return reordering(contest, rivals) + (length_would_settle(contest, rivals) ? ", or use --profile kubernetes" : "");
+  if (contest.gateway.controller != Controller::kMinke)
+    return "narrow the other path, or remove this one";
+  return reordering(contest, rivals) +
+         (length_would_settle(contest, rivals) ? ", or use --profile kubernetes" : "");
 }
 
 }  // namespace
@@ -93,10 +113,14 @@ void name_rivals(const Contest& contest, Rivals rivals, std::string_view share, 
   for (const prove::Rival& rival : rivals) {
     const Route& route = contest.set.routes[rival.route];
     if (route.place.line != 0) problem.involved.push_back(&contest.gateway.object_of(route));
-    if (problem.notes.size() < kMostNamed) problem.notes.push_back(describe_rival(contest, rival.route, share));
+    if (problem.notes.size() < kMostNamed)
+      problem.notes.push_back(describe_rival(contest, rival.route, share));
   }
-  if (rivals.size() > kMostNamed) problem.notes.push_back(fmt::format("so do {}", plural(rivals.size() - kMostNamed, "more route")));
-  const std::string& caveat = contest.gateway.table().effects[contest.set.routes[rivals[0].route].effects].caveat;
+  if (rivals.size() > kMostNamed)
+    problem.notes.push_back(
+        fmt::format("so do {}", plural(rivals.size() - kMostNamed, "more route")));
+  const std::string& caveat =
+      contest.gateway.table().effects[contest.set.routes[rivals[0].route].effects].caveat;
   if (!caveat.empty()) problem.notes.push_back("undated objects decide this: " + caveat);
   problem.example = rivals[0].example.url();
   problem.method = rivals[0].example.method;

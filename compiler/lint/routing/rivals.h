@@ -1,4 +1,5 @@
-// What the rules on reachability share: going through the paths, and naming the routes that beat one.
+// What the rules on reachability share: going through the paths, and naming the routes that beat
+// one.
 #pragma once
 
 #include <functional>
@@ -21,7 +22,9 @@ struct Contest {
 // Every route that stands for a written path, and so no default backend.
 void for_each_path(const Gateway& gateway, const std::function<void(const Contest&)>& visit);
 
-// Adds the notes, the example and the fix. `share` is what each rival takes of the route's requests.
-void name_rivals(const Contest& contest, std::span<const prove::Rival> rivals, std::string_view share, Problem& problem);
+// Adds the notes, the example and the fix. `share` is what each rival takes of the route's
+// requests.
+void name_rivals(const Contest& contest, std::span<const prove::Rival> rivals,
+                 std::string_view share, Problem& problem);
 
 }  // namespace minke::lint

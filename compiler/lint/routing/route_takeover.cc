@@ -11,14 +11,18 @@ void check_route_takeover(const Gateway& gateway, Report& report) {
   for_each_path(gateway, [&](const Contest& contest) {
     const Route& route = contest.route();
     std::vector<prove::Rival> rivals = contest.reach.takeovers;
-    std::erase_if(rivals, [&](const prove::Rival& rival) { return contest.set.routes[rival.route].implicit; });
+    std::erase_if(rivals, [&](const prove::Rival& rival) {
+      return contest.set.routes[rival.route].implicit;
+    });
     if (rivals.empty() || !reported.emplace(route.origin, route.field).second) return;
     const manifest::Object& taker = gateway.object_of(contest.set.routes[rivals[0].route]);
-    Problem& problem = report.add(gateway.object_of(route), written(route),
-                                  fmt::format("the namespace {} takes a part of this path's requests", taker.name_space));
+    Problem& problem = report.add(
+        gateway.object_of(route), written(route),
+        fmt::format("the namespace {} takes a part of this path's requests", taker.name_space));
     name_rivals(contest, rivals, "some", problem);
-    problem.fix = fmt::format("narrow the path of {}{}", title(taker),
-                              gateway.controller == Controller::kMinke ? ", or " + problem.fix : "");
+    problem.fix =
+        fmt::format("narrow the path of {}{}", title(taker),
+                    gateway.controller == Controller::kMinke ? ", or " + problem.fix : "");
   });
 }
 
@@ -30,7 +34,8 @@ extern const Rule kRouteTakeover{
     .severity = Severity::kWarning,
     .reach = Reach::kLintOnly,
     .summary = "another namespace takes a part of a path's requests",
-    .help = R"(An object of another namespace comes first, and wins some of the requests that this path
+    .help =
+        R"(An object of another namespace comes first, and wins some of the requests that this path
 matches, although its own path is not the more specific. The usual cause is a wide regex, such
 as `/.*/admin`, which reaches into other teams' paths.
 

@@ -25,24 +25,29 @@ std::vector<Listener> find_listeners(const Gateway& gateway) {
   }
   std::erase_if(listeners, [&](const Listener& listener) {
     const manifest::Object& object = *listener.declaration->object;
-    return object.invalid || !gateway.options.host_owners.allows(listener.at->value, object.name_space);
+    return object.invalid ||
+           !gateway.options.host_owners.allows(listener.at->value, object.name_space);
   });
   return listeners;
 }
 
 void check_stream_conflict(const Gateway& gateway, Report& report) {
-  if (std::ranges::none_of(gateway.declarations, [](const auto* declaration) { return declaration->stream.has_value(); })) return;
+  if (std::ranges::none_of(gateway.declarations,
+                           [](const auto* declaration) { return declaration->stream.has_value(); }))
+    return;
   std::map<std::string_view, Listener> holders;
   for (const Listener& listener : find_listeners(gateway)) {
     const auto [entry, is_new] = holders.emplace(listener.at->value, listener);
     const Listener& first = entry->second;
     if (is_new || (!first.is_stream() && !listener.is_stream())) continue;
     const bool tcp = listener.is_stream() && listener.declaration->stream->mode == StreamMode::kTcp;
-    Problem& problem = report.add(*listener.declaration->object, *listener.at,
-        fmt::format("the {} {} is already taken by {}", tcp ? "port" : "TLS name", listener.at->value,
-                    first.is_stream() ? "a stream" : "HTTP routes"));
+    Problem& problem =
+        report.add(*listener.declaration->object, *listener.at,
+                   fmt::format("the {} {} is already taken by {}", tcp ? "port" : "TLS name",
+                               listener.at->value, first.is_stream() ? "a stream" : "HTTP routes"));
     problem.involved = {first.declaration->object};
-    problem.notes = {fmt::format("{} comes first", cite(*first.declaration->object, first.at->span))};
+    problem.notes = {
+        fmt::format("{} comes first", cite(*first.declaration->object, first.at->span))};
   }
 }
 
@@ -55,7 +60,8 @@ extern const Rule kStreamConflict{
     .reach = Reach::kEveryCommand,
     .fallout = Fallout::kDrop,
     .summary = "two objects take one port, or one TLS name",
-    .help = R"(A TCP port belongs to one stream. A name on the TLS listener belongs either to one stream or to
+    .help =
+        R"(A TCP port belongs to one stream. A name on the TLS listener belongs either to one stream or to
 HTTP routes with a certificate, since the choice is made before any request is read.
 
 The later object in order is at fault. With `--skip-invalid`, the first keeps the port or the

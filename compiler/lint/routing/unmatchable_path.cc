@@ -8,12 +8,16 @@ void check_unmatchable_path(const Gateway& gateway, Report& report) {
   for (const routes::Declaration* declaration : gateway.declarations) {
     const bool ours = gateway.is_ours(*declaration);
     for (const routes::PathRule* rule : written_paths(*declaration)) {
-      const bool by_spec = rule->pattern.kind == MatchKind::kExact || rule->pattern.kind == MatchKind::kPrefix;
+      const bool by_spec =
+          rule->pattern.kind == MatchKind::kExact || rule->pattern.kind == MatchKind::kPrefix;
       if (!rule->regex_error.empty() || (!ours && !by_spec)) continue;
       std::string reason = beyond_the_path(rule->path.value, rule->pattern);
       if (reason.empty() && ours) reason = never_normal(rule->pattern);
       if (reason.empty() || !gateway.is_understood(*declaration)) continue;
-      report.add(*declaration->object, rule->path, fmt::format("no request has the path {}", quote(rule->path.value))).notes = {reason};
+      report
+          .add(*declaration->object, rule->path,
+               fmt::format("no request has the path {}", quote(rule->path.value)))
+          .notes = {reason};
     }
   }
 }
@@ -26,7 +30,8 @@ extern const Rule kUnmatchablePath{
     .severity = Severity::kWarning,
     .reach = Reach::kServing,
     .summary = "no request has such a path",
-    .help = R"(A request is matched by its path alone, without the query, after escapes are decoded (all but
+    .help =
+        R"(A request is matched by its path alone, without the query, after escapes are decoded (all but
 `%2F` and `%25`), repeated slashes are merged and dot segments are resolved. Clients never send
 a fragment.
 

@@ -23,10 +23,13 @@ void check_unproven_route(const Gateway& gateway, Report& report) {
     const auto& [route, unproven] = found;
     const size_t others = unproven.size() - unproven.count(key);
     const std::string& unknown = gateway.table().effects[route->effects].unknown;
-    Problem& problem = report.add(gateway.object_of(*route), written(*route),
-        fmt::format("it is unproven whether requests reach this path{}", others > 0 ? ", and " + plural(others, "later path") : ""));
+    Problem& problem =
+        report.add(gateway.object_of(*route), written(*route),
+                   fmt::format("it is unproven whether requests reach this path{}",
+                               others > 0 ? ", and " + plural(others, "later path") : ""));
     problem.notes = {unknown.empty() ? "the regex is past the state budget" : unknown};
-    for (const Key& other : unproven) problem.involved.push_back(gateway.origin(other.first).object);
+    for (const Key& other : unproven)
+      problem.involved.push_back(gateway.origin(other.first).object);
   }
 }
 
@@ -38,7 +41,8 @@ extern const Rule kUnprovenRoute{
     .severity = Severity::kNote,
     .reach = Reach::kLintOnly,
     .summary = "a regex keeps lint from proving which paths can be reached",
-    .help = R"(A regex such as `/.*a.{30}` needs more states than the automaton may have, so the gateway runs
+    .help =
+        R"(A regex such as `/.*a.{30}` needs more states than the automaton may have, so the gateway runs
 it apart, more slowly. Under the profile `ingress-nginx`, a regex may also be PCRE that RE2
 cannot read.
 

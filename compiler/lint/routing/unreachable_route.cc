@@ -7,14 +7,21 @@ namespace {
 
 using WrittenPath = std::pair<uint32_t, std::string_view>;  // An origin and a field.
 
-void report_dead(const Contest& contest, const prove::Reach& reach, bool lives_elsewhere, Report& report) {
+void report_dead(const Contest& contest, const prove::Reach& reach, bool lives_elsewhere,
+                 Report& report) {
   const Route& route = contest.route();
   // unmatchable-path says why.
-  if (reach.rivals.empty() && (!never_normal(route.pattern).empty() || !beyond_the_path(route.path, route.pattern).empty())) return;
-  Problem& problem = report.add(contest.gateway.object_of(route), written(route),
-      fmt::format("no request {}can reach this path", lives_elsewhere ? "for " + contest.set.host + " " : ""));
+  if (reach.rivals.empty() &&
+      (!never_normal(route.pattern).empty() || !beyond_the_path(route.path, route.pattern).empty()))
+    return;
+  Problem& problem =
+      report.add(contest.gateway.object_of(route), written(route),
+                 fmt::format("no request {}can reach this path",
+                             lives_elsewhere ? "for " + contest.set.host + " " : ""));
   if (reach.rivals.empty()) {
-    problem.notes = {"it matches no path that a request has once escapes, repeated slashes and dot segments are resolved"};
+    problem.notes = {
+        "it matches no path that a request has once escapes, repeated slashes and dot segments are "
+        "resolved"};
   } else {
     name_rivals(contest, reach.rivals, reach.rivals.size() == 1 ? "them all" : "some", problem);
   }
@@ -29,11 +36,13 @@ bool lives_on_another_host(const Gateway& gateway, const Route& route, size_t de
 void check_unreachable_route(const Gateway& gateway, Report& report) {
   std::map<WrittenPath, std::vector<Contest>> dead;
   for_each_path(gateway, [&](const Contest& contest) {
-    if (contest.reach.written_path_is_dead) dead[{contest.route().origin, contest.route().field}].push_back(contest);
+    if (contest.reach.written_path_is_dead)
+      dead[{contest.route().origin, contest.route().field}].push_back(contest);
   });
   for (const auto& [path, contests] : dead) {
     const Contest& first = contests[0];
-    report_dead(first, first.reach, lives_on_another_host(gateway, first.route(), contests.size()), report);
+    report_dead(first, first.reach, lives_on_another_host(gateway, first.route(), contests.size()),
+                report);
   }
 }
 
@@ -45,7 +54,8 @@ extern const Rule kUnreachableRoute{
     .severity = Severity::kWarning,
     .reach = Reach::kLintOnly,
     .summary = "no request can reach a path",
-    .help = R"(Earlier routes take every request that this path matches, one of them alone or several
+    .help =
+        R"(Earlier routes take every request that this path matches, one of them alone or several
 together. This is proven on the automaton that the gateway runs, across files, kinds and
 regexes.
 

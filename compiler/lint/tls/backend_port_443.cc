@@ -7,8 +7,12 @@ void check_backend_port_443(const Gateway& gateway, Report& report) {
   if (gateway.controller != Controller::kMinke) return;
   for (const BackendUse& use : gateway.backends()) {
     const routes::Resolution& found = *use.found;
-    if (found.backend.port != "443" || use.declaration->stream || found.overridden_by != nullptr || !found.app_protocol.empty()) continue;
-    Problem& problem = report.add(use.holder(), use.port(), "port 443 usually expects TLS, and minke sends backends plain HTTP");
+    if (found.backend.port != "443" || use.declaration->stream || found.overridden_by != nullptr ||
+        !found.app_protocol.empty())
+      continue;
+    Problem& problem =
+        report.add(use.holder(), use.port(),
+                   "port 443 usually expects TLS, and minke sends backends plain HTTP");
     if (found.service != nullptr) problem.involved = {found.service};
     problem.fix = "use a plain port, or set appProtocol: http on this one";
   }
@@ -22,7 +26,8 @@ extern const Rule kBackendPort443{
     .severity = Severity::kWarning,
     .reach = Reach::kServing,
     .summary = "a backend's port is 443, and minke sends it plain HTTP",
-    .help = R"(minke does not speak TLS to backends, and port 443 usually expects it. Use the Service's plain
+    .help =
+        R"(minke does not speak TLS to backends, and port 443 usually expects it. Use the Service's plain
 port. If this one is plain, say so with `appProtocol: http` on the Service's port.)",
     .check_gateway = check_backend_port_443,
 };

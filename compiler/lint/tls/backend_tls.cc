@@ -4,21 +4,25 @@
 namespace minke::lint {
 namespace {
 
-constexpr std::string_view kBackendTlsFix = "use a plain HTTP port, or an IngressPoint with tlsMode: Passthrough";
+constexpr std::string_view kBackendTlsFix =
+    "use a plain HTTP port, or an IngressPoint with tlsMode: Passthrough";
 
 void check_backend_tls(const Gateway& gateway, Report& report) {
   if (gateway.controller != Controller::kMinke) return;
   for (const BackendUse& use : gateway.backends()) {
     const auto& stream = use.declaration->stream;
     if (!use.found->wants_tls() || (stream && stream->mode != StreamMode::kTerminate)) continue;
-    Problem& problem = report.add(use.holder(), use.port(), "this port asks for TLS, which minke does not speak to backends");
+    Problem& problem = report.add(use.holder(), use.port(),
+                                  "this port asks for TLS, which minke does not speak to backends");
     problem.involved = {use.found->service};
-    problem.notes = {fmt::format("{} gives it the appProtocol {}", cite(*use.found->service, use.found->port->app_protocol.span),
+    problem.notes = {fmt::format("{} gives it the appProtocol {}",
+                                 cite(*use.found->service, use.found->port->app_protocol.span),
                                  use.found->app_protocol)};
     problem.fix = kBackendTlsFix;
   }
   for (const ForeignWish& wish : find_wishes(gateway, Wish::kBackendTls)) {
-    report_wish(wish, "asks for TLS to the backend, which minke does not speak", report).fix = kBackendTlsFix;
+    report_wish(wish, "asks for TLS to the backend, which minke does not speak", report).fix =
+        kBackendTlsFix;
   }
 }
 
@@ -30,7 +34,8 @@ extern const Rule kBackendTls{
     .severity = Severity::kError,
     .reach = Reach::kServing,
     .summary = "a backend asks for TLS, which minke does not speak to backends",
-    .help = R"(minke sends backends plain HTTP/1.1 or HTTP/2. It refuses a port with `appProtocol: https`, and
+    .help =
+        R"(minke sends backends plain HTTP/1.1 or HTTP/2. It refuses a port with `appProtocol: https`, and
 an annotation such as `backend-protocol: HTTPS`, so that it never sends in the clear what was
 meant to be encrypted.
 

@@ -15,7 +15,8 @@ std::string date_fault(const KeyPair& pair, std::time_t now) {
   const std::time_t until = pair.valid_until();
   if (until < now) return "expired on " + date_of(until);
   if (from > now + kDay) return "is not valid before " + date_of(from);
-  return until - now < std::min(14 * kDay, (until - from) / 4) ? "expires on " + date_of(until) : "";
+  return until - now < std::min(14 * kDay, (until - from) / 4) ? "expires on " + date_of(until)
+                                                               : "";
 }
 
 void check_certificate_expiry(const Gateway& gateway, Report& report) {
@@ -34,7 +35,8 @@ extern const Rule kCertificateExpiry{
     .severity = Severity::kWarning,
     .reach = Reach::kLintOnly,
     .summary = "a certificate has expired, soon will, or is not valid yet",
-    .help = R"(Clients refuse a certificate outside its dates. Soon means within 14 days, or within the last
+    .help =
+        R"(Clients refuse a certificate outside its dates. Soon means within 14 days, or within the last
 quarter of a life that is shorter than 56.
 
 This is the only rule that depends on the clock, and only `lint` runs it.)",

@@ -11,10 +11,12 @@ void check_certificate_host_mismatch(const Gateway& gateway, Report& report) {
       // Other controllers use the Secret of an entry with no hosts only where it fits.
       if (!gateway.is_ours(*use.declaration) && !host->path.starts_with("spec.tls")) continue;
       if (host->value.empty() || pair->covers(host->value)) continue;
-      Problem& problem = report.add(use.holder(), *host,
+      Problem& problem = report.add(
+          use.holder(), *host,
           fmt::format("the certificate of {} does not cover {}", title(*use.secret), host->value));
       problem.involved = {use.secret};
-      problem.notes = {fmt::format("no subject alternative name in {} matches it", cite(*use.secret))};
+      problem.notes = {
+          fmt::format("no subject alternative name in {} matches it", cite(*use.secret))};
     }
   }
 }
@@ -27,7 +29,8 @@ extern const Rule kCertificateHostMismatch{
     .severity = Severity::kWarning,
     .reach = Reach::kLintOnly,
     .summary = "the certificate does not cover a host that it serves",
-    .help = R"(Clients refuse a certificate unless one of its subject alternative names matches the host. They
+    .help =
+        R"(Clients refuse a certificate unless one of its subject alternative names matches the host. They
 do not look at the common name. `*.example.com` covers exactly one label, so neither
 `example.com` nor `a.b.example.com`.)",
     .check_gateway = check_certificate_host_mismatch,

@@ -12,19 +12,26 @@ struct Offer {
 
 bool is_same_certificate(const SecretUse& a, const SecretUse& b) {
   if (a.holder().name_space == b.holder().name_space && a.name->value == b.name->value) return true;
-  return a.secret != nullptr && b.secret != nullptr && a.secret->certificate && a.secret->certificate == b.secret->certificate;
+  return a.secret != nullptr && b.secret != nullptr && a.secret->certificate &&
+         a.secret->certificate == b.secret->certificate;
 }
 
-void report_second_secret(const Gateway& gateway, const Offer& first, const Offer& second, Report& report) {
+void report_second_secret(const Gateway& gateway, const Offer& first, const Offer& second,
+                          Report& report) {
   const std::string& host = second.host->value;
-  Problem& problem = report.add(second.use->holder(), *second.use->name,
-                                fmt::format("{} has two Secrets", host.empty() ? "the default certificate" : host));
+  Problem& problem = report.add(
+      second.use->holder(), *second.use->name,
+      fmt::format("{} has two Secrets", host.empty() ? "the default certificate" : host));
   problem.involved = {&first.use->holder()};
-  problem.notes = {fmt::format("{} names {}{}", cite(first.use->holder(), first.use->name->span), quote(first.use->name->value),
-                               gateway.controller == Controller::kMinke ? ", and comes first, so this one is not used" : "")};
+  problem.notes = {fmt::format("{} names {}{}", cite(first.use->holder(), first.use->name->span),
+                               quote(first.use->name->value),
+                               gateway.controller == Controller::kMinke
+                                   ? ", and comes first, so this one is not used"
+                                   : "")};
   problem.fix = "name one Secret for the host";
   const bool both_seen = first.use->secret != nullptr && second.use->secret != nullptr;
-  if (first.use->name->value == second.use->name->value && !both_seen) problem.severity = Severity::kNote;
+  if (first.use->name->value == second.use->name->value && !both_seen)
+    problem.severity = Severity::kNote;
 }
 
 void check_competing_secrets(const Gateway& gateway, Report& report) {
@@ -52,7 +59,8 @@ extern const Rule kCompetingSecrets{
     .severity = Severity::kWarning,
     .reach = Reach::kServing,
     .summary = "one host has two Secrets",
-    .help = R"(A host has one certificate. Under minke it is that of the first object in order, and the other
+    .help =
+        R"(A host has one certificate. Under minke it is that of the first object in order, and the other
 is never shown. Name the Secret in one object only: it serves the host for all of them.
 
 Two Secrets in the input that hold the same certificate get no finding. Two of one name in

@@ -21,7 +21,8 @@ extern const Rule kKeyMismatch{
     .severity = Severity::kError,
     .reach = Reach::kLintOnly,
     .summary = "a Secret's key is not that of its certificate",
-    .help = R"(No TLS handshake can succeed with this pair. Usually one half was renewed without the other, or
+    .help =
+        R"(No TLS handshake can succeed with this pair. Usually one half was renewed without the other, or
 the chain in `tls.crt` does not start with the host's own certificate.)",
     .check_gateway = check_key_mismatch,
 };

@@ -21,17 +21,19 @@ std::time_t seconds_of(const ASN1_TIME* time) {
 }
 
 KeyPair::Key judge_key(const X509* certificate, std::string_view text) {
-  const std::shared_ptr<EVP_PKEY> key(PEM_read_bio_PrivateKey(open_text(text).get(), nullptr, no_password, nullptr),
-                                      EVP_PKEY_free);
+  const std::shared_ptr<EVP_PKEY> key(
+      PEM_read_bio_PrivateKey(open_text(text).get(), nullptr, no_password, nullptr), EVP_PKEY_free);
   if (!key) return KeyPair::Key::kUnreadable;
-  return X509_check_private_key(certificate, key.get()) == 1 ? KeyPair::Key::kFits : KeyPair::Key::kDiffers;
+  return X509_check_private_key(certificate, key.get()) == 1 ? KeyPair::Key::kFits
+                                                             : KeyPair::Key::kDiffers;
 }
 
 }  // namespace
 
 std::optional<KeyPair> KeyPair::read(std::string_view certificate, std::string_view key) {
   KeyPair pair;
-  pair.certificate_.reset(PEM_read_bio_X509(open_text(certificate).get(), nullptr, no_password, nullptr), X509_free);
+  pair.certificate_.reset(
+      PEM_read_bio_X509(open_text(certificate).get(), nullptr, no_password, nullptr), X509_free);
   if (pair.certificate_) pair.key_ = judge_key(pair.certificate_.get(), key);
   ERR_clear_error();
   return pair.certificate_ ? std::optional(std::move(pair)) : std::nullopt;
@@ -40,12 +42,17 @@ std::optional<KeyPair> KeyPair::read(std::string_view certificate, std::string_v
 bool KeyPair::covers(const std::string& host) const {
   // No certificate lists this label, so only a wildcard covers it.
   const std::string name = host.starts_with('*') ? "any-0-label" + host.substr(1) : host;
-  constexpr unsigned kAsClients = X509_CHECK_FLAG_NEVER_CHECK_SUBJECT | X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS;
+  constexpr unsigned kAsClients =
+      X509_CHECK_FLAG_NEVER_CHECK_SUBJECT | X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS;
   return X509_check_host(certificate_.get(), name.data(), name.size(), kAsClients, nullptr) == 1 ||
          X509_check_host(certificate_.get(), host.data(), host.size(), kAsClients, nullptr) == 1;
 }
 
-std::time_t KeyPair::valid_from() const { return seconds_of(X509_get0_notBefore(certificate_.get())); }
-std::time_t KeyPair::valid_until() const { return seconds_of(X509_get0_notAfter(certificate_.get())); }
+std::time_t KeyPair::valid_from() const {
+  return seconds_of(X509_get0_notBefore(certificate_.get()));
+}
+std::time_t KeyPair::valid_until() const {
+  return seconds_of(X509_get0_notAfter(certificate_.get()));
+}
 
 }  // namespace minke::lint

@@ -8,7 +8,8 @@ std::vector<const SecretUse*> first_uses(const Gateway& gateway) {
   std::vector<const SecretUse*> uses;
   std::set<const manifest::Secret*> seen;
   for (const SecretUse& use : gateway.secrets()) {
-    if (use.secret != nullptr && !use.holder().invalid && seen.insert(use.secret).second) uses.push_back(&use);
+    if (use.secret != nullptr && !use.holder().invalid && seen.insert(use.secret).second)
+      uses.push_back(&use);
   }
   return uses;
 }
@@ -21,7 +22,8 @@ std::string_view lacking_keys(const manifest::Secret& secret) {
 }
 
 Problem& report_secret(const SecretUse& use, std::string_view fault, Report& report) {
-  Problem& problem = report.add(use.holder(), *use.name, fmt::format("{} {}", title(*use.secret), fault));
+  Problem& problem =
+      report.add(use.holder(), *use.name, fmt::format("{} {}", title(*use.secret), fault));
   problem.involved = {use.secret};
   problem.notes = {"see " + cite(*use.secret)};
   return problem;

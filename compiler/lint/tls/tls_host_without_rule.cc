@@ -8,7 +8,9 @@
 namespace minke::lint {
 namespace {
 
-std::string wildcard_for(std::string_view host) { return "*" + std::string(host.substr(std::min(host.find('.'), host.size()))); }
+std::string wildcard_for(std::string_view host) {
+  return "*" + std::string(host.substr(std::min(host.find('.'), host.size())));
+}
 
 class ServedHosts {
  public:
@@ -16,7 +18,8 @@ class ServedHosts {
     for (const routes::Declaration* declaration : gateway.declarations) {
       for (const routes::HostRule& host : declaration->hosts) {
         names_.insert(host.name.value);
-        if (host.kind == HostKind::kSuffix || host.kind == HostKind::kPrefix) wide_.insert(host.name.value);
+        if (host.kind == HostKind::kSuffix || host.kind == HostKind::kPrefix)
+          wide_.insert(host.name.value);
         wildcards_.insert(wildcard_for(host.name.value));
       }
     }
@@ -26,7 +29,8 @@ class ServedHosts {
     if (host.starts_with('*')) return wildcards_.contains(host);
     // Kong's wildcards stand for several labels.
     for (size_t dot = 0; (dot = host.find('.', dot + 1)) != std::string::npos;) {
-      if (wide_.contains("*" + host.substr(dot)) || wide_.contains(host.substr(0, dot) + ".*")) return true;
+      if (wide_.contains("*" + host.substr(dot)) || wide_.contains(host.substr(0, dot) + ".*"))
+        return true;
     }
     return names_.contains(host) || names_.contains(wildcard_for(host));
   }
@@ -38,19 +42,24 @@ class ServedHosts {
 };
 
 bool may_serve_any_host(const Gateway& gateway, const routes::Declaration& declaration) {
-  if (std::ranges::any_of(declaration.hosts, [](const auto& host) { return host.kind == HostKind::kAny; })) return true;
+  if (std::ranges::any_of(declaration.hosts,
+                          [](const auto& host) { return host.kind == HostKind::kAny; }))
+    return true;
   if (gateway.controller == Controller::kIngressNginx) {
     return has_foreign_annotation(*declaration.object, "server-alias from-to-www-redirect");
   }
-  return !gateway.is_ours(declaration) && (declaration.default_backend || !gateway.is_understood(declaration));
+  return !gateway.is_ours(declaration) &&
+         (declaration.default_backend || !gateway.is_understood(declaration));
 }
 
-void report_tls_host(const routes::Declaration& declaration, const routes::Field& host, Report& report) {
+void report_tls_host(const routes::Declaration& declaration, const routes::Field& host,
+                     Report& report) {
   constexpr size_t kMostCandidates = 50;
   std::vector<std::string_view> ruled;
-  for (size_t i = 0; i < std::min(declaration.hosts.size(), kMostCandidates); ++i) ruled.push_back(declaration.hosts[i].name.value);
-  report.add(*declaration.object, host, fmt::format("the TLS host {} has no rule", host.value)).notes =
-      manifest::did_you_mean(host.value, ruled);
+  for (size_t i = 0; i < std::min(declaration.hosts.size(), kMostCandidates); ++i)
+    ruled.push_back(declaration.hosts[i].name.value);
+  report.add(*declaration.object, host, fmt::format("the TLS host {} has no rule", host.value))
+      .notes = manifest::did_you_mean(host.value, ruled);
 }
 
 void check_tls_host_without_rule(const Gateway& gateway, Report& report) {
@@ -74,7 +83,8 @@ extern const Rule kTlsHostWithoutRule{
     .severity = Severity::kWarning,
     .reach = Reach::kServing,
     .summary = "a TLS entry names a host that no rule serves",
-    .help = R"(The host gets a certificate, but no object of its class has a rule for it. Often the host is
+    .help =
+        R"(The host gets a certificate, but no object of its class has a rule for it. Often the host is
 spelt differently in `spec.tls` and in `spec.rules`, and the one that is served has no
 certificate.)",
     .check_gateway = check_tls_host_without_rule,

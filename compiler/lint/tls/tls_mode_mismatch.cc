@@ -6,11 +6,14 @@ namespace {
 
 void check_tls_mode_mismatch(const Gateway& gateway, Report& report) {
   for (const SecretUse& use : gateway.secrets()) {
-    if (use.secret == nullptr || use.holder().kind != "IngressPoint" || use.holder().invalid) continue;
+    if (use.secret == nullptr || use.holder().kind != "IngressPoint" || use.holder().invalid)
+      continue;
     const std::string_view lacking = lacking_keys(*use.secret);
     if (lacking.empty()) continue;
-    Problem& problem = report.add(use.holder(), *use.name,
-        fmt::format("tlsMode: Termination needs a certificate and its key, and {} has no {}", title(*use.secret), lacking));
+    Problem& problem = report.add(
+        use.holder(), *use.name,
+        fmt::format("tlsMode: Termination needs a certificate and its key, and {} has no {}",
+                    title(*use.secret), lacking));
     problem.involved = {use.secret};
     problem.notes = {"see " + cite(*use.secret)};
   }
@@ -24,7 +27,8 @@ extern const Rule kTlsModeMismatch{
     .severity = Severity::kError,
     .reach = Reach::kServing,
     .summary = "an IngressPoint terminates TLS with a Secret that cannot",
-    .help = R"(`tlsMode: Termination` needs a Secret that holds a certificate as `tls.crt` and its key as
+    .help =
+        R"(`tlsMode: Termination` needs a Secret that holds a certificate as `tls.crt` and its key as
 `tls.key`. If the backend has the certificate, use `tlsMode: Passthrough` with `type: network`,
 and name no Secret.)",
     .check_gateway = check_tls_mode_mismatch,

@@ -8,13 +8,16 @@ namespace {
 bool is_placeholder(const std::optional<std::string>& value) {
   if (!value) return true;
   const std::string_view text = trim(*value);
-  return text.empty() || text.starts_with("ENC[") || text.starts_with('$') || text.starts_with('<') || text.starts_with("{{");
+  return text.empty() || text.starts_with("ENC[") || text.starts_with('$') ||
+         text.starts_with('<') || text.starts_with("{{");
 }
 
 std::string secret_fault(const Input& input, const SecretUse& use) {
   const manifest::Secret& secret = *use.secret;
   if (const std::string_view lacking = lacking_keys(secret); !lacking.empty()) {
-    return use.holder().kind == "IngressPoint" ? "" : fmt::format("has no {}", lacking);  // That is tls-mode-mismatch.
+    return use.holder().kind == "IngressPoint"
+               ? ""
+               : fmt::format("has no {}", lacking);  // That is tls-mode-mismatch.
   }
   if (is_placeholder(secret.certificate)) return "";
   const KeyPair* pair = input.key_pair(secret);
@@ -38,7 +41,8 @@ extern const Rule kUnusableSecret{
     .severity = Severity::kWarning,
     .reach = Reach::kLintOnly,
     .summary = "a TLS Secret lacks its certificate or key, or they are not PEM",
-    .help = R"(A Secret for TLS holds the certificate chain as `tls.crt` and a key with no password as
+    .help =
+        R"(A Secret for TLS holds the certificate chain as `tls.crt` and a key with no password as
 `tls.key`, both in PEM. Under `data` they are in base64, once, and under `stringData` as they
 are.
 

@@ -218,6 +218,7 @@ Result<> set_severity(driver::Severities& severities, std::string_view name,
   const auto names = lint::rule_and_group_names();
   if (std::ranges::find(names, name) == names.end())
     return fail("there is no rule or group \"{}\"{}", name, suggestion(name, names));
+  if (level == "false") level = "off";  // What a tool that rewrites YAML makes of a bare off.
   const auto* const found = std::ranges::find(kLevels, level);
   if (found == kLevels.end())
     return fail("{} takes off, note, warning or error, not \"{}\"{}", name, level,

@@ -58,7 +58,7 @@ class Lint : public Command {
     if (list_rules_) return list_rules();
     if (format_ == "markdown") return fail("--format markdown is only for --list-rules");
     if (const auto set = set_severities(); !set) return fail(set);
-    auto own = input_.read_own();
+    auto own = input_.read_own(options_.selection.namespaces);
     if (!own) return fail(own);
     const size_t objects = own->object_count;
     const bool is_empty = objects == 0 && own->findings.empty();
@@ -109,6 +109,7 @@ class Lint : public Command {
     std::string words;
     for (const std::string& path : input_.paths) words += " " + lint::shell_word(path);
     if (input_.paths.size() > kMostPaths) words = " INPUT...";
+    if (input_.from_cluster) words += " --cluster";
     if (!input_.onto.empty()) words += " --onto " + lint::shell_word(input_.onto);
     const std::string& name_space = input_.read_options.default_namespace;
     return name_space == "default" ? words
@@ -118,7 +119,7 @@ class Lint : public Command {
   Result<driver::Review> review_input(manifest::Manifests own) const {
     if (input_.onto.empty())
       return driver::review(std::move(own), std::nullopt, options_, input_words());
-    auto base = input_.read_base();
+    auto base = input_.read_base(options_.selection.namespaces);
     if (!base) return fail(base);
     return driver::review(std::move(own), std::move(*base), options_, input_words());
   }

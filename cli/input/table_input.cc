@@ -38,7 +38,7 @@ Result<std::optional<driver::Build>> TableInput::build(manifest::Manifests from)
 }
 
 Result<std::optional<driver::Build>> TableInput::build() const {
-  auto read = manifests.read();
+  auto read = manifests.read(options.selection.namespaces);
   if (!read) return fail(read);
   return build(std::move(*read));
 }

@@ -114,7 +114,7 @@ class Gate {
 
 Result<Build> build(manifest::Manifests manifests, const BuildOptions& options) {
   Build build{.catalog = std::make_unique<routes::Catalog>(std::move(manifests))};
-  build.declarations = routes::declare_all(*build.catalog);
+  build.declarations = routes::declare_all(*build.catalog, options.table.profile);
   // Either copy may be the one that was meant, so the paths of both are closed.
   if (options.skip_invalid)
     std::ranges::move(declare_copies(*build.catalog), std::back_inserter(build.declarations));

@@ -55,7 +55,8 @@ class Reviewer {
   }
 
   void check_tables() {
-    const std::vector<routes::Declaration> all = routes::declare_all(input_.catalog);
+    const std::vector<routes::Declaration> all =
+        routes::declare_all(input_.catalog, options_.table.profile);
     leave_out(all);
     for (const LintTable& table : divide(all, input_.catalog, options_)) {
       check_table(table, [this](const lint::Rule& rule) { return is_on(rule); });

@@ -35,11 +35,14 @@ bool is_token(std::string_view text);
 // The status that refuses this request, or 0.
 int refusal_for(const RequestHead& head);
 
-constexpr bool status_has_body(int status) { return status >= 200 && status != 204 && status != 304; }
+constexpr bool status_has_body(int status) {
+  return status >= 200 && status != 204 && status != 304;
+}
 constexpr bool status_has_length(int status) { return status >= 200 && status != 204; }
 
-// Calls `add(name, value)` for Server and Date, if a final response lacks them.
 std::string_view current_date();
+
+// Calls `add(name, value)` for Server and Date, if a final response lacks them.
 template <typename Add>
 void add_missing_fields(const ResponseHead& head, Add add) {
   if (head.status < 200) return;

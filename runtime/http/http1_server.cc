@@ -28,7 +28,8 @@ class Http1Server final : public net::Resident, net::ChannelHandler, ServerStrea
   }
 
   bool evict() override {
-    if (active_ || loop().now() < idle_since_ + kRecentUse) return false;
+    if (active_ || channel_->unwritten() > 0 || loop().now() < idle_since_ + kRecentUse)
+      return false;
     channel_->close();
     hang_up(net::Ending::kClose);
     return true;
@@ -154,7 +155,8 @@ class Http1Server final : public net::Resident, net::ChannelHandler, ServerStrea
   }
 
   void reset_handler(Failure failure) {
-    if (auto* handler = std::exchange(handler_, nullptr)) handler->on_reset(failure, ResetCode::kCancel);
+    if (auto* handler = std::exchange(handler_, nullptr))
+      handler->on_reset(failure, ResetCode::kCancel);
   }
 
   const Peer& peer() const override { return peer_; }
@@ -199,7 +201,7 @@ class Http1Server final : public net::Resident, net::ChannelHandler, ServerStrea
   }
 
   void start_tunnel() {
-    request_ = {.answered = true};
+    request_ = {.last = true, .answered = true};
     reader_.start(Framing::kUntilClose);
     writer_.start(Framing::kUntilClose);
     channel_->resume();

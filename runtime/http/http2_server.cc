@@ -30,7 +30,7 @@ void join_cookies(Fields& fields) {
   joined.clear();
   std::erase_if(fields, [](const Field& field) {
     if (field.known != Known::kCookie) return false;
-    joined.append(joined.empty() ? "" : "; ").append(field.value);
+    if (!field.value.empty()) joined.append(joined.empty() ? "" : "; ").append(field.value);
     return true;
   });
   fields.push_back({"cookie", joined, Known::kCookie});
@@ -38,7 +38,8 @@ void join_cookies(Fields& fields) {
 
 class Http2ServerStream final : public Http2Stream, public ServerStream {
  public:
-  Http2ServerStream(Http2Session& session, int32_t id, const ServerContext& context, const Peer& peer)
+  Http2ServerStream(Http2Session& session, int32_t id, const ServerContext& context,
+                    const Peer& peer)
       : Http2Stream(session, id), context_(context), peer_(peer) {}
 
  private:
@@ -126,7 +127,9 @@ class Http2Server final : public Http2Session {
   }
 
   bool evict() override {
-    if (handled_streams_ > 0 || loop().now() < idle_since_ + std::chrono::seconds(1)) return false;
+    if (stream_count_ > 0 || channel_->unwritten() > 0 ||
+        loop().now() < idle_since_ + std::chrono::seconds(1))
+      return false;
     channel_->close();
     finish();
     return true;

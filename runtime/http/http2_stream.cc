@@ -71,7 +71,7 @@ void Http2Stream::on_fields(Fields& fields, bool oversized, bool end) {
 
 void Http2Stream::on_chunk(std::string_view bytes) {
   unacknowledged_ += bytes.size();
-  if (handler_ != nullptr) handler_->on_data(bytes, false);
+  if (handler_ != nullptr && has_head_) handler_->on_data(bytes, false);
   if (!paused_ || handler_ == nullptr) resume();
 }
 

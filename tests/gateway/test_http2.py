@@ -29,7 +29,8 @@ def accept_h2(backend, **options):
 
 
 def test_http2_to_http1(backend, h2_client):
-    stream = h2_client.request("/p?q", ("cookie", "a=1"), ("cookie", "b=2"), method="POST", end=False)
+    cookies = [("cookie", "a=1"), ("cookie", "b=2"), ("cookie", "")]
+    stream = h2_client.request("/p?q", *cookies, method="POST", end=False)
     h2_client.send_data(stream, b"abc")
     h2_client.send_fields(stream, [("x-sum", "1")], end=True)
     upstream = backend.accept()
@@ -150,6 +151,16 @@ def test_a_backend_that_does_not_speak_http2_is_502(backend, h2c_gateway):
     client = h2c_gateway.connect().send(request())
     backend.accept().send(response(status="400 Bad Request"))
     assert client.read_message().status == 502
+
+
+def test_an_oversized_response_head_is_502_and_its_body_goes_nowhere(backend, h2c_gateway):
+    client = h2c_gateway.connect().send(request())
+    upstream = accept_h2(backend)
+    stream = upstream.read_message().stream
+    upstream.h2.send_headers(stream, [(":status", "200"), *[("a", "b" * 3000)] * 30])
+    upstream.h2.send_data(stream, b"body", end_stream=True)
+    upstream.flush()
+    assert client.read_message().line == "HTTP/1.1 502 Bad Gateway"
 
 
 def test_a_stalled_stream_holds_back_its_sender_and_no_other_stream(backend, h2c_gateway):

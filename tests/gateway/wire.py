@@ -99,7 +99,7 @@ class Wire:
 
     def _read_fields(self):
         pairs = (line.split(":", 1) for line in iter(self.read_line, ""))
-        return [(name.lower(), value.strip(" ")) for name, value in pairs]
+        return [(name.lower(), value.removeprefix(" ")) for name, value in pairs]
 
     def read_head(self):
         return Message(self.read_line(), self._read_fields())

@@ -1,0 +1,1 @@
+minke_component(fetch USES base net http LIBRARIES OpenSSL::SSL)

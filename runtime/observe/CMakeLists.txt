@@ -1,0 +1,1 @@
+minke_component(observe USES base net http fetch artifact proxy)

@@ -1,0 +1,85 @@
+#include "runtime/observe/metrics/meter.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/observe/causes.h"
+
+namespace minke::observe {
+namespace {
+
+void count_response(ResponseCounts& counts, const proxy::RequestRecord& request) {
+  const uint64_t microseconds =
+      std::chrono::ceil<std::chrono::microseconds>(request.end - request.start).count();
+  size_t bucket = 0;
+  while (bucket < kBucketMicroseconds.size() && microseconds > kBucketMicroseconds[bucket])
+    ++bucket;
+  counts.buckets[bucket].add();
+  counts.microseconds.add(microseconds);
+  counts.request_bytes.add(request.request_bytes);
+  counts.response_bytes.add(request.response_bytes);
+}
+
+}  // namespace
+
+Meter::Memo& Meter::memo_of(const proxy::RouteLabel& label) {
+  if (!label.memo) [[unlikely]]
+    label.memo = std::make_shared<Memo>();
+  return *static_cast<Memo*>(label.memo.get());
+}
+
+void Meter::count_request(const proxy::RequestRecord& request) {
+  const proxy::RouteLabel& label = request.route != nullptr ? *request.route : unrouted_;
+  Memo& memo = memo_of(label);
+  if (!memo.route) [[unlikely]] {
+    find(memo.traffic, metrics_.traffic, {label.object, label.backend});
+    find(memo.route, metrics_.routes, {label.object, label.host, label.field, label.path});
+  }
+  // A backend may send any status up to 999.
+  const size_t status_class = std::min<size_t>(request.status / 100, kStatusClasses.size() - 1);
+  count_response(memo.traffic->by_class[status_class].for_writer(), request);
+  memo.route->requests.add();
+  counts_.requests.add();
+  if (request.cause != proxy::Cause::kNone) counts_.causes[std::to_underlying(request.cause)].add();
+  if (is_error(request.status, request.cause)) {
+    memo.route->errors.add();
+    counts_.errors.add();
+  }
+}
+
+BackendCounts& Meter::backend_of(const proxy::RouteLabel& label) {
+  return find(memo_of(label).backend, metrics_.backends, {label.backend});
+}
+
+void Meter::count_failed_try(const proxy::RouteLabel& route, const proxy::Try& attempt) {
+  if (!is_backend_fault(attempt.failure)) return;
+  BackendCounts& backend = backend_of(route);
+  backend.errors[std::to_underlying(attempt.failure)].add();
+  // A healthy endpoint may close an idle connection at any moment.
+  if (attempt.endpoint && attempt.failure != proxy::Cause::kStaleConnection)
+    backend.endpoints.note(attempt);
+}
+
+void Meter::count_retry(const proxy::RouteLabel& route, proxy::Cause after) {
+  backend_of(route).retries[std::to_underlying(after)].add();
+}
+
+StreamCounts& Meter::stream_of(const proxy::RelayRecord& relay) {
+  const proxy::RouteLabel& label = relay.route != nullptr ? *relay.route : unrouted_;
+  return find(memo_of(label).stream, metrics_.streams, {label.object, label.backend});
+}
+
+void Meter::open_relay(const proxy::RelayRecord& relay) {
+  StreamCounts& stream = stream_of(relay);
+  stream.connections.add();
+  stream.open.add();
+}
+
+void Meter::close_relay(const proxy::RelayRecord& relay) {
+  StreamCounts& stream = stream_of(relay);
+  stream.open.subtract();
+  stream.request_bytes.add(relay.request_bytes);
+  stream.response_bytes.add(relay.response_bytes);
+}
+
+}  // namespace minke::observe

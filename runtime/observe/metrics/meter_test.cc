@@ -1,0 +1,132 @@
+#include "runtime/observe/metrics/meter.h"
+
+#include <catch2/catch.hpp>
+#include <cstdlib>
+
+#include "runtime/observe/metrics/exposition.h"
+#include "runtime/observe/trace/tracer.h"
+
+namespace {
+thread_local size_t allocations = 0;
+}
+
+// Not inlined, or GCC takes the pairs for mismatches.
+[[gnu::noinline]] void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept {
+  ++allocations;
+  return std::malloc(size);
+}
+[[gnu::noinline]] void* operator new(size_t size) { return operator new(size, std::nothrow); }
+[[gnu::noinline]] void operator delete(void* block) noexcept { std::free(block); }
+[[gnu::noinline]] void operator delete(void* block, size_t /*size*/) noexcept { std::free(block); }
+
+namespace minke::observe {
+namespace {
+
+using namespace std::chrono_literals;
+using Catch::Contains;
+
+proxy::RouteLabel api_route() {
+  return {.object = "Ingress/shop/api", .path = "/api", .backend = "shop/api:80"};
+}
+
+proxy::RequestRecord answered(const proxy::RouteLabel& route, int status,
+                              net::Duration took = 1ms) {
+  return {.method = "GET",
+          .target = "/api/1",
+          .route = &route,
+          .tries = 1,
+          .status = status,
+          .end = net::Time(took)};
+}
+
+std::string scrape(const Metrics& metrics) {
+  Exposition out;
+  expose_traffic(metrics, out);
+  return out.take();
+}
+
+TEST_CASE("a warm request allocates nothing, though it is counted, traced and logged") {
+  Metrics metrics;
+  Meter meter(metrics);
+  Outbox outbox(2, 2);
+  EventQueue& queue = outbox.add_queue();
+  Tracer tracer({.write = kAllFormats}, queue);
+  const proxy::RouteLabel route = api_route();
+  const http::Fields sent{
+      {"traceparent", "00-0123456789abcdef0123456789abcdef-0123456789abcdef-01"},
+      {"tracestate", "first=a-rather-long-value,second=2"},
+      {"user-agent", "a client with a long name"}};
+  proxy::RequestRecord request = answered(route, 200);
+  request.fields = sent;
+  http::Fields forwarded;
+  size_t taken = 0;
+  const auto serve = [&] {
+    TraceContext context = tracer.start_request(request);
+    tracer.send_try(context, forwarded = sent);
+    tracer.end_try(context, request);
+    tracer.end_request(context, request);
+    meter.count_request(request);
+    outbox.take_batch([&](const Event&) { ++taken; });
+  };
+  const size_t when_cold = allocations;
+  serve();
+  const size_t when_warm = allocations;
+  for (int i = 0; i < 10; ++i) serve();
+  const size_t at_end = allocations;
+  CHECK(when_warm > when_cold);
+  CHECK(at_end == when_warm);
+  CHECK(taken == 22);
+}
+
+TEST_CASE("workers' counts are summed, and a bucket holds its upper bound") {
+  Metrics metrics;
+  Meter first(metrics), second(metrics);
+  const proxy::RouteLabel first_route = api_route(), second_route = api_route();
+  first.count_request(answered(first_route, 200, 1ms));
+  second.count_request(answered(second_route, 204, 1ms + 1ns));
+  second.count_request(answered(second_route, 299, 61s));
+  second.count_request(answered(second_route, 999));
+  const std::string text = scrape(metrics);
+  const std::string labels = R"({object="Ingress/shop/api",backend="shop/api:80",status_class=")";
+  CHECK_THAT(text, Contains("minke_requests_total" + labels + "2xx\"} 3\n"));
+  CHECK_THAT(text, Contains("minke_requests_total" + labels + "5xx\"} 1\n"));
+  CHECK_THAT(text, Contains(labels + "2xx\",le=\"0.001\"} 1\n"));
+  CHECK_THAT(text, Contains(labels + "2xx\",le=\"60\"} 2\n"));
+  CHECK_THAT(text, Contains(labels + "2xx\",le=\"+Inf\"} 3\n"));
+  CHECK_THAT(text, Contains("_sum" + labels + "2xx\"} 61.002001\n"));
+}
+
+TEST_CASE("a series goes once it is due and no request holds it, unless it comes back") {
+  SeriesSet<RouteCounts> set;
+  const net::Time now = net::Clock::now();
+  auto held = set.counts_for({"held"}, 0, 1);
+  for (const char* name : {"kept", "gone", "back"}) set.counts_for({name}, 0, 1)->requests.add();
+  set.keep_only({series_id({"kept"})}, now + 1s);
+  set.keep_only({series_id({"kept"}), series_id({"back"})}, now + 1h);
+  set.retire(now);
+  CHECK(set.all().size() == 4);
+  set.retire(now + 1s);
+  CHECK(set.all().size() == 3);
+  held.reset();
+  set.retire(now + 1s);
+  CHECK(set.all().size() == 2);
+  CHECK(set.counts_for({"back"}, 0, 1)->requests.get() == 1);
+}
+
+TEST_CASE("only the endpoints that failed last are remembered") {
+  FailingEndpoints failing;
+  for (uint16_t port = 1; port <= 1000; ++port) {
+    failing.note(
+        {.endpoint = *net::Address::parse("127.0.0.1", port), .end = net::Time(port * 1s)});
+  }
+  REQUIRE(failing.list().size() == FailingEndpoints::kMost);
+  for (const EndpointFailures& each : failing.list())
+    REQUIRE((each.count == 1 && each.endpoint.port() > 1000 - FailingEndpoints::kMost));
+}
+
+TEST_CASE("a label stays one line of UTF-8") {
+  CHECK(label_text({{"a", "q\"b\\n\n\xff é"}, {"b", ""}}) == R"(a="q\"b\\n\\n\\xff é",b="")");
+}
+
+}  // namespace
+}  // namespace minke::observe

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "runtime/artifact/artifact.h"
+#include "runtime/observe/metrics/counts.h"
+#include "runtime/observe/metrics/series.h"
+
+namespace minke::observe {
+
+// Every worker's counts.
+struct Metrics {
+  std::deque<WorkerCounts> workers;  // Complete before any of them runs.
+  SeriesSet<TrafficCounts> traffic;
+  SeriesSet<RouteCounts> routes;
+  SeriesSet<StreamCounts> streams;
+  SeriesSet<BackendCounts> backends;
+
+  // The series that this table cannot add to may go at `expiry`.
+  void keep_only(const Artifact& table, net::Time expiry);
+
+  // Drops those that are due, unless a request is still counting in them.
+  void retire(net::Time now);
+
+  // The sum over the workers of the Counter that `pick` selects.
+  template <typename Pick>
+  uint64_t total(Pick pick) const {
+    uint64_t sum = 0;
+    for (const WorkerCounts& worker : workers) sum += std::invoke(pick, worker).get();
+    return sum;
+  }
+};
+
+template <typename Counts, typename Pick>
+uint64_t total(const Series<Counts>& series, Pick pick) {
+  uint64_t sum = 0;
+  series.each([&](const Counts& counts) { sum += std::invoke(pick, counts).get(); });
+  return sum;
+}
+
+}  // namespace minke::observe

@@ -1,0 +1,144 @@
+// OTLP's binary encoding. The field numbers are those of opentelemetry-proto's trace.proto,
+// common.proto, resource.proto and trace_service.proto, which are stable.
+#include <optional>
+
+#include "runtime/base/version.h"
+#include "runtime/observe/output/quote.h"
+#include "runtime/observe/trace/encodings.h"
+
+namespace minke::observe {
+namespace {
+
+enum WireType : uint8_t { kVarint = 0, kFixed64 = 1, kSized = 2, kFixed32 = 5 };
+
+void append_varint(std::string& out, uint64_t value) {
+  for (; value >= 0x80; value >>= 7) out += static_cast<char>(value | 0x80);
+  out += static_cast<char>(value);
+}
+
+class ProtobufWriter {
+ public:
+  explicit ProtobufWriter(std::string& out) : out_(out) {}
+
+  void varint(int field, uint64_t value) {
+    append_varint(out_, field << 3 | kVarint);
+    append_varint(out_, value);
+  }
+
+  void fixed64(int field, uint64_t value) {
+    append_varint(out_, field << 3 | kFixed64);
+    for (int shift = 0; shift < 64; shift += 8) out_ += static_cast<char>(value >> shift);
+  }
+
+  // A receiver refuses the whole batch for one string that is not UTF-8.
+  void text(int field, std::string_view value) {
+    sized(field, [&] { append_printable(out_, value); });
+  }
+
+  void id(int field, std::initializer_list<uint64_t> words) {
+    sized(field, [&] {
+      for (const uint64_t word : words) {
+        for (int shift = 56; shift >= 0; shift -= 8) out_ += static_cast<char>(word >> shift);
+      }
+    });
+  }
+
+  // A message, a string or bytes, which `write` appends. Most sizes fit the one byte kept for them.
+  template <typename Write>
+  void sized(int field, Write write) {
+    append_varint(out_, field << 3 | kSized);
+    const size_t size_at = out_.size();
+    out_ += '\0';
+    write();
+    std::string size;
+    append_varint(size, out_.size() - size_at - 1);
+    out_[size_at] = size[0];
+    if (size.size() > 1) out_.insert(size_at + 1, size, 1);
+  }
+
+ private:
+  std::string& out_;
+};
+
+void write_key_value(ProtobufWriter& out, const Attribute& attribute) {
+  out.text(/*key*/ 1, attribute.key);
+  out.sized(/*value*/ 2, [&] {
+    if (const auto* text = std::get_if<std::string>(&attribute.value))
+      return out.text(/*string_value*/ 1, *text);
+    out.varint(/*int_value*/ 3, std::get<int64_t>(attribute.value));
+  });
+}
+
+void write_span_message(ProtobufWriter& out, const Span& span) {
+  out.id(/*trace_id*/ 1, {span.trace_id.high, span.trace_id.low});
+  out.id(/*span_id*/ 2, {span.id});
+  if (!span.trace_state.empty()) out.text(/*trace_state*/ 3, span.trace_state);
+  if (span.parent_id != 0) out.id(/*parent_span_id*/ 4, {span.parent_id});
+  out.text(/*name*/ 5, span.name);
+  out.varint(/*kind*/ 6, span.kind);
+  out.fixed64(/*start_time_unix_nano*/ 7, span.start_ns);
+  out.fixed64(/*end_time_unix_nano*/ 8, span.end_ns);
+  for (const Attribute& attribute : span.attributes)
+    out.sized(/*attributes*/ 9, [&] { write_key_value(out, attribute); });
+  if (!span.error.empty())
+    out.sized(/*status*/ 15, [&] { out.varint(/*code*/ 3, kOtlpStatusError); });
+}
+
+void write_scope_message(ProtobufWriter& out, std::span<const Span> spans) {
+  out.sized(/*scope*/ 1, [&] {
+    out.text(/*name*/ 1, kScopeName);
+    out.text(/*version*/ 2, version());
+  });
+  for (const Span& span : spans) out.sized(/*spans*/ 2, [&] { write_span_message(out, span); });
+}
+
+std::optional<uint64_t> pop_varint(std::string_view& bytes) {
+  uint64_t value = 0;
+  for (int shift = 0; shift < 64 && !bytes.empty(); shift += 7) {
+    const auto byte = static_cast<uint8_t>(bytes.front());
+    bytes.remove_prefix(1);
+    value |= uint64_t{byte & 0x7FU} << shift;
+    if (byte < 0x80) return value;
+  }
+  return std::nullopt;
+}
+
+// What follows the tag of a field, without its size if it has one. Empty if there is no such field.
+std::string_view find_field(std::string_view message, int field, WireType type) {
+  while (const auto tag = pop_varint(message)) {
+    const uint64_t found = *tag & 7;
+    std::optional<uint64_t> size = found == kSized     ? pop_varint(message)
+                                   : found == kFixed64 ? 8
+                                                       : 4;
+    if (std::string_view rest = message; found == kVarint && pop_varint(rest))
+      size = message.size() - rest.size();
+    if (!size || *size > message.size()) break;
+    if (*tag >> 3 == static_cast<uint64_t>(field) && found == type) return message.substr(0, *size);
+    message.remove_prefix(*size);
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string encode_otlp_protobuf(const Resource& resource, std::span<const Span> spans) {
+  std::string body;
+  ProtobufWriter out(body);
+  out.sized(/*resource_spans*/ 1, [&] {
+    out.sized(/*resource*/ 1, [&] {
+      for (const auto& pair : resource) {
+        out.sized(/*attributes*/ 1, [&] { write_key_value(out, {pair.first, pair.second}); });
+      }
+    });
+    out.sized(/*scope_spans*/ 2, [&] { write_scope_message(out, spans); });
+  });
+  return body;
+}
+
+uint64_t rejected_in_otlp_protobuf(std::string_view answer) {
+  const std::string_view partial = find_field(answer, /*partial_success*/ 1, kSized);
+  std::string_view count = find_field(partial, /*rejected_spans*/ 1, kVarint);
+  return pop_varint(count).value_or(0);
+}
+
+}  // namespace minke::observe

@@ -11,7 +11,7 @@ set_target_properties(minke PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/commands/serve.cc)
   add_library(minke_serve_command OBJECT commands/serve.cc)
   minke_configure(minke_serve_command)
-  target_link_libraries(minke_serve_command PUBLIC minke_core minke_server)
+  target_link_libraries(minke_serve_command PUBLIC minke_core minke_monitor minke_server)
   target_link_libraries(minke PRIVATE minke_serve_command)
 
   add_executable(minke-serve serve_main.cc)

@@ -1,5 +1,6 @@
 #include "cli/core/terminal.h"
 #include "cli/input/table_input.h"
+#include "cli/monitor/ask_gateway.h"
 #include "cli/render/explanation_text.h"
 #include "runtime/base/json.h"
 #include "runtime/match/explain_json.h"
@@ -10,17 +11,27 @@ namespace {
 class Explain : public Command {
  public:
   void declare(Flags& flags) override {
-    flags.argument("URL", url_, "The request, such as https://shop.example.com/cart").required = true;
-    flags.arguments("INPUT", input_.manifests.paths, "Files, folders, - for standard input, or one artifact");
+    flags.argument("URL", url_, "The request, such as https://shop.example.com/cart").required =
+        true;
+    flags.arguments("INPUT", input_.manifests.paths,
+                    "Files, folders, - for standard input, or one artifact");
     flags.option("-X,--method", "METHOD", method_, "The request's method");
     flags.choice("--format", format_, {"text", "json"}, "The form of the answer");
+    flags.option("--gateway", "URL", gateway_,
+                 "Ask the running gateway whose admin listener this is");
+    const size_t first_input_flag = flags.all().size();
     input_.declare(flags);
     input_.manifests.declare_onto(flags);
+    flags.after_parsing([this, first_input_flag,
+                         count = flags.all().size() - first_input_flag](const Flags& parsed) {
+      return check_one_source(std::span(parsed.all()).subspan(first_input_flag, count));
+    });
   }
 
   Result<int> run() override {
     const auto request = request_for(url_, method_);
     if (!request) return fail(request);
+    if (!gateway_.empty()) return explain_by_gateway(*request);
     const auto table = input_.load();
     if (!table) return fail(table);
     if (!*table) return kExitFound;
@@ -28,15 +39,44 @@ class Explain : public Command {
   }
 
  private:
+  Result<> check_one_source(std::span<const Flag> input_flags) const {
+    if (gateway_.empty()) return {};
+    if (!input_.manifests.paths.empty()) return fail("give an INPUT or --gateway, not both");
+    for (const Flag& flag : input_flags) {
+      if (flag.given)
+        return fail("{} cannot go with --gateway, whose table is already compiled",
+                    flag.long_name());
+    }
+    return {};
+  }
+
+  Result<int> explain_by_gateway(const Request& request) const {
+    const auto admin = fetch::parse_url(gateway_);
+    if (!admin) return fail("--gateway: {}", admin.error());
+    const auto explanation = ask_gateway(*admin, request);
+    if (!explanation) return fail(explanation);
+    try {
+      // Rendering reads every part, so it is also the check of what is passed on as JSON.
+      explanation_text(*explanation, Painter());
+      return show(*explanation);
+    } catch (const std::exception&) {
+      return fail("the answer from {} is not an explanation that this version can read",
+                  admin->shown());
+    }
+  }
+
   int show(const Json& explanation) const {
-    print(format_ == "json" ? json_text(explanation) : explanation_text(explanation, Painter::for_output()));
-    return explanation.at("route").is_null() && !explanation.contains("stream") ? kExitFound : kExitFine;
+    const bool routed = !explanation.at("route").is_null() || explanation.contains("stream");
+    print(format_ == "json" ? json_text(explanation)
+                            : explanation_text(explanation, Painter::for_output()));
+    return routed ? kExitFine : kExitFound;
   }
 
   TableInput input_;
   std::string url_;
   std::string method_ = "GET";
   std::string format_ = "text";
+  std::string gateway_;
 };
 
 const Registration<Explain> kExplain({
@@ -44,6 +84,7 @@ const Registration<Explain> kExplain({
     .summary = "Say where one request goes, and why",
     .examples = {"minke explain https://shop.example.com/api/orders k8s/",
                  "minke explain -X POST http://shop.example.com/cart routes.minke --format json",
+                 "minke explain https://shop.example.com/cart --gateway http://localhost:9901",
                  "kubectl get ingress,svc -A -o yaml | minke explain shop.example.com/login"},
 });
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cli/core/command.h"
+#include "cli/monitor/monitor_flags.h"
 #include "runtime/base/parallel.h"
 #include "runtime/base/text.h"
 #include "runtime/server/server.h"
@@ -51,6 +52,7 @@ class Serve : public Command {
     declare_engine(flags);
     declare_certificates(flags);
     declare_backends(flags);
+    monitor_flags_.declare(flags);
     declare_limits(flags);
     declare_timeouts(flags);
   }
@@ -60,8 +62,9 @@ class Serve : public Command {
     options_.matcher = matcher_ == "native" ? MatcherKind::kNative : MatcherKind::kTable;
     if (io_ != "auto") options_.io = io_ == "epoll" ? net::Io::kEpoll : net::Io::kUring;
     server::block_signals();
-    proxy::Monitor monitor;
-    if (const auto served = server::serve(options_, monitor); !served) return fail(served);
+    const auto monitor = monitor_flags_.create(options_.admin);
+    if (!monitor) return fail(monitor);
+    if (const auto served = server::serve(options_, **monitor); !served) return fail(served);
     return kExitFine;
   }
 
@@ -186,6 +189,7 @@ class Serve : public Command {
                            .workers = core_count()};
   std::string matcher_ = "native";
   std::string io_ = "auto";
+  MonitorFlags monitor_flags_;
 };
 
 const Registration<Serve> kServe({

@@ -1,0 +1,1 @@
+minke_component(monitor USES core admin observe fetch match proxy net base)

@@ -1,0 +1,4 @@
+add_executable(bench_unobserved EXCLUDE_FROM_ALL observe/unobserved.cc)
+minke_configure(bench_unobserved)
+target_link_libraries(bench_unobserved PRIVATE minke_server)
+set_target_properties(bench_unobserved PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

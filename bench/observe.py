@@ -1,0 +1,145 @@
+#!/usr/bin/python3
+"""What metrics, tracing and the access log add to the gateway's cost for one HTTP/1.1 request.
+
+    ninja -C build minke minke-serve bench_unobserved && bench/observe.py [--instructions]
+
+Each variant has one worker, and all its threads count. In a round the variants run side by side on one core, so
+that whatever else the machine does falls on them alike. nginx is the backend and the collector.
+"""
+
+import argparse
+import contextlib
+import json
+import os
+import re
+import socket
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+BUILD = Path(os.environ.get("MINKE_BUILD", Path(__file__).resolve().parent.parent / "build"))
+CORES = sorted(os.sched_getaffinity(0))
+OBJECTS = 100
+Command = list[str | Path]
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+@contextlib.contextmanager
+def running(command: Command, log: Path, core: int) -> Iterator[int]:
+    with log.open("w") as output, subprocess.Popen(["taskset", "-c", str(core), *command], stderr=output) as process:
+        try:
+            yield process.pid
+        finally:
+            process.terminate()
+
+
+def nginx_command(folder: Path, port: int) -> Command:
+    temporary = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    (folder / "nginx.conf").write_text(f"""daemon off; master_process off; pid nginx.pid; events {{}}
+        http {{ access_log off; keepalive_requests 100000000; client_max_body_size 0; {temporary}
+                server {{ listen 127.0.0.1:{port}; return 200 "{{}}"; }} }}""")
+    return ["nginx", "-p", folder, "-e", "stderr", "-c", folder / "nginx.conf"]
+
+
+def compile_routes(folder: Path, backend: str) -> Path:
+    def ingress(number: int) -> object:
+        path = {"path": f"/app{number}", "pathType": "Prefix",
+                "backend": {"service": {"name": "web", "port": {"number": 80}}}}
+        return {"apiVersion": "networking.k8s.io/v1", "kind": "Ingress", "metadata": {"name": f"app{number}"},
+                "spec": {"rules": [{"http": {"paths": [path]}}]}}
+
+    manifests = json.dumps({"apiVersion": "v1", "kind": "List", "items": [ingress(i) for i in range(OBJECTS)]})
+    subprocess.run([BUILD / "minke", "compile", "-", "-o", folder / "routes.minke", "--backend", f"web={backend}"],
+                   input=manifests, text=True, check=True, capture_output=True)
+    return folder / "routes.minke"
+
+
+def variants(artifact: Path, collector: str) -> dict[str, Command]:
+    serve: Command = [BUILD / "minke-serve", artifact, "--listen", "127.0.0.1:0", "--admin", "0", "--workers", "1"]
+    return {"unobserved": [BUILD / "bench_unobserved", artifact],
+            "metrics": serve,
+            "metrics, 1% traced": [*serve, "--trace-otlp", collector, "--trace-sample", "0.01"],
+            "metrics, all traced": [*serve, "--trace-otlp", collector],
+            "metrics, access log": [*serve, "--access-log", "/dev/null"]}
+
+
+def port_in(log: Path) -> int:
+    deadline = time.monotonic() + 120
+    while "ready: " not in log.read_text():
+        assert time.monotonic() < deadline, log.read_text()
+        time.sleep(0.05)
+    return int(re.findall(r"listening for HTTP on \S+:(\d+)", log.read_text())[0])
+
+
+def send(ports: list[int], requests: int) -> None:
+    """Sends this many requests to each port, to all at once."""
+    loads = [subprocess.Popen(["taskset", "-c", str(CORES[0]), "h2load", "--h1", "-c", "16", "-n", str(requests),
+                               *(f"http://127.0.0.1:{port}/app{i}/item" for i in range(OBJECTS))],
+                              stdout=subprocess.PIPE, text=True) for port in ports]
+    for load in loads:
+        report = load.communicate()[0]
+        assert f" {requests} 2xx" in report, report
+
+
+def cpu_microseconds(pid: int) -> float:
+    return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1000
+
+
+def measure_cpu(commands: dict[str, Command], folder: Path, requests: int, rounds: int) -> None:
+    with contextlib.ExitStack() as stack:
+        pids = [stack.enter_context(running(command, folder / name, CORES[-1])) for name, command in commands.items()]
+        ports = [port_in(folder / name) for name in commands]
+        send(ports, requests // 10)
+        costs = []
+        for _ in range(rounds):
+            before = list(map(cpu_microseconds, pids))
+            send(ports, requests)
+            costs.append([(cpu_microseconds(pid) - start) / requests for pid, start in zip(pids, before)])
+    print(f"{'':22}{'µs of CPU':>10}{'ratio':>8}  range over {rounds} rounds")
+    for column, name in enumerate(commands):
+        ratios = [row[column] / row[0] for row in costs]
+        print(f"{name:22}{statistics.median(row[column] for row in costs):10.2f}{statistics.median(ratios):8.3f}"
+              f"  {min(ratios):.3f} to {max(ratios):.3f}")
+
+
+def instructions(command: Command, folder: Path, requests: int) -> int:
+    valgrind: Command = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={folder}/counts"]
+    with running([*valgrind, *command], folder / "log", CORES[-1]):
+        send([port_in(folder / "log")], requests)
+    return int(re.findall(r"Collected : (\d+)", (folder / "log").read_text())[0])
+
+
+def measure_instructions(commands: dict[str, Command], folder: Path, requests: int) -> None:
+    """The difference of a short run and a long one leaves out the start and the warming."""
+    print(f"{'':22}instructions in user space")
+    for name, command in commands.items():
+        short, long = (instructions(command, folder, count) for count in (1000, 1000 + requests))
+        print(f"{name:22}{(long - short) / requests:10.0f}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--requests", type=int, default=60_000, help="for each variant, in each round")
+    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--instructions", action="store_true", help="count them under callgrind, in place of CPU time")
+    arguments = parser.parse_args()
+    port = free_port()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        commands = variants(compile_routes(folder, f"127.0.0.1:{port}"), f"127.0.0.1:{port}")
+        with running(nginx_command(folder, port), folder / "nginx.log", CORES[0]):
+            if arguments.instructions:
+                measure_instructions(commands, folder, arguments.requests)
+            else:
+                measure_cpu(commands, folder, arguments.requests, arguments.rounds)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,101 @@
+import datetime
+import json
+import os
+import signal
+
+from gateway.harness import echoed, wait_until
+from gateway.wire import PATIENCE, free_port
+from observe.tools import Scrape, admin_json, conforming, scrape_when
+from support import ingress
+
+
+def lines_of(path, count):
+    wait_until(lambda: path.exists() and path.read_bytes().count(b"\n") >= count, f"{count} lines")
+    return [conforming(json.loads(line), "access-log") for line in path.read_text().splitlines()]
+
+
+def test_what_a_line_says(stage):
+    web, dead, log = stage.echo(), stage.dead_backend(), stage.new_path("jsonl")
+    artifact = stage.compile(ingress("shop/api", "Prefix /api web", "Prefix /down dead"), web=web, dead=dead)
+    client = stage.serve(artifact, "--access-log", log).connect()
+    fields = [f"b3: {'a' * 16}-{'b' * 16}", 'User-Agent: a\t"\\']
+    size = len(client.ask('/api/"\xff?a=1&sig=secret', *fields, body="abc").body)
+    client.ask("/down")
+    client.ask("/nowhere")
+    client.send("nonsense\r\n\r\n").read_message()
+
+    served, failed, unrouted, malformed = lines_of(log, 4)
+    assert served.items() >= {
+        "client": "127.0.0.1", "protocol": "HTTP/1.1", "method": "GET", "host": "example.com", "path": r'/api/"\xff',
+        "query": "a=1&sig=REDACTED", "status": 200, "object": "Ingress/shop/api", "route": "/api",
+        "endpoint": web.address, "tries": 1, "request_bytes": 3, "response_bytes": size, "user_agent": 'a\\x09"\\',
+        "backend": "shop/web:80", "trace_id": "0" * 16 + "a" * 16}.items()
+    assert "cause" not in served and served["connect_ms"] <= served["first_byte_ms"] <= served["duration_ms"]
+    age = datetime.datetime.now(datetime.timezone.utc) - datetime.datetime.fromisoformat(served["time"])
+    assert 0 <= age.total_seconds() < 3 * PATIENCE
+    assert failed.items() >= {"status": 502, "cause": "connect_failed", "endpoint": dead.address}.items()
+    assert (unrouted["cause"], "object" in unrouted) == ("no_route", False)
+    assert (malformed["status"], malformed["cause"]) == (400, "bad_request")
+
+
+def test_standard_output_has_the_forwarded_trace_id_and_is_flushed_at_the_end(stage):
+    log = stage.new_path("jsonl")
+    gateway = stage.gateway(stage.echo(), "--access-log", "-", "--trace-otlp", stage.dead_backend().address,
+                            prefix=["sh", "-c", 'exec "$@" > "$0"', log])
+    trace = echoed(gateway.get())["fields"]["traceparent"].split("-")[1]
+    gateway.process.send_signal(signal.SIGTERM)
+    assert gateway.process.wait(PATIENCE) == 0
+    assert json.loads(log.read_text())["trace_id"] == trace
+
+
+def test_a_rotated_file_is_made_anew(stage):
+    log = stage.new_path("jsonl")
+    gateway = stage.gateway(stage.echo(), "--access-log", log)
+    gateway.get("/before")
+    lines_of(log, 1)
+    log.rename(stage.new_path("old"))
+    gateway.get("/after")
+    assert [line["path"] for line in lines_of(log, 1)] == ["/after"]
+
+
+def test_a_blocked_pipe_stalls_no_request_nor_the_exit(stage):
+    os.mkfifo(pipe := stage.new_path("fifo"))
+    reader = stage.own(os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb"))
+    artifact = stage.compile(ingress("web", "Prefix /other web"), web=stage.dead_backend())
+    gateway = stage.serve(artifact, "--access-log", "-", prefix=["sh", "-c", 'exec "$@" > "$0"', pipe])
+    client = gateway.connect()
+    for _ in range(100):
+        client.send("GET / HTTP/1.1\r\nHost: a\r\n\r\n" * 100)
+        assert {client.read_message().status for _ in range(100)} == {502}
+    assert Scrape(gateway)("minke_access_log_lines_dropped_total") > 0
+    client.close()
+    gateway.process.send_signal(signal.SIGTERM)
+    assert gateway.process.wait(PATIENCE) == 0
+    assert {json.loads(line)["status"] for line in reader.read().splitlines()} == {502}
+
+
+def test_a_full_disk_is_told_once_and_counted(stage):
+    gateway = stage.gateway(stage.echo(), "--access-log", "/dev/full")
+    for count in (1, 2):
+        assert gateway.get().status == 200
+        scrape_when(gateway, "minke_access_log_lines_dropped_total", count)
+    assert gateway.log.count("No space left") == 1
+
+
+def test_a_tcp_stream_is_logged_and_counted(stage):
+    backend, port, log = stage.backend(), free_port(), stage.new_path("jsonl")
+    point = {"apiVersion": "v1", "kind": "IngressPoint", "metadata": {"name": "db", "type": "network"},
+             "spec": {"port": port, "service": {"name": "db", "port": 80}}}
+    gateway = stage.serve(stage.compile(point, db=backend), "--access-log", log)
+    client, server = gateway.connect(port).send("ping"), backend.accept()
+    assert server.read(4) == b"ping" and Scrape(gateway)("minke_stream_open_connections") == 1
+    server.send("pong!").close()
+    assert client.read_to_end() == b"pong!"
+    client.close()
+    [line] = lines_of(log, 1)
+    assert line.items() >= {"protocol": "TCP", "object": "IngressPoint/default/db", "request_bytes": 4,
+                            "response_bytes": 5}.items()
+    scrape = Scrape(gateway)
+    names = ("connections_total", "open_connections", "received_bytes_total", "sent_bytes_total")
+    assert [scrape(f"minke_stream_{name}", object="IngressPoint/default/db") for name in names] == [1, 0, 4, 5]
+    assert [stream["port"] for stream in admin_json(gateway, "/debug/routes")["streams"]] == [port]

@@ -148,7 +148,8 @@ function objectCell(route) {
 function backendCell(route) {
   if (route.status) return el("td", el("span.badge.warn", route.status), el("small", route.reason));
   if (!route.backend) return el("td.dim", "none");
-  return el("td", backendName(route.backend), route.backend.address_count === 0 && [" ", el("span.badge.bad", "no address")]);
+  const warning = route.backend.address_count === 0 && [" ", el("span.badge.bad", "no address")];
+  return el("td", backendName(route.backend), warning);
 }
 
 function trafficCells(item) {
@@ -165,12 +166,13 @@ const hostCell = (host) => host ? el("td", el("code", host)) : el("td.dim", "any
 
 function outcomeView({ request, backend, stream, status, reason, upstream }) {
   const name = backend && backendName(backend);
-  if (stream) return el("p.outcome", el("strong.good", `→ ${name ?? "closed"}`), el("span.dim", `TLS ${stream.mode} by ${stream.object}`));
-  const matched = request.matched_path && ["matched as ", el("code", request.matched_path)];
-  if (status) return el("p.outcome", el("strong.bad", `→ ${status}`), name && `${name}: `, reason, el("span.dim", matched && [" · ", matched]));
+  const outcome = (tone, fate, ...details) =>
+    el("p.outcome", el(`strong.${tone}`, `→ ${fate}`), el("span.dim", details));
+  if (stream) return outcome("good", name ?? "closed", `TLS ${stream.mode} by ${stream.object}`);
+  const matched = request.matched_path && [" · matched as ", el("code", request.matched_path)];
+  if (status) return outcome("bad", status, name && `${name}: `, reason, matched);
   const source = backend.address_source === "dns" ? "by its DNS name" : plural(backend.address_count, "endpoint");
-  return el("p.outcome", el("strong.good", `→ ${name}`),
-    el("span.dim", source, " · ", matched, " · sent as ", el("code", upstream.host + upstream.path)));
+  return outcome("good", name, source, matched, " · sent as ", el("code", upstream.host + upstream.path));
 }
 
 function candidateRows(route) {
@@ -185,10 +187,12 @@ function candidateRows(route) {
 function explanationView(answer) {
   const { candidates, candidates_omitted: omitted } = answer;
   const unknownHost = candidates.length === 0 && answer.request.matched_path;
+  const headings = ["Verdict", "Host", "#Order", "Path", "Object", "Backend", "Source"];
   return [outcomeView(answer),
-    candidates.length > 0 && table(["Verdict", "Host", "#Order", "Path", "Object", "Backend", "Source"], candidates.map(candidateRows)),
+    candidates.length > 0 && table(headings, candidates.map(candidateRows)),
     unknownHost && el("p.note.dim", "No rule names this host, and none is hostless."),
-    omitted > 0 && el("p.note.dim", `And ${plural(omitted, "more losing route")}. `, el("code", "minke explain --gateway"), " lists them all.")];
+    omitted > 0 && el("p.note.dim", `And ${plural(omitted, "more losing route")}. `,
+      el("code", "minke explain --gateway"), " lists them all.")];
 }
 
 const explain = oneAtATime(async () => {
@@ -206,7 +210,8 @@ function explainFromAddress() {
   const request = new URLSearchParams(location.hash.slice(1));
   byId("url").value = request.get("url") ?? "";
   const method = request.get("method") ?? "GET";
-  if (![...byId("method").options].some((option) => option.value === method)) byId("method").append(el("option", method));
+  const known = [...byId("method").options].some((option) => option.value === method);
+  if (!known) byId("method").append(el("option", method));
   byId("method").value = method;
   explain();
 }
@@ -228,8 +233,8 @@ function explainLink(route) {
 function routesView({ routes, streams }) {
   const routeRow = (route) => el("tr", hostCell(route.set), pathCell(route, explainLink(route)), objectCell(route),
     backendCell(route), trafficCells(route));
-  const streamRow = (stream) => el("tr", el("td", el("code", stream.host ?? `port ${stream.port}`)), el("td", stream.mode),
-    objectCell(stream), backendCell(stream));
+  const streamRow = (stream) => el("tr", el("td", el("code", stream.host ?? `port ${stream.port}`)),
+    el("td", stream.mode), objectCell(stream), backendCell(stream));
   return [routes.length > 0 && table(["Host", "Path", "Object", "Backend", ...TRAFFIC_HEADINGS], routes.map(routeRow)),
     streams.length > 0 && table(["Stream", "Mode", "Object", "Backend"], streams.map(streamRow))];
 }
@@ -245,12 +250,16 @@ function endpointsCell(endpoints) {
     shown.filter((endpoint) => endpoint.failures > 0).map((endpoint) => el("small", failureText(endpoint))));
 }
 
-function backendsView({ backends }) {
-  const causes = (backend) => Object.entries(backend.failed_tries).map(([cause, n]) => el("div", `${count(n)} ${causeText(cause)}`));
-  const row = (backend) => el("tr", el("td", backend.id, el("small", `${backend.protocol} · ${backend.address_source}`)),
-    endpointsCell(backend.endpoints), el("td.tight.warn", causes(backend)),
+function backendRow(backend) {
+  const causes = Object.entries(backend.failed_tries).map(([cause, n]) => el("div", `${count(n)} ${causeText(cause)}`));
+  return el("tr", el("td", backend.id, el("small", `${backend.protocol} · ${backend.address_source}`)),
+    endpointsCell(backend.endpoints), el("td.tight.warn", causes),
     el(`td.number.${backend.retries ? "" : "dim"}`, count(backend.retries)), trafficCells(backend));
-  return backends.length > 0 && table(["Backend", "Endpoints", "Failed tries", "#Retries", ...TRAFFIC_HEADINGS], backends.map(row));
+}
+
+function backendsView({ backends }) {
+  const headings = ["Backend", "Endpoints", "Failed tries", "#Retries", ...TRAFFIC_HEADINGS];
+  return backends.length > 0 && table(headings, backends.map(backendRow));
 }
 
 function showPager({ offset, matched, total }, noun) {
@@ -268,7 +277,8 @@ const refreshList = oneAtATime(async () => {
   for (const id of ["search", "sort", "pager"]) byId(id).hidden = tab === "gateway";
   if (tab === "gateway") return show(byId("list"), gatewayView(status));
   try {
-    const answer = await get(`debug/${tab}`, { q: byId("search").value, sort: byId("sort").value, offset, limit: PAGE_ROWS });
+    const wanted = { q: byId("search").value, sort: byId("sort").value, offset, limit: PAGE_ROWS };
+    const answer = await get(`debug/${tab}`, wanted);
     if (offset > 0 && offset >= answer.matched) return turnTo(0);
     show(byId("list"), tab === "routes" ? routesView(answer) : backendsView(answer));
     showPager(answer, tab.slice(0, -1));
@@ -296,29 +306,51 @@ function certificateFacts(certificates) {
     : timeLeft(each) < 0 ? el("span.bad", "expired")
       : el(`span.${timeLeft(each) < EXPIRY_WARNING_MS ? "warn" : ""}`, `expires in ${durationText(timeLeft(each))}`);
   const shown = [...certificates].sort((a, b) => timeLeft(a) - timeLeft(b)).slice(0, CERTIFICATES_SHOWN);
-  const title = shown.length < certificates.length ? `Certificates: ${shown.length} of ${count(certificates.length)}` : "Certificates";
-  return facts(title, shown.map((each) => [each.name, state(each)]), "None is in use.");
+  const part = shown.length < certificates.length ? `: ${shown.length} of ${count(certificates.length)}` : "";
+  return facts(`Certificates${part}`, shown.map((each) => [each.name, state(each)]), "None is in use.");
 }
 
-function gatewayView({ artifact, reloads, traffic, certificates, tracing, access_log: log, ...gateway }) {
-  return el("div.facts",
-    facts("Artifact", [["File", el("code", artifact.path)], ["Hash", el("code", artifact.hash)], ["Size", plural(artifact.bytes, "byte")],
-      ["Profile", artifact.profile], ["Matcher", [artifact.matcher, artifact.fallback_reason && ` (${artifact.fallback_reason})`]],
-      ["Loaded", artifact.loaded_at]]),
-    facts("Process", [["Version", gateway.version], ["Up for", durationText(gateway.uptime_seconds * 1000)], ["Workers", gateway.workers],
-      ["Reloads", `${count(reloads.succeeded)} succeeded, ${count(reloads.failed)} failed`]]),
-    facts("Answered by the gateway, or cut short", Object.entries(traffic.failures).map(([cause, n]) => [causeText(cause), count(n)]), "None."),
-    certificateFacts(certificates),
-    facts("Tracing", !tracing ? [] : [["Collector", el("code", tracing.endpoint)], ["Encoding", tracing.encoding],
-      ["Sampled", `${Number((tracing.sample_ratio * 100).toPrecision(6))}% of new traces`],
-      ["Spans", `${count(tracing.exported)} sent, ${count(tracing.dropped)} dropped`]], "Off: --trace-otlp or --trace-zipkin turns it on."),
-    facts("Access log", !log ? [] : [["Lines", `${count(log.written)} written, ${count(log.dropped)} dropped`]], "Off: --access-log turns it on."));
+function artifactFacts(artifact) {
+  return facts("Artifact", [
+    ["File", el("code", artifact.path)],
+    ["Hash", el("code", artifact.hash)],
+    ["Size", plural(artifact.bytes, "byte")],
+    ["Profile", artifact.profile],
+    ["Matcher", [artifact.matcher, artifact.fallback_reason && ` (${artifact.fallback_reason})`]],
+    ["Loaded", artifact.loaded_at]]);
+}
+
+function processFacts({ version, uptime_seconds: uptime, workers, reloads }) {
+  return facts("Process", [
+    ["Version", version],
+    ["Up for", durationText(uptime * 1000)],
+    ["Workers", workers],
+    ["Reloads", `${count(reloads.succeeded)} succeeded, ${count(reloads.failed)} failed`]]);
+}
+
+function tracingFacts(tracing) {
+  if (!tracing) return facts("Tracing", [], "Off: --trace-otlp or --trace-zipkin turns it on.");
+  return facts("Tracing", [
+    ["Collector", el("code", tracing.endpoint)],
+    ["Encoding", tracing.encoding],
+    ["Sampled", `${Number((tracing.sample_ratio * 100).toPrecision(6))}% of new traces`],
+    ["Spans", `${count(tracing.exported)} sent, ${count(tracing.dropped)} dropped`]]);
+}
+
+function gatewayView(status) {
+  const log = status.access_log;
+  const lines = log ? [["Lines", `${count(log.written)} written, ${count(log.dropped)} dropped`]] : [];
+  const causes = Object.entries(status.traffic.failures).map(([cause, n]) => [causeText(cause), count(n)]);
+  return el("div.facts", artifactFacts(status.artifact), processFacts(status),
+    facts("Answered by the gateway, or cut short", causes, "None."), certificateFacts(status.certificates),
+    tracingFacts(status.tracing), facts("Access log", lines, "Off: --access-log turns it on."));
 }
 
 function alertsView({ reloads, certificates, tracing }) {
   const unusable = certificates.filter((each) => !each.loaded || age(each.expires_at) > 0);
   return [reloads.last_error && `The last reload failed, so an older table is serving: ${reloads.last_error}`,
-    unusable.length > 0 && `${plural(unusable.length, "certificate")} missing, unusable or expired, such as ${unusable[0].name}.`,
+    unusable.length > 0
+      && `${plural(unusable.length, "certificate")} missing, unusable or expired, such as ${unusable[0].name}.`,
     tracing?.last_error && `Spans are not reaching ${tracing.endpoint}: ${tracing.last_error}`,
   ].filter(Boolean).map((text) => el("p.alert", text));
 }
@@ -331,11 +363,16 @@ function tilesView({ traffic, artifact }) {
   }
   const tile = (title, value, detail, line) => el("div.tile", el("span.dim", title), value, el("small", detail), line);
   const tone = rates.errors > 0 ? "bad" : "";
-  return [tile("Requests/s", el("strong", rateText(rates.requests)), `${count(traffic.requests)} in all`, chart(view.requestRates, "accent")),
-    tile("Errors/s", el(`strong.${tone}`, rateText(rates.errors)), `${count(traffic.errors)} in all: 5xx, or cut short`, chart(view.errorRates, "bad")),
-    tile("Open connections", el("strong", count(traffic.open_connections)), `${plural(traffic.open_requests, "request")} in progress`),
-    tile("Routes", el("strong", count(artifact.routes)),
-      [plural(artifact.hosts, "host"), plural(artifact.backends, "backend"), plural(artifact.endpoints, "endpoint")].join(" · "))];
+  const contents = [plural(artifact.hosts, "host"), plural(artifact.backends, "backend"),
+    plural(artifact.endpoints, "endpoint")];
+  return [
+    tile("Requests/s", el("strong", rateText(rates.requests)), `${count(traffic.requests)} in all`,
+      chart(view.requestRates, "accent")),
+    tile("Errors/s", el(`strong.${tone}`, rateText(rates.errors)), `${count(traffic.errors)} in all: 5xx, or cut short`,
+      chart(view.errorRates, "bad")),
+    tile("Open connections", el("strong", count(traffic.open_connections)),
+      `${plural(traffic.open_requests, "request")} in progress`),
+    tile("Routes", el("strong", count(artifact.routes)), contents.join(" · "))];
 }
 
 function showStatus(status) {
@@ -343,7 +380,8 @@ function showStatus(status) {
   if (view.status && view.status.artifact.hash !== artifact.hash) explain();
   view.status = status;
   show(byId("summary"), status.ready ? el("span.badge.good", "ready") : el("span.badge.warn", "stopping"),
-    el("span", "artifact ", el("code", artifact.hash), ` · ${artifact.matcher} matcher · loaded ${agoText(artifact.loaded_at)}`));
+    el("span", "artifact ", el("code", artifact.hash),
+      ` · ${artifact.matcher} matcher · loaded ${agoText(artifact.loaded_at)}`));
   show(byId("alerts"), alertsView(status));
   show(byId("tiles"), tilesView(status));
 }

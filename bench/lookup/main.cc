@@ -21,7 +21,7 @@
 namespace minke::bench {
 namespace {
 
-constexpr int kLookupRounds = 9;
+constexpr int kLookupRounds = 7;
 
 [[noreturn]] void give_up(std::string_view message) {
   fmt::print(stderr, "bench_lookup: {}\n", message);

@@ -80,16 +80,25 @@ class DiffCommand : public Command {
     return built ? build(new_, std::move(after), after_) : built;
   }
 
+  // It is read once, since it may be a pipe, and its errors are printed once.
+  Result<> load_one_for_both() {
+    const auto manifests = old_.manifests.read(namespaces());
+    if (!manifests) return fail(manifests);
+    const auto built = build(old_, *manifests, before_);
+    if (!built || !before_) return built;
+    if (old_.options.table.profile != new_.options.table.profile)
+      return build(new_, *manifests, after_);
+    after_ = before_;
+    return {};
+  }
+
   Result<> load_pair() {
     const std::vector<std::string>& paths = input_.manifests.paths;
     if (paths.size() != 2)
       return fail("diff takes OLD and NEW, or INPUT with --base REF or --onto DUMP");
     old_.manifests.paths = {paths[0]};
     new_.manifests.paths = {paths[1]};
-    if (paths[0] == paths[1] && !looks_like_artifact(paths[0])) {
-      const auto manifests = old_.manifests.read(namespaces());  // Once: it may be a pipe.
-      return manifests ? build_both(*manifests, *manifests) : fail(manifests);
-    }
+    if (paths[0] == paths[1] && !looks_like_artifact(paths[0])) return load_one_for_both();
     const auto loaded = load(old_, before_);
     return loaded ? load(new_, after_) : loaded;
   }

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "cli/render/explanation_text.h"
+#include "cli/render/route_words.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"
 
@@ -29,7 +30,9 @@ struct DiffSection {
 };
 
 std::string word_of(const Json& value) {
-  return value.is_string() ? printable(value.get<std::string>()) : value.is_null() ? "" : value.dump();
+  return value.is_string() ? printable(value.get<std::string>())
+         : value.is_null() ? ""
+                           : value.dump();
 }
 
 std::string words_of(const Json& list) {
@@ -39,25 +42,27 @@ std::string words_of(const Json& list) {
 }
 
 std::string source_of(const Json& route) {
-  return route.at("file").is_null() ? "built in" : word_of(route.at("file")) + ":" + word_of(route.at("line"));
+  return route.at("file").is_null() ? "built in" : place_text(route);
 }
 
 std::string service_of(const Json& backend) {
-  if (backend.is_null()) return "no backend";
-  const std::string port = word_of(backend.at("port"));
-  return word_of(backend.at("namespace")) + "/" + word_of(backend.at("name")) + (port.empty() ? "" : ":" + port);
+  return backend.is_null() ? "no backend" : backend_name(backend);
 }
 
 // The path and the Host are worth their room only where the gateway changes them.
 std::string forwarding_text(const Json& outcome, const Json& other, std::string_view url) {
   const Json& upstream = outcome.at("upstream");
   const std::string_view address = url.substr(url.find("//") + 2);
-  const std::string_view host = address.substr(0, address.find('/')), path = address.substr(host.size());
+  const std::string_view host = address.substr(0, address.find('/')),
+                         path = address.substr(host.size());
   const Json& others = other.at("upstream");
-  const std::string sent = word_of(upstream.at("path")) + (upstream.contains("query") ? "?" + word_of(upstream.at("query")) : "");
+  const std::string sent = word_of(upstream.at("path")) +
+                           (upstream.contains("query") ? "?" + word_of(upstream.at("query")) : "");
   std::string text = service_of(outcome.at("backend"));
-  if (sent != path || (others.is_object() && word_of(others.at("path")) != path)) text += " as " + sent;
-  if (others.is_object() && others.at("host") != upstream.at("host")) text += " with Host " + word_of(upstream.at("host"));
+  if (sent != path || (others.is_object() && word_of(others.at("path")) != path))
+    text += " as " + sent;
+  if (others.is_object() && others.at("host") != upstream.at("host"))
+    text += " with Host " + word_of(upstream.at("host"));
   if (outcome.contains("canary")) text += ", canary " + word_of(outcome.at("canary").at("summary"));
   return text;
 }
@@ -65,12 +70,14 @@ std::string forwarding_text(const Json& outcome, const Json& other, std::string_
 std::string fate_text(const Json& outcome, const Json& other, std::string_view url) {
   if (const auto stream = outcome.find("stream"); stream != outcome.end()) {
     const std::string mode = word_of(stream->at("mode"));
-    return fmt::format("{} by {} ({})", service_of(outcome.at("backend")), mode == "tcp" ? "TCP" : "TLS " + mode, source_of(*stream));
+    return fmt::format("{} by {} ({})", service_of(outcome.at("backend")),
+                       mode == "tcp" ? "TCP" : "TLS " + mode, source_of(*stream));
   }
   if (url.starts_with("tcp:")) return "closed";
   const Json& route = outcome.at("route");
   if (outcome.at("upstream").is_object()) {
-    return forwarding_text(outcome, other, url) + (route.is_null() ? "" : " (" + source_of(route) + ")");
+    return forwarding_text(outcome, other, url) +
+           (route.is_null() ? "" : " (" + source_of(route) + ")");
   }
   std::string text = outcome_text(outcome);  // It ends with a reason in brackets.
   return route.is_null() ? text : text.insert(text.size() - 1, ", " + source_of(route));
@@ -79,28 +86,38 @@ std::string fate_text(const Json& outcome, const Json& other, std::string_view u
 std::string remark_on(const Json& change) {
   std::vector<std::string> parts;
   if (change.at("methods").is_array()) parts.push_back(words_of(change.at("methods")) + " only");
-  if (!change.at("except_methods").empty()) parts.push_back("any method but " + words_of(change.at("except_methods")));
+  if (!change.at("except_methods").empty())
+    parts.push_back("any method but " + words_of(change.at("except_methods")));
   if (change.at("schemes").size() == 1) parts.push_back(words_of(change.at("schemes")) + " only");
   for (const char* side : {"old", "new"}) {
-    if (change.at(side).contains("caveat")) parts.push_back("undated objects decide this: " + word_of(change.at(side).at("caveat")));
+    if (change.at(side).contains("caveat"))
+      parts.push_back("undated objects decide this: " + word_of(change.at(side).at("caveat")));
   }
   return join(parts, "; ");
 }
 
 DiffRow row_of(const Json& change) {
-  const std::string url = word_of(change.at("example").at("url")), host = word_of(change.at("host"));
+  const std::string url = word_of(change.at("example").at("url")),
+                    host = word_of(change.at("host"));
   const std::string_view address = std::string_view(url).substr(url.find("//") + 2);
   // Under its host's heading, the path says it all.
-  const std::string target(!host.empty() && address.starts_with(host + "/") ? address.substr(host.size()) : url);
-  return {url.starts_with("tcp:") ? "connect" : word_of(change.at("example").at("method")) + " " + target,
-          fate_text(change.at("old"), change.at("new"), url), fate_text(change.at("new"), change.at("old"), url), remark_on(change)};
+  const std::string target(
+      !host.empty() && address.starts_with(host + "/") ? address.substr(host.size()) : url);
+  return {url.starts_with("tcp:") ? "connect"
+                                  : word_of(change.at("example").at("method")) + " " + target,
+          fate_text(change.at("old"), change.at("new"), url),
+          fate_text(change.at("new"), change.at("old"), url), remark_on(change)};
 }
 
 std::string doubt_text(const Json& doubt) {
   std::vector<std::string> routes;
   for (const std::string side : {"old", "new"}) {
     const Json& route = doubt.at(side + "_route");
-    if (!route.is_null()) routes.push_back(fmt::format("{} {} ({})", side, route.at("path").is_null() ? "default backend" : word_of(route.at("path")), source_of(route)));
+    if (!route.is_null())
+      routes.push_back(
+          fmt::format("{} {} ({})", side,
+                      route.at("path").is_null() ? "default backend" : word_of(route.at("path")),
+                      source_of(route)));
   }
   return (routes.empty() ? "" : join(routes, " and ") + ": ") + word_of(doubt.at("reason"));
 }
@@ -108,7 +125,9 @@ std::string doubt_text(const Json& doubt) {
 std::string title_of(const Json& entry) {
   const std::string scope = entry.at("scope");
   if (scope == "tcp-port") return "TCP port " + word_of(entry.at("port"));
-  return scope == "host" ? word_of(entry.at("host")) : scope == "other-hosts" ? "any other host" : "every host";
+  return scope == "host"          ? word_of(entry.at("host"))
+         : scope == "other-hosts" ? "any other host"
+                                  : "every host";
 }
 
 std::vector<DiffSection> sections_of(const Json& diff) {
@@ -120,7 +139,8 @@ std::vector<DiffSection> sections_of(const Json& diff) {
     return sections[place->second];
   };
   for (const Json& change : diff.at("changes")) section_for(change).rows.push_back(row_of(change));
-  for (const Json& doubt : diff.at("unproven")) section_for(doubt).doubts.push_back(doubt_text(doubt));
+  for (const Json& doubt : diff.at("unproven"))
+    section_for(doubt).doubts.push_back(doubt_text(doubt));
   return sections;
 }
 
@@ -128,11 +148,14 @@ std::vector<DiffSection> sections_of(const Json& diff) {
 std::string proven_text(const Json& diff) {
   const size_t hosts = diff.at("unchanged_hosts");
   if (diff.at("changes").empty() && diff.at("unproven").empty()) {
-    return fmt::format("proven unchanged: every request to {}", hosts == 0 ? "any host" : plural(hosts, "host") + ", and to any other");
+    return fmt::format("proven unchanged: every request to {}",
+                       hosts == 0 ? "any host" : plural(hosts, "host") + ", and to any other");
   }
   if (hosts == 0 && diff.at("other_hosts_unchanged") == false) return "";
-  const bool has_proviso = !diff.at("unproven").empty() && diff.at("unproven").back().at("scope") == "all-hosts";
-  return fmt::format("{}: proven unchanged{}", hosts == 0 ? "all other hosts" : plural(hosts, "other host"),
+  const bool has_proviso =
+      !diff.at("unproven").empty() && diff.at("unproven").back().at("scope") == "all-hosts";
+  return fmt::format("{}: proven unchanged{}",
+                     hosts == 0 ? "all other hosts" : plural(hosts, "other host"),
                      has_proviso ? ", but for what is unproven on every host" : "");
 }
 
@@ -146,15 +169,18 @@ std::string markdown_code(std::string_view text, bool in_table = false) {
 }
 
 std::vector<std::string> markdown_lines(const DiffSection& section) {
-  std::vector<std::string> lines = {fmt::format("\n#### {}: {}\n\n", markdown_code(section.title), section.counts())};
-  if (!section.rows.empty()) lines.emplace_back("| example | before | after |\n| --- | --- | --- |\n");
+  std::vector<std::string> lines = {
+      fmt::format("\n#### {}: {}\n\n", markdown_code(section.title), section.counts())};
+  if (!section.rows.empty())
+    lines.emplace_back("| example | before | after |\n| --- | --- | --- |\n");
   for (const auto& [request, before, after, remark] : section.rows) {
     lines.push_back(fmt::format("| {}{} | {} | {} |\n", markdown_code(request, true),
                                 remark.empty() ? "" : " (" + markdown_code(remark, true) + ")",
                                 markdown_code(before, true), markdown_code(after, true)));
   }
   if (!section.rows.empty() && !section.doubts.empty()) lines.emplace_back("\n");
-  for (const std::string& doubt : section.doubts) lines.push_back("- **unproven**: " + markdown_code(doubt) + "\n");
+  for (const std::string& doubt : section.doubts)
+    lines.push_back("- **unproven**: " + markdown_code(doubt) + "\n");
   return lines;
 }
 
@@ -167,10 +193,12 @@ std::string diff_text(const Json& diff, const Painter& paint) {
     std::vector<std::vector<std::string>> cells;
     cells.reserve(section.rows.size());
     for (const auto& [request, before, after, remark] : section.rows) {
-      cells.push_back({request, before, "->", after + (remark.empty() ? "" : "  [" + remark + "]")});
+      cells.push_back(
+          {request, before, "->", after + (remark.empty() ? "" : "  [" + remark + "]")});
     }
     text += join(align_columns(cells, "  "), "");
-    for (const std::string& doubt : section.doubts) text += "  " + paint(Style::kYellow, "unproven") + ": " + doubt + "\n";
+    for (const std::string& doubt : section.doubts)
+      text += "  " + paint(Style::kYellow, "unproven") + ": " + doubt + "\n";
   }
   const std::string proven = proven_text(diff);
   return proven.empty() ? text : text + paint(Style::kGreen, proven) + "\n";
@@ -178,7 +206,8 @@ std::string diff_text(const Json& diff, const Painter& paint) {
 
 std::string diff_markdown(const Json& diff) {
   const size_t changes = diff.at("changes").size(), doubts = diff.at("unproven").size();
-  std::string text = fmt::format("### Routing: {}{}\n", plural(changes, "change"), doubts == 0 ? "" : fmt::format(", {} unproven", doubts));
+  std::string text = fmt::format("### Routing: {}{}\n", plural(changes, "change"),
+                                 doubts == 0 ? "" : fmt::format(", {} unproven", doubts));
   bool is_cut = false;
   for (const DiffSection& section : sections_of(diff)) {
     for (const std::string& line : markdown_lines(section)) {
@@ -186,7 +215,8 @@ std::string diff_markdown(const Json& diff) {
       if (!is_cut) text += line;
     }
   }
-  if (is_cut) text += "\n**The rest is too long for a comment.** `minke diff` prints it all as text.\n";
+  if (is_cut)
+    text += "\n**The rest is too long for a comment.** `minke diff` prints it all as text.\n";
   const std::string proven = proven_text(diff);
   return proven.empty() ? text : text + "\n" + proven + "\n";
 }

@@ -68,6 +68,7 @@ class SetProver {
       return std::move(reach_);
     }
     std::vector<const Route*> routes;
+    routes.reserve(set_.routes.size());
     for (const Route& route : set_.routes) routes.push_back(&route);
     methods_ = method_classes(routes);
     if (const std::vector<uint32_t> open = settle_plain_routes(); !open.empty()) search(open);

@@ -89,14 +89,15 @@ def test_host_owner_drops_only_the_refused_rules(minke):
 
 
 def test_a_later_stream_does_not_take_an_https_host(minke):
-    compile_(minke, ingress("a", "Prefix / web", tls=tls("cert")), stream("b", host="example.com", tlsMode="Passthrough"),
+    compile_(minke, ingress("a", "Prefix / web", tls=tls("cert")), stream("b", host="example.com",
+                                                                          tlsMode="Passthrough"),
              flags=["--skip-invalid"])
     assert fate(minke, "https://example.com/") == "web"
 
 
 def test_copies_must_be_identical(minke):
     minke.write("first.yaml", ingress("z", "Prefix / web", ingressClassName="other"))
-    errors = compile_(minke, WIDE, ingress("y", "Prefix /y web"), flags=["first.yaml"], status=1)
+    errors = compile_(minke, WIDE, ingress("b", "Prefix /y web"), flags=["first.yaml"], status=1)
     assert "in.yaml:4" in errors and "first.yaml:4" in errors
     assert "duplicate" not in compile_(minke, WIDE, WIDE)
 

@@ -24,7 +24,8 @@ def flow(path, name="a"):
 
 def test_text_reads_as_documented(minke):
     minke.write("teams/api.yaml", ingress("shop/api", "Prefix /api web", host="shop.example.com"))
-    minke.write("teams/billing.yaml", ingress("billing/invoices", "Prefix /api/billing web", host="shop.example.com"))
+    minke.write("teams/billing.yaml", ingress("billing/invoices", "Prefix /api/billing invoices",
+                                              host="shop.example.com"))
     done = minke("lint", "teams/")
     assert done.stdout == """\
 warning[unreachable-route]: no request can reach this path

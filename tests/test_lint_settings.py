@@ -49,7 +49,8 @@ class TestBaseline:
     def test_it_survives_moved_lines_paths_and_files(self, minke):
         moved = ingress("a", "Exact /new web", "Regex /b/* web", "Regex /a/* web")
         text = yaml.safe_dump(moved, indent=4).replace("/a/*", '"/a/*"') + "kind: Ingress\n"
-        assert lint(minke, "# A comment.\n", text, flags=["--baseline", "known.json", "--fail-on", "note"], status=0) == []
+        assert lint(minke, "# A comment.\n", text, flags=["--baseline", "known.json", "--fail-on", "note"],
+                    status=0) == []
 
     def test_new_findings_are_reported(self, minke):
         grown = ingress("a", "Regex /a/* web", "Regex /c/* web")
@@ -57,10 +58,15 @@ class TestBaseline:
         found = lint(minke, grown, ingress("b", "Regex /b/* web"), flags=["--baseline", "known.json"])
         assert [finding["message"][2] for finding in found] == ["c", "a", "b"]
 
-    @pytest.mark.parametrize("text", ["", "[]", "{", '{"version": 2, "findings": []}', '{"version": 1, "findings": [1]}'])
+    @pytest.mark.parametrize("text", ["", "[]", "{", '{"version": 2, "findings": []}',
+                                      '{"version": 1, "findings": [1]}'])
     def test_a_damaged_one_is_refused(self, minke, text):
         done = minke("lint", "old.yaml", "--baseline", minke.write("bad.json", text), status=2)
         assert "bad.json is no baseline" in done.stderr
+
+    def test_a_merge_conflict_is_located(self, minke):
+        done = minke("lint", "old.yaml", "--baseline", minke.write("bad.json", "{\n<<<<<<< HEAD\n"), status=2)
+        assert "line 2, column 1" in done.stderr
 
 
 class TestSettings:
@@ -94,7 +100,8 @@ class TestSettings:
 
     @pytest.mark.parametrize("text, message", [
         ("profil: minke", '1:1: there is no setting "profil"; did you mean "profile"?'),
-        ("\nprofile: kubernets", '2:10: profile takes one of minke, kubernetes, ingress-nginx, not "kubernets"; did you'),
+        ("\nprofile: kubernets",
+         '2:10: profile takes one of minke, kubernetes, ingress-nginx, not "kubernets"; did you'),
         ("rules:\n  missing-servce: off", '2:3: there is no rule or group "missing-servce"; did you mean'),
         ("rules: {tls: warn}", "1:9: tls takes off, note, warning or error"),
         ("rules: [tls]", "rules takes a map"),

@@ -40,6 +40,16 @@ std::string without_quotes(std::string_view written) {
   return text;
 }
 
+// The library tells where the text goes wrong only in its exception.
+Result<Json> parse_baseline(const std::string& text) {
+  try {
+    return Json::parse(text);
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    return fail("{}", first_characters(message.substr(message.find(' ') + 1), 160));
+  }
+}
+
 bool is_entry(const Json& entry) {
   return entry.contains("fingerprint") && entry["fingerprint"].is_string() &&
          entry.contains("count") && entry["count"].is_number_unsigned();
@@ -81,11 +91,12 @@ Result<> write_baseline(const std::string& path, std::span<const Finding> findin
 Result<Baseline> Baseline::read(const std::string& path) {
   const auto text = read_file(path);
   if (!text) return fail("{}; make a baseline with --write-baseline", text.error());
-  const Json file = Json::parse(*text, nullptr, false);
   const auto unusable = [&](std::string_view why) {
     return fail("{} is no baseline: {}; make one with --write-baseline", path, why);
   };
-  if (file.is_discarded()) return unusable("it is not valid JSON");
+  const auto parsed = parse_baseline(*text);
+  if (!parsed) return unusable(parsed.error());
+  const Json& file = *parsed;
   if (!file.contains("version") || !file.contains("findings"))
     return unusable("it lacks the key version or findings");
   if (file["version"] != kBaselineVersion) return unusable("this minke does not know its version");

@@ -5,7 +5,7 @@
 namespace minke::lint {
 namespace {
 
-std::string in_its_place(const manifest::Entry& annotation) {
+std::string_view in_its_place(const manifest::Entry& annotation) {
   const std::string_view key = annotation.key.value;
   if (key.ends_with("/use-regex"))
     return "minke reads every path of type ImplementationSpecific as a regex, and no other";
@@ -24,8 +24,8 @@ void check_foreign_annotation(const Gateway& gateway, Report& report) {
   for (const ForeignWish& wish : find_wishes(gateway, Wish::kOther)) {
     if (wish.object->kind == "Service") continue;  // It may serve other controllers too.
     Problem& problem = report_wish(wish, "has no effect under minke", report);
-    if (std::string note = in_its_place(*wish.annotation); !note.empty())
-      problem.notes.push_back(std::move(note));
+    if (const std::string_view note = in_its_place(*wish.annotation); !note.empty())
+      problem.notes.emplace_back(note);
   }
 }
 

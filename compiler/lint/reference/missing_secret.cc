@@ -46,7 +46,8 @@ extern const Rule kMissingSecret{
 certificate.
 
 Input that holds no Secret at all is taken as partial, and gets no such finding. Nor does an
-object whose annotations ask cert-manager to make the Secret.)",
+object whose annotations ask cert-manager to make the Secret. minke does not read Certificates,
+SealedSecrets or ExternalSecrets: if one of them makes it, suppress the finding or use `--onto`.)",
     .check_gateway = check_missing_secret,
 };
 

@@ -1,5 +1,6 @@
 #include <unordered_set>
 
+#include "compiler/lint/routing/classless_hosts.h"
 #include "compiler/lint/rule.h"
 
 namespace minke::lint {
@@ -37,6 +38,8 @@ void check_host_without_paths(const Gateway& gateway, Report& report) {
       }
     }
   }
+  if (bare.empty()) return;
+  for (const std::string_view host : classless_hosts(gateway)) served.insert(host);
   for (const auto& [declaration, index] : bare) {
     if (!served.contains(declaration->hosts[index].name.value))
       report_bare_host(*declaration, index, report);

@@ -27,6 +27,7 @@ std::string beyond_the_path(std::string_view written, const Pattern& pattern) {
   if (written.contains(regex ? "\\?" : "?") && !written.contains("\\??")) {
     return "the query is no part of the path, and routes never look at it";
   }
+  if (written.contains("%00")) return "a request with %00 is refused";
   if (written.contains('#')) return "clients do not send the fragment, from the # on";
   return written.ends_with(' ') || written.ends_with('\n') ? "it ends in white space" : "";
 }

@@ -11,12 +11,14 @@ bool looks_like_pattern(std::string_view path) {
          path.contains("(?") || path.contains(")?") || path.ends_with('$');
 }
 
-// Under ingress-nginx, one such annotation makes regexes of all the paths of its hosts.
+// Under ingress-nginx, one such annotation makes regexes of all the paths of its hosts. path-regex
+// is that of F5's controller, whose class is often nginx too.
 std::set<std::string_view> hosts_with_regexes(const Gateway& gateway) {
   std::set<std::string_view> hosts;
   if (gateway.controller != Controller::kIngressNginx) return hosts;
   for (const routes::Declaration* declaration : gateway.declarations) {
-    if (!has_foreign_annotation(*declaration->object, "use-regex rewrite-target")) continue;
+    if (!has_foreign_annotation(*declaration->object, "use-regex rewrite-target path-regex"))
+      continue;
     for (const routes::HostRule& host : declaration->hosts) hosts.insert(host.name.value);
   }
   return hosts;

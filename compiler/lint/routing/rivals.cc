@@ -41,13 +41,20 @@ std::string describe_rival(const Contest& contest, uint32_t number, std::string_
   const std::string path = rival.path.empty()       ? "empty path"
                            : rival.path.size() > 80 ? quote(rival.path)
                                                     : rival.path;
-  if (rival.place.line == 0)
-    return fmt::format("nginx's own location {} comes first, and takes {}", path, share);
+  if (rival.implicit || rival.place.line == 0) {
+    return fmt::format("ingress-nginx adds the location {}, which comes first and takes {}",
+                       contest.gateway.table().effects[rival.effects].location, share);
+  }
   const std::string who = cite(contest.gateway.object_of(rival), written(rival).span);
   if (contest.gateway.controller == Controller::kOther) {
     return fmt::format("{} has {} too, and only one of them gets the requests", who, path);
   }
   return fmt::format("{} {}, and its {} takes {}", who, why_first(contest, number), path, share);
+}
+
+bool has_same_backend(const Contest& contest, const prove::Rival& rival) {
+  return contest.route().backend &&
+         contest.set.routes[rival.route].backend == contest.route().backend;
 }
 
 // Whether the longest path first, with no priorities, would put the route before all of its rivals.
@@ -83,6 +90,8 @@ std::string reordering(const Contest& contest, Rivals rivals) {
 }
 
 std::string rivalry_fix(const Contest& contest, Rivals rivals) {
+  if (contest.set.routes[rivals[0].route].implicit && contest.route().path == "/")
+    return "write pathType: Prefix, to replace that location";
   const bool has_twin = std::ranges::any_of(rivals, [&](const prove::Rival& rival) {
     const Route& other = contest.set.routes[rival.route];
     return other.pattern == contest.route().pattern && other.methods == contest.route().methods;
@@ -119,6 +128,10 @@ void name_rivals(const Contest& contest, Rivals rivals, std::string_view share, 
   if (rivals.size() > kMostNamed)
     problem.notes.push_back(
         fmt::format("so do {}", plural(rivals.size() - kMostNamed, "more route")));
+  if (std::ranges::all_of(
+          rivals, [&](const prove::Rival& rival) { return has_same_backend(contest, rival); })) {
+    problem.notes.emplace_back("the backend is the same either way");
+  }
   const std::string& caveat =
       contest.gateway.table().effects[contest.set.routes[rivals[0].route].effects].caveat;
   if (!caveat.empty()) problem.notes.push_back("undated objects decide this: " + caveat);

@@ -2,6 +2,7 @@
 #include <unordered_set>
 
 #include "compiler/lint/annotation/controllers.h"
+#include "compiler/lint/routing/classless_hosts.h"
 #include "compiler/lint/rule.h"
 #include "compiler/manifest/kinds/field.h"
 
@@ -17,12 +18,12 @@ class ServedHosts {
   explicit ServedHosts(const Gateway& gateway) {
     for (const routes::Declaration* declaration : gateway.declarations) {
       for (const routes::HostRule& host : declaration->hosts) {
-        names_.insert(host.name.value);
+        add(host.name.value);
         if (host.kind == HostKind::kSuffix || host.kind == HostKind::kPrefix)
           wide_.insert(host.name.value);
-        wildcards_.insert(wildcard_for(host.name.value));
       }
     }
+    for (const std::string_view host : classless_hosts(gateway)) add(host);
   }
 
   bool includes(const std::string& host) const {
@@ -36,6 +37,10 @@ class ServedHosts {
   }
 
  private:
+  void add(std::string_view host) {
+    if (names_.insert(host).second) wildcards_.insert(wildcard_for(host));
+  }
+
   std::unordered_set<std::string_view> names_;
   std::unordered_set<std::string_view> wide_;
   std::unordered_set<std::string> wildcards_;  // That would cover one of the names.

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "compiler/lint/subject.h"
+
+namespace minke::lint {
+
+// Lint tells Ingresses with no class apart by their annotations, but one controller may well serve
+// them all. These are the hosts that they give paths to, if the table has such an Ingress.
+std::vector<std::string_view> classless_hosts(const Gateway& gateway);
+
+}  // namespace minke::lint

@@ -1,0 +1,63 @@
+"""The route tables that every proxy is given, and the requests that are sent to them."""
+
+import random
+from dataclasses import dataclass
+
+BACKENDS = 4
+WORDS = ["api", "cart", "search", "users", "orders", "media", "admin", "billing", "docs", "feed"]
+
+
+@dataclass(frozen=True)
+class Route:
+    host: str
+    path: str  # A prefix of whole segments, or a regex that is anchored at the start.
+    is_regex: bool
+    backend: int
+    sample: str  # A path that it takes, with {} for a number.
+
+
+@dataclass(frozen=True)
+class Request:
+    host: str
+    path: str
+    backend: int
+
+
+@dataclass
+class Table:
+    name: str
+    routes: list[Route]
+
+    def by_host(self) -> dict[str, list[Route]]:
+        hosts: dict[str, list[Route]] = {}
+        for route in self.routes:
+            hosts.setdefault(route.host, []).append(route)
+        return hosts
+
+    def requests(self, count: int) -> list[Request]:
+        """All different, and more of them than HAProxy's pattern cache holds."""
+        rng = random.Random(1)
+        picks = rng.choices(self.routes, k=count)
+        return [Request(route.host, route.sample.format(100_000 + n), route.backend) for n, route in enumerate(picks)]
+
+
+def one_route() -> Table:
+    return Table("1 route", [Route("shop.example.com", "/", False, 0, "/items/{}")])
+
+
+def prefixes(hosts: int, each: int) -> Table:
+    """No two hosts have the same paths, so minke cannot share their code."""
+    routes = []
+    for number in range(hosts * each):
+        path = f"/{WORDS[number % 10]}/svc{number}"
+        routes.append(Route(f"team{number // each}.example.com", path, False, number % BACKENDS, path + "/items/{}"))
+    return Table(f"{len(routes):,} prefixes", routes)
+
+
+def regexes(count: int) -> Table:
+    routes = []
+    for number in range(count):
+        stem = f"/{WORDS[number % 10]}{number}"
+        routes.append(Route("shop.example.com", f"{stem}/v[0-9]+/[a-z]+/[0-9]+$", True, number % BACKENDS,
+                            stem + "/v2/items/{}"))
+    return Table(f"{count:,} regexes", routes)

@@ -1,0 +1,6 @@
+pkg_check_modules(relay_uring IMPORTED_TARGET liburing)
+if(relay_uring_FOUND)
+  add_executable(bench_relay EXCLUDE_FROM_ALL relay/main.cc)
+  minke_configure(bench_relay)
+  target_link_libraries(bench_relay PRIVATE minke_base PkgConfig::relay_uring)
+endif()

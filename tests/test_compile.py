@@ -34,13 +34,13 @@ def test_inspect_describes_what_was_compiled(minke):
 
 
 def test_the_same_input_gives_the_same_bytes_whatever_the_order_cores_or_cache(minke):
-    files = [minke.write(f"{n}.yaml", ingress(f"i{n}", f"Prefix /p{n} s{n}", f"Regex /r[0-{n}]+ web", host=f"h{n % 4}.org"))
-             for n in range(10)]
+    rules = [ingress(f"i{n}", f"Prefix /p{n} s{n}", f"Regex /r[0-{n}]+ web", host=f"h{n % 4}.org") for n in range(10)]
+    files = [minke.write(f"{n}.yaml", rule) for n, rule in enumerate(rules)]
     minke("compile", *files, "-o", "first", "--no-cache")
     random.Random(1).shuffle(files)
     minke("compile", *files, "-o", "cold", "--cache-dir", "cache")
-    subprocess.run([BUILD / "minke", "compile", *files, "-o", "warm", "--cache-dir", "cache"], cwd=minke.folder, check=True,
-                   preexec_fn=lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]))
+    subprocess.run([BUILD / "minke", "compile", *files, "-o", "warm", "--cache-dir", "cache"], cwd=minke.folder,
+                   check=True, preexec_fn=lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]))
     assert len({(minke.folder / name).read_bytes() for name in ("first", "cold", "warm")}) == 1
 
 

@@ -113,7 +113,7 @@ def test_kubernetes_sorts_by_priority_then_length_then_exact_first(winner):
     def ask(url, *rules):
         return winner(url, *rules, profile="kubernetes")
     assert ask("/a/b", ingress("a", "Prefix /a short"), ingress("z", "Prefix /a/b long")) == "long"
-    assert ask("/a/b", ingress("z", "Prefix /a short", annotations=priority("1")), ingress("a", "Exact /a/b b")) == "short"
+    assert ask("/a/b", ingress("z", "Prefix /a z", annotations=priority("1")), ingress("a", "Exact /a/b a")) == "z"
     assert ask("/a", ingress("a", "Prefix /a/ prefix", "Exact /a exact")) == "exact"
     assert ask("/", ingress("a", "Prefix / prefix", "Exact / exact")) == "exact"
     assert ask("/a", ingress("b", "Prefix /a/ late"), ingress("a", "Prefix /a early")) == "early"

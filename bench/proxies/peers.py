@@ -43,9 +43,10 @@ def minke(site: Site, *flags: str) -> Command:
         items = [ingress(host, routes) for host, routes in site.table.by_host().items()]
         manifests = site.write("routes.json", json.dumps({"apiVersion": "v1", "kind": "List", "items": items}))
         overrides = [f"--backend=b{n}=127.0.0.1:{port}" for n, port in enumerate(site.backends)]
-        subprocess.run([BUILD / "minke", "compile", manifests, "-o", artifact, *overrides], check=True, capture_output=True)
+        subprocess.run([BUILD / "minke", "compile", manifests, "-o", artifact, *overrides],
+                       check=True, capture_output=True)
     site.h2c_port = site.port
-    tls = ["--listen-tls", f"127.0.0.1:{site.tls_port}", "--default-cert", str(site.certificate)] if site.certificate else []
+    tls = [f"--listen-tls=127.0.0.1:{site.tls_port}", f"--default-cert={site.certificate}"] if site.certificate else []
     return [BUILD / "minke-serve", artifact, "--workers", "1", "--listen", f"127.0.0.1:{site.port}",
             "--admin", "127.0.0.1:0", *tls, *flags]
 
@@ -124,7 +125,8 @@ def traefik(site: Site) -> Command:
         path = f"PathRegexp(`^{route.path}`)" if route.is_regex else f"PathPrefix(`{route.path.rstrip('/')}/`)"
         return f"Host(`{route.host}`) && {path}"
 
-    routers = {f"r{n}": {"rule": rule(route), "service": f"b{route.backend}"} for n, route in enumerate(site.table.routes)}
+    routers = {f"r{n}": {"rule": rule(route), "service": f"b{route.backend}"}
+               for n, route in enumerate(site.table.routes)}
     services = {f"b{n}": {"loadBalancer": {"servers": [{"url": f"http://127.0.0.1:{port}"}]}}
                 for n, port in enumerate(site.backends)}
     routes = site.write("routes.yaml", json.dumps({"http": {"routers": routers, "services": services}}))

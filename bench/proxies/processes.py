@@ -33,7 +33,8 @@ class Server:
 
     def processes(self) -> list[Path]:
         main = Path(f"/proc/{self.process.pid}")
-        return [main, *(Path("/proc", pid) for task in main.glob("task/*/children") for pid in task.read_text().split())]
+        children = [pid for task in main.glob("task/*/children") for pid in task.read_text().split()]
+        return [main, *(Path("/proc", pid) for pid in children)]
 
     def cpu_seconds(self) -> float:
         """User and system time of every thread."""

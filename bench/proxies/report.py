@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from xml.sax.saxutils import escape
 
 RIVALS = ("nginx", "HAProxy", "Traefik")
+RELAYS = ("relay, epoll", "relay, io_uring")
 
 
 @dataclass
@@ -36,10 +37,11 @@ def tables(rows: list[Row]) -> str:
         for row in rows])
     for row in rows:
         if "relay, epoll" in row.figures and "regexes" not in row.title:
-            text += f"\n- {row.title}, minke ÷ best relay: {verdict(row.ratio_to(('relay, epoll', 'relay, io_uring')), 1.15)}"
+            text += f"\n- {row.title}, minke ÷ best relay: {verdict(row.ratio_to(RELAYS), 1.15)}"
     one, many = (next((row for row in rows if row.title.endswith(end)), None) for end in ("1 route", "regexes"))
     if one and many:
-        text += f"\n- {many.title}, minke ÷ its own 1 route: {verdict(many.figures['minke'] / one.figures['minke'], 1.05)}"
+        ratio = many.figures["minke"] / one.figures["minke"]
+        text += f"\n- {many.title}, minke ÷ its own 1 route: {verdict(ratio, 1.05)}"
     return text + "\n\n" + markdown(["requests a second, and p99 in ms, at full load", *names], [
         [row.title.split(", ", 1)[1], *(row.beside.get(name, "") for name in names)] for row in rows if row.beside])
 

@@ -1,0 +1,9 @@
+# Routes conflict across files, so the hook lints whole folders, and not just the files that changed.
+- id: minke-lint
+  name: minke lint
+  description: Check Kubernetes ingress rules. minke must be on PATH.
+  language: system
+  entry: minke lint
+  args: [.]
+  files: \.(yaml|yml|json)$
+  pass_filenames: false

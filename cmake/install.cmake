@@ -1,0 +1,66 @@
+# What `cmake --install` installs, and the two Debian packages that `cpack` makes of it.
+
+include(GNUInstallDirs)
+set(generated ${PROJECT_BINARY_DIR}/share)
+file(MAKE_DIRECTORY ${generated})
+
+install(TARGETS minke COMPONENT minke)
+install(TARGETS minke-serve COMPONENT serve)
+install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/minke COMPONENT minke)
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT minke)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT minke)
+install(FILES packaging/minke-serve.service DESTINATION lib/systemd/system COMPONENT serve)
+
+function(minke_completions shell installed_as)
+  add_custom_command(OUTPUT ${generated}/${shell} DEPENDS minke
+                     COMMAND minke completions ${shell} > ${generated}/${shell})
+  add_custom_target(completions_${shell} ALL DEPENDS ${generated}/${shell})
+  cmake_path(GET installed_as PARENT_PATH folder)
+  cmake_path(GET installed_as FILENAME name)
+  install(FILES ${generated}/${shell} DESTINATION ${CMAKE_INSTALL_DATADIR}/${folder} RENAME ${name}
+          COMPONENT minke)
+endfunction()
+minke_completions(bash bash-completion/completions/minke)
+minke_completions(zsh zsh/vendor-completions/_minke)
+minke_completions(fish fish/vendor_completions.d/minke.fish)
+
+find_program(SCDOC scdoc)
+if(SCDOC)
+  file(GLOB sources CONFIGURE_DEPENDS man/*.scd)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source STEM LAST_ONLY page)
+    string(REGEX MATCH "[0-9]$" section ${page})
+    add_custom_command(OUTPUT ${generated}/${page} DEPENDS ${source}
+                       COMMAND ${SCDOC} < ${source} > ${generated}/${page})
+    list(APPEND pages ${generated}/${page})
+    set(component minke)
+    if(page STREQUAL minke-serve.1)
+      set(component serve)
+    endif()
+    install(FILES ${generated}/${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section}
+            COMPONENT ${component})
+  endforeach()
+  add_custom_target(manual ALL DEPENDS ${pages})
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The minke maintainers")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION net)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+
+set(CPACK_DEBIAN_MINKE_PACKAGE_NAME minke)
+set(CPACK_DEBIAN_MINKE_DESCRIPTION "Checks, explains, compiles and serves them, with one engine.")
+# LLVM is opened at run time, where dpkg-shlibdeps cannot see it. The floor on nghttp2 is the first
+# build with its fixes for floods and for a failed assertion.
+set(nghttp2 "libnghttp2-14 (>= 1.52.0-1+deb12u3)")
+set(CPACK_DEBIAN_MINKE_PACKAGE_DEPENDS "libllvm19, ${nghttp2}")
+set(CPACK_DEBIAN_MINKE_PACKAGE_RECOMMENDS minke-serve)
+set(CPACK_DEBIAN_MINKE_PACKAGE_SUGGESTS "git, kubernetes-client")
+
+set(CPACK_DEBIAN_SERVE_PACKAGE_NAME minke-serve)
+set(CPACK_DEBIAN_SERVE_DESCRIPTION "The gateway alone: it serves what minke has compiled.")
+set(CPACK_DEBIAN_SERVE_PACKAGE_DEPENDS ${nghttp2})
+include(CPack)

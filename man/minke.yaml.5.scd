@@ -1,0 +1,48 @@
+minke.yaml(5)
+
+# NAME
+
+minke.yaml - a repository's defaults for minke
+
+# DESCRIPTION
+
+Commands that read manifests take defaults from the first _.minke.yaml_ in the
+current folder or above it. *--config* names another file, and *--no-config*
+reads none. An unknown key or value is an error.
+
+Each key but *rules* is the default of the flag of its name.
+
+*profile*, *default-namespace*, *selector*, *claim*, *endpoints*, *cluster-domain*
+	A string, which the flag replaces.
+
+*fail-on*, *format*, *baseline*
+	The same, for *lint* only. The baseline's path starts at this file.
+
+*class*, *namespace*, *backend*, *target*
+	A string or a list, which the flag replaces.
+
+*exclude*, *host-owner*, *ignore-annotation*
+	A string or a list, which the flag adds to. Globs start at this file,
+	and read as in _.gitignore_.
+
+*all-classes*, *allow-empty*, *skip-invalid*
+	*true* or *false*.
+
+*rules*
+	A map from a lint rule or group to *off*, *note*, *warning* or *error*.
+	It never lets *compile* past an error.
+
+# EXAMPLES
+
+```
+class: public
+profile: kubernetes
+exclude: [charts/]
+fail-on: warning
+rules:
+  missing-service: error
+```
+
+# SEE ALSO
+
+*minke*(1), *minke-lint*(1)

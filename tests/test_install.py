@@ -1,0 +1,111 @@
+"""What a stranger gets: the installed tree, the packages, the demo and the recipes for CI."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+
+import pytest
+import yaml
+
+from support import BUILD, ROOT, ingress, program
+
+WITH_MINKE = {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"}
+MISTAKE = ingress("web", "Regex /a( web")
+
+
+def run(*command, status=0, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout
+
+
+def check_installed(prefix, folder):
+    """It lints, compiles and serves, away from the checkout."""
+    shop = prefix / "share/doc/minke/examples/shop"
+    assert "unreachable-route" in run(prefix / "bin/minke", "lint", shop, cwd=folder)
+    run(prefix / "bin/minke", "compile", shop, "-o", "shop.minke", "--no-cache", cwd=folder)
+    command = [prefix / "bin/minke-serve", "shop.minke", "--listen", "127.0.0.1:0", "--admin", "off"]
+    with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as gateway:
+        try:
+            log = ""
+            while "ready" not in log:
+                log += next(gateway.stderr)
+            address = re.search(r"127\.0\.0\.1:\d+", log)[0]
+            assert "native" in log
+            assert run("curl", "-s", "--noproxy", "*", "-o", os.devnull, "-w", "%{http_code}", address) == "502"
+        finally:
+            gateway.terminate()
+    for path in ("man/man1/minke-lint.1", "man/man1/minke-serve.1", "bash-completion/completions/minke",
+                 "minke/schemas/lint.schema.json"):
+        assert (prefix / "share" / path).stat().st_size > 0
+
+
+def test_cmake_installs_a_working_tree(tmp_path):
+    run("cmake", "--install", BUILD, "--prefix", tmp_path / "usr")
+    check_installed(tmp_path / "usr", tmp_path)
+
+
+def test_the_packages_work_and_name_what_they_need(tmp_path):
+    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path, cwd=tmp_path)
+    needs = {}
+    for package in tmp_path.glob("*.deb"):
+        run("dpkg-deb", "--extract", package, tmp_path / "root")
+        needs[package.name.split("_")[0]] = run("dpkg-deb", "--field", package, "Depends")
+    assert "libllvm19" in needs["minke"] and "libyaml" in needs["minke"]
+    assert "libssl3" in needs["minke-serve"] and not re.search("llvm|yaml", needs["minke-serve"])
+    assert (tmp_path / "root/usr/lib/systemd/system/minke-serve.service").exists()
+    check_installed(tmp_path / "root/usr", tmp_path)
+
+
+def test_the_demo_serves_and_explains():
+    output = run(ROOT / "scripts/demo", timeout=1800)
+    for line in ("web answers /\n", "reviews answers /products/42/reviews", "api answers /api/billing/42", "too late"):
+        assert line in output
+
+
+def recipe(heading):
+    section = (ROOT / "docs/ci.md").read_text().split(f"## {heading}\n")[1]
+    return re.search(r"```\w+\n(.*?)```", section, re.DOTALL)[1]
+
+
+def test_the_github_action_annotates_and_its_recipe_passes_actionlint(minke):
+    minke.write("my k8s/$(exit).yaml", MISTAKE)
+    step = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][0]
+    given = {"MINKE_PATHS": "my k8s/$(exit).yaml\n", "MINKE_FAIL_ON": ""}
+    assert step["env"].keys() == given.keys()
+    output = run("bash", "-c", step["run"], cwd=minke.folder, status=1,
+                 env={**WITH_MINKE, **given, "GITHUB_ACTION_PATH": str(ROOT)})
+    assert output.startswith("::error file=my k8s/$(exit).yaml")
+
+    # As a local action, its own file and the recipe's inputs are checked too.
+    run("git", "init", "-q", cwd=minke.folder)
+    shutil.copy(ROOT / "action.yml", minke.folder)
+    minke.write(".github/workflows/routes.yaml", recipe("GitHub Actions").replace("your-org/minke@main", "./"))
+    run(program("actionlint"), cwd=minke.folder)
+
+
+def test_the_pre_commit_hook_finds_a_mistake(minke):
+    hook = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]
+    assert re.search(hook["files"], minke.write("k8s/web.yaml", MISTAKE))
+    assert "invalid-regex" in run(*shlex.split(hook["entry"]), *hook["args"], cwd=minke.folder, env=WITH_MINKE, status=1)
+
+
+def test_the_gitlab_recipe_writes_its_reports(minke):
+    minke.write("k8s/web.yaml", ingress("web", "Prefix / web"))
+    minke.write("routes.test.yaml", minke("test", "--generate", "k8s").stdout)
+    job = yaml.safe_load(recipe("GitLab"))["routes"]
+    run("bash", "-ec", "\n".join(job["script"]), cwd=minke.folder, env=WITH_MINKE)
+    assert all((minke.folder / report).stat().st_size for report in job["artifacts"]["reports"].values())
+
+
+@pytest.mark.parametrize("tool, words", [("helm", "shop/templates/web.yaml"), ("kustomize", "invalid-regex")])
+def test_rendered_output_is_linted(minke, tool, words):
+    program(tool)
+    minke.write("chart/Chart.yaml", {"apiVersion": "v2", "name": "shop", "version": "1.0.0"})
+    minke.write("chart/templates/web.yaml", yaml.safe_dump(MISTAKE).replace("example.com", "{{ .Release.Name }}.org"))
+    minke.write("overlays/prod/web.yaml", MISTAKE)
+    minke.write("overlays/prod/kustomization.yaml", {"resources": ["web.yaml"], "namespace": "prod"})
+    line = next(line for line in recipe("Helm and kustomize").splitlines() if line.startswith(tool))
+    assert words in run("bash", "-c", line, cwd=minke.folder, env=WITH_MINKE, status=1)

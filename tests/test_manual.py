@@ -1,0 +1,134 @@
+"""Help, manual pages, completions and docs say what the program does."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from support import BUILD, ROOT, program
+
+DOCS = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+WITH_MINKE = {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"}
+
+
+def flags_in(text):
+    return set(re.findall(r"(?<![\w-])--[a-z][\w-]*", text))
+
+
+@pytest.fixture
+def helps(minke):
+    listing = minke("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
+    names = [line.split()[0] for line in listing.splitlines()]
+    assert len(names) >= 11
+    return {name: minke(name, "--help").stdout for name in names}
+
+
+def own_flags(help_text):
+    return set(re.findall(r"^  (?:-\w, )?(--[\w-]+)", help_text, re.MULTILINE))
+
+
+def test_every_flag_is_in_its_commands_page_and_is_described(helps):
+    common = (ROOT / "man/minke.1.scd").read_text()
+    for name, text in helps.items():
+        page = (ROOT / f"man/minke-{name}.1.scd").read_text()
+        described = flags_in("\n".join(re.findall(r"^\*-.*(?=\n\t)", page + common, re.MULTILINE)))
+        assert own_flags(text) - (flags_in(page) & described) == set(), name
+        assert flags_in(page.split("# OPTIONS")[1].split("# EXIT")[0]) - flags_in(text) == set(), name
+        assert f"*minke-{name}*(1)" in common
+        assert re.search(rf"Examples:\n  .*minke {name}", text)
+
+
+@pytest.mark.parametrize("source", sorted(ROOT.glob("man/*.scd")), ids=lambda path: path.stem)
+def test_a_page_passes_mandoc_and_has_examples(source):
+    done = subprocess.run([program("mandoc"), "-T", "lint", "-W", "warning", BUILD / "share" / source.stem],
+                          capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "")
+    assert "# EXAMPLES" in source.read_text()
+
+
+def test_a_mistyped_command_gets_a_suggestion(minke):
+    assert "did you mean explain?" in minke("expalin", status=2).stderr
+    assert re.fullmatch(r"minke \d+\.\d+\.\d+\n", minke("--version").stdout)
+
+
+def test_bash_completes_commands_flags_and_choices():
+    def complete(line):
+        script = f"""source <(minke completions bash); COMP_WORDS=({line}); COMP_CWORD={len(line.split()) - 1}
+                     _minke; echo "${{COMPREPLY[@]}}" """
+        return subprocess.run(["bash", "-c", script], env=WITH_MINKE, capture_output=True, text=True).stdout.split()
+    assert complete("minke expl") == ["explain"]
+    assert complete("minke compile --skip") == ["--skip-invalid"]
+    assert complete("minke lint --profile k") == ["kubernetes"]
+
+
+def test_fish_completes_commands_flags_and_choices(tmp_path):
+    script = "minke completions fish | source; complete -C 'minke expl'; complete -C 'minke lint --profile k'"
+    done = subprocess.run([program("fish"), "-c", script], env={**WITH_MINKE, "HOME": str(tmp_path)},
+                          capture_output=True, text=True)
+    assert [line.split("\t")[0] for line in done.stdout.splitlines()] == ["explain", "kubernetes"]
+
+
+def test_zsh_completes_commands_flags_and_choices(minke):
+    (minke.folder / "_minke").write_text(minke("completions", "zsh").stdout)
+    # zsh completes only on a terminal.
+    script = r"""zmodload zsh/zpty; zpty shell zsh -f
+        zpty -w shell 'fpath=($PWD $fpath); autoload compinit; compinit -u -D; minke() { echo "got $*." }'
+        zpty -w shell $'minke expl\t--prof\tk\t'
+        zpty -r shell output '*got [a-z]*.*'; echo $output"""
+    done = subprocess.run([program("zsh"), "-fc", script], cwd=minke.folder, capture_output=True, text=True, timeout=60)
+    assert "got explain --profile kubernetes." in done.stdout
+
+
+@pytest.mark.parametrize("page", DOCS, ids=lambda path: path.name)
+def test_links_in_the_docs_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def commands_in(text):
+    """The command lines of a page's code blocks that run minke."""
+    for block in re.findall(r"^```(?:sh|console)?\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
+        for line in block.replace("\\\n", " ").splitlines():
+            if re.match(r"(\$ )?(.*\| )?minke [a-z]", line):
+                yield line.removeprefix("$ ")
+
+
+def test_commands_in_the_docs_use_flags_that_exist(helps):
+    checked = 0
+    for page in [*DOCS, *ROOT.glob("man/*.scd")]:
+        for line in commands_in(page.read_text()):
+            for name, rest in re.findall(r"(?:^|[|&] )minke (\w+)([^|&#]*)", line):
+                assert flags_in(rest) <= own_flags(helps[name]), f"{page.name}: {line}"
+                checked += 1
+    assert checked > 50
+
+
+# These wait for signals, or need a cluster, a gateway or another program. Their own tests run them.
+NEEDS_MORE = re.compile(r"minke (serve|sync|dump)|cluster|--gateway|--base |helm |kubectl |kustomize |~/")
+
+
+@pytest.mark.parametrize("page", [*DOCS, *sorted(ROOT.glob("man/*.scd"))], ids=lambda path: path.name)
+def test_commands_in_the_docs_run(minke, page):
+    for folder in ("examples/shop", "k8s", "teams", "old", "new", "extra"):
+        shutil.copytree(ROOT / "examples/shop", minke.folder / folder)
+    shutil.copy(ROOT / "examples/shop/api.yaml", minke.folder / "extra/ingress.yaml")
+    minke("compile", "k8s", "-o", "routes.minke")
+    minke.write("routes.test.yaml", minke("test", "--generate", "k8s").stdout)
+    for line in commands_in(page.read_text()):
+        if not NEEDS_MORE.search(line):
+            done = subprocess.run(["bash", "-c", line], cwd=minke.folder, env=WITH_MINKE, capture_output=True, text=True)
+            assert done.returncode in (0, 1), f"{line}\n{done.stderr}"
+
+
+def test_the_readme_shows_real_output():
+    sessions = re.findall(r"^```console\n\$ (.*?)\n(.*?)^```", (ROOT / "README.md").read_text(), re.MULTILINE | re.DOTALL)
+    assert sessions
+    for line, shown in sessions:
+        assert subprocess.run(line.split(), cwd=ROOT, env=WITH_MINKE, capture_output=True, text=True).stdout.strip() \
+            == shown.strip()

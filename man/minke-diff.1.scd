@@ -1,0 +1,63 @@
+minke-diff(1)
+
+# NAME
+
+minke-diff - list every kind of request whose fate changes
+
+# SYNOPSIS
+
+*minke diff* [_INPUT_...] [_OPTIONS_]
+
+# DESCRIPTION
+
+Compares two tables over all hosts, paths, methods and schemes. Each class of
+request whose backend, upstream path or status changes is listed with an
+example. What is not listed is proven unchanged; what could not be decided is
+listed as unproven.
+
+# OPTIONS
+
+_INPUT..._
+	OLD and NEW: each a file, a folder, - or an artifact. With --base or
+	\--onto, the new files.
+
+*--base* _REF_
+	Compare with the same files in this git revision.
+
+*--format* _text|json|markdown_
+	The form of the report (default: text).
+
+*--old-profile* _minke|kubernetes|ingress-nginx_
+	The profile of the old side, in place of --profile.
+
+*--new-profile* _minke|kubernetes|ingress-nginx_
+	The profile of the new side, in place of --profile.
+
+*-h*, *--help*
+	Show this help.
+
+## Common options
+
+*minke*(1) describes *--default-namespace*, *--exclude*, *--allow-empty*,
+*--onto*, *--cluster*, *--context*, *--kubeconfig*, *--no-secrets*, *--class*,
+*--all-classes*, *--namespace*, *--selector*, *--claim*, *--profile*,
+*--backend*, *--endpoints*, *--cluster-domain*, *--host-owner*,
+*--ignore-annotation*, *--skip-invalid*, *--config*, *--no-config*.
+
+# EXIT STATUS
+
+0 if all is well. 1 if there is a change or something unproven, or the manifests
+have an error. 2 for wrong usage, or an input that is unreadable or empty.
+
+# EXAMPLES
+
+```
+minke diff old/ new/
+minke diff --base origin/main k8s/ --format markdown
+minke diff --onto cluster k8s/
+minke diff k8s/ k8s/ --old-profile ingress-nginx --new-profile kubernetes
+```
+
+# SEE ALSO
+
+*minke*(1), *minke-explain*(1), *minke-test*(1)

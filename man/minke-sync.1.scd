@@ -1,0 +1,61 @@
+minke-sync(1)
+
+# NAME
+
+minke-sync - follow a cluster, and keep an artifact current
+
+# SYNOPSIS
+
+*minke sync* *-o* _FILE_ [_OPTIONS_]
+
+# DESCRIPTION
+
+Lists and then watches a cluster through *kubectl*, and writes the artifact anew
+whenever the table changes. It also writes objects' status, and findings as
+events. A bad object stops nobody else: its paths answer 503, or 403 if it asks
+for access control. While the API server is away, the last artifact stays.
+
+# OPTIONS
+
+*-o*, *--output* _FILE_
+	The artifact to keep current.
+
+*--tls-dir* _DIR_
+	Where to keep the Secrets that the table names, for serve --tls-dir.
+
+*-h*, *--help*
+	Show this help.
+
+## Writing back
+
+*--publish-address* _ADDRESS_
+	The gateway's IP address or name, for objects' status (repeatable).
+
+*--publish-service* _NAMESPACE/NAME_
+	The gateway's Service, whose address goes into objects' status.
+
+*--no-write-back*
+	Write no status and no events.
+
+## Common options
+
+*minke*(1) describes *--context*, *--kubeconfig*, *--class*, *--all-classes*,
+*--namespace*, *--selector*, *--claim*, *--profile*, *--backend*, *--endpoints*,
+*--cluster-domain*, *--host-owner*, *--ignore-annotation*, *--config*,
+*--no-config*, *--allow-cross-namespace*, *--target*, *--cache-dir*,
+*--no-cache*.
+
+# EXIT STATUS
+
+0 if all is well. 2 if it cannot start. 2 for wrong usage.
+
+# EXAMPLES
+
+```
+minke sync -o routes.minke
+minke sync -o /run/minke/routes.minke --tls-dir /run/minke/tls --publish-service minke/minke
+```
+
+# SEE ALSO
+
+*minke*(1), *minke-serve*(1), *minke-status*(1)

@@ -2,6 +2,8 @@
 """Times compile, lint and diff on large tables, and prints each figure beside its target.
 
     scaling.py [compile] [prove] [--minke PROGRAM]
+
+Build the targets minke and bench_reach first.
 """
 
 import argparse
@@ -67,6 +69,10 @@ class Runner:
     def best(self, *args: str, status: int = 0) -> Cost:
         return min(self.run(*args, status=status) for _ in range(5))
 
+    def proof_seconds(self, name: str) -> float:
+        command = [str(self.minke.parent / "bench/bench_reach"), name]
+        return min(float(subprocess.check_output(command, cwd=self.folder)) for _ in range(5))
+
     def compile(self, text: str, cache: str) -> Cost:
         return self.run("compile", self.write("in.yaml", text), "-o", "out.minke", "--cache-dir", cache)
 
@@ -87,10 +93,10 @@ def measure_prove(runner: Runner) -> None:
         old = runner.write("old.yaml", manifests(10_000, hosts, regex_every))
         new = runner.write("new.yaml", manifests(10_000, hosts, regex_every, edited=True))
         lint = runner.best("lint", old)
-        plain = runner.best("lint", old, "--severity", "unreachable-route=off", "--severity", "route-takeover=off")
+        proofs = runner.proof_seconds(old)
         diff = runner.best("diff", old, new, status=1)
         print(f"10,000 routes on {hosts} hosts, {100 // regex_every if regex_every else 0}% regexes: lint takes {lint}")
-        print(f"  its proofs add     {lint.cpu / plain.cpu - 1:.0%} to its CPU; target 50%")
+        print(f"  its proofs add     {proofs / (lint.cpu - proofs):.0%} to its CPU; target 50%")
         print(f"  diff               {diff.cpu / lint.cpu:.2f} times its CPU; target 2.5")
 
 

@@ -44,8 +44,10 @@ UNDER_NGINX = [
             annotations={NGINX + "app-root": "/b", NGINX + "from-to-www-redirect": "true",
                          NGINX + "server-alias": "*.example.net, ~^r[0-9]"}),
     ingress("canary", "Exact /b new", annotations={NGINX + "canary": "true", NGINX + "canary-weight": "5"}),
-    ingress("r", "Regex /r(/|$)(.*) r", "Regex /q(?!x) q", host="r.test", annotations={NGINX + "rewrite-target": "/$2?k=v"}),
-    ingress("m", "Prefix / m", host="m.test", annotations={NGINX + "permanent-redirect": "https://é.example$request_uri"}),
+    ingress("r", "Regex /r(/|$)(.*) r", "Regex /q(?!x) q", host="r.test",
+            annotations={NGINX + "rewrite-target": "/$2?k=v"}),
+    ingress("m", "Prefix / m", host="m.test",
+            annotations={NGINX + "permanent-redirect": "https://é.example$request_uri"}),
 ]
 
 

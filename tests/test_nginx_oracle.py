@@ -88,7 +88,8 @@ def server_block(names, locations):
 
 
 def nginx_command(folder, servers, port=1):
-    temporary = "".join(f"{kind}_temp_path FOLDER/tmp;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    temporary = "".join(f"{kind}_temp_path FOLDER/tmp;"
+                        for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     text = f"""daemon off; master_process off; pid FOLDER/pid; events {{}}
         http {{ {temporary} access_log off; port_in_redirect off; keepalive_requests 100000;
         server_names_hash_max_size 8192;
@@ -168,12 +169,14 @@ def test_each_request_has_the_fate_that_nginx_gives_it(minke, folder, seed):
 
 
 def nginx_accepts(folder, objects):
-    command = nginx_command(folder, server_block("example.com", locations_of(objects)).replace("127.0.0.1:PORT", "unix:FOLDER/t"))
+    server = server_block("example.com", locations_of(objects))
+    command = nginx_command(folder, server.replace("127.0.0.1:PORT", "unix:FOLDER/t"))
     return subprocess.run([*command, "-t"], capture_output=True).returncode == 0
 
 
 def minke_accepts(minke, objects):
-    return "refused" not in minke.json("explain", "example.com/", minke.write("a.yaml", *objects), "--profile", "ingress-nginx")
+    return "refused" not in minke.json("explain", "example.com/", minke.write("a.yaml", *objects), "--profile",
+                                       "ingress-nginx")
 
 
 def test_it_refuses_the_lists_that_nginx_refuses(minke, folder):

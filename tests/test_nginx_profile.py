@@ -121,11 +121,13 @@ def test_the_oldest_wins_then_the_last_by_name(minke):
 ])
 def test_it_says_when_undated_objects_decide(minke, first, second, doubtful):
     assert ("caveat" in explain(minke, "/a", first, second)) == doubtful
-    assert ("undated objects decide this" in minke("explain", "example.com/a", "a.yaml", *PROFILE, status=None).stdout) == doubtful
+    shown = minke("explain", "example.com/a", "a.yaml", *PROFILE, status=None).stdout
+    assert ("undated objects decide this" in shown) == doubtful
 
 
 def test_nothing_falls_through_to_another_server(minke):
-    objects = [nginx("a", "Prefix /a a"), nginx("w", "Prefix / wild", host="*.com"), nginx("h", "Prefix / any", host=None)]
+    objects = [nginx("a", "Prefix /a a"), nginx("w", "Prefix / wild", host="*.com"),
+               nginx("h", "Prefix / any", host=None)]
     assert [fate(minke, url, *objects) for url in ["/b", "x.com/b", "x.org/b"]] == ["404", "wild", "any"]
     assert explain(minke, "/b", *objects)["route"] is None
     minke("explain", "example.com/b", "a.yaml", *PROFILE, status=1)
@@ -152,7 +154,8 @@ def test_without_use_regex_a_path_is_literal_and_the_root_hides_an_exact_one_wit
 
 def test_what_the_backend_is_sent(minke):
     rewriting = nginx("a", "Regex /api(/|$)(.*) a", rewrite_target="/$2", upstream_vhost="inner")
-    assert explain(minke, "/API/a%2Fb%20c?q", rewriting)["upstream"] == {"host": "inner", "path": "/a/b%20c", "query": "q"}
+    assert explain(minke, "/API/a%2Fb%20c?q", rewriting)["upstream"] == {"host": "inner", "path": "/a/b%20c",
+                                                                         "query": "q"}
     assert explain(minke, "/b/..//a", nginx("a", "Prefix /a a"))["upstream"]["path"] == "/b/..//a"
 
 
@@ -170,7 +173,8 @@ def test_what_the_backend_is_sent(minke):
     ({"tls": [{"secretName": "s"}]}, "/.well-known/acme-challenge/token", "solver"),
 ])
 def test_redirects(minke, settings, url, expected):
-    assert fate(minke, url, nginx("a", "Prefix /a a", "Regex /.well-known/acme-challenge/token solver", **settings)) == expected
+    assert fate(minke, url,
+                nginx("a", "Prefix /a a", "Regex /.well-known/acme-challenge/token solver", **settings)) == expected
 
 
 def test_a_canary_follows_its_primarys_service_port(minke):
@@ -183,9 +187,11 @@ def test_a_canary_follows_its_primarys_service_port(minke):
     assert fate(minke, "/d", primary, canary) == fate(minke, "/a", canary) == "404"
 
 
-@pytest.mark.parametrize("path, weight, expected", [("Prefix", "100", "v2"), ("Prefix", "0", "v1"), ("Exact", "50", "v1")])
+@pytest.mark.parametrize("path, weight, expected",
+                         [("Prefix", "100", "v2"), ("Prefix", "0", "v1"), ("Exact", "50", "v1")])
 def test_a_canary_that_makes_no_split(minke, path, weight, expected):
-    outcome = explain(minke, "/a", nginx("main", "Prefix /a v1"), nginx("new", f"{path} /a v2", canary="true", canary_weight=weight))
+    outcome = explain(minke, "/a", nginx("main", "Prefix /a v1"),
+                      nginx("new", f"{path} /a v2", canary="true", canary_weight=weight))
     assert outcome["backend"]["name"] == expected and "canary" not in outcome
 
 
@@ -201,8 +207,22 @@ def test_a_service_with_no_endpoints(minke):
 
 
 def test_what_depends_on_pcre_alone_is_unknown(minke):
-    ahead = nginx("a", "Regex /a/(?!x) ahead", "Prefix /a/bbbbbbbb long", "Prefix /a a", "Prefix /b b", use_regex="true")
+    ahead = nginx("a", "Regex /a/(?!x) ahead", "Prefix /a/bbbbbbbb long", "Prefix /a a", "Prefix /b b",
+                  use_regex="true")
     assert [fate(minke, p, ahead) for p in ["/A/y", "/a/bbbbbbbb", "/a", "/b"]] == ["unknown", "long", "a", "b"]
     alias = nginx("a", "Prefix / a", server_alias="~^(?!www)")
     assert [fate(minke, url, alias) for url in ["/", "other.com"]] == ["a", "unknown"]
     assert fate(minke, "/", nginx("a", "Prefix / a", rewrite_target="/$remote_user")) == "unknown"
+
+
+def test_the_class_field_beats_the_annotation(minke):
+    both = ingress("a", "Prefix / a", annotations={"kubernetes.io/ingress.class": "old"}, ingressClassName="nginx")
+    both["metadata"].update(uid="1", resourceVersion="1", creationTimestamp="2024-01-01T00:00:00Z")
+    minke.write("a.yaml", both)
+    minke("explain", "example.com", "a.yaml", "--class", "nginx", *PROFILE)
+    minke("explain", "example.com", "a.yaml", "--class", "old")
+
+
+def test_an_ingress_with_a_snippet_is_left_out_aloud(minke):
+    assert fate(minke, "/a", nginx("a", "Prefix /a a", configuration_snippet="deny all;")) == "404"
+    assert "configuration-snippet" in minke("routes", "a.yaml", *PROFILE).stderr

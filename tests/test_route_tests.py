@@ -48,7 +48,8 @@ def test_no_case_passes_on_an_unknown_or_refused_outcome(minke):
     nginx = "--profile", "ingress-nginx"
     run(minke, [{"url": "r.test/q", "expect": {"object": "r"}}], *nginx, objects=UNDER_NGINX, status=1)
     twins = [ingress("a", "Prefix /a a", "Prefix /a/ a")]
-    assert "nginx refuses" in run(minke, [{"url": "a/", "expect": {"status": 404}}], *nginx, objects=twins, status=1).stdout
+    assert "nginx refuses" in run(minke, [{"url": "a/", "expect": {"status": 404}}], *nginx, objects=twins,
+                                  status=1).stdout
     minke("test", "--generate", "k8s", *nginx, status=1)
 
 
@@ -67,7 +68,8 @@ def test_coverage_counts_written_paths_that_can_be_reached(minke):
 
 
 @pytest.mark.parametrize("objects, profile", [
-    (SHOP, "minke"), (SHOP, "kubernetes"), (SHOP, "ingress-nginx"), ([OTHER_KINDS], "minke"), (UNDER_NGINX[:2], "ingress-nginx"),
+    (SHOP, "minke"), (SHOP, "kubernetes"), (SHOP, "ingress-nginx"), ([OTHER_KINDS], "minke"),
+    (UNDER_NGINX[:2], "ingress-nginx"),
     ([ingress("no", f"Regex {AWKWARD} v", "Exact /a:b/%25/é x", "Exact /😀\u2028 w", "Regex  z")], "minke")])
 def test_generated_cases_pass_and_cover_every_route(minke, objects, profile):
     flags = minke.write("k8s/a.yaml", *objects), "--profile", profile
@@ -83,7 +85,8 @@ def test_generated_cases_notice_a_change_and_outlive_a_renaming(minke):
     generated = minke("test", "--generate", minke.write("old.yaml", *UNDER_NGINX), "--profile", "ingress-nginx")
     assert "no case for" in generated.stderr
     run(minke, generated.stdout, "--profile", "ingress-nginx", objects=UNDER_NGINX, status=0)
-    assert "upstream.path" in run(minke, generated.stdout, "--profile", "kubernetes", "--skip-invalid", objects=UNDER_NGINX, status=1).stdout
+    assert "upstream.path" in run(minke, generated.stdout, "--profile", "kubernetes", "--skip-invalid",
+                                  objects=UNDER_NGINX, status=1).stdout
     generated = minke("test", "--generate", minke.write("old.yaml", ingress("old", "Prefix /a a"))).stdout
     run(minke, generated, objects=[ingress("new", "Prefix /a/ a")], status=0)
 
@@ -135,7 +138,7 @@ def test_a_wrong_case_is_refused_by_minke_and_by_the_schema(minke, case, message
     ("", "holds no case"), ("cases: []\n", "holds no case"), ("cases:\n", "holds no case"),
     ("case: []\n", 'did you mean "cases"?'), ("- url: a/\n", "must be a map"), ("cases: {url: a}\n", "must be a list"),
     ("cases: [\n", "cases.yaml:"), ("cases: [{url: /a, expect: {status: 404}}]\n", "names no valid host"),
-    ("cases: [{url: a/, method: G T, expect: {status: 404}}]\n", "not an HTTP method"),
+    ("cases: [{url: a/, method: post, expect: {status: 404}}]\n", "not an HTTP method"),
     ("cases:\n- url: a/\n  expect: {status: 1}\n  expect: {status: 502}\n", "already given on line 3"),
     ("{apiVersion: v1, kind: Secret, data: {k: c2VjcmV0}}\n", "name the cases first"),
 ])
@@ -145,8 +148,8 @@ def test_a_wrong_file_is_refused(minke, text, message):
 
 
 def test_a_file_as_people_save_it(minke):
-    text = "\ufeff# ours\ncases:\n- &first {name: no, url: a.test/, expect: {status: '502'}}\n- {<<: *first, name: 404}\n" \
-           "---\n---\ncases: [{url: b.test, expect: {status: 502}}]\n"
+    text = "\ufeff# ours\ncases:\n- &first {name: no, url: a.test/, expect: {status: '502'}}\n" \
+           "- {<<: *first, name: 404}\n---\n---\ncases: [{url: b.test, expect: {status: 502}}]\n"
     assert "3 passed" in run(minke, text.replace("\n", "\r\n"), status=0).stdout
 
 
@@ -157,7 +160,8 @@ def test_where_the_cases_and_the_input_may_come_from(minke):
     minke("test", "k8s/cases.yaml", stdin=yaml.safe_dump_all(SHOP))
     minke("compile", "k8s", "-o", "a.minke", "--target", "portable")
     minke("test", "k8s/cases.yaml", "a.minke")
-    assert minke("test", "--generate", "a.minke").stdout == minke("test", "--generate", stdin=yaml.safe_dump_all(SHOP)).stdout
+    piped = minke("test", "--generate", stdin=yaml.safe_dump_all(SHOP)).stdout
+    assert minke("test", "--generate", "a.minke").stdout == piped
     for args, message in [((), "name a file of cases"), (("k8s",), "name the cases first"), (("-",), "not both"),
                           (("new.yaml", "k8s", "--generate"), "takes no CASES"),
                           (("k8s", "--generate", "--format", "json"), "no meaning")]:

@@ -93,7 +93,8 @@ def test_a_path_stays_text_in_dot(minke, awkward):
 def test_a_path_stays_text_in_mermaid(minke, awkward):
     name, label = awkward
     lines = minke("routes", name, "--format", "mermaid").stdout.splitlines()
-    nodes = [re.fullmatch(r'  n\d+[(\[]+"((?:[\w /,.-]|#\d+;|<br/>)*)"[)\]]+(:::dead)?', line) for line in lines[2:6]]
+    node = r'  n\d+[(\[]+"((?:[\w /,.-]|:\d+(?=")|#\d+;|<br/>)*)"[)\]]+(:::dead)?'
+    nodes = [re.fullmatch(node, line) for line in lines[2:6]]
     assert all(nodes) and all(re.fullmatch(r"  n\d+ -\.?->(\|\d+\|)? n\d+", line) for line in lines[6:])
     assert re.sub(r"#(\d+);", lambda code: chr(int(code[1])), nodes[1][1].split("<br/>")[0]) == label
 

@@ -94,8 +94,7 @@ class Test : public Command {
     if (!source) return fail(source);
     const auto tests = cases::read_cases(*source);
     if (!tests) {
-      for (const Finding& error : tests.error())
-        print_error(finding_text(error, Painter::for_errors()) + "\n");
+      print_error(findings_text(tests.error(), Painter::for_errors()));
       return kExitUnusable;
     }
     const auto table = input_.load();

@@ -1,4 +1,5 @@
 // The table as a graph from hosts through routes to backends, for Graphviz and for Mermaid.
+#include <algorithm>
 #include <unordered_map>
 
 #include "cli/render/route_words.h"
@@ -85,8 +86,10 @@ std::string dot_label(const GraphNode& node) {
 // Mermaid reads HTML, Markdown, icons and formulas in a label, and makes a link of "www.".
 std::string mermaid_label(const GraphNode& node) {
   std::string label;
-  for (const char c : join(node.lines, "\n")) {
-    const bool inert = is_alnum(c) || static_cast<uint8_t>(c) >= 0x80 || std::string_view(" /,-").contains(c) ||
+  const std::string text = join(node.lines, "\n");
+  for (const char& c : text) {
+    const bool before_port = c == ':' && std::all_of(&c + 1, text.data() + text.size(), is_digit);
+    const bool inert = before_port || is_alnum(c) || static_cast<uint8_t>(c) >= 0x80 || std::string_view(" /,-").contains(c) ||
                        (c == '.' && !label.ends_with("www"));
     label += c == '\n' ? "<br/>" : inert ? std::string(1, c) : fmt::format("#{};", static_cast<int>(c));
   }

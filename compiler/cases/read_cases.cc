@@ -113,10 +113,15 @@ class CaseReader {
   Request read_request(const Node& node) {
     const std::string method = text(node, "method").value_or("GET");
     const auto url = text(node, "url");
+    // No route names a method such as "post", so the case would test something else than was meant.
+    if (!std::ranges::all_of(method, [](char c) { return is_upper(c) || is_digit(c) || c == '-' || c == '_'; })) {
+      error(node.find("method")->span, fmt::format("\"{}\" is not an HTTP method", method), "write it in capitals, such as POST");
+      return {};
+    }
     if (node.find("url") == nullptr) error(node.span, "this case has no url");
     if (!url) return {};
     const auto request = request_for(*url, method);
-    if (!request) error(node.find(request_for(*url) ? "method" : "url")->span, request.error());
+    if (!request) error(node.find("url")->span, request.error());
     return request.value_or(Request{});
   }
 

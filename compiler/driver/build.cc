@@ -8,6 +8,7 @@
 #include "compiler/lint/suppression.h"
 #include "compiler/manifest/rules.h"
 #include "compiler/routes/front_ends.h"
+#include "compiler/routes/nginx/model.h"
 
 namespace minke::driver {
 namespace {
@@ -122,6 +123,8 @@ Result<Build> build(manifest::Manifests manifests, const BuildOptions& options) 
   if (!selected) return fail(selected);
   build.selected = std::move(selected->declarations);
   build.notes = std::move(selected->notes);
+  if (options.table.profile == Profile::kIngressNginx)
+    std::ranges::move(routes::nginx::left_out(build.selected), std::back_inserter(build.notes));
 
   Gate gate(build, options);
   gate.judge(find_problems(build, options));

@@ -33,6 +33,12 @@ extern const Rule kMissingPort;
 extern const Rule kMissingSecret;
 extern const Rule kMissingService;
 extern const Rule kMisspeltAnnotation;
+extern const Rule kNginxMissingUseRegex;
+extern const Rule kNginxRefusedConfiguration;
+extern const Rule kNginxRegexMode;
+extern const Rule kNginxSnippet;
+extern const Rule kNginxUnusedCanary;
+extern const Rule kNginxUnusedDefaultBackend;
 extern const Rule kNoReadyEndpoints;
 extern const Rule kRegexInLiteralPath;
 extern const Rule kRouteTakeover;
@@ -50,25 +56,28 @@ namespace {
 
 std::vector<Rule> list_rules() {
   std::vector<Rule> rules = {
-      kBackendPort443,     kBackendTls,
-      kCertificateExpiry,  kCertificateHostMismatch,
-      kClaimConflict,      kCompetingDefaultBackends,
-      kCompetingSecrets,   kCrossNamespaceReference,
-      kDuplicateObject,    kForeignAccessControl,
-      kForeignAnnotation,  kGlobAsRegex,
-      kHostNotOwned,       kHostWithoutPaths,
-      kInvalidPathMatch,   kInvalidPriority,
-      kInvalidRegex,       kInvalidSuppression,
-      kKeyMismatch,        kMissingClaim,
-      kMissingClass,       kMissingKongService,
-      kMissingPort,        kMissingSecret,
-      kMissingService,     kMisspeltAnnotation,
-      kNoReadyEndpoints,   kRegexInLiteralPath,
-      kRouteTakeover,      kStreamConflict,
-      kTlsHostWithoutRule, kTlsModeMismatch,
-      kUnmatchablePath,    kUnprovenRoute,
-      kUnreachableRoute,   kUnrenderedInput,
-      kUnresolvedPortName, kUnusableSecret,
+      kBackendPort443,       kBackendTls,
+      kCertificateExpiry,    kCertificateHostMismatch,
+      kClaimConflict,        kCompetingDefaultBackends,
+      kCompetingSecrets,     kCrossNamespaceReference,
+      kDuplicateObject,      kForeignAccessControl,
+      kForeignAnnotation,    kGlobAsRegex,
+      kHostNotOwned,         kHostWithoutPaths,
+      kInvalidPathMatch,     kInvalidPriority,
+      kInvalidRegex,         kInvalidSuppression,
+      kKeyMismatch,          kMissingClaim,
+      kMissingClass,         kMissingKongService,
+      kMissingPort,          kMissingSecret,
+      kMissingService,       kMisspeltAnnotation,
+      kNginxMissingUseRegex, kNginxRefusedConfiguration,
+      kNginxRegexMode,       kNginxSnippet,
+      kNginxUnusedCanary,    kNginxUnusedDefaultBackend,
+      kNoReadyEndpoints,     kRegexInLiteralPath,
+      kRouteTakeover,        kStreamConflict,
+      kTlsHostWithoutRule,   kTlsModeMismatch,
+      kUnmatchablePath,      kUnprovenRoute,
+      kUnreachableRoute,     kUnrenderedInput,
+      kUnresolvedPortName,   kUnusableSecret,
   };
   for (const manifest::ReadingRule& rule : manifest::kReadingRules) {
     rules.push_back({.name = rule.name,

@@ -1,0 +1,53 @@
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "compiler/lint/rule.h"
+
+namespace minke::lint {
+namespace {
+
+std::string_view host_of(const routes::Declaration& declaration, std::string_view field) {
+  const auto rule = std::ranges::find_if(
+      declaration.paths, [&](const routes::PathRule& path) { return path.path.path == field; });
+  return declaration.hosts[rule->host].name.value;
+}
+
+void check_nginx_refused_configuration(const Gateway& gateway, Report& report) {
+  if (gateway.controller != Controller::kIngressNginx || gateway.table().refusals.empty()) return;
+  std::map<std::string_view, std::vector<const manifest::Object*>> sharers;
+  for (const routes::Declaration* declaration : gateway.declarations) {
+    for (const routes::HostRule& host : declaration->hosts)
+      sharers[host.name.value].push_back(declaration->object);
+  }
+  for (const Refusal& refusal : gateway.table().refusals) {
+    const routes::Field path{
+        "", {refusal.place.line, refusal.place.column, refusal.place.length}, refusal.field};
+    Problem& problem = report.add(*gateway.origin(refusal.origin).object, path,
+                                  "nginx refuses the whole configuration because of this path");
+    problem.notes = {refusal.reason};
+    problem.fix = refusal.fix;
+    // Any Ingress of the host may have brought it about. One finding for the host shows that.
+    problem.involved =
+        std::exchange(sharers[host_of(gateway.origin(refusal.origin), refusal.field)], {});
+  }
+}
+
+}  // namespace
+
+extern const Rule kNginxRefusedConfiguration{
+    .name = "nginx-refused-configuration",
+    .group = Group::kRouting,
+    .severity = Severity::kError,
+    .summary = "ingress-nginx would write a configuration that nginx refuses",
+    .help =
+        R"(nginx refuses a configuration with two equal locations in one server, or with a broken regex.
+The controller then applies no change to any host, and a new pod does not become ready.
+
+Prefix `/a` and Prefix `/a/` both become the location `/a/`. So do two Prefix `/a` that come after
+an Exact `/a`, since the controller compares a path only with the first of its text. Remove one.
+A path such as `/a(` breaks once any Ingress makes its host's paths regexes.)",
+    .check_gateway = check_nginx_refused_configuration,
+};
+
+}  // namespace minke::lint

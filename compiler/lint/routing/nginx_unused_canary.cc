@@ -1,0 +1,33 @@
+#include "compiler/lint/routing/nginx_servers.h"
+
+namespace minke::lint {
+namespace {
+
+void check_nginx_unused_canary(const Gateway& gateway, Report& report) {
+  for_each_nginx_server(gateway, [&](const std::string& host, const routes::nginx::Server& server) {
+    // With no path of this host in the input, the primary is likely in other files.
+    if (server.entries.size() == 1 && server.entries[0].wish.rule == nullptr) return;
+    for (const routes::nginx::Wish& canary : server.idle_canaries) {
+      Problem& problem =
+          report.add(canary.ingress->object(), canary.rule->path, "this canary gets no requests");
+      problem.notes = {fmt::format("no other Ingress has this path on {} with the same pathType",
+                                   nginx_server_name(host))};
+      problem.fix = "write the path and its pathType exactly as the primary Ingress does";
+    }
+  });
+}
+
+}  // namespace
+
+extern const Rule kNginxUnusedCanary{
+    .name = "nginx-unused-canary",
+    .group = Group::kRouting,
+    .severity = Severity::kWarning,
+    .summary = "a canary's path has no primary to take requests from",
+    .help =
+        R"(Under ingress-nginx a canary makes no route of its own. It takes a share of the requests of the
+path with the same host, text and type, and without such a path it does nothing.)",
+    .check_gateway = check_nginx_unused_canary,
+};
+
+}  // namespace minke::lint

@@ -30,8 +30,10 @@ if(SCDOC)
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM LAST_ONLY page)
     string(REGEX MATCH "[0-9]$" section ${page})
-    add_custom_command(OUTPUT ${generated}/${page} DEPENDS ${source}
-                       COMMAND ${SCDOC} < ${source} > ${generated}/${page})
+    add_custom_command(OUTPUT ${generated}/${page} DEPENDS ${source} man/tidy.awk
+                       COMMAND ${SCDOC} < ${source} > ${generated}/${page}.raw
+                       COMMAND awk -f ${PROJECT_SOURCE_DIR}/man/tidy.awk ${generated}/${page}.raw
+                               > ${generated}/${page})
     list(APPEND pages ${generated}/${page})
     set(component minke)
     if(page STREQUAL minke-serve.1)

@@ -42,7 +42,7 @@ def test_every_flag_is_in_its_commands_page_and_is_described(helps):
 
 @pytest.mark.parametrize("source", sorted(ROOT.glob("man/*.scd")), ids=lambda path: path.stem)
 def test_a_page_passes_mandoc_and_has_examples(source):
-    done = subprocess.run([program("mandoc"), "-T", "lint", "-W", "warning", BUILD / "share" / source.stem],
+    done = subprocess.run([program("mandoc"), "-T", "lint", BUILD / "share" / source.stem],
                           capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")
     assert "# EXAMPLES" in source.read_text()

@@ -37,6 +37,7 @@ class Divider {
 
   std::vector<LintTable> take() {
     std::vector<LintTable> tables;
+    tables.reserve(tables_.size());
     for (auto& [key, table] : tables_) tables.push_back(std::move(table));
     return tables;
   }

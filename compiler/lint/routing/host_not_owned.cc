@@ -8,6 +8,7 @@ namespace {
 
 std::vector<const routes::Field*> hosts_named_by(const routes::Declaration& declaration) {
   std::vector<const routes::Field*> hosts;
+  hosts.reserve(declaration.hosts.size());
   for (const routes::HostRule& host : declaration.hosts) hosts.push_back(&host.name);
   for (const routes::TlsRule& rule : declaration.tls) {
     for (const routes::Field& host : rule.hosts) hosts.push_back(&host);

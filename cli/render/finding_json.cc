@@ -4,11 +4,10 @@
 
 #include "cli/render/finding_formats.h"
 #include "runtime/base/json.h"
+#include "runtime/match/explain_json.h"
 
 namespace minke::cli {
 namespace {
-
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 Json finding_json(const Finding& finding) {
   return {{"rule", finding.rule},

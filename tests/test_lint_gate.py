@@ -45,6 +45,14 @@ def test_a_kong_service_closes_its_routes(minke):
     assert fate(minke, "example.com/r") == 403
 
 
+@pytest.mark.parametrize("method", ["post", "GET,POST", ""])
+def test_a_route_with_an_invalid_method_is_closed_to_every_method(minke, method):
+    route = kong_route("r", "k", "/r", methods=[method])
+    wide = ingress("z", "Prefix / web", host=None)
+    compile_(minke, wide, kong_service("k", "web"), route, flags=["--skip-invalid"])
+    assert [fate(minke, f"example.com{path}", "out.minke", "-X", "POST") for path in ("/r", "/x")] == [503, "web"]
+
+
 def test_only_ignore_annotation_lets_a_guarded_object_through(minke):
     hidden = ingress("a", "Prefix / web", annotations={NGINX + "auth-url": "x", "minke.org/ignore": "annotation"})
     minke.write(".minke.yaml", "rules: {foreign-access-control: off, annotation: note}\n")

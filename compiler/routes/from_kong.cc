@@ -7,9 +7,14 @@
 namespace minke::routes {
 namespace {
 
+bool is_method(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, is_upper);
+}
+
 // Any other character makes a path a regex.
 bool is_plain_kong_path(std::string_view path) {
-  return std::ranges::all_of(path, [](char c) { return is_alnum(c) || std::string_view(".-_~/%").contains(c); });
+  return std::ranges::all_of(
+      path, [](char c) { return is_alnum(c) || std::string_view(".-_~/%").contains(c); });
 }
 
 HostRule kong_host(Field name) {
@@ -30,7 +35,8 @@ Policy kong_policy(const manifest::KongRoute& route, const manifest::KongService
 }
 
 std::vector<PathRule> kong_paths(const manifest::KongRoute& route) {
-  if (route.paths.empty()) return {{.path = {"", route.span, "spec.paths"}, .pattern = {MatchKind::kStringPrefix, ""}}};
+  if (route.paths.empty())
+    return {{.path = {"", route.span, "spec.paths"}, .pattern = {MatchKind::kStringPrefix, ""}}};
   std::vector<PathRule> rules;
   for (const manifest::Text& path : route.paths) {
     PathRule rule{.path = field_of(path, fmt::format("spec.paths[{}]", rules.size()))};
@@ -64,26 +70,32 @@ Declaration declare(const manifest::KongRoute& route, const Catalog& catalog) {
   declaration.ordering = Ordering::kKong;
   declaration.needs_backend = true;
   declaration.host_of_backend = !route.preserve_host;
-  declaration.methods = route.methods;
+  // Nobody knows what an invalid method was meant to be, so its closed route holds them all.
+  if (std::ranges::all_of(route.methods, is_method)) declaration.methods = route.methods;
   std::ranges::sort(declaration.methods);
-  declaration.methods.erase(std::ranges::unique(declaration.methods).begin(), declaration.methods.end());
+  declaration.methods.erase(std::ranges::unique(declaration.methods).begin(),
+                            declaration.methods.end());
 
   BackendRef backend{.holder = &route};
-  if (const manifest::KongService* service = catalog.kong_service(route.name_space, route.kong_service.value)) {
+  if (const manifest::KongService* service =
+          catalog.kong_service(route.name_space, route.kong_service.value)) {
     backend = backend_of(*service);
     declaration.policy = kong_policy(route, *service);
   } else {
     const bool shipped_spelling = route.api_version.value.starts_with("apim.");
-    declaration.missing_kong_service = field_of(route.kong_service, shipped_spelling ? "spec.service" : "spec.kongServiceName");
+    declaration.missing_kong_service =
+        field_of(route.kong_service, shipped_spelling ? "spec.service" : "spec.kongServiceName");
   }
 
   for (size_t i = 0; i < route.hosts.size(); ++i) {
-    declaration.hosts.push_back(kong_host(field_of(route.hosts[i], fmt::format("spec.hosts[{}]", i))));
+    declaration.hosts.push_back(
+        kong_host(field_of(route.hosts[i], fmt::format("spec.hosts[{}]", i))));
   }
   if (route.hosts.empty()) declaration.hosts.push_back(host_rule({"", route.span, "spec.hosts"}));
   for (PathRule& rule : kong_paths(route)) {
     rule.backend = backend;
-    for (rule.host = 0; rule.host < declaration.hosts.size(); ++rule.host) declaration.paths.push_back(rule);
+    for (rule.host = 0; rule.host < declaration.hosts.size(); ++rule.host)
+      declaration.paths.push_back(rule);
   }
   return declaration;
 }

@@ -16,6 +16,7 @@ foreach(component IN LISTS components)
   cmake_path(GET component PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+set_target_properties(llhttp PROPERTIES UNITY_BUILD OFF) # Its files declare the same names differently.
 add_subdirectory(cli)
 add_subdirectory(bench)
 if(BUILD_TESTING)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from route_samples import valid
 from support import ingress
 
 
@@ -15,6 +16,7 @@ def winner(minke):
     def ask(url, *objects, profile="minke"):
         url = "example.com" + url if url.startswith("/") else url
         outcome = minke.json("explain", url, minke.write("in.yaml", *objects), "--profile", profile)
+        valid(outcome, "explain")
         return outcome["status"] or outcome["backend"]["name"]
     return ask
 
@@ -155,3 +157,9 @@ def test_explain_lists_the_winner_and_every_loser_alike_from_manifests_and_an_ar
 def test_explain_exits_with_1_when_there_is_no_route(minke):
     answer = minke.json("explain", "other.org", minke.write("in.yaml", ingress("a", "Prefix / web")), status=1)
     assert [answer[key] for key in ("route", "backend", "upstream", "status")] == [None, None, None, 502]
+
+
+@pytest.mark.parametrize("url", ["example.com/a", "example.com/healthz", "other.org/healthz", "example.com/%zz"])
+def test_explain_follows_its_schema_under_ingress_nginx(minke, url):
+    minke.write("in.yaml", ingress("a", "Prefix /a/ web"))
+    valid(minke.json("explain", url, "in.yaml", "--profile", "ingress-nginx"), "explain")

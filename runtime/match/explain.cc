@@ -12,8 +12,9 @@ namespace {
 
 Outcome refusal(std::string_view reason) { return {.status = 400, .reason = std::string(reason)}; }
 
-std::string why_too_late(const Table& table, const Candidate& winner, const Candidate& loser) {
-  if (winner.set == loser.set) return order_reason(table, *winner.set, winner.number, loser.number);
+std::string why_too_late(const Table& table, const Candidate& winner, const Candidate& loser,
+                         Criterion criterion) {
+  if (winner.set == loser.set) return order_reason(table, winner.route(), loser.route(), criterion);
   return fmt::format("{} is tried before {}", describe(*winner.set), describe(*loser.set));
 }
 
@@ -33,7 +34,8 @@ Outcome Explainer::decide_by(const Route& route, const Request& request) const {
     std::string scratch;
     const auto path = nginx_path(request.target);
     if (!path) return refusal(path.error());
-    return nginx_outcome(route, request, normalize_host(request.authority, scratch).value_or(""), *path);
+    return nginx_outcome(route, request, normalize_host(request.authority, scratch).value_or(""),
+                         *path);
   }
   RequestPath path;
   const PathFault fault = path.assign(request.target);
@@ -105,10 +107,12 @@ Explanation Explainer::run(const Request& request, bool list_candidates) const {
 const Route* Explainer::search(std::string_view host, std::string_view path,
                                std::string_view method, std::vector<Candidate>* candidates) const {
   std::optional<Candidate> winner;
+  std::optional<Criterion> weightiest;  // Among the routes since the winner.
   for (const Set* set : chain(host)) {
     for (uint32_t number = 0; number < set->routes.size(); ++number) {
       Candidate candidate{set, number};
       const Route& route = candidate.route();
+      if (winner) weightiest = std::min(route.after, weightiest.value_or(route.after));
       if (!matches(route.pattern, path)) {
         candidate.verdict = Verdict::kOtherPath;
       } else if (!route.takes(method)) {
@@ -117,7 +121,7 @@ const Route* Explainer::search(std::string_view host, std::string_view path,
         return &route;
       } else if (winner) {
         candidate.verdict = Verdict::kTooLate;
-        candidate.reason = why_too_late(table_, *winner, candidate);
+        candidate.reason = why_too_late(table_, *winner, candidate, *weightiest);
       } else {
         candidate.verdict =
             table_.effects[route.effects].unknown.empty() ? Verdict::kWins : Verdict::kUnknown;

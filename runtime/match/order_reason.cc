@@ -80,13 +80,10 @@ Criterion deciding_criterion(const Set& set, uint32_t earlier, uint32_t later) {
   return weightiest;
 }
 
-std::string order_reason(const Table& table, const Set& set, uint32_t earlier, uint32_t later) {
-  const Route& a = set.routes[earlier];
-  const Route& b = set.routes[later];
+std::string order_reason(const Table& table, const Route& a, const Route& b, Criterion criterion) {
   if (table.profile == Profile::kIngressNginx) return nginx_reason(table, a, b);
   const Origin& first = table.origins[a.origin];
   const Origin& second = table.origins[b.origin];
-  const Criterion criterion = deciding_criterion(set, earlier, later);
   if (criterion == Criterion::kDefaultLast) return "a default backend comes after every path";
   if (criterion == Criterion::kWritten)
     return fmt::format("it is written first in {}", first.short_name());

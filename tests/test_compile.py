@@ -1,5 +1,7 @@
 """The artifact: reproducible, written in one step, and verified."""
 
+import contextlib
+import json
 import os
 import random
 import resource
@@ -7,7 +9,9 @@ import subprocess
 
 import pytest
 
-from support import BUILD, ingress
+from gateway.harness import Stage, run
+from route_samples import valid
+from support import BUILD, ingress, shared
 
 GOOD = ingress("a", "Prefix /a web", "Regex /b[0-9]+ api")
 
@@ -25,7 +29,7 @@ def old_artifact(minke):
 def test_inspect_describes_what_was_compiled(minke):
     minke.write("in.yaml", GOOD, ingress("b", "Prefix / web", host="*.example.org"))
     minke("compile", "in.yaml", "-o", "out", "--target", "x86_64", "--target", "aarch64")
-    answer = minke.json("inspect", "out", status=0)
+    answer = valid(minke.json("inspect", "out", status=0), "inspect")
     assert [answer[key] for key in ("format_version", "routes", "hosts", "targets")] == [1, 3, 2, ["x86_64", "aarch64"]]
     assert answer["native_code_bytes"] > 0
     minke("compile", "in.yaml", "-o", "out", "--target", "portable")
@@ -65,6 +69,9 @@ def test_bad_input_gets_an_error_with_its_place(minke, old_artifact, bad, words)
     (["good.yaml", "--backend", "web=nowhere"], "HOST:PORT"),
     (["good.yaml", "-l", "a in b"], "--selector"),
     (["good.yaml", "--profil", "minke"], "did you mean --profile?"),
+    (["good.yaml", "--default-namespace", ""], "default namespace"),
+    (["good.yaml", "--default-namespace", "Shop/.."], "default namespace"),
+    (["good.yaml", "--claim", "egde"], "joins the Claim egde"),
     (["out"], "both an input and the output"),
 ])
 def test_wrong_usage_exits_with_2(minke, old_artifact, args, words):
@@ -112,3 +119,33 @@ def test_a_result_that_cannot_be_written_is_an_error(minke):
         done = subprocess.run([BUILD / "minke", "explain", "example.com/a", minke.write("in.yaml", GOOD)],
                               cwd=minke.folder, stdout=full, stderr=subprocess.PIPE, text=True)
     assert done.returncode == 2 and "standard output" in done.stderr
+
+
+@pytest.mark.parametrize("args", [["k8s", "-o", "k8s/a.yaml"], ["-o", "k8s/a.yaml", "k8s/b.yaml"]])
+def test_a_manifest_is_never_overwritten(minke, args):
+    kept = minke.folder / minke.write("k8s/a.yaml", GOOD)
+    minke.write("k8s/b.yaml", ingress("b", "Prefix /b web"))
+    before = kept.read_text()
+    assert "overwritten" in minke("compile", *args, status=2).stderr
+    assert kept.read_text() == before
+
+
+def test_a_piped_artifact_is_named_as_one(minke):
+    minke("compile", minke.write("in.yaml", GOOD), "-o", "out")
+    done = subprocess.run([BUILD / "minke", "explain", "example.com"], input=(minke.folder / "out").read_bytes(),
+                          cwd=minke.folder, capture_output=True)
+    assert done.returncode == 2 and b"compiled artifact" in done.stderr
+
+
+@pytest.mark.parametrize("dump", ["cluster.yaml", "cluster.json"])
+def test_curl_reaches_the_backends_of_a_real_dump(tmp_path, dump):
+    expected = {"shop.example.com/": "shop/web", "shop.example.com/api/v2/x": "shop/api",
+                "shop.example.com/cart/1": "shop/cart", "shop.example.com/blog": "blog/web"}
+    with contextlib.closing(Stage(tmp_path)) as stage:
+        overrides = [f"--backend={name}={stage.echo(name).address}" for name in expected.values()]
+        stage.minke("compile", shared(f"cases/dumps/{dump}"), "-o", "out", *overrides)
+        gateway = stage.serve("out")
+        assert "native" in gateway.log
+        for url, name in expected.items():
+            host, path = url.split("/", 1)
+            assert json.loads(run("curl", "-s", "-H", f"Host: {host}", gateway.url("/" + path)))["name"] == name

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from route_samples import valid
 from support import ingress, shared
 
 KONG = "k8s.cdiscount.com/v1alpha1"
@@ -32,7 +33,7 @@ def service(name, *ports):
 
 def winner(minke, url, *flags):
     """The name of the object whose route wins in in.yaml, or the status."""
-    answer = minke.json("explain", url, "in.yaml", *flags)
+    answer = valid(minke.json("explain", url, "in.yaml", *flags), "explain")
     return answer["status"] or answer["route"]["object"].split("/")[-1]
 
 
@@ -104,7 +105,7 @@ def test_a_streams_name_goes_to_the_stream_under_tls_only(minke):
     minke.write("in.yaml", point("db", type="network", host="db.example.com", tlsMode="Passthrough"),
                 service("db", ("a", 5432)))
     answer = minke.json("explain", "https://db.example.com", "in.yaml", status=0)
-    assert answer["stream"]["mode"] == "passthrough"
+    assert valid(answer, "explain")["stream"]["mode"] == "passthrough"
     assert (answer["backend"]["name"], answer["backend"]["port"]) == ("db", 5432)
     assert winner(minke, "http://db.example.com") == 502
 
@@ -119,3 +120,38 @@ def test_a_claim_gives_one_gateway_its_objects_and_its_address(minke):
     assert [winner(minke, url) for url in urls] == ["plain"] * 3
     minke("compile", "in.yaml", "-o", "out", "--claim", "edge")
     assert minke.json("inspect", "out")["address"] == "127.0.0.1:8080"
+
+
+def test_a_stream_may_not_have_a_wildcard_host(minke):
+    minke.write("in.yaml", point("db", type="network", host="*.example.com", tlsMode="Passthrough"))
+    assert "wildcard" in minke("compile", "in.yaml", "-o", "out", status=1).stderr
+
+
+def test_compile_counts_streams(minke):
+    minke.write("in.yaml", point("db", type="network", port=5432))
+    assert "1 stream" in minke("compile", "in.yaml", "-o", "out").stderr
+
+
+@pytest.mark.parametrize("bad", [
+    ingress("bad", "Prefix  web"), point("bad", ""), kong_route("bad"), kong_route("bad", ""),
+    kong_route("bad", "/", hosts=[]), kong_route("bad", hosts=[]),
+    {**kong_route("bad"), "apiVersion": "apim.cdiscount.com/v1alpha1", "spec": {"service": "svc"}},
+])
+def test_a_bad_object_does_not_close_what_it_never_named(minke, bad):
+    minke.write("in.yaml", bad, kong_service(), ingress("good", host=None, default="web"))
+    assert "error[" in minke("explain", "example.com", "in.yaml", status=1).stderr
+    assert winner(minke, "example.com", "--skip-invalid") == "good"
+
+
+@pytest.mark.parametrize("methods", [["get"], ["POST", 1], ["A" * n for n in range(1, 66)]])
+def test_a_kong_route_with_bad_methods_fails_closed(minke, methods):
+    minke.write("in.yaml", kong_service(), kong_route("bad", "/admin", methods=methods), kong_route("wide", "/"))
+    assert [winner(minke, f"example.com/{path}", "--skip-invalid") for path in ("admin", "x")] == [503, "wide"]
+
+
+def test_a_kong_routes_hosts_count_once_and_times_its_paths_are_limited(minke):
+    minke.write("in.yaml", kong_service(), kong_route("r", "/", hosts=["example.com", "EXAMPLE.com"]))
+    assert len(minke.json("explain", "example.com", "in.yaml")["candidates"]) == 1
+    minke.write("in.yaml", kong_service(),
+                kong_route("r", *(f"/{n}" for n in range(400)), hosts=[f"h{n}.org" for n in range(400)]))
+    assert "limit of 100000 routes" in minke("compile", "in.yaml", "-o", "out", status=1).stderr

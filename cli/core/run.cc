@@ -19,8 +19,10 @@ std::string did_you_mean(std::string_view word, std::span<const std::string_view
 }
 
 CLI::Option* add_flag(CLI::App& app, const Flag& flag) {
-  if (!flag.is_argument() && flag.value_name.empty()) return app.add_flag(flag.names)->disable_flag_override();
+  if (!flag.is_argument() && flag.value_name.empty())
+    return app.add_flag(flag.names)->disable_flag_override();
   CLI::Option* option = app.add_option(flag.names)->required(flag.required);
+  option->type_name("value");  // For "1 required value missing".
   if (!flag.is_argument()) return option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   return flag.repeatable ? option->expected(0, -1)->allow_extra_args() : option;
 }
@@ -117,14 +119,16 @@ int run_subcommand(std::span<char*> arguments) {
     std::array rewritten = {arguments[1], help.data()};
     return run_subcommand(rewritten);
   }
-  if (first == "help" || first == "--help" || first == "-h") return print_and_finish(program_help());
+  if (first == "help" || first == "--help" || first == "-h")
+    return print_and_finish(program_help());
   if (first == "version" || first == "--version") return print_and_finish(version_line());
   std::vector<std::string_view> known;
   for (const CommandInfo& info : commands()) {
     if (info.name == first) return run_command(info, "minke " + info.name, arguments.subspan(1));
     known.push_back(info.name);
   }
-  return usage_error(fmt::format("unknown command \"{}\"{}", first, did_you_mean(first, known)), "minke");
+  return usage_error(fmt::format("unknown command \"{}\"{}", first, did_you_mean(first, known)),
+                     "minke");
 }
 
 }  // namespace minke::cli

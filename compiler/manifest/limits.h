@@ -8,5 +8,7 @@ namespace minke::manifest {
 inline constexpr size_t kMaxScalarBytes = 3 << 20;  // The API server takes no larger request.
 inline constexpr size_t kMaxValues = 1'000'000;     // With aliases written out. A path takes 8.
 inline constexpr size_t kMaxFindings = 1000;
+inline constexpr size_t kMaxKongRoutes = 100'000;  // A KongRoute's hosts times its paths.
+inline constexpr size_t kMaxKongMethods = 64;
 
 }  // namespace minke::manifest

@@ -7,7 +7,9 @@
 #include "compiler/manifest/files/encoding.h"
 #include "compiler/manifest/files/find_files.h"
 #include "compiler/manifest/files/unrendered.h"
+#include "compiler/manifest/kinds/names.h"
 #include "compiler/manifest/manifests.h"
+#include "runtime/artifact/format.h"
 #include "runtime/base/file.h"
 #include "runtime/base/parallel.h"
 
@@ -83,10 +85,18 @@ Result<Manifests> read_input_file(const InputFile& file, const PatchFiles& patch
 Result<std::shared_ptr<const Source>> load_source(const std::string& path) {
   auto bytes = path == "-" ? read_all(STDIN_FILENO, "standard input") : read_file(path);
   if (!bytes) return fail(bytes);
-  return std::make_shared<const Source>(path == "-" ? "<stdin>" : path, to_utf8(std::move(*bytes)));
+  std::string name = path == "-" ? "<stdin>" : path;
+  if (bytes->starts_with(format::kMagic)) {
+    return fail("{} holds a compiled artifact, which is read only from a file that is named alone",
+                name);
+  }
+  return std::make_shared<const Source>(std::move(name), to_utf8(std::move(*bytes)));
 }
 
 Result<Manifests> read_inputs(std::span<const std::string> inputs, const ReadOptions& options) {
+  if (const Fault fault = dns_label(options.default_namespace)) {
+    return fail("the default namespace {} {}", in_quotes(options.default_namespace), *fault);
+  }
   const auto files = find_files(inputs, options.excludes);
   if (!files) return fail(files);
   const PatchFiles patches(*files);

@@ -13,7 +13,9 @@ using manifest::Object;
 using manifest::Objects;
 using Name = std::pair<std::string_view, std::string_view>;
 
-constexpr auto kNameOf = [](const auto& object) { return Name(object->name_space, object->name.value); };
+constexpr auto kNameOf = [](const auto& object) {
+  return Name(object->name_space, object->name.value);
+};
 
 template <typename T>
 const T* find_named(const Objects<T>& objects, Name name) {
@@ -33,7 +35,8 @@ std::shared_ptr<const T> applied_over(const T& stored, const T& written) {
   if (!stored.uid.empty()) applied->uid = stored.uid;
   if (!stored.created.empty()) applied->created = stored.created;
   if constexpr (std::is_same_v<T, manifest::Service>) {
-    if (written.cluster_ip.empty() && written.external_name.empty()) applied->cluster_ip = stored.cluster_ip;
+    if (written.cluster_ip.empty() && written.external_name.empty())
+      applied->cluster_ip = stored.cluster_ip;
   }
   return applied;
 }
@@ -44,8 +47,8 @@ Catalog::Catalog(Manifests input) : objects_(std::move(input)) {
   manifest::for_each_kind([this](auto kind) {
     auto all = std::exchange(objects_.*kind, {});
     std::ranges::sort(all, {}, [](const auto& object) {
-      return std::tuple(kNameOf(object), std::string_view(object->source->name()), object->span.line,
-                        object->span.column);
+      return std::tuple(kNameOf(object), std::string_view(object->source->name()),
+                        object->span.line, object->span.column);
     });
     auto& kept = objects_.*kind;
     for (auto& object : all) {
@@ -58,22 +61,27 @@ Catalog::Catalog(Manifests input) : objects_(std::move(input)) {
       }
     }
   });
-  for (const auto& slice : objects_.slices) slices_[{slice->name_space, slice->service}].push_back(slice.get());
+  for (const auto& slice : objects_.slices)
+    slices_[{slice->name_space, slice->service}].push_back(slice.get());
   // Of several defaults, the API server takes the newest, and then the first by name.
   for (const auto& candidate : objects_.classes) {
-    if (is_default_class(*candidate) && (default_class_ == nullptr || candidate->created > default_class_->created)) {
+    if (is_default_class(*candidate) &&
+        (default_class_ == nullptr || candidate->created > default_class_->created)) {
       default_class_ = candidate.get();
     }
   }
-  whole_ = objects_.from_cluster ||
-           std::ranges::any_of(objects_.services, [](const auto& service) { return !service->uid.empty(); });
+  whole_ = objects_.from_cluster || std::ranges::any_of(objects_.services, [](const auto& service) {
+             return !service->uid.empty();
+           });
 }
 
-const manifest::Service* Catalog::service(std::string_view name_space, std::string_view name) const {
+const manifest::Service* Catalog::service(std::string_view name_space,
+                                          std::string_view name) const {
   return find_named(objects_.services, {name_space, name});
 }
 
-const manifest::Endpoints* Catalog::endpoints(std::string_view name_space, std::string_view name) const {
+const manifest::Endpoints* Catalog::endpoints(std::string_view name_space,
+                                              std::string_view name) const {
   return find_named(objects_.endpoints, {name_space, name});
 }
 
@@ -81,7 +89,8 @@ const manifest::Secret* Catalog::secret(std::string_view name_space, std::string
   return find_named(objects_.secrets, {name_space, name});
 }
 
-const manifest::KongService* Catalog::kong_service(std::string_view name_space, std::string_view name) const {
+const manifest::KongService* Catalog::kong_service(std::string_view name_space,
+                                                   std::string_view name) const {
   return find_named(objects_.kong_services, {name_space, name});
 }
 
@@ -90,11 +99,11 @@ const manifest::IngressClass* Catalog::ingress_class(std::string_view name) cons
 }
 
 const manifest::Claim* Catalog::claim(std::string_view name) const {
-  const auto found = std::ranges::find(objects_.claims, name, [](const auto& c) { return kNameOf(c).second; });
-  return found != objects_.claims.end() ? found->get() : nullptr;
+  return find_named(objects_.claims, {"", name});
 }
 
-std::span<const manifest::EndpointSlice* const> Catalog::slices(const manifest::Service& service) const {
+std::span<const manifest::EndpointSlice* const> Catalog::slices(
+    const manifest::Service& service) const {
   const auto found = slices_.find({service.name_space, service.name.value});
   if (found == slices_.end()) return {};
   return found->second;
@@ -113,7 +122,8 @@ Manifests overlay(Manifests base, Manifests input) {
     }
     std::erase_if(base.*kind, [&](const auto& object) { return replaced.contains(object->id()); });
   });
-  std::erase_if(base.findings, [&](const Finding& finding) { return replaced.contains(finding.object); });
+  std::erase_if(base.findings,
+                [&](const Finding& finding) { return replaced.contains(finding.object); });
   manifest::append(base, std::move(input));
   return base;
 }

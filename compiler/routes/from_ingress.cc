@@ -34,7 +34,8 @@ PathRule ingress_path(const Ingress& ingress, uint32_t rule_index, size_t path_i
                 .backend = ingress_backend(ingress, path.backend, at + ".backend")};
   if (path.type == manifest::PathType::kImplementationSpecific) {
     set_regex(rule, path.path.value, ingress);
-  } else if (path.type == manifest::PathType::kExact) {
+  } else if (path.type == manifest::PathType::kExact || path.path.value.empty()) {
+    // A Prefix without its path is an error, and must not close its whole host.
     rule.pattern = {MatchKind::kExact, decode_rule_path(path.path.value)};
   } else {
     rule.pattern = {MatchKind::kPrefix, decode_rule_path(path.path.value)};

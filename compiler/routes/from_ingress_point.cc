@@ -7,17 +7,23 @@ namespace {
 
 using manifest::IngressPoint;
 
-BackendRef point_backend(const IngressPoint& point, const manifest::PointService& service, const std::string& at) {
-  return {.holder = &point,
-          .name_space = service.name_space.value.empty() ? point.name_space : service.name_space.value,
-          .name = field_of(service.name, at + ".name"),
-          .port = service.port,
-          .port_field = at + ".port"};
+BackendRef point_backend(const IngressPoint& point, const manifest::PointService& service,
+                         const std::string& at) {
+  return {
+      .holder = &point,
+      .name_space = service.name_space.value.empty() ? point.name_space : service.name_space.value,
+      .name = field_of(service.name, at + ".name"),
+      .port = service.port,
+      .port_field = at + ".port"};
 }
 
 // A final "/*" means this path and all below it, and not a regex's "any number of slashes".
 void set_url(PathRule& rule, const IngressPoint& point) {
   const std::string& url = rule.path.value;
+  if (url.empty()) {  // An error, which must not close the whole host.
+    rule.pattern = {MatchKind::kExact, ""};
+    return;
+  }
   if (!url.ends_with("/*") || url.ends_with("\\/*")) return set_regex(rule, url, point);
   const std::string stem = url.substr(0, url.size() - 2);
   if (wants_plain_prefixes(point)) {
@@ -37,7 +43,8 @@ void declare_path_map(const IngressPoint& point, Declaration& declaration) {
     for (size_t i = 0; i < host.paths.size(); ++i) {
       PathRule rule{.host = static_cast<uint32_t>(declaration.hosts.size()),
                     .path = field_of(host.paths[i].url, fmt::format("{}[{}].url", at, i)),
-                    .backend = point_backend(point, host.paths[i].service, fmt::format("{}[{}].service", at, i))};
+                    .backend = point_backend(point, host.paths[i].service,
+                                             fmt::format("{}[{}].service", at, i))};
       set_url(rule, point);
       declaration.paths.push_back(std::move(rule));
     }
@@ -50,7 +57,8 @@ void declare_path_map(const IngressPoint& point, Declaration& declaration) {
 StreamRule point_stream(const IngressPoint& point) {
   StreamRule stream;
   stream.backend = point.service ? point_backend(point, *point.service, "spec.service")
-                                 : BackendRef{.holder = &point, .name_space = point.name_space,
+                                 : BackendRef{.holder = &point,
+                                              .name_space = point.name_space,
                                               .name = field_of(point.name, "metadata.name")};
   stream.backend.usual_port = static_cast<uint16_t>(point.port.value);
   if (point.tls_mode.value == manifest::TlsMode::kNone) {

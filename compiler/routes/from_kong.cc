@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "compiler/routes/front_ends.h"
 #include "runtime/base/text.h"
@@ -7,14 +8,21 @@
 namespace minke::routes {
 namespace {
 
-bool is_method(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, is_upper);
-}
-
 // Any other character makes a path a regex.
 bool is_plain_kong_path(std::string_view path) {
   return std::ranges::all_of(
       path, [](char c) { return is_alnum(c) || std::string_view(".-_~/%").contains(c); });
+}
+
+bool has_shipped_spelling(const manifest::KongRoute& route) {
+  return route.api_version.value.starts_with("apim.");
+}
+
+// Where leaving a list out is an error it does not mean "any": the bad route would close hosts and
+// paths that it never named.
+bool names_its_requests(const manifest::KongRoute& route) {
+  if (!has_shipped_spelling(route)) return !route.hosts.empty() && !route.paths.empty();
+  return !route.hosts.empty() || !route.paths.empty() || !route.methods.empty();
 }
 
 HostRule kong_host(Field name) {
@@ -22,6 +30,18 @@ HostRule kong_host(Field name) {
                         : name.value.ends_with(".*") ? HostKind::kPrefix
                                                      : HostKind::kExact;
   return {kind, std::move(name)};
+}
+
+// A host that is written twice counts once.
+std::vector<HostRule> kong_hosts(const manifest::KongRoute& route) {
+  if (route.hosts.empty()) return {host_rule({"", route.span, "spec.hosts"})};
+  std::vector<HostRule> rules;
+  std::set<std::string_view> seen;
+  for (size_t i = 0; i < route.hosts.size(); ++i) {
+    if (!seen.insert(route.hosts[i].value).second) continue;
+    rules.push_back(kong_host(field_of(route.hosts[i], fmt::format("spec.hosts[{}]", i))));
+  }
+  return rules;
 }
 
 Policy kong_policy(const manifest::KongRoute& route, const manifest::KongService& service) {
@@ -40,7 +60,9 @@ std::vector<PathRule> kong_paths(const manifest::KongRoute& route) {
   std::vector<PathRule> rules;
   for (const manifest::Text& path : route.paths) {
     PathRule rule{.path = field_of(path, fmt::format("spec.paths[{}]", rules.size()))};
-    if (is_plain_kong_path(path.value)) {
+    if (path.value.empty()) {  // An error, which must not close the whole host.
+      rule.pattern = {MatchKind::kExact, ""};
+    } else if (is_plain_kong_path(path.value)) {
       rule.pattern = {MatchKind::kStringPrefix, decode_rule_path(path.value)};
     } else {
       set_regex(rule, path.value, route);
@@ -70,8 +92,7 @@ Declaration declare(const manifest::KongRoute& route, const Catalog& catalog) {
   declaration.ordering = Ordering::kKong;
   declaration.needs_backend = true;
   declaration.host_of_backend = !route.preserve_host;
-  // Nobody knows what an invalid method was meant to be, so its closed route holds them all.
-  if (std::ranges::all_of(route.methods, is_method)) declaration.methods = route.methods;
+  declaration.methods = route.methods;
   std::ranges::sort(declaration.methods);
   declaration.methods.erase(std::ranges::unique(declaration.methods).begin(),
                             declaration.methods.end());
@@ -82,16 +103,12 @@ Declaration declare(const manifest::KongRoute& route, const Catalog& catalog) {
     backend = backend_of(*service);
     declaration.policy = kong_policy(route, *service);
   } else {
-    const bool shipped_spelling = route.api_version.value.starts_with("apim.");
-    declaration.missing_kong_service =
-        field_of(route.kong_service, shipped_spelling ? "spec.service" : "spec.kongServiceName");
+    declaration.missing_kong_service = field_of(
+        route.kong_service, has_shipped_spelling(route) ? "spec.service" : "spec.kongServiceName");
   }
 
-  for (size_t i = 0; i < route.hosts.size(); ++i) {
-    declaration.hosts.push_back(
-        kong_host(field_of(route.hosts[i], fmt::format("spec.hosts[{}]", i))));
-  }
-  if (route.hosts.empty()) declaration.hosts.push_back(host_rule({"", route.span, "spec.hosts"}));
+  declaration.hosts = kong_hosts(route);
+  if (!names_its_requests(route)) return declaration;
   for (PathRule& rule : kong_paths(route)) {
     rule.backend = backend;
     for (rule.host = 0; rule.host < declaration.hosts.size(); ++rule.host)

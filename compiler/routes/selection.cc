@@ -18,18 +18,24 @@ bool lists(const std::vector<std::string>& names, std::string_view name) {
 // "internal (1), nginx (3)"
 std::string describe_counts(const Counts& counts) {
   std::vector<std::string> parts;
-  for (const auto& [name, count] : counts) parts.push_back(fmt::format("{} ({})", name, plural(count, "object")));
+  for (const auto& [name, count] : counts)
+    parts.push_back(fmt::format("{} ({})", name, plural(count, "object")));
   return join(parts, ", ");
 }
 
-Result<std::string> default_class(const std::vector<const Declaration*>& candidates, WithoutOwnClass otherwise) {
+Result<std::string> default_class(const std::vector<const Declaration*>& candidates,
+                                  WithoutOwnClass otherwise) {
   Counts classes;
   for (const Declaration* declaration : candidates) ++classes[declaration->class_name];
   const std::string own(kOwnClass);
-  if (classes.empty() || classes.contains(own) || otherwise == WithoutOwnClass::kSelectNothing) return own;
-  if (classes.size() == 1 && otherwise == WithoutOwnClass::kTakeOnlyClass) return classes.begin()->first;
-  return fail("no object has the class minke, and the input has {}: choose with --class NAME or --all-classes",
-              describe_counts(classes));
+  if (classes.empty() || classes.contains(own) || otherwise == WithoutOwnClass::kSelectNothing)
+    return own;
+  if (classes.size() == 1 && otherwise == WithoutOwnClass::kTakeOnlyClass)
+    return classes.begin()->first;
+  return fail(
+      "no object has the class minke, and the input has {}: choose with --class NAME or "
+      "--all-classes",
+      describe_counts(classes));
 }
 
 }  // namespace
@@ -38,7 +44,8 @@ bool Selection::admits(const manifest::Object& object) const {
   return (namespaces.empty() || lists(namespaces, object.name_space)) && labels.matches(object);
 }
 
-Result<Selected> select(std::span<const Declaration> all, const Selection& selection, WithoutOwnClass otherwise) {
+Result<Selected> select(std::span<const Declaration> all, const Selection& selection,
+                        WithoutOwnClass otherwise) {
   Selected selected;
   Counts other_claims;
   for (const Declaration& declaration : all) {
@@ -50,14 +57,21 @@ Result<Selected> select(std::span<const Declaration> all, const Selection& selec
     }
   }
   if (!other_claims.empty()) {
-    selected.notes.push_back(fmt::format("left out by claim: {}; choose with --claim", describe_counts(other_claims)));
+    selected.notes.push_back(
+        fmt::format("left out by claim: {}; choose with --claim", describe_counts(other_claims)));
+  }
+
+  if (!selection.claim.empty() && selected.declarations.empty()) {
+    selected.notes.push_back(fmt::format("no selected object joins the Claim {}", selection.claim));
   }
 
   std::vector<std::string> classes = selection.classes;
   if (!selection.names_class()) {
     const auto chosen = default_class(selected.declarations, otherwise);
     if (!chosen) return fail(chosen);
-    if (*chosen != kOwnClass) selected.notes.push_back(fmt::format("using the class {}, the only one in the input", *chosen));
+    if (*chosen != kOwnClass)
+      selected.notes.push_back(
+          fmt::format("using the class {}, the only one in the input", *chosen));
     classes = {*chosen};
   }
   if (selection.all_classes || classes.empty()) return selected;
@@ -68,7 +82,8 @@ Result<Selected> select(std::span<const Declaration> all, const Selection& selec
   });
   if (!other_classes.empty()) {
     selected.notes.push_back(
-        fmt::format("left out by class: {}; choose with --class or --all-classes", describe_counts(other_classes)));
+        fmt::format("left out by class: {}; choose with --class or --all-classes",
+                    describe_counts(other_classes)));
   }
   return selected;
 }

@@ -80,6 +80,10 @@ void validate_network_point(const Field& spec) {
   if (spec["tlsMode"] && spec["host"].view().empty()) {
     spec["host"].report(kMissingField, "a TLS stream needs a host, which clients name by SNI");
   }
+  if (spec["tlsMode"] && spec["host"].view().starts_with("*.")) {
+    spec["host"].report_invalid(
+        "may not be a wildcard: a stream takes the one SNI name equal to it");
+  }
   if (!spec["tlsMode"] && !spec["port"]) {
     spec["port"].report(kMissingField, "a stream with no tlsMode needs a port to listen on");
   }

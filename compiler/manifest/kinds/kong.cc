@@ -1,10 +1,13 @@
 // KongService and KongRoute in both spellings, held to the rules of Kong's own schema.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <limits>
 
 #include "compiler/manifest/kinds/metadata.h"
 #include "compiler/manifest/kinds/names.h"
 #include "compiler/manifest/kinds/readers.h"
+#include "compiler/manifest/limits.h"
 #include "runtime/base/host_port.h"
 #include "runtime/base/text.h"
 
@@ -113,15 +116,42 @@ bool is_https_only(const Field& protocols) {
   return https && !http;
 }
 
+// If they are not all valid, nobody knows which were meant, and the bad route closes every method.
+std::vector<std::string> read_methods(const Field& list) {
+  std::vector<std::string> methods;
+  bool valid = true;
+  for (const Field& element : list.elements()) {
+    valid &= element.check(http_method) && !element.view().empty();
+    methods.push_back(element.string());
+  }
+  if (methods.size() > kMaxKongMethods) {
+    list.report(kInvalidValue,
+                fmt::format("a KongRoute may list up to {} methods", kMaxKongMethods));
+    valid = false;
+  }
+  if (!valid) methods.clear();
+  return methods;
+}
+
+// Each path is a route on each host, so a short object could ask for millions.
+void limit_routes(const Field& spec, KongRoute& route) {
+  if (route.hosts.size() * route.paths.size() <= kMaxKongRoutes) return;
+  spec["paths"]
+      .report(kInvalidValue, fmt::format("{} on {} pass the limit of {} routes for one KongRoute",
+                                         plural(route.paths.size(), "path"),
+                                         plural(route.hosts.size(), "host"), kMaxKongRoutes))
+      .fix = "use a wildcard host, or split the object";
+  route.paths.resize(std::max<size_t>(kMaxKongRoutes / route.hosts.size(), 1));
+}
+
 void read_route(const Field& spec, std::string_view service_key, KongRoute& route) {
   spec[service_key].require(dns_subdomain);
   route.kong_service = spec[service_key].text();
   route.hosts = read_texts(spec["hosts"], kong_host);
   for (Text& host : route.hosts) host.value = to_lower(host.value);
   route.paths = read_texts(spec["paths"], kong_path);
-  for (Text& method : read_texts(spec["methods"], http_method)) {
-    route.methods.push_back(std::move(method.value));
-  }
+  limit_routes(spec, route);
+  route.methods = read_methods(spec["methods"]);
   route.https_only = is_https_only(spec["protocols"]);
   route.strip_path = spec["stripPath"].boolean(route.strip_path);
   route.preserve_host = spec["preserveHost"].boolean(route.preserve_host);
@@ -172,7 +202,7 @@ void read_kong_route(const Field& root, KongRoute& route) {
 
 void read_apim_route(const Field& root, KongRoute& route) {
   read_route(root["spec"], "service", route);
-  if (route.hosts.empty() && route.paths.empty() && route.methods.empty()) {
+  if (route.hosts.empty() && route.paths.empty() && root["spec"]["methods"].elements().empty()) {
     root["spec"].report(kMissingField, "a KongRoute needs hosts, paths or methods");
   }
 }

@@ -111,7 +111,8 @@ def measure_cpu(commands: dict[str, Command], folder: Path, requests: int, round
 
 def instructions(command: Command, folder: Path, requests: int) -> int:
     valgrind: Command = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={folder}/counts"]
-    with running([*valgrind, *command], folder / "log", CORES[-1]):
+    # Under valgrind 3.19, a gateway on io_uring never gets ready.
+    with running([*valgrind, *command, "--io", "epoll"], folder / "log", CORES[-1]):
         send([port_in(folder / "log")], requests)
     return int(re.findall(r"Collected : (\d+)", (folder / "log").read_text())[0])
 
@@ -129,11 +130,13 @@ def main() -> None:
     parser.add_argument("--requests", type=int, default=60_000, help="for each variant, in each round")
     parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--instructions", action="store_true", help="count them under callgrind, in place of CPU time")
+    parser.add_argument("--brief", action="store_true", help="leave out full tracing and the access log")
     arguments = parser.parse_args()
     port = free_port()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         commands = variants(compile_routes(folder, f"127.0.0.1:{port}"), f"127.0.0.1:{port}")
+        commands = dict(list(commands.items())[:3]) if arguments.brief else commands
         with running(nginx_command(folder, port), folder / "nginx.log", CORES[0]):
             if arguments.instructions:
                 measure_instructions(commands, folder, arguments.requests)

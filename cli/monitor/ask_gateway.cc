@@ -37,7 +37,7 @@ Result<Json> ask_gateway(const fetch::Url& admin, const Request& request) {
                                fetch::percent_encode(request.method));
   const auto answer = fetch::perform(call);
   if (!answer) return fail("cannot ask the gateway at {}: {}", admin.shown(), answer.error());
-  const Json json = is_modest_object(answer->body) ? Json::parse(answer->body) : Json::object();
+  Json json = is_modest_object(answer->body) ? Json::parse(answer->body) : Json::object();
   if (answer->status == 200 && json.contains("candidates")) return json;
   if (const auto error = json.find("error"); error != json.end() && error->is_string()) {
     return fail("the gateway answered {}: {}", answer->status, error->get<std::string>());

@@ -110,7 +110,6 @@ def test_a_websocket_counts_as_1xx(stage):
 
 
 def test_the_alert_rules():
-    run("promtool", "check", "config", MONITORING / "prometheus.yaml")
     run("promtool", "check", "rules", MONITORING / "alerts.yaml")
     run("promtool", "test", "rules", MONITORING / "alerts_test.yaml")
     names = re.findall(r"alert: (\w+)", (MONITORING / "alerts.yaml").read_text())

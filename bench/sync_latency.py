@@ -193,7 +193,7 @@ def main() -> int:
         port = int(re.findall(r"listening for HTTP on \S+:(\d+)", serve_log.read_text())[0])
         met = measure(api, port, sync, args.rounds, new_backend)
         report_memory(sync)
-    print(f"load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores; the target is {'met' if met else 'MISSED'}")
+    print(f"load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores; target {'met' if met else 'MISSED'}")
     return 0 if met else 1
 
 

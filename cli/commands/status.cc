@@ -64,8 +64,7 @@ class Status : public Command {
     if (!build) return fail(build);
     const auto report = build->refused ? cluster::StatusReport{.findings = build->findings}
                                        : cluster::report_status(*build, options_);
-    for (const Finding& finding : report.findings)
-      print_error(finding_text(finding, Painter::for_errors()) + "\n");
+    print_error(findings_text(report.findings, Painter::for_errors()));
     for (const std::string& note : build->notes) report_note(note);
     if (build->refused) return kExitFound;
     if (report.objects.empty() && !input_.allow_empty) {

@@ -1,0 +1,98 @@
+"""A real API server with deploy/ applied. Tests speak HTTP to it, since kubectl is slow to start."""
+
+import contextlib
+import http.client
+import json
+import os
+import signal
+import ssl
+import subprocess
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import yaml
+
+from apiserver import SCRIPT, running_api_server
+from cluster.controller import eventually
+from cluster.objects import make, plural_of
+from support import ROOT
+
+
+def path_of(item):
+    version, metadata = item["apiVersion"], item["metadata"]
+    namespace = f"/namespaces/{metadata['namespace']}" if "namespace" in metadata else ""
+    return f"/{'apis' if '/' in version else 'api'}/{version}{namespace}/{plural_of(item)}/{metadata['name']}"
+
+
+class RealCluster:
+    def __init__(self, server, folder):
+        self.kubectl = server.kubectl
+        self.folder = folder
+        self.path = f"{Path(server.program).parent}:{os.environ['PATH']}"
+        self._read_config()
+
+    def _read_config(self):
+        self.config = yaml.safe_load((self.folder / "kubeconfig").read_text())
+        self.port = urlsplit(self.config["clusters"][0]["cluster"]["server"]).port
+        self.tls = ssl.create_default_context(cafile=self.folder / "certs/apiserver.crt")
+
+    def request(self, method, path, body=None, content_type="application/json", check=True):
+        headers = {"Authorization": "Bearer " + self.config["users"][0]["user"]["token"], "Content-Type": content_type}
+        with contextlib.closing(http.client.HTTPSConnection("127.0.0.1", self.port, context=self.tls)) as link:
+            link.request(method, path, body and json.dumps(body), headers)
+            response = link.getresponse()
+            text = response.read()
+        answer = json.loads(text) if text.startswith(b"{") else {"text": text}
+        assert response.status < 300 or not check, answer
+        return answer
+
+    def apply(self, *items):
+        for item in items:
+            self.request("PATCH", path_of(item) + "?fieldManager=test&force=true", item, "application/apply-patch+yaml")
+
+    def delete(self, item):
+        self.request("DELETE", path_of(item))
+
+    def status(self, item):
+        return self.request("GET", path_of(item)).get("status", {})
+
+    def set_status(self, item, status):
+        self.request("PATCH", path_of(item) + "/status", {"status": status}, "application/merge-patch+json")
+
+    def events(self, item):
+        events = self.request("GET", f"/api/v1/namespaces/{item['metadata']['namespace']}/events")["items"]
+        return [event for event in events
+                if (event["involvedObject"]["kind"], event["involvedObject"]["name"])
+                == (item["kind"], item["metadata"]["name"])]
+
+    def namespace(self, name):
+        self.apply(make("v1", "Namespace", name))
+
+    def env_for(self, account):
+        """Makes kubectl act as a ServiceAccount of the namespace minke."""
+        token = self.request("POST", f"/api/v1/namespaces/minke/serviceaccounts/{account}/token", {"spec": {}})
+        config = self.folder / f"{account}.kubeconfig"
+        users = [{"name": "admin", "user": {"token": token["status"]["token"]}}]
+        config.write_text(yaml.safe_dump({**self.config, "users": users}))
+        return {"KUBECONFIG": str(config), "PATH": self.path, "KUBECACHEDIR": str(self.folder / "cache")}
+
+    def install_minke(self):
+        self.installation = self.kubectl("apply", "-k", ROOT / "deploy")
+        for group in ("minke.org", "k8s.cdiscount.com", "apim.cdiscount.com"):
+            path = f"/apis/{group}/v1alpha1"
+            eventually(lambda: len(self.request("GET", path, check=False).get("resources", [])) == 4)
+
+    def crash(self):
+        os.kill(int((self.folder / "kube-apiserver.pid").read_text()), signal.SIGKILL)
+        subprocess.run([SCRIPT, "stop", self.folder], check=True)
+
+    def restart(self):
+        subprocess.run([SCRIPT, "start", self.folder], check=True, stdout=subprocess.DEVNULL,
+                       env={**os.environ, "KUBE_API_PORT": str(self.port)})
+        self._read_config()
+
+
+@contextlib.contextmanager
+def running_cluster(folder):
+    with running_api_server(folder) as server:
+        yield RealCluster(server, folder)

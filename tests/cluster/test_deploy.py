@@ -1,0 +1,33 @@
+"""What can be checked of deploy/ without a container engine."""
+
+import re
+import subprocess
+
+import pytest
+import yaml
+
+from support import BUILD, ROOT, program
+
+
+@pytest.mark.parametrize("path", ["deploy/deployment.yaml", "deploy/static/deployment.yaml"])
+def test_each_container_gives_flags_that_its_program_has(path):
+    pod = yaml.safe_load((ROOT / path).read_text())["spec"]["template"]["spec"]
+    for container in pod.get("initContainers", []) + pod["containers"]:
+        name, *command = container["command"]
+        usage = subprocess.run([BUILD / name, *command, "--help"], capture_output=True, text=True, check=True).stdout
+        given = {word.partition("=")[0] for word in container["args"] if word.startswith("--")}
+        assert given and given <= set(re.findall(r"--[a-z-]+", usage))
+
+
+def output_of(name, *args):
+    return subprocess.run([program(name), *args], capture_output=True, text=True).stdout
+
+
+@pytest.mark.parametrize("name", ["minke-serve", "minke"])
+def test_each_image_has_the_libraries_that_its_program_links(name):
+    dockerfile = (ROOT / "deploy/Dockerfile").read_text()
+    stages = dockerfile[dockerfile.index("AS minke-serve"):dockerfile.index(f'ENTRYPOINT ["{name}"]')]
+    in_every_image = ["libc6", "libgcc-s1", "libstdc++6"]
+    files = output_of("dpkg-query", "-L", *in_every_image, *re.findall(r" (lib\S+)", stages)).split()
+    needed = set(re.findall(r"\[(lib(?!\w+san\.).*)\]", output_of("readelf", "-d", BUILD / name)))
+    assert needed and needed <= {file.rpartition("/")[2] for file in files}

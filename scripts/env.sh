@@ -8,10 +8,13 @@ export PATH=$MINKE_TOOLS/bin:$PATH
 # Debian's Python modules belong to Debian's Python, whichever comes first on PATH.
 export PYTHON=${PYTHON:-/usr/bin/python3}
 
-# build FOLDER [TARGET...]: configures the folder if it is new, and builds.
+# For a new build folder. One that exists keeps its generator.
+export CMAKE_GENERATOR=Ninja
+
+# build FOLDER [TARGET...]
 build() {
   local folder=$1
   shift
-  [[ -f $folder/CMakeCache.txt ]] || cmake -S . -B "$folder" -G Ninja --log-level=WARNING
+  cmake -S . -B "$folder" --log-level=WARNING
   cmake --build "$folder" --parallel "$(nproc)" ${1:+--target} "$@"
 }

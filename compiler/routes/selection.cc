@@ -27,7 +27,7 @@ Result<std::string> default_class(const std::vector<const Declaration*>& candida
                                   WithoutOwnClass otherwise) {
   Counts classes;
   for (const Declaration* declaration : candidates) ++classes[declaration->class_name];
-  const std::string own(kOwnClass);
+  std::string own(kOwnClass);
   if (classes.empty() || classes.contains(own) || otherwise == WithoutOwnClass::kSelectNothing)
     return own;
   if (classes.size() == 1 && otherwise == WithoutOwnClass::kTakeOnlyClass)

@@ -72,7 +72,7 @@ class Buffer {
   }
 
   void grow(size_t more);
-  void swap(Buffer& other) {
+  void swap(Buffer& other) noexcept {
     std::swap(block_, other.block_);
     std::swap(begin_, other.begin_);
     std::swap(end_, other.end_);

@@ -7,8 +7,6 @@ namespace minke::net {
 template <typename T>
 class Link {
  public:
-  Link() = default;
-  Link(const Link&) = delete;
   Link& operator=(const Link&) = delete;
   ~Link() { unlink(); }
 
@@ -22,6 +20,10 @@ class Link {
  private:
   template <typename>
   friend class List;
+  friend T;
+
+  Link() = default;
+  Link(const Link&) = delete;
 
   Link* next_ = this;
   Link* previous_ = this;

@@ -87,6 +87,7 @@ int Resolver::start() {
   if (const int status = ares_init_options(&channel, &options, mask)) return status;
   std::unique_ptr<ares_channeldata, ChannelDeleter> owner(channel);
   std::vector<std::string> list;
+  list.reserve(servers_.size());
   for (const Address& server : servers_) list.push_back(server.to_string());
   if (!list.empty()) {
     if (const int status = ares_set_servers_ports_csv(channel, join(list, ",").c_str()))

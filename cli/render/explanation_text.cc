@@ -42,9 +42,11 @@ std::string set_text(std::span<const Json> candidates, const Painter& paint) {
     if (verdict == "wins" || verdict == "unknown") winner = rows[i][0];
     if (reason.empty()) continue;
     // When an earlier set won, every loser here has the same reason.
-    reasons = winner.empty()
-                  ? reason + "\n"
-                  : reasons + fmt::format("{} is before {}: {}\n", winner, rows[i][0], reason);
+    if (winner.empty()) {
+      reasons = reason + "\n";
+    } else {
+      reasons += fmt::format("{} is before {}: {}\n", winner, rows[i][0], reason);
+    }
   }
   return text + reasons;
 }

@@ -109,11 +109,32 @@ def test_one_piped_input_serves_two_profiles(minke):
         ("http://example.com/", 502, 404), ("http://example.com/api/billing", "api", "invoices")]
 
 
-def test_leaving_ingress_nginx_shows_its_redirect_and_names_what_was_not_compared(minke):
+def test_leaving_ingress_nginx_shows_its_redirect_and_keeps_odd_spellings_apart(minke):
     docs = [ingress("docs", "Prefix /docs/ docs")]
     found = compare(minke, docs, docs, "--old-profile", "ingress-nginx", "--new-profile", "kubernetes")
     assert ("http://example.com/docs", 301, "docs") in moves(found)
-    assert [doubt["scope"] for doubt in found["unproven"]] == ["all-hosts"]
+    assert found["unproven"] == []
+    odd = [change for change in found["changes"] if change["scope"].endswith("-paths")]
+    assert moves({"changes": odd}) == [
+        ("http://example.com/docs%2F", "docs", 404), ("http://example.com/%2Fdocs", 301, 404),
+        ("http://example.com/../docs/", 400, "docs"), ("http://example.com/docs/..;", "docs", 400),
+        ("http://example.com/x/../docs/", "docs", "docs")]
+    assert [odd[-1][side]["upstream"]["path"] for side in ("old", "new")] == ["/x/../docs/", "/docs/"]
+
+
+def test_escapes_that_move_no_request_are_proven_and_many_that_do_are_cut_short(minke):
+    flags = ("--old-profile", "kubernetes", "--new-profile", "ingress-nginx")
+    root = [ingress("a", "Prefix / web", host=None), ingress("b", "Prefix / web")]
+    found = compare(minke, root, root, *flags)
+    assert not [change for change in found["changes"] if "example.com" in change["example"]["url"]
+                and change["scope"] != "dotted-paths"]
+    many = [ingress("a", *(f"Prefix /p{i} s{i}" for i in range(9)))]
+    found = compare(minke, many, many, *flags)
+    assert {change["new"]["backend"]["name"] for change in found["changes"]
+            if change["scope"] == "escaped-paths" and change["new"]["backend"]} == {f"s{i}" for i in range(9)}
+    text = minke("diff", "old.yaml", "new.yaml", *flags, status=1).stdout
+    assert "3 of 9 changes" in text and text.count("%2F") == 4
+    assert text.endswith("1 other host: proven unchanged, but for such oddly spelt paths\n")
 
 
 def test_a_regex_that_only_pcre_reads_is_never_proven_over(minke):

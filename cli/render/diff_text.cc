@@ -12,6 +12,9 @@ namespace {
 
 constexpr size_t kMaxMarkdownBytes = 60'000;  // GitHub takes 65,536.
 
+// A move from ingress-nginx changes about one class of oddly spelt paths for each Prefix.
+constexpr size_t kMaxEscapedRows = 3;
+
 // The report as printable text, before either layout.
 struct DiffRow {
   std::string request, before, after, remark;
@@ -21,8 +24,12 @@ struct DiffSection {
   std::string title;
   std::vector<DiffRow> rows;
   std::vector<std::string> doubts;
+  size_t left_out = 0;  // Rows.
 
   std::string counts() const {
+    if (left_out > 0)
+      return fmt::format("{} of {} changes (--format json has all)", rows.size(),
+                         rows.size() + left_out);
     const std::string unproven = fmt::format("{} unproven", doubts.size());
     if (rows.empty()) return unproven;
     return plural(rows.size(), "change") + (doubts.empty() ? "" : ", " + unproven);
@@ -89,6 +96,7 @@ std::string remark_on(const Json& change) {
   if (!change.at("except_methods").empty())
     parts.push_back("any method but " + words_of(change.at("except_methods")));
   if (change.at("schemes").size() == 1) parts.push_back(words_of(change.at("schemes")) + " only");
+  if (change.at("scope") == "dotted-paths") parts.clear();  // These say only what was tried.
   for (const char* side : {"old", "new"}) {
     if (change.at(side).contains("caveat"))
       parts.push_back("undated objects decide this: " + word_of(change.at(side).at("caveat")));
@@ -125,6 +133,8 @@ std::string doubt_text(const Json& doubt) {
 std::string title_of(const Json& entry) {
   const std::string scope = entry.at("scope");
   if (scope == "tcp-port") return "TCP port " + word_of(entry.at("port"));
+  if (scope == "escaped-paths") return "paths with %2F or %25, which only ingress-nginx decodes";
+  if (scope == "dotted-paths") return "paths with a . or .. segment, on any host";
   return scope == "host"          ? word_of(entry.at("host"))
          : scope == "other-hosts" ? "any other host"
                                   : "every host";
@@ -138,10 +148,28 @@ std::vector<DiffSection> sections_of(const Json& diff) {
     if (is_new) sections.push_back({place->first});
     return sections[place->second];
   };
-  for (const Json& change : diff.at("changes")) section_for(change).rows.push_back(row_of(change));
+  for (const Json& change : diff.at("changes")) {
+    DiffSection& section = section_for(change);
+    if (change.at("scope") == "escaped-paths" && section.rows.size() == kMaxEscapedRows) {
+      ++section.left_out;
+    } else {
+      section.rows.push_back(row_of(change));
+    }
+  }
   for (const Json& doubt : diff.at("unproven"))
     section_for(doubt).doubts.push_back(doubt_text(doubt));
   return sections;
+}
+
+// The entries that concern the unchanged hosts too are the last of their lists.
+std::string proviso_text(const Json& diff) {
+  const auto ends_with = [&](const char* list, const char* scope) {
+    return !diff.at(list).empty() && diff.at(list).back().at("scope") == scope;
+  };
+  std::vector<std::string> parts;
+  if (ends_with("changes", "dotted-paths")) parts.emplace_back("such oddly spelt paths");
+  if (ends_with("unproven", "all-hosts")) parts.emplace_back("what is unproven on every host");
+  return parts.empty() ? "" : ", but for " + join(parts, " and ");
 }
 
 // Empty if nothing is proven.
@@ -152,11 +180,9 @@ std::string proven_text(const Json& diff) {
                        hosts == 0 ? "any host" : plural(hosts, "host") + ", and to any other");
   }
   if (hosts == 0 && diff.at("other_hosts_unchanged") == false) return "";
-  const bool has_proviso =
-      !diff.at("unproven").empty() && diff.at("unproven").back().at("scope") == "all-hosts";
   return fmt::format("{}: proven unchanged{}",
                      hosts == 0 ? "all other hosts" : plural(hosts, "other host"),
-                     has_proviso ? ", but for what is unproven on every host" : "");
+                     proviso_text(diff));
 }
 
 // Inside a code span nothing is markup, a link or a mention. Only a table's bars still count.

@@ -10,17 +10,20 @@
 
 #include "compiler/automaton/set_dfa.h"
 #include "compiler/prove/classes.h"
+#include "compiler/prove/spellings.h"
 #include "compiler/prove/witness.h"
 
 namespace minke::prove {
 namespace {
 
 // When literal text is stripped and a prefix is put on, the join depends only on which of these the
-// rest of the path starts like. So two such actions that agree on one path of each kind always agree.
+// rest of the path starts like. So two such actions that agree on one path of each kind always
+// agree.
 const automaton::Dfa& kinds_of_rest() {
   static const automaton::Dfa kDfa = [] {
     std::vector<Pattern> kinds;
-    for (const char* regex : {"$", "/$", "/.*/$", "/", R"(%2F|\\|;)", R"(\.(/|%2F|\\|;|$))", R"(\.\.(/|%2F|\\|;|$))", ""}) {
+    for (const char* regex : {"$", "/$", "/.*/$", "/", R"(%2F|\\|;)", R"(\.(/|%2F|\\|;|$))",
+                              R"(\.\.(/|%2F|\\|;|$))", ""}) {
       kinds.push_back({MatchKind::kRegex, regex});
     }
     std::vector<const Pattern*> pointers(kinds.size());
@@ -39,7 +42,8 @@ struct Rewriting {
     const bool strips_regex = policy.strip_path && route->pattern.kind == MatchKind::kRegex;
     if (policy.strip_path && !strips_regex) stripped = route->pattern.text;
     is_opaque = strips_regex || !effects.rewrite_target.empty() || !effects.redirect.empty();
-    changes_path = is_opaque || policy.strip_path || !policy.path_prefix.empty() || effects.drops_slash;
+    changes_path =
+        is_opaque || policy.strip_path || !policy.path_prefix.empty() || effects.drops_slash;
   }
 
   std::string_view stripped;
@@ -54,19 +58,24 @@ WrittenPath written_path(const Route* route) {
   return route ? WrittenPath(route->origin, route->field) : WrittenPath(UINT32_MAX, "");
 }
 
-auto group_of(const Outcome& outcome) { return std::tuple(written_path(outcome.route), outcome.backend, outcome.status); }
+auto group_of(const Outcome& outcome) {
+  return std::tuple(written_path(outcome.route), outcome.backend, outcome.status);
+}
 
 class ChainDiff {
  public:
-  ChainDiff(ChainSide before, ChainSide after, const std::string& host, bool plain_only, Subject& subject)
-      : old_{std::move(before)}, new_{std::move(after)}, host_(host), plain_only_(plain_only), subject_(subject) {
-    const PathSpace space = path_space(old_.table().profile);
-    space_ = space == path_space(new_.table().profile) ? space : PathSpace::kShared;
-  }
+  ChainDiff(ChainSide before, ChainSide after, const std::string& host, bool plain_only,
+            Subject& subject)
+      : old_{std::move(before)},
+        new_{std::move(after)},
+        host_(host),
+        plain_only_(plain_only),
+        subject_(subject) {}
 
-  void run() {
-    keep_what_differs(old_.chain, new_.chain);
-    if (old_.chain.empty()) return;
+  std::vector<Change> run() {
+    // Equal rules take different requests if the two sides decode differently.
+    if (decode_alike()) keep_what_differs(old_.chain, new_.chain);
+    if (old_.chain.empty()) return {};
     std::vector<const Route*> routes;
     for (const Side* side : {&old_, &new_}) {
       for (const Entry& entry : side->chain) {
@@ -75,7 +84,11 @@ class ChainDiff {
     }
     methods_ = method_classes(routes);
     for (const MethodClass& method : methods_) compare(method.example);
-    for (auto& [change, methods] : groups_) subject_.changes.push_back(with_methods(std::move(change), methods));
+    std::vector<Change> escaped;
+    for (auto& [change, methods, is_escaped] : groups_) {
+      (is_escaped ? escaped : subject_.changes).push_back(with_methods(std::move(change), methods));
+    }
+    return escaped;
   }
 
  private:
@@ -91,8 +104,13 @@ class ChainDiff {
     }
   };
 
+  bool decode_alike() const {
+    return path_space(old_.table().profile) == path_space(new_.table().profile);
+  }
+
   void doubt(std::string reason, const Route* before, const Route* after) {
-    if (doubted_.emplace(written_path(before), written_path(after)).second) subject_.doubts.push_back({std::move(reason), before, after});
+    if (doubted_.emplace(written_path(before), written_path(after)).second)
+      subject_.doubts.push_back({std::move(reason), before, after});
   }
 
   void build_automaton(Side& side, const std::string& method) {
@@ -102,28 +120,44 @@ class ChainDiff {
     std::vector<const Pattern*> patterns;
     for (const Entry& entry : side.chain) {
       patterns.push_back(!entry.route || entry.route->takes(method) ? &entry.pattern() : nullptr);
-      const std::string& unknown = side.table().effects[entry.route ? entry.route->effects : 0].unknown;
+      const std::string& unknown =
+          side.table().effects[entry.route ? entry.route->effects : 0].unknown;
       if (!unknown.empty()) doubt_route(unknown, entry.route);
     }
     side.automaton = automaton::build_set_dfa(patterns);
     for (const uint32_t left_out : side.automaton.fallback) {
-      doubt_route("this regex is past the state budget, so the requests that it matches were not compared", side.chain[left_out].route);
+      doubt_route(
+          "this regex is past the state budget, so the requests that it matches were not compared",
+          side.chain[left_out].route);
     }
   }
 
   void compare(const std::string& method) {
-    samples_after_.clear();
     build_automaton(old_, method);
     build_automaton(new_, method);
+    if (decode_alike()) return compare_in(path_space(old_.table().profile), method);
+    compare_in(PathSpace::kShared, method);
+    automaton::Dfa& nginx =
+        (old_.table().profile == Profile::kIngressNginx ? old_ : new_).automaton.dfa;
+    nginx = decoding_escapes(nginx);
+    compare_in(PathSpace::kEscaped, method);
+  }
+
+  void compare_in(PathSpace space, const std::string& method) {
+    space_ = space;
+    samples_after_.clear();
     const auto witnesses = find_witnesses(space_, {{&old_.automaton.dfa}, {&new_.automaton.dfa}});
     if (!witnesses) return doubt_product();
     for (const Witness& witness : *witnesses) {
-      const bool is_same = old_.chain[witness.answers[0]].action == new_.chain[witness.answers[1]].action;
+      const bool is_same =
+          old_.chain[witness.answers[0]].action == new_.chain[witness.answers[1]].action;
       if (!is_same) compare_pair(method, witness);
     }
   }
 
-  void doubt_product() { doubt("the old and the new regexes together are past the state budget", nullptr, nullptr); }
+  void doubt_product() {
+    doubt("the old and the new regexes together are past the state budget", nullptr, nullptr);
+  }
 
   void compare_pair(const std::string& method, const Witness& witness) {
     const Route* before = old_.chain[witness.answers[0]].route;
@@ -141,18 +175,24 @@ class ChainDiff {
         return try_request({method, https, host_, spell(space_, sample.path)}, sample);
       });
       if (!differs && is_opaque) {
-        doubt("a regex rewrites the path, and the two sides agree on every path that was tried", before, after);
+        doubt("a regex rewrites the path, and the two sides agree on every path that was tried",
+              before, after);
       }
     }
   }
 
   // More paths with the winners of the first: one for each way to go on after `stem`.
   void add_samples(std::string_view stem, std::vector<Witness>& samples) {
-    const auto winners = [](const Witness& witness) { return std::pair(witness.answers[0], witness.answers[1]); };
+    const auto winners = [](const Witness& witness) {
+      return std::pair(witness.answers[0], witness.answers[1]);
+    };
     const auto [entry, is_new] = samples_after_.try_emplace(std::string(stem));
     if (is_new) {
-      auto found = find_witnesses(
-          space_, {{&old_.automaton.dfa}, {&new_.automaton.dfa}, {.dfa = &kinds_of_rest(), .after_stem = true}}, stem);
+      auto found = find_witnesses(space_,
+                                  {{&old_.automaton.dfa},
+                                   {&new_.automaton.dfa},
+                                   {.dfa = &kinds_of_rest(), .after_stem = true}},
+                                  stem);
       if (!found) return doubt_product();
       entry->second = std::move(*found);
       std::ranges::stable_sort(entry->second, {}, winners);
@@ -162,19 +202,33 @@ class ChainDiff {
   }
 
   bool try_request(const Request& request, const Witness& witness) {
-    Outcome before = old_.decide(request, witness.answers[0]), after = new_.decide(request, witness.answers[1]);
+    Outcome before = old_.decide(request, witness.answers[0]),
+            after = new_.decide(request, witness.answers[1]);
     if (before.unknown || after.unknown) return true;  // That has its doubt already.
     if (same_fate(old_.table(), before, new_.table(), after)) return false;
-    const auto [place, is_new] = places_.try_emplace({group_of(before), group_of(after)}, groups_.size());
-    if (is_new) groups_.push_back({{request, std::move(before), std::move(after)}});
-    auto& [change, methods] = groups_[place->second];
-    (request.https ? change.over_https : change.over_http) = true;
-    methods.insert(request.method);
+    const bool is_escaped = space_ == PathSpace::kEscaped;
+    if (is_escaped && is_listed(request, before, after)) return true;
+    const auto [place, is_new] =
+        places_.try_emplace({group_of(before), group_of(after), is_escaped}, groups_.size());
+    if (is_new) groups_.push_back({{request, std::move(before), std::move(after)}, {}, is_escaped});
+    Group& group = groups_[place->second];
+    (request.https ? group.change.over_https : group.change.over_http) = true;
+    group.methods.insert(request.method);
     return true;
   }
 
+  // Whether a change of the ordinary paths stands for this request too.
+  bool is_listed(const Request& request, const Outcome& before, const Outcome& after) const {
+    const auto place = places_.find({group_of(before), group_of(after), false});
+    if (place == places_.end()) return false;
+    const Group& group = groups_[place->second];
+    return group.methods.contains(request.method) &&
+           (request.https ? group.change.over_https : group.change.over_http);
+  }
+
   Change with_methods(Change change, const std::set<std::string>& seen) const {
-    change.all_but = seen.contains(std::ranges::find(methods_, true, &MethodClass::is_other)->example);
+    change.all_but =
+        seen.contains(std::ranges::find(methods_, true, &MethodClass::is_other)->example);
     for (const MethodClass& method : methods_) {
       if (seen.contains(method.example) != change.all_but) change.methods.push_back(method.example);
     }
@@ -184,6 +238,7 @@ class ChainDiff {
   struct Group {
     Change change;
     std::set<std::string> methods;
+    bool is_escaped;
   };
   using GroupKey = decltype(group_of(Outcome()));
 
@@ -191,18 +246,19 @@ class ChainDiff {
   const std::string& host_;
   bool plain_only_;
   Subject& subject_;
-  PathSpace space_;
+  PathSpace space_ = PathSpace::kShared;  // The one in hand.
   std::vector<MethodClass> methods_;
-  std::map<std::string, std::vector<Witness>> samples_after_;  // For the method in hand.
+  std::map<std::string, std::vector<Witness>> samples_after_;  // For the method and space in hand.
   std::vector<Group> groups_;
-  std::map<std::pair<GroupKey, GroupKey>, size_t> places_;
+  std::map<std::tuple<GroupKey, GroupKey, bool>, size_t> places_;
   std::set<std::pair<WrittenPath, WrittenPath>> doubted_;
 };
 
 }  // namespace
 
-void diff_chains(ChainSide before, ChainSide after, const std::string& host, bool plain_only, Subject& subject) {
-  ChainDiff(std::move(before), std::move(after), host, plain_only, subject).run();
+std::vector<Change> diff_chains(ChainSide before, ChainSide after, const std::string& host,
+                                bool plain_only, Subject& subject) {
+  return ChainDiff(std::move(before), std::move(after), host, plain_only, subject).run();
 }
 
 }  // namespace minke::prove

@@ -13,7 +13,9 @@ struct ChainSide {
   Chain chain;
 };
 
-// Adds to `subject`. With `plain_only`, https requests never get as far as the routes.
-void diff_chains(ChainSide before, ChainSide after, const std::string& host, bool plain_only, Subject& subject);
+// Adds to `subject`, and returns the changes that only paths with %2F or %25 have. With
+// `plain_only`, https requests never get as far as the routes.
+std::vector<Change> diff_chains(ChainSide before, ChainSide after, const std::string& host,
+                                bool plain_only, Subject& subject);
 
 }  // namespace minke::prove

@@ -6,6 +6,7 @@
 
 #include "compiler/prove/chain_diff.h"
 #include "compiler/prove/classes.h"
+#include "compiler/prove/spellings.h"
 #include "compiler/prove/witness.h"
 #include "runtime/base/parallel.h"
 
@@ -15,7 +16,8 @@ namespace {
 // One of the two tables, ready for questions about hosts and ports.
 class Version {
  public:
-  Version(const Table& of, RuleNumbers& numbers) : table(of), explainer(of), entries_(numbers.number(of)) {
+  Version(const Table& of, RuleNumbers& numbers)
+      : table(of), explainer(of), entries_(numbers.number(of)) {
     for (const Stream& stream : table.streams) {
       if (stream.mode == StreamMode::kTcp) by_port.emplace(stream.port, &stream);
       if (stream.mode != StreamMode::kTcp) by_host_.emplace(stream.host, &stream);
@@ -43,7 +45,8 @@ class Version {
   Outcome connect(uint16_t port) const {
     if (!by_port.contains(port)) return {.reason = "the port is closed"};
     const Stream* stream = by_port.at(port);
-    return {.backend = stream->backend ? &table.backends[*stream->backend] : nullptr, .stream = stream};
+    return {.backend = stream->backend ? &table.backends[*stream->backend] : nullptr,
+            .stream = stream};
   }
 
   const Table& table;
@@ -62,8 +65,12 @@ class TableDiff {
 
   Diff run() {
     if (old_.table.refusals.empty() && new_.table.refusals.empty()) {
-      compare_hosts();
+      const std::vector<HostClass> hosts = distinct_hosts();
+      Subject escaped_paths = compare_hosts(hosts);
       compare_ports();
+      add(std::move(escaped_paths));
+      if (path_space(old_.table.profile) != path_space(new_.table.profile))
+        add(dotted_paths(hosts));
       add(beyond_the_model());
     } else {
       add(refusal());
@@ -77,11 +84,16 @@ class TableDiff {
   }
 
   void add_if_changed(Change change, Subject& subject) const {
-    if (!same_fate(old_.table, change.before, new_.table, change.after)) subject.changes.push_back(std::move(change));
+    if (!same_fate(old_.table, change.before, new_.table, change.after))
+      subject.changes.push_back(std::move(change));
   }
 
   Change try_request(const Request& request) const {
-    return {.example = request, .before = old_.explainer.decide(request), .after = new_.explainer.decide(request), .over_https = true};
+    return {.example = request,
+            .before = old_.explainer.decide(request),
+            .after = new_.explainer.decide(request),
+            .over_http = !request.https,
+            .over_https = request.https};
   }
 
   std::vector<HostClass> distinct_hosts() const {
@@ -89,28 +101,53 @@ class TableDiff {
     std::set<std::pair<View, View>> seen;
     std::vector<HostClass> hosts;
     for (HostClass& host : hosts_.all()) {
-      if (seen.emplace(old_.view_of(host.example), new_.view_of(host.example)).second) hosts.push_back(std::move(host));
+      if (seen.emplace(old_.view_of(host.example), new_.view_of(host.example)).second)
+        hosts.push_back(std::move(host));
     }
     std::ranges::stable_partition(hosts, [](const HostClass& host) { return !host.name.empty(); });
     return hosts;
   }
 
-  void compare_hosts() {
-    const std::vector<HostClass> hosts = distinct_hosts();
+  // Returns what is kept apart from the hosts' subjects.
+  Subject compare_hosts(const std::vector<HostClass>& hosts) {
     std::vector<Subject> subjects(hosts.size());
-    parallel_for(hosts.size(), [&](size_t i) { subjects[i] = compare_host(hosts[i]); });
+    std::vector<std::vector<Change>> escaped(hosts.size());
+    parallel_for(hosts.size(), [&](size_t i) { subjects[i] = compare_host(hosts[i], escaped[i]); });
     for (Subject& subject : subjects) {
       if (subject.kind == Subject::Kind::kHost) diff_.unchanged_hosts += subject.is_unchanged();
-      if (subject.kind != Subject::Kind::kHost) diff_.other_hosts_unchanged = subject.is_unchanged() && !has_host_regexes();
+      if (subject.kind != Subject::Kind::kHost)
+        diff_.other_hosts_unchanged = subject.is_unchanged() && !has_host_regexes();
       add(std::move(subject));
     }
+    Subject apart{Subject::Kind::kEscapedPaths};
+    for (std::vector<Change>& changes : escaped)
+      std::ranges::move(changes, std::back_inserter(apart.changes));
+    return apart;
   }
 
-  Subject compare_host(const HostClass& host) const {
-    Subject subject{host.name.empty() ? Subject::Kind::kOtherHosts : Subject::Kind::kHost, host.name};
+  Subject compare_host(const HostClass& host, std::vector<Change>& escaped) const {
+    Subject subject{host.name.empty() ? Subject::Kind::kOtherHosts : Subject::Kind::kHost,
+                    host.name};
     const bool has_stream = old_.stream_for(host.example) || new_.stream_for(host.example);
-    if (has_stream) add_if_changed(try_request({.https = true, .authority = host.example}), subject);
-    diff_chains(old_.side_for(host.example), new_.side_for(host.example), host.example, has_stream, subject);
+    if (has_stream)
+      add_if_changed(try_request({.https = true, .authority = host.example}), subject);
+    escaped = diff_chains(old_.side_for(host.example), new_.side_for(host.example), host.example,
+                          has_stream, subject);
+    return subject;
+  }
+
+  // Some of these change in any table, and no DFA can follow a "..". So they get examples, no list.
+  Subject dotted_paths(const std::vector<HostClass>& hosts) const {
+    std::vector<std::string> names(hosts.size());
+    std::ranges::transform(hosts, names.begin(), &HostClass::example);
+    Subject subject{Subject::Kind::kDottedPaths};
+    for (const Request& request : dotted_requests(old_.explainer, new_.explainer, names)) {
+      Change change = try_request(request);
+      change.methods = {request.method};
+      change.all_but = false;
+      if (!change.before.unknown && !change.after.unknown)
+        add_if_changed(std::move(change), subject);
+    }
     return subject;
   }
 
@@ -124,19 +161,19 @@ class TableDiff {
     }
   }
 
-  bool has_host_regexes() const { return !old_.table.host_regexes.empty() || !new_.table.host_regexes.empty(); }
+  bool has_host_regexes() const {
+    return !old_.table.host_regexes.empty() || !new_.table.host_regexes.empty();
+  }
 
   Subject beyond_the_model() const {
     Subject subject{Subject::Kind::kAllHosts};
     for (const Version* version : {&old_, &new_}) {
       for (const HostRegex& alias : version->table.host_regexes) {
-        subject.doubts.push_back({fmt::format("the hosts that the {} alias ~{} matches ({}:{}) were not compared",
-                                              version == &old_ ? "old" : "new", alias.regex,
-                                              version->table.origins[alias.origin].file, alias.place.line)});
+        subject.doubts.push_back(
+            {fmt::format("the hosts that the {} alias ~{} matches ({}:{}) were not compared",
+                         version == &old_ ? "old" : "new", alias.regex,
+                         version->table.origins[alias.origin].file, alias.place.line)});
       }
-    }
-    if (path_space(old_.table.profile) != path_space(new_.table.profile)) {
-      subject.doubts.push_back({"paths with %2F, %25 or a .. segment were not compared: ingress-nginx decodes and refuses them differently"});
     }
     return subject;
   }
@@ -144,9 +181,10 @@ class TableDiff {
   Subject refusal() const {
     Subject subject{Subject::Kind::kAllHosts};
     Change change = try_request({.authority = hosts_.all().front().example});
-    change.over_http = true;
+    change.over_https = true;
     add_if_changed(std::move(change), subject);
-    if (subject.changes.empty()) subject.doubts.push_back({"nginx refuses both configurations, so no request has an outcome"});
+    if (subject.changes.empty())
+      subject.doubts.push_back({"nginx refuses both configurations, so no request has an outcome"});
     return subject;
   }
 

@@ -30,7 +30,15 @@ struct Doubt {
 };
 
 struct Subject {
-  enum class Kind : uint8_t { kHost, kOtherHosts, kAllHosts, kTcpPort };
+  enum class Kind : uint8_t {
+    kHost,
+    kOtherHosts,
+    kAllHosts,
+    kTcpPort,
+    // Where just one side is ingress-nginx, these paths are taken out of the hosts' subjects.
+    kEscapedPaths,  // With %2F or %25: each change that the host's subject lacks.
+    kDottedPaths,   // With a . or .. segment: one example for each way in which they change.
+  };
 
   Kind kind = Kind::kHost;
   std::string name;  // A host, a wildcard or a port.

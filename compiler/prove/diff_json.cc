@@ -10,7 +10,8 @@ namespace {
 using Kind = Subject::Kind;
 
 Json subject_json(const Subject& subject) {
-  constexpr std::array kScopes = {"host", "other-hosts", "all-hosts", "tcp-port"};
+  constexpr std::array kScopes = {"host",     "other-hosts",   "all-hosts",
+                                  "tcp-port", "escaped-paths", "dotted-paths"};
   Json json;
   json["scope"] = kScopes[static_cast<size_t>(subject.kind)];
   json["host"] = subject.kind == Kind::kHost ? Json(subject.name) : Json();
@@ -18,7 +19,8 @@ Json subject_json(const Subject& subject) {
   return json;
 }
 
-Json change_json(const Table& before, const Table& after, const Subject& subject, const Change& change) {
+Json change_json(const Table& before, const Table& after, const Subject& subject,
+                 const Change& change) {
   const bool is_tcp = subject.kind == Kind::kTcpPort;
   Json json = subject_json(subject);
   json["example"]["method"] = is_tcp ? Json() : Json(change.example.method);
@@ -33,7 +35,8 @@ Json change_json(const Table& before, const Table& after, const Subject& subject
   return json;
 }
 
-Json doubt_json(const Table& before, const Table& after, const Subject& subject, const Doubt& doubt) {
+Json doubt_json(const Table& before, const Table& after, const Subject& subject,
+                const Doubt& doubt) {
   Json json = subject_json(subject);
   json["reason"] = doubt.reason;
   json["old_route"] = doubt.before ? route_json(before, *doubt.before) : Json();
@@ -46,8 +49,10 @@ Json doubt_json(const Table& before, const Table& after, const Subject& subject,
 Json diff_json(const Table& before, const Table& after, const Diff& diff) {
   Json changes = Json::array(), unproven = Json::array();
   for (const Subject& subject : diff.subjects) {
-    for (const Change& change : subject.changes) changes.push_back(change_json(before, after, subject, change));
-    for (const Doubt& doubt : subject.doubts) unproven.push_back(doubt_json(before, after, subject, doubt));
+    for (const Change& change : subject.changes)
+      changes.push_back(change_json(before, after, subject, change));
+    for (const Doubt& doubt : subject.doubts)
+      unproven.push_back(doubt_json(before, after, subject, doubt));
   }
   Json json;
   json["changes"] = std::move(changes);

@@ -22,17 +22,19 @@ using automaton::StateId;
 
 constexpr uint32_t kNormal = 1;
 
-// Answers kNormal for a path that starts with a slash and has none of these faults.
-Dfa paths_without(std::string_view faults) {
+// Answers kNormal for a path that starts as the regex `start` says and has none of these faults.
+Dfa paths_without(std::string_view faults, const char* start = "/") {
   const Pattern faulty{MatchKind::kRegex, fmt::format(R"(.*(//|/\.\.?(/|$){}))", faults)};
-  const Pattern absolute{MatchKind::kStringPrefix, "/"};
-  return minimise(automaton::build_set_dfa(std::array{&faulty, &absolute}).dfa);
+  const Pattern wanted{MatchKind::kRegex, start};
+  return minimise(automaton::build_set_dfa(std::array{&faulty, &wanted}).dfa);
 }
 
 const Dfa& normal_paths(PathSpace space) {
   static const std::string kHiddenDots = R"(|(/|%2F|\\|;)\.\.(/|%2F|\\|;|$))";
-  static const std::array kDfas = {paths_without(kHiddenDots + "|%($|[^2]|2$|2[^5F])"),
-                                   paths_without(""), paths_without(kHiddenDots + "|%")};
+  static const std::string kMinkeFaults = kHiddenDots + "|%($|[^2]|2$|2[^5F])";
+  static const std::array kDfas = {paths_without(kMinkeFaults), paths_without(""),
+                                   paths_without(kHiddenDots + "|%"),
+                                   paths_without(kMinkeFaults + R"(|(/|%2F)\.(/|%2F|$))", "/.*%")};
   return kDfas[static_cast<size_t>(space)];
 }
 
@@ -41,7 +43,8 @@ constexpr uint32_t cost_of_byte(int byte) {
   if (c == 'x') return 10;
   if (c == '/' || c == '1') return 11;
   if (is_lower(c) || is_digit(c)) return 12;
-  if (is_upper(c) || c == '-' || c == '_' || c == '.') return 14;
+  if (c == '-' || c == '_' || c == '.') return 14;
+  if (is_upper(c)) return 24;  // So /loginx is shown before /logiN.
   if (std::string_view("~!$&'()*+,;=:@").contains(c)) return 30;
   return byte >= ' ' && byte < 0x7F ? 60 : 90;
 }

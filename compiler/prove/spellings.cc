@@ -1,0 +1,111 @@
+#include "compiler/prove/spellings.h"
+
+#include <algorithm>
+#include <array>
+
+#include "compiler/automaton/state_table.h"
+#include "compiler/prove/fates.h"
+#include "compiler/prove/stems.h"
+
+namespace minke::prove {
+namespace {
+
+using automaton::Dfa;
+using automaton::StateId;
+
+class EscapeDecoder {
+ public:
+  explicit EscapeDecoder(const Dfa& inner) : inner_(inner) { number({automaton::kStart}); }
+
+  Dfa run() {
+    Dfa dfa;
+    for (StateId id = 0; id < states_.size(); ++id) {
+      const State state{states_[id][0], states_[id][1], states_[id][2] != 0};
+      dfa.add_state(inner_.answer(state.inner));
+      for_each_edge(inner_, state.inner, [&](int first, int last, StateId /*to*/) {
+        for (const int byte : {'%', '/', 'F'}) {
+          if (byte < first || byte > last) continue;
+          if (byte > first) dfa.add_edge(byte - 1, number(after(state, byte - 1)));
+          dfa.add_edge(byte, number(after(state, byte)));
+          first = byte + 1;
+        }
+        if (first <= last) dfa.add_edge(last, number(after(state, last)));
+      });
+    }
+    return dfa;
+  }
+
+ private:
+  struct State {
+    StateId inner;
+    uint32_t escape_read = 0;  // 1 after "%", 2 after "%2".
+    bool after_slash = false;
+  };
+
+  // There are only two escapes, so the last byte tells which it is.
+  State after(State state, int byte) const {
+    if (state.escape_read == 2) return feed(state, byte == 'F' ? '/' : '%');
+    if (state.escape_read == 0 && byte != '%') return feed(state, byte);
+    ++state.escape_read;
+    return state;
+  }
+
+  State feed(State state, int byte) const {
+    const bool merges = byte == '/' && state.after_slash;
+    return {merges ? state.inner : inner_.next(state.inner, byte), 0, byte == '/'};
+  }
+
+  StateId number(State state) {
+    if (inner_.is_settled(state.inner)) state = {state.inner};
+    return states_.intern(std::array{state.inner, state.escape_read, uint32_t{state.after_slash}});
+  }
+
+  const Dfa& inner_;
+  automaton::StateTable states_;
+};
+
+// Each try is a pass over a host's routes.
+constexpr size_t kMaxTries = 400;
+
+// Requests for the routes of `explainer`, which is not ingress-nginx.
+std::vector<Request> plain_requests(const Explainer& explainer,
+                                    const std::vector<std::string>& hosts) {
+  std::vector<Request> requests;
+  for (const std::string& host : hosts) {
+    for (const Set* set : explainer.chain(host)) {
+      for (const Route& route : set->routes) {
+        if (requests.size() >= kMaxTries) return requests;
+        const std::string_view stem = stem_of(route.pattern);
+        const std::string path = stem.starts_with('/') ? encode_path(stem) : "/";
+        for (const std::string& target : {path, path.ends_with('/') ? path + "x" : path + "/"}) {
+          for (const bool https : {false, true}) requests.push_back({"GET", https, host, target});
+        }
+      }
+    }
+  }
+  return requests;
+}
+
+}  // namespace
+
+Dfa decoding_escapes(const Dfa& nginx) { return EscapeDecoder(nginx).run(); }
+
+std::vector<Request> dotted_requests(const Explainer& one, const Explainer& other,
+                                     const std::vector<std::string>& hosts) {
+  const std::vector<Request> tries =
+      plain_requests(one.table().profile == Profile::kIngressNginx ? other : one, hosts);
+  const auto found = std::ranges::find_if(tries, [&](const Request& request) {
+    const Outcome outcome = one.decide(request);
+    return outcome.upstream &&
+           same_fate(one.table(), outcome, other.table(), other.decide(request));
+  });
+  const Request plain = found != tries.end() ? *found : Request{.authority = hosts.front()};
+  const std::string& path = plain.target;
+  std::vector<Request> requests(found != tries.end() ? 3 : 2, plain);
+  requests[0].target = "/.." + path;                                   // nginx refuses it.
+  requests[1].target = path + (path.ends_with('/') ? "..;" : "/..;");  // minke refuses it.
+  if (found != tries.end()) requests[2].target = "/x/.." + path;  // nginx forwards it as it came.
+  return requests;
+}
+
+}  // namespace minke::prove

@@ -39,7 +39,7 @@ void MonitorFlags::declare(Flags& flags) {
   flags
       .custom("--trace-sample", "RATIO", setter(tracing_.ratio, observe::parse_ratio),
               "The share of new traces to record")
-      .default_text = "1";
+      .default_text = std::string("1");  // A bare literal draws a false warning from g++ 12.
   flags.custom("--trace-propagators", "LIST",
                setter(tracing_.propagators, observe::parse_propagators),
                "Read and write only these trace headers: tracecontext, b3, b3multi, jaeger");

@@ -32,9 +32,9 @@ AdminResponse json_response(const Result<Json>& json) {
 }  // namespace
 
 void Admin::on_table(const proxy::Table& table) {
-  const net::Time now = net::Clock::now();
-  telemetry_.metrics().keep_only(table.artifact(), now + settings_.retention);
-  telemetry_.metrics().retire(now);
+  // Only this thread writes the count.
+  if (history_.tables > 0) telemetry_.metrics().keep_only(table.artifact());
+  telemetry_.metrics().retire(net::Clock::now(), settings_.retention);
   std::shared_ptr<const DebugTable> old;  // Freed after the lock is.
   const std::scoped_lock lock(mutex_);
   old.swap(decoded_);
@@ -74,7 +74,7 @@ AdminResponse Admin::answer(const AdminRequest& request) {
   const Query query(request.target);
   observe::Metrics& metrics = telemetry_.metrics();
   if (path == "/metrics") {
-    metrics.retire(net::Clock::now());
+    metrics.retire(net::Clock::now(), settings_.retention);
     return {200, std::string(observe::Exposition::kContentType), metrics_text(status_for(request))};
   }
   if (path == "/status") return json_response(status_json(status_for(request)));

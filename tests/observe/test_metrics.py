@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 import yaml
 
 from gateway.harness import TLS_FLAGS, run, wait_until
-from gateway.wire import free_port, head, request
+from gateway.wire import free_port, head, request, response
 from observe.tools import Scrape, admin_json, scrape_when
 from support import ROOT, ingress, program
 
@@ -68,6 +68,19 @@ def test_counts_survive_reloads_and_go_after_their_object(stage):
         scrape = scrape_when(gateway, "minke_requests_total", 2, object="Ingress/default/stays")
         assert scrape("minke_reloads_total", result="success") == 1
         assert [route["requests"] for route in admin_json(gateway, "/debug/routes")["routes"]] == [0, 2]
+
+
+def test_a_request_that_outlasts_its_object_is_scraped_and_then_goes(stage):
+    backend = stage.backend()
+    gateway = stage.serve(stage.compile(ingress("goes", "Prefix / web"), web=backend), "--metrics-retention", "100ms")
+    client = gateway.connect().send(request())
+    (server := backend.accept()).read_message()
+    gateway.reload(ingress("comes", "Prefix / web"), web=backend)
+    server.send(response())
+    assert client.read_message().status == 200
+    wait_until(lambda: admin_json(gateway, "/status")["traffic"]["requests"] == 1)
+    assert Scrape(gateway)("minke_requests_total", object="Ingress/default/goes") == 1
+    scrape_when(gateway, "minke_requests_total", None, object="Ingress/default/goes")
 
 
 def test_a_failed_reload_shows_until_one_succeeds(stage):

@@ -101,14 +101,17 @@ TEST_CASE("a series goes once it is due and no request holds it, unless it comes
   const net::Time now = net::Clock::now();
   auto held = set.counts_for({"held"}, 0, 1);
   for (const char* name : {"kept", "gone", "back"}) set.counts_for({name}, 0, 1)->requests.add();
-  set.keep_only({series_id({"kept"})}, now + 1s);
-  set.keep_only({series_id({"kept"}), series_id({"back"})}, now + 1h);
-  set.retire(now);
-  CHECK(set.all().size() == 4);
-  set.retire(now + 1s);
+  set.keep_only({series_id({"kept"})});
+  set.counts_for({"late"}, 0, 1)->requests.add();
+  set.retire(now, 1s);
+  CHECK(set.all().size() == 5);
+  set.keep_only({series_id({"kept"}), series_id({"back"})});
+  set.retire(now + 1s, 1s);
   CHECK(set.all().size() == 3);
   held.reset();
-  set.retire(now + 1s);
+  set.retire(now + 1h, 1s);
+  CHECK(set.all().size() == 3);
+  set.retire(now + 1h + 1s, 1s);
   CHECK(set.all().size() == 2);
   CHECK(set.counts_for({"back"}, 0, 1)->requests.get() == 1);
 }

@@ -13,19 +13,19 @@ struct LiveSeries {
     }
     for (const format::Backend& backend : table.backends) {
       backend_names.push_back(proxy::backend_label(table, backend));
-      backends.insert(series_id({backend_names.back()}));
+      backends.push_back(series_id({backend_names.back()}));
     }
     for (const format::Set& set : table.sets) add(set);
     for (const format::Stream& stream : table.streams) {
-      streams.insert(series_id({object_names[stream.origin], backend_name(stream.backend)}));
+      streams.push_back(series_id({object_names[stream.origin], backend_name(stream.backend)}));
     }
   }
 
   void add(const format::Set& set) {
     for (const format::Route& route : slice(table.routes, set.routes)) {
       const std::string& object = object_names[route.origin];
-      traffic.insert(series_id({object, backend_name(route.backend)}));
-      routes.insert(series_id(
+      traffic.push_back(series_id({object, backend_name(route.backend)}));
+      routes.push_back(series_id(
           {object, table.text(set.host), table.text(route.field), table.text(route.path)}));
     }
   }
@@ -36,25 +36,24 @@ struct LiveSeries {
 
   const Artifact& table;
   std::vector<std::string> object_names, backend_names;
-  std::unordered_set<uint64_t> traffic, routes, streams, backends;
+  std::vector<uint64_t> traffic, routes, streams, backends;
 };
 
 }  // namespace
 
-void Metrics::keep_only(const Artifact& table, net::Time expiry) {
-  if (routes.empty() && traffic.empty() && streams.empty()) return;
-  const LiveSeries live(table);
-  traffic.keep_only(live.traffic, expiry);
-  routes.keep_only(live.routes, expiry);
-  streams.keep_only(live.streams, expiry);
-  backends.keep_only(live.backends, expiry);
+void Metrics::keep_only(const Artifact& table) {
+  LiveSeries live(table);
+  traffic.keep_only(std::move(live.traffic));
+  routes.keep_only(std::move(live.routes));
+  streams.keep_only(std::move(live.streams));
+  backends.keep_only(std::move(live.backends));
 }
 
-void Metrics::retire(net::Time now) {
-  traffic.retire(now);
-  routes.retire(now);
-  streams.retire(now);
-  backends.retire(now);
+void Metrics::retire(net::Time now, net::Duration retention) {
+  traffic.retire(now, retention);
+  routes.retire(now, retention);
+  streams.retire(now, retention);
+  backends.retire(now, retention);
 }
 
 }  // namespace minke::observe

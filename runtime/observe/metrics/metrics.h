@@ -17,11 +17,9 @@ struct Metrics {
   SeriesSet<StreamCounts> streams;
   SeriesSet<BackendCounts> backends;
 
-  // The series that this table cannot add to may go at `expiry`.
-  void keep_only(const Artifact& table, net::Time expiry);
-
-  // Drops those that are due, unless a request is still counting in them.
-  void retire(net::Time now);
+  // As in SeriesSet.
+  void keep_only(const Artifact& table);
+  void retire(net::Time now, net::Duration retention);
 
   // The sum over the workers of the Counter that `pick` selects.
   template <typename Pick>

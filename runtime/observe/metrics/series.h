@@ -2,13 +2,14 @@
 // reload, and is retired a while after its labels have left the table.
 #pragma once
 
+#include <algorithm>
 #include <initializer_list>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_set>
 #include <vector>
 
 #include "runtime/base/hash.h"
@@ -65,24 +66,25 @@ class SeriesSet {
     return list;
   }
 
-  bool empty() const {
+  // The ids that the table in use can add to. They are remembered, because a request that outlasts
+  // its table may yet make a series.
+  void keep_only(std::vector<uint64_t> live) {
+    std::ranges::sort(live);
     const std::scoped_lock lock(mutex_);
-    return entries_.empty();
+    live_ = std::move(live);
   }
 
-  // Every series that is not among `live` may go at `expiry`, or when it was already due to.
-  void keep_only(const std::unordered_set<uint64_t>& live, net::Time expiry) {
+  // Any other series goes `retention` after a call first finds that no request holds it, so that
+  // its last counts can be scraped.
+  void retire(net::Time now, net::Duration retention) {
     const std::scoped_lock lock(mutex_);
+    if (!live_) return;
     for (auto& [labels, entry] : entries_) {
-      entry.expiry = live.contains(entry.series->id) ? net::kNever : std::min(entry.expiry, expiry);
+      const bool needed =
+          entry.series.use_count() > 1 || std::ranges::binary_search(*live_, entry.series->id);
+      entry.expiry = needed ? net::kNever : std::min(entry.expiry, now + retention);
     }
-  }
-
-  void retire(net::Time now) {
-    const std::scoped_lock lock(mutex_);
-    std::erase_if(entries_, [&](const auto& item) {
-      return item.second.expiry <= now && item.second.series.use_count() == 1;
-    });
+    std::erase_if(entries_, [&](const auto& item) { return item.second.expiry <= now; });
   }
 
  private:
@@ -93,6 +95,7 @@ class SeriesSet {
 
   mutable std::mutex mutex_;
   std::map<std::vector<std::string>, Entry> entries_;
+  std::optional<std::vector<uint64_t>> live_;  // None until a table is replaced.
 };
 
 }  // namespace minke::observe

@@ -19,8 +19,9 @@ constexpr size_t kBatchLines = 512;
 constexpr std::chrono::milliseconds kLogDelay{100};
 
 Fd open_log(const std::string& path) {
-  // Opening /dev/stdout by name fails on a socket, and on a pipe that another user made.
+  // Opening these by name fails on a socket, and on a pipe that another user made.
   if (path == "-" || path == "/dev/stdout") return Fd(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
+  if (path == "/dev/stderr") return Fd(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0));
   return Fd(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_NONBLOCK | O_CLOEXEC, 0640));
 }
 
@@ -59,7 +60,8 @@ class AccessLog::Writer {
     std::string_view line_end = torn_ ? "\n" : "";
     const bool done = write(line_end) && write(rest);
     if (!done && !failing_)
-      log::warning("access log lines are being dropped: {}: {}", path_, errno_text());
+      log::warning("access log lines are being dropped: {}: {}", path_,
+                   outbox.out_of_time() ? "it is still blocked at exit" : errno_text());
     failing_ = !done;
     const size_t lost = std::ranges::count(rest, '\n');
     written.add(std::ranges::count(lines_, '\n') - lost);
@@ -97,7 +99,10 @@ class AccessLog::Writer {
 
 Result<std::unique_ptr<AccessLog>> AccessLog::open(const std::string& path) {
   Fd file = open_log(path);
-  if (!file) return fail("cannot open the access log {}: {}", path, errno_text());
+  if (!file) {
+    return fail("cannot open the access log {}: {}", path,
+                errno == ENXIO ? "it is a socket, or a pipe that nothing reads" : errno_text());
+  }
   return std::make_unique<AccessLog>(std::make_shared<Writer>(path, std::move(file)));
 }
 

@@ -48,6 +48,18 @@ def test_standard_output_has_the_forwarded_trace_id_and_is_flushed_at_the_end(st
     assert json.loads(log.read_text())["trace_id"] == trace
 
 
+def test_a_password_in_a_refused_request_is_not_logged(stage):
+    log = stage.new_path("jsonl")
+    gateway = stage.gateway(stage.echo(), "--access-log", log)
+    gateway.get("http://me:secret@example.com/")
+    gateway.get("ftp://me:secret@example.com/")
+    gateway.get("me:secret@example.com:443", method="CONNECT")
+    gateway.get(host="me:secret@example.com")
+    gateway.get("/@me?to=a@b")
+    assert lines_of(log, 5)[-1].items() >= {"path": "/@me", "query": "to=a@b"}.items()
+    assert "secret" not in log.read_text()
+
+
 def test_a_rotated_file_is_made_anew(stage):
     log = stage.new_path("jsonl")
     gateway = stage.gateway(stage.echo(), "--access-log", log)
@@ -72,6 +84,20 @@ def test_a_blocked_pipe_stalls_no_request_nor_the_exit(stage):
     gateway.process.send_signal(signal.SIGTERM)
     assert gateway.process.wait(PATIENCE) == 0
     assert {json.loads(line)["status"] for line in reader.read().splitlines()} == {502}
+    assert "still blocked at exit" in gateway.log
+
+
+def test_a_pipe_with_no_reader_is_named(minke, tmp_path):
+    os.mkfifo(pipe := tmp_path / "fifo")
+    assert "nothing reads" in minke("serve", "routes.minke", "--access-log", pipe, status=2).stderr
+
+
+def test_standard_error_is_shared_with_the_gateways_own_log(stage):
+    gateway = stage.gateway(stage.echo(), "--access-log", "/dev/stderr")
+    gateway.get("/kept")
+    gateway.wait_for_log('"/kept"')
+    gateway.reload(ingress("new", "Prefix / web"), web=stage.dead_backend())
+    assert [json.loads(line)["path"] for line in gateway.log.splitlines() if line.startswith("{")] == ["/kept"]
 
 
 def test_a_full_disk_is_told_once_and_counted(stage):

@@ -17,6 +17,12 @@ bool is_credential(std::string_view parameter) {
       kNames, [&](std::string_view name) { return equals_ignoring_case(name, parameter); });
 }
 
+// A request with "user:password@" in it is refused, but it is still logged.
+std::string_view without_user(std::string_view text) {
+  const size_t at = text.starts_with('/') ? text.npos : text.rfind('@', text.find('?'));
+  return at == text.npos ? text : text.substr(at + 1);
+}
+
 }  // namespace
 
 template <typename Record>
@@ -40,8 +46,8 @@ void Event::assign(Kind as, const proxy::RequestRecord& request, const TraceCont
   const http::Field* agent = is_try ? nullptr : http::find(request.fields, "user-agent");
   kind = as;
   method = request.method;
-  host = is_try ? request.upstream_host : request.host;
-  target = is_try ? request.upstream_target : request.target;
+  host = is_try ? request.upstream_host : without_user(request.host);
+  target = is_try ? request.upstream_target : without_user(request.target);
   user_agent = agent != nullptr ? agent->value : "";
   trace_state = state;
   version = request.version;

@@ -1,5 +1,8 @@
 #include "runtime/fetch/fetch.h"
 
+#include <algorithm>
+
+#include "runtime/base/text.h"
 #include "runtime/base/version.h"
 #include "runtime/http/http1_reader.h"
 #include "runtime/net/clock.h"
@@ -9,10 +12,23 @@ namespace {
 
 constexpr GatewayLimits kLimits;
 
+// Some proxies in front of a server know its name only without the usual port.
+std::string host_field(const Url& url) {
+  const std::string authority = to_string(url.server);
+  const bool usual = url.server.port == (url.https ? 443 : 80);
+  return usual ? authority.substr(0, authority.rfind(':')) : authority;
+}
+
 std::string head_text(const Call& call) {
-  std::string head = fmt::format(
-      "{} {}{} HTTP/1.1\r\nHost: {}\r\nUser-Agent: minke/{}\r\nConnection: close\r\n", call.method,
-      call.url.path, call.url.query, to_string(call.url.server), version());
+  std::string head =
+      fmt::format("{} {}{} HTTP/1.1\r\n", call.method, call.url.path, call.url.query);
+  const auto add_unless_given = [&](std::string_view name, const std::string& value) {
+    const auto is_it = [&](const auto& given) { return equals_ignoring_case(given.first, name); };
+    if (std::ranges::none_of(call.headers, is_it)) head += fmt::format("{}: {}\r\n", name, value);
+  };
+  add_unless_given("Host", host_field(call.url));
+  add_unless_given("User-Agent", fmt::format("minke/{}", version()));
+  head += "Connection: close\r\n";
   if (call.method != "GET") head += fmt::format("Content-Length: {}\r\n", call.body.size());
   for (const auto& [name, value] : call.headers) head += fmt::format("{}: {}\r\n", name, value);
   return head + "\r\n";

@@ -160,6 +160,15 @@ def test_what_a_collector_answers(stage):
     assert gateway.log.count("spans are being dropped") == gateway.log.count(" again") == 1
 
 
+def test_given_headers_never_double_minkes_own(stage):
+    collector = stage.backend()
+    given = "host=traces.test,User-Agent=edge,Content-Type=text/plain,content-length=1,x-key=a"
+    unrouted_gateway(stage, collector.address, EXPORTER_OTLP_HEADERS=given).get()
+    post = collector.accept().answer()
+    assert [post[name] for name in ("host", "user-agent", "content-type", "x-key")] == [
+        "traces.test", "edge", "application/x-protobuf", "a"]
+
+
 def test_a_silent_collector_costs_only_counted_drops(stage):
     collector = stage.backend()
     gateway = unrouted_gateway(stage, collector.address, BSP_MAX_QUEUE_SIZE=10, EXPORTER_OTLP_TIMEOUT=600_000)

@@ -55,6 +55,11 @@ TEST_CASE("B3 is read in both forms, and may carry only a decision") {
   CHECK(context_text({{"b3", "0"}}) == "- - no");
   CHECK(context_text({{"b3", with_ids_in("{}-{}-x")}}) == "- - -");
   CHECK(context_text({{"b3", "abc-def-1"}}) == "- - -");
+  CHECK(context_text({{"b3", with_ids_in("{}-{}-1-zz")}}) == "- - -");
+  CHECK(context_text({{"b3", "0"},
+                      {"X-B3-TraceId", kTrace},
+                      {"X-B3-SpanId", kCaller},
+                      {"X-B3-Sampled", "1"}}) == continued("no"));
   CHECK(context_text(
             {{"X-B3-TraceId", kTrace}, {"X-B3-SpanId", kCaller}, {"X-B3-Sampled", "true"}}) ==
         continued("yes"));

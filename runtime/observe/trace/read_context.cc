@@ -78,7 +78,9 @@ optional<TraceContext> read_b3(http::FieldSpan fields) {
   if (!rest.contains('-')) return b3_context("", "", rest);
   const string_view trace = pop(rest, "-");
   const string_view span = pop(rest, "-");
-  return b3_context(trace, span, pop(rest, "-"));
+  const string_view decision = pop(rest, "-");
+  const bool parent_is_valid = rest.empty() || (rest.size() == 16 && read_hex(rest));
+  return parent_is_valid ? b3_context(trace, span, decision) : nullopt;
 }
 
 optional<TraceContext> read_b3_multi(http::FieldSpan fields) {
@@ -137,9 +139,14 @@ TraceContext read_context(http::FieldSpan fields, Formats formats) {
   if (received == 0) return {};
   optional<TraceContext> best;
   for (const auto& [format, read] : kReaders) {
-    const optional<TraceContext> found = (received & format) != 0 ? read(fields) : nullopt;
-    if (found && (!best || found->trace_id)) best = found;
-    if (best && best->trace_id) break;
+    optional<TraceContext> found = (received & format) != 0 ? read(fields) : nullopt;
+    if (!found) continue;
+    if (best) {  // It had only a decision, which stands.
+      found->sampled = best->sampled;
+      found->debug = best->debug;
+    }
+    best = found;
+    if (best->trace_id) break;
   }
   TraceContext context = best.value_or(TraceContext());
   context.received = received;

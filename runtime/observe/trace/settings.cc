@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::string_view kOtlpPath = "/v1/traces";
 constexpr std::string_view kZipkinPath = "/api/v2/spans";
+constexpr uint16_t kOtlpGrpcPort = 4317;
 
 template <typename T>
 Result<T> choose(std::string_view text,
@@ -61,6 +62,12 @@ Result<size_t> parse_amount(std::string_view text) {
   return amount;
 }
 
+Result<std::chrono::milliseconds> parse_time(std::string_view text) {
+  const auto amount = parse_amount(text);
+  if (!amount) return fail(amount);
+  return std::chrono::milliseconds(*amount);
+}
+
 // Messages do not repeat the text, which may hold a key.
 Result<fetch::Headers> parse_pairs(std::string_view text) {
   fetch::Headers pairs;
@@ -84,6 +91,11 @@ Result<fetch::Headers> parse_headers(std::string_view text) {
       return fail("a header holds a character that HTTP forbids");
     }
   }
+  // These describe the body and the connection, and are minke's to set.
+  std::erase_if(*headers, [](const auto& header) {
+    const std::string name = to_lower(header.first);
+    return name.starts_with("content-") || name == "transfer-encoding" || name == "connection";
+  });
   return headers;
 }
 
@@ -128,11 +140,13 @@ class SettingsReader {
     return std::nullopt;
   }
 
-  void read_time(const std::string& name, std::chrono::milliseconds& time) {
-    if (const auto amount = get(name, parse_amount)) time = std::chrono::milliseconds(*amount);
+  // The variable for traces, if it is good, beats the one for all signals.
+  template <typename T>
+  std::optional<T> get_otlp(const std::string& setting, Result<T> (*parse)(std::string_view)) {
+    std::optional<T> specific = get("EXPORTER_OTLP_TRACES_" + setting, parse);
+    return specific ? specific : get("EXPORTER_OTLP_" + setting, parse);
   }
 
-  // The variable for traces, if it is set, beats the one for all signals.
   std::string otlp_name(const std::string& setting) const {
     const std::string specific = "EXPORTER_OTLP_TRACES_" + setting;
     return text(specific).empty() ? "EXPORTER_OTLP_" + setting : specific;
@@ -161,11 +175,14 @@ class SettingsReader {
 
   bool use_otlp(const fetch::Url& url) {
     settings_.endpoint = url;
-    settings_.encoding =
-        get(otlp_name("PROTOCOL"), parse_protocol).value_or(Encoding::kOtlpProtobuf);
-    settings_.headers = get(otlp_name("HEADERS"), parse_headers).value_or(fetch::Headers());
+    settings_.encoding = get_otlp("PROTOCOL", parse_protocol).value_or(Encoding::kOtlpProtobuf);
+    settings_.headers = get_otlp("HEADERS", parse_headers).value_or(fetch::Headers());
     settings_.ca_file = text(otlp_name("CERTIFICATE"));
-    read_time(otlp_name("TIMEOUT"), settings_.timeout);
+    settings_.timeout = get_otlp("TIMEOUT", parse_time).value_or(settings_.timeout);
+    if (url.server.port == kOtlpGrpcPort) {
+      warnings_.emplace_back(
+          "port 4317 usually takes gRPC, and minke sends OTLP over HTTP: try 4318");
+    }
     if (const std::string name = otlp_name("CLIENT_CERTIFICATE"); !text(name).empty()) {
       warnings_.push_back(
           fmt::format("OTEL_{} is ignored: minke sends no client certificate", name));
@@ -177,12 +194,12 @@ class SettingsReader {
     settings_.endpoint = with_usual_path(url, kZipkinPath);
     settings_.encoding = Encoding::kZipkin;
     settings_.write = kW3c | kB3Multi;  // Zipkin's own libraries read only B3.
-    read_time("EXPORTER_ZIPKIN_TIMEOUT", settings_.timeout);
+    settings_.timeout = get("EXPORTER_ZIPKIN_TIMEOUT", parse_time).value_or(settings_.timeout);
     return true;
   }
 
   void read_batching() {
-    read_time("BSP_SCHEDULE_DELAY", settings_.delay);
+    settings_.delay = get("BSP_SCHEDULE_DELAY", parse_time).value_or(settings_.delay);
     settings_.queue_spans = get("BSP_MAX_QUEUE_SIZE", parse_amount).value_or(settings_.queue_spans);
     settings_.batch_spans =
         get("BSP_MAX_EXPORT_BATCH_SIZE", parse_amount).value_or(settings_.batch_spans);
@@ -191,8 +208,13 @@ class SettingsReader {
   void read_sampler() {
     Sampler& sampler = settings_.sampler = get("TRACES_SAMPLER", parse_sampler).value_or(Sampler());
     if (flags_.ratio) sampler.ratio = *flags_.ratio;
-    if (sampler.ratio == kRatioFromArgument)
+    if (sampler.ratio == kRatioFromArgument) {
       sampler.ratio = get("TRACES_SAMPLER_ARG", parse_ratio).value_or(1);
+    } else if (!flags_.ratio && !text("TRACES_SAMPLER_ARG").empty()) {
+      warnings_.emplace_back(
+          "OTEL_TRACES_SAMPLER_ARG is ignored: it needs "
+          "OTEL_TRACES_SAMPLER=parentbased_traceidratio or traceidratio");
+    }
   }
 
   void read_resource() {

@@ -65,6 +65,23 @@ TEST_CASE("the standard variables are read") {
   CHECK(settings.delay.count() == 20);
 }
 
+TEST_CASE("a bad variable for traces gives way to the one for all signals") {
+  const SettingsFrom read({{"EXPORTER_OTLP_ENDPOINT", "http://a"},
+                           {"EXPORTER_OTLP_TRACES_PROTOCOL", "grpc"},
+                           {"EXPORTER_OTLP_PROTOCOL", "http/json"},
+                           {"EXPORTER_OTLP_TRACES_TIMEOUT", "1s"},
+                           {"EXPORTER_OTLP_TIMEOUT", "7"}});
+  CHECK(read.warnings.size() == 2);
+  CHECK((read.settings->encoding == Encoding::kOtlpJson && read.settings->timeout.count() == 7));
+}
+
+TEST_CASE("a setting that cannot do what was meant is named") {
+  CHECK(SettingsFrom({{"EXPORTER_OTLP_ENDPOINT", "a:4317"}}, {}).warnings.at(0).contains("4318"));
+  CHECK(SettingsFrom({{"EXPORTER_OTLP_ENDPOINT", "a"}, {"TRACES_SAMPLER_ARG", "0.01"}})
+            .warnings.at(0)
+            .contains("traceidratio"));
+}
+
 TEST_CASE("a bad value is named and passed over, and a key is never repeated") {
   const SettingsFrom read({{"EXPORTER_OTLP_ENDPOINT", "http://a"},
                            {"EXPORTER_OTLP_PROTOCOL", "grpc"},

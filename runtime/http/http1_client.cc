@@ -101,7 +101,9 @@ class Http1Client final : public net::Resident, public Pooled, net::ChannelHandl
   }
 
   void on_failure() override {
-    fail(!connected_ ? Failure::kConnect : response_.may_be_stale ? Failure::kStale : Failure::kReset);
+    fail(!connected_              ? Failure::kConnect
+         : response_.may_be_stale ? Failure::kStale
+                                  : Failure::kReset);
   }
 
   void on_drained() override {
@@ -117,6 +119,7 @@ class Http1Client final : public net::Resident, public Pooled, net::ChannelHandl
 
   bool ready() const override { return connected_; }
   bool congested() const override { return channel_->congested(); }
+  net::Time last_taken() const override { return channel_->last_taken(); }
   void pause() override { channel_->pause(); }
   void resume() override { channel_->resume(); }
 
@@ -139,7 +142,9 @@ class Http1Client final : public net::Resident, public Pooled, net::ChannelHandl
     return method == "POST" || method == "PUT" || method == "PATCH";
   }
 
-  void send_data(std::string_view bytes, bool end) override { writer_.write(*channel_, bytes, end); }
+  void send_data(std::string_view bytes, bool end) override {
+    writer_.write(*channel_, bytes, end);
+  }
   void send_trailers(FieldSpan fields) override { writer_.write_trailers(*channel_, fields); }
 
   void release(ResetCode /*code*/) override {

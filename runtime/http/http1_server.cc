@@ -43,6 +43,8 @@ class Http1Server final : public net::Resident, net::ChannelHandler, ServerStrea
     bool persistent = false;
     bool last = false;          // The client says that it will send nothing after it.
     bool body_arrived = false;  // All of it, though it may not have been read yet.
+    bool may_upgrade = false;
+    bool end_owed = false;  // The client half-closed before its tunnel began.
     bool done = false;
     bool answered = false;  // With a final head.
   };
@@ -52,6 +54,8 @@ class Http1Server final : public net::Resident, net::ChannelHandler, ServerStrea
   size_t on_bytes(std::string_view bytes) override {
     if (!active_ && !channel_->congested()) return read_head(bytes);
     if (active_ && !request_.done) return read_body(bytes);
+    // Some clients end a body with a spare line. Pausing for it would hide their leaving.
+    if (!request_.may_upgrade && bytes.starts_with("\r\n")) return 2;
     channel_->pause();  // A pipelined request waits for its turn.
     return 0;
   }
@@ -85,6 +89,7 @@ class Http1Server final : public net::Resident, net::ChannelHandler, ServerStrea
     reader_.start(envelope.chunked ? Framing::kChunked : Framing::kLength, length);
     // A tunnel to h2c would carry requests that were never routed.
     if (request_.done && !offers_http2(envelope.upgrade)) request.head.upgrade = envelope.upgrade;
+    request_.may_upgrade = !request.head.upgrade.empty();
     context_.service.on_request(*this, request.head, request_.done);
   }
 
@@ -149,9 +154,13 @@ class Http1Server final : public net::Resident, net::ChannelHandler, ServerStrea
   }
 
   void on_timeout() {
+    if (std::exchange(request_.end_owed, false)) return on_eof();
     if (active_) return channel_->unwritten() > 0 ? timer_.start(kHalfCloseGrace) : on_failure();
-    if (!scanner_.started()) return hang_up(net::Ending::kClose);
-    refuse({}, 408);
+    if (scanner_.started()) {
+      refuse({}, 408);
+    } else {
+      hang_up(channel_->delivering() ? net::Ending::kLinger : net::Ending::kClose);
+    }
   }
 
   void reset_handler(Failure failure) {
@@ -162,6 +171,7 @@ class Http1Server final : public net::Resident, net::ChannelHandler, ServerStrea
   const Peer& peer() const override { return peer_; }
   void set_handler(StreamHandler& handler) override { handler_ = &handler; }
   bool congested() const override { return channel_->congested(); }
+  net::Time last_taken() const override { return channel_->last_taken(); }
   void pause() override { channel_->pause(); }
   void resume() override { channel_->resume(); }
 
@@ -201,7 +211,8 @@ class Http1Server final : public net::Resident, net::ChannelHandler, ServerStrea
   }
 
   void start_tunnel() {
-    request_ = {.last = true, .answered = true};
+    request_ = {.last = true, .end_owed = std::exchange(half_closed_, false), .answered = true};
+    if (request_.end_owed) timer_.start(0s);
     reader_.start(Framing::kUntilClose);
     writer_.start(Framing::kUntilClose);
     channel_->resume();

@@ -41,7 +41,7 @@ class Http2ClientStream final : public Http2Stream, public ClientStream {
     list.add(head.fields);
     if (head.accepts_trailers) list.add("te", "trailers");
     if (head.length != kUnknownLength) list.add_number("content-length", head.length);
-    wants_trailers_ = head.accepts_trailers;
+    wants_trailers_ = head.accepts_trailers && head.version == Version::kHttp11;
     id_ = nghttp2_submit_request(session_.handle(), nullptr, list.data(), list.size(),
                                  start_body(end), static_cast<Http2Stream*>(this));
   }

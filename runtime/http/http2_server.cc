@@ -177,7 +177,11 @@ class Http2Server final : public Http2Session {
   }
 
   void on_timeout() {
-    if (!retired()) terminate(NGHTTP2_NO_ERROR);
+    if (retired()) return;
+    // A client that is still reading its last responses is not idle.
+    const net::Duration left = channel_->last_taken() + limits_.idle_timeout - loop().now();
+    const bool reading = !reading_head() && channel_->congested() && left > net::Duration::zero();
+    reading ? timer_.start(left) : terminate(NGHTTP2_NO_ERROR);
   }
 
   void on_closed() override {

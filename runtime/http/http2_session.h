@@ -42,6 +42,7 @@ class Http2Stream : public virtual Stream, public net::Link<Http2Stream>, public
   void send_data(std::string_view bytes, bool end) final;
   void send_trailers(FieldSpan fields) final;
   bool congested() const final { return outbox_.size() >= net::Channel::kCongestedBytes; }
+  net::Time last_taken() const final;
   void pause() final { paused_ = true; }
   void resume() final;
 
@@ -81,6 +82,7 @@ class Http2Stream : public virtual Stream, public net::Link<Http2Stream>, public
 
   net::Buffer outbox_;
   PackedFields trailers_;
+  net::Time data_sent_at_;
   size_t unacknowledged_ = 0;
   uint32_t pending_reset_ = NGHTTP2_NO_ERROR;
   bool paused_ = false;
@@ -143,6 +145,7 @@ class Http2Session : public net::Resident, protected net::ChannelHandler {
   std::unique_ptr<nghttp2_session, HandleDeleter> handle_;
   net::Task send_task_{net::Callback::to<&Http2Session::send>(this)};
   PackedFields incoming_;
+  net::Time data_sent_at_;
   Role role_;
   bool oversized_ = false;
   bool reading_head_ = false;

@@ -132,8 +132,16 @@ ssize_t Http2Stream::next_frame_size(size_t most, uint32_t& flags) {
 void Http2Stream::write_frame(net::Buffer& out, size_t size) {
   out.append(outbox_.view().substr(0, size));
   outbox_.consume(size);
+  data_sent_at_ = session_.data_sent_at_ = session_.loop().now();
   if (handler_ == nullptr) return session_.on_activity();
   if (outbox_.empty()) handler_->on_drained();
+}
+
+net::Time Http2Stream::last_taken() const {
+  const bool awaits_its_turn =
+      !outbox_.empty() && nghttp2_session_get_stream_remote_window_size(session_.handle(), id_) > 0;
+  if (!awaits_its_turn) return data_sent_at_;
+  return session_.channel_->congested() ? session_.channel_->last_taken() : session_.data_sent_at_;
 }
 
 void Http2Stream::reset(uint32_t code) {

@@ -52,6 +52,8 @@ class Stream {
   virtual void send_data(std::string_view bytes, bool end) = 0;
   virtual void send_trailers(FieldSpan fields) = 0;
   virtual bool congested() const = 0;
+  // When the peer last took some of what was sent. It may cost a system call.
+  virtual net::Time last_taken() const = 0;
 
   // Data may still come after a pause, up to a flow-control window.
   virtual void pause() = 0;

@@ -54,6 +54,11 @@ class Channel {
   virtual size_t unwritten() const { return output_.size(); }
   bool congested() const { return unwritten() >= kCongestedBytes; }
 
+  // The kernel holds megabytes, so a slow peer can read for minutes before there is room to write.
+  // These two ask it, and are for when a timer fires.
+  virtual bool delivering() const = 0;  // Some output has not reached the peer.
+  virtual Time last_taken() const = 0;  // When the peer last took some.
+
   void pause();
   void resume();
 

@@ -9,7 +9,7 @@ constexpr std::chrono::seconds kLongestLinger{10};
 class Closer final : public Resident, private ChannelHandler, public Recycled {
  public:
   Closer(Loop& loop, ChannelPtr channel, Ending ending, Duration patience)
-      : Resident(loop), channel_(std::move(channel)), ending_(ending) {
+      : Resident(loop), channel_(std::move(channel)), patience_(patience), ending_(ending) {
     channel_->set_handler(*this);
     channel_->resume();
     if (ending == Ending::kAbort) {
@@ -46,6 +46,12 @@ class Closer final : public Resident, private ChannelHandler, public Recycled {
 
   void on_failure() override { finish(); }
 
+  void on_timeout() {
+    const bool reading =
+        channel_->delivering() && loop().now() < channel_->last_taken() + patience_;
+    reading ? timer_.start(kLingerSilence) : finish();
+  }
+
   void finish() {
     if (ending_ == Ending::kAbort || channel_->unwritten() > 0) channel_->abort();
     channel_->close();
@@ -54,9 +60,10 @@ class Closer final : public Resident, private ChannelHandler, public Recycled {
   }
 
   ChannelPtr channel_;
+  Duration patience_;
   Ending ending_;
   Time linger_end_ = kNever;
-  Timer timer_{loop().timers(), Callback::to<&Closer::finish>(this)};
+  Timer timer_{loop().timers(), Callback::to<&Closer::on_timeout>(this)};
 };
 
 }  // namespace

@@ -12,8 +12,8 @@ enum class Ending : uint8_t {
   kAbort,
 };
 
-// Takes over a channel, writes what is left in it, and ends it. Gives up if that takes longer
-// than `patience`.
+// Takes over a channel, writes what is left in it, and ends it. Gives up on a peer that takes
+// nothing for as long as `patience`.
 void close_after_writing(Loop& loop, ChannelPtr channel, Ending ending, Duration patience);
 
 }  // namespace minke::net

@@ -21,6 +21,10 @@ void SocketChannel::write(std::string_view bytes, std::string_view suffix) {
   output().append(bytes, suffix);
 }
 
+bool SocketChannel::delivering() const { return unwritten() + unacknowledged_bytes(fd_.get()) > 0; }
+
+Time SocketChannel::last_taken() const { return loop_.now() - time_since_delivery(fd_.get()); }
+
 // Leaves in `parts` what was not sent.
 void SocketChannel::send_parts(std::span<std::string_view, 3> parts) {
   iovec vectors[3];
@@ -65,7 +69,7 @@ void SocketChannel::end_input(int result) {
   if (result == -EAGAIN) return;
   // A failed send takes the socket's error, and leaves what looks like a clean end.
   const bool clean = result == 0 && !write_failed_;
-  !clean && errors_are_immediate() ? report_failure() : receive_end(clean);
+  !clean&& errors_are_immediate() ? report_failure() : receive_end(clean);
 }
 
 void SocketChannel::release(bool abortive) {

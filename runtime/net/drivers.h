@@ -21,6 +21,8 @@ using ReadSpace = std::array<char, 128 << 10>;
 class SocketChannel : public Channel {
  public:
   void write(std::string_view bytes, std::string_view suffix) final;
+  bool delivering() const final;
+  Time last_taken() const final;
 
  protected:
   SocketChannel(Loop& loop, Fd fd, Origin origin, ReadSpace& read_space)

@@ -2,7 +2,9 @@
 
 #include <netdb.h>
 #include <netinet/tcp.h>
+#include <sys/ioctl.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <memory>
 
@@ -94,6 +96,21 @@ Address local_address(int socket) {
   socklen_t size = sizeof storage;
   getsockname(socket, reinterpret_cast<sockaddr*>(&storage), &size);
   return Address::from(reinterpret_cast<sockaddr*>(&storage));
+}
+
+size_t unacknowledged_bytes(int socket) {
+  int count = 0;
+  return ioctl(socket, TIOCOUTQ, &count) == 0 ? count : 0;
+}
+
+Duration time_since_delivery(int socket) {
+  tcp_info info{};
+  socklen_t size = sizeof info;
+  getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &size);
+  // A sandbox that does not fill this in must not turn timeouts off.
+  if (info.tcpi_snd_mss == 0) return std::chrono::milliseconds(UINT32_MAX);
+  // A peer that does not read still acknowledges probes, and a dead one is still sent repeats.
+  return std::chrono::milliseconds(std::max(info.tcpi_last_data_sent, info.tcpi_last_ack_recv));
 }
 
 void reset_on_close(int socket) {

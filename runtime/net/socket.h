@@ -7,6 +7,7 @@
 #include "runtime/base/host_port.h"
 #include "runtime/base/result.h"
 #include "runtime/net/address.h"
+#include "runtime/net/clock.h"
 
 namespace minke::net {
 
@@ -23,6 +24,11 @@ struct ListenGroup {
 Result<ListenGroup> listen_on(const HostPort& where, size_t count);
 
 Address local_address(int socket);
+
+// Bytes that were written, and that the peer has not acknowledged.
+size_t unacknowledged_bytes(int socket);
+// How long ago the peer last made room for data and was sent some.
+Duration time_since_delivery(int socket);
 
 // Makes closing it send a reset.
 void reset_on_close(int socket);

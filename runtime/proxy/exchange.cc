@@ -13,29 +13,38 @@ using http::ResetCode;
 
 int status_for(Cause cause) {
   switch (cause) {
-    case Cause::kClientTimeout: return 408;
-    case Cause::kResolveFailed: return 503;
+    case Cause::kClientTimeout:
+      return 408;
+    case Cause::kResolveFailed:
+      return 503;
     case Cause::kConnectTimeout:
     case Cause::kWriteTimeout:
-    case Cause::kResponseTimeout: return 504;
-    default: return 502;
+    case Cause::kResponseTimeout:
+      return 504;
+    default:
+      return 502;
   }
 }
 
 Cause cause_of(Failure failure) {
   switch (failure) {
-    case Failure::kConnect: return Cause::kConnectFailed;
-    case Failure::kRefused: return Cause::kRefusedStream;
-    case Failure::kStale: return Cause::kStaleConnection;
-    case Failure::kMalformed: return Cause::kBadResponse;
-    default: return Cause::kBackendReset;
+    case Failure::kConnect:
+      return Cause::kConnectFailed;
+    case Failure::kRefused:
+      return Cause::kRefusedStream;
+    case Failure::kStale:
+      return Cause::kStaleConnection;
+    case Failure::kMalformed:
+      return Cause::kBadResponse;
+    default:
+      return Cause::kBackendReset;
   }
 }
 
 class Exchange final : public Dispatch, public net::Recycled {
  public:
-  Exchange(net::Loop& loop, const GatewayLimits& limits, Observer& observer, const Incoming& request,
-           const RoutePtr& route, std::string_view upstream_target)
+  Exchange(net::Loop& loop, const GatewayLimits& limits, Observer& observer,
+           const Incoming& request, const RoutePtr& route, std::string_view upstream_target)
       : Dispatch(loop, route, record_.last_try, record_.tries),
         limits_(limits),
         observer_(observer),
@@ -74,7 +83,9 @@ class Exchange final : public Dispatch, public net::Recycled {
     void on_data(std::string_view bytes, bool end) override { self.on_response_data(bytes, end); }
     void on_trailers(http::FieldSpan fields) override { self.on_response_trailers(fields); }
     void on_drained() override { self.regulate(); }
-    void on_reset(Failure failure, ResetCode code) override { self.on_backend_reset(failure, code); }
+    void on_reset(Failure failure, ResetCode code) override {
+      self.on_backend_reset(failure, code);
+    }
     Exchange& self;
   };
 
@@ -107,7 +118,8 @@ class Exchange final : public Dispatch, public net::Recycled {
   // Only an HTTP/2 backend can promise that it did not act on a request.
   void limit_held_body(size_t more) {
     if (!request_.whole() || request_.body_size() + more == 0) return;
-    const bool useful = record_.last_try.version == http::Version::kHttp2 || request_.is_idempotent();
+    const bool useful =
+        record_.last_try.version == http::Version::kHttp2 || request_.is_idempotent();
     if (!useful || request_.body_size() + more > kMaxReplayBytes) request_.forget_body();
   }
 
@@ -180,7 +192,8 @@ class Exchange final : public Dispatch, public net::Recycled {
   // After every event: each side reads only while the other can take it, and the clock runs against
   // whoever is being waited for.
   void regulate() {
-    const bool backend_full = sent_ ? backend_->congested() : request_.body_size() >= kMaxReplayBytes;
+    const bool backend_full =
+        sent_ ? backend_->congested() : request_.body_size() >= kMaxReplayBytes;
     if (std::exchange(client_paused_, backend_full) != backend_full) {
       backend_full ? client_->pause() : client_->resume();
     }
@@ -189,23 +202,37 @@ class Exchange final : public Dispatch, public net::Recycled {
     if (std::exchange(backend_paused_, client_full) != client_full) {
       client_full ? backend_->pause() : backend_->resume();
     }
-    set_deadline();
+    const Wait wait = current_wait();
+    expect_within(wait.timeout, wait.otherwise);
   }
 
-  void set_deadline() {
+  struct Wait {
+    net::Duration timeout{};
+    Cause otherwise = Cause::kNone;
+  };
+
+  Wait current_wait() const {
     const Timeouts& timeouts = route().timeouts;
-    if (grpc_) return expect_within({}, Cause::kNone);
-    if (backend_paused_) return expect_within(limits_.body_timeout, Cause::kClientTimeout);
-    if (client_paused_) return expect_within(timeouts.write, Cause::kWriteTimeout);
-    if (tunnel_ || event_stream_) return expect_within({}, Cause::kNone);
-    if (answered()) return expect_within(timeouts.read, Cause::kReadTimeout);
-    if (request_done_ || awaiting_continue_) {
-      return expect_within(timeouts.response, Cause::kResponseTimeout);
-    }
-    expect_within(limits_.body_timeout, Cause::kClientTimeout);
+    if (grpc_) return {};
+    if (backend_paused_) return {limits_.body_timeout, Cause::kClientTimeout};
+    if (client_paused_) return {timeouts.write, Cause::kWriteTimeout};
+    if (tunnel_ || event_stream_) return {};
+    if (answered()) return {timeouts.read, Cause::kReadTimeout};
+    if (request_done_ || awaiting_continue_) return {timeouts.response, Cause::kResponseTimeout};
+    return {limits_.body_timeout, Cause::kClientTimeout};
+  }
+
+  // A peer that is still taking what was sent before is slow, and not silent.
+  net::Duration time_left(Cause cause) const {
+    if (!sent_) return {};
+    const net::Time taken =
+        cause == Cause::kClientTimeout ? client_->last_taken() : backend_->last_taken();
+    return taken + current_wait().timeout - loop().now();
   }
 
   void on_timeout(Cause cause) override {
+    if (const auto left = time_left(cause); left > net::Duration::zero())
+      return expect_within(left, cause);
     if (cause == Cause::kClientTimeout) return give_up(cause);
     fail_try(cause, repeatable());
   }
@@ -286,7 +313,8 @@ void describe_request(const Incoming& request, net::Time now, RequestRecord& rec
 }
 
 void start_exchange(net::Loop& loop, const GatewayLimits& limits, Observer& observer,
-                    const Incoming& request, const RoutePtr& route, std::string_view upstream_target) {
+                    const Incoming& request, const RoutePtr& route,
+                    std::string_view upstream_target) {
   net::spawn<Exchange>(loop, limits, observer, request, route, upstream_target);
 }
 

@@ -31,6 +31,8 @@ class TlsChannel final : public net::Channel, net::ChannelHandler {
   }
 
   size_t unwritten() const override { return output_.size() + socket_->unwritten(); }
+  bool delivering() const override { return !output_.empty() || socket_->delivering(); }
+  net::Time last_taken() const override { return socket_->last_taken(); }
 
  private:
   static const BIO_METHOD* bio_method() {
@@ -56,7 +58,9 @@ class TlsChannel final : public net::Channel, net::ChannelHandler {
   }
 
   static int write_bio(BIO* bio, const char* bytes, size_t size, size_t* written) {
-    static_cast<TlsChannel*>(BIO_get_data(bio))->socket_->output().append(std::string_view(bytes, size));
+    static_cast<TlsChannel*>(BIO_get_data(bio))
+        ->socket_->output()
+        .append(std::string_view(bytes, size));
     *written = size;
     return 1;
   }

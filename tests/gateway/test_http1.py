@@ -293,3 +293,11 @@ def test_curl_uploads_to_nginx_and_downloads_again(stage):
     url, data = stage.gateway(nginx).url("/file"), os.urandom(5 << 20)
     run("curl", "-sSf", "-T", "-", url, stdin=data)
     assert run("curl", "-sSf", url) == data
+
+
+def test_a_spare_line_after_a_body_does_not_hide_that_the_client_left(backend, client):
+    client.send(request(method="POST", body="x"), "\r\n")
+    upstream = backend.accept()
+    upstream.read_message()
+    client.close()
+    assert upstream.is_closed()

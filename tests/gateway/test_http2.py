@@ -237,3 +237,11 @@ def test_real_clients_and_servers_in_every_mix(stage, h2c):
         for mode in [["-m", "20"], ["--h1"]]:
             report = run("h2load", "-n", 500, "-c", 4, *mode, gateway.url("/small", door))
             assert b"500 succeeded" in report and b"500 2xx" in report
+
+
+def test_an_http2_client_that_accepts_trailers_still_gets_the_length(stage, backend):
+    client = H2Peer(stage.gateway(backend, h2c=True).connect())
+    client.request("/", ("te", "trailers"))
+    upstream = H2Peer(backend.accept(), client=False)
+    upstream.respond(upstream.read_message().stream, b"ok", ("content-length", "2"))
+    assert client.read_message()["content-length"] == "2"

@@ -14,13 +14,13 @@ SWITCH = head("HTTP/1.1 101 Switching Protocols", "Connection: Upgrade", "Upgrad
 
 
 def open_tunnel(client, backend):
-    client.send(request("/", *UPGRADE), "early ")
+    client.send(request("/", *UPGRADE), "\r\nearly ")
     upstream = backend.accept()
     seen = upstream.read_message()
     assert (seen["connection"], seen["upgrade"], upstream.unread) == ("Upgrade", "websocket", b"")
     upstream.send(SWITCH, "hello ")
     assert client.read_head()["upgrade"] == "WebSocket"
-    assert (client.read(6), upstream.read(6)) == (b"hello ", b"early ")
+    assert (client.read(6), upstream.read(8)) == (b"hello ", b"\r\nearly ")
     return upstream
 
 
@@ -34,6 +34,16 @@ def test_each_direction_ends_by_itself(stage, backend, client_first):
     assert first.is_quiet(1.2 if client_first else 0)
     second.send("reply").close()
     assert first.read_to_end() == b"reply"
+
+
+def test_a_half_close_before_the_switch_is_passed_on(backend, client):
+    client.send(request("/", *UPGRADE)).half_close()
+    upstream = backend.accept()
+    upstream.read_message()
+    upstream.send(SWITCH)
+    assert upstream.read_to_end() == b""
+    upstream.send("reply").close()
+    assert (client.read_head().status, client.read_to_end()) == (101, b"reply")
 
 
 def test_a_reset_is_passed_on(backend, client):

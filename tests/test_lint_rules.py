@@ -155,7 +155,10 @@ CORRECT = {
     "harmless keys": [ingress("a", "Prefix / web", annotations={
         "example.com/auth-url": "x", "ingress.kubernetes.io/backends": "{}", "meta.helm.sh/release-name": "x",
         "minke.example.com/priority": "-1"}, ingressClassName="minke")],
-    "F5's regexes": [annotated("nginx.org/path-regex", "true", "Prefix /v[0-9]+ web", ingressClassName="nginx")],
+    **{f"F5's regexes as {kind}": [
+        annotated("nginx.org/path-regex", "true", f"{kind} /v[0-9]+ web", ingressClassName="nginx")]
+       for kind in ("Prefix", "Regex")},
+    "a domain that is like minke": [annotated("mine.io/priority")],
     "passthrough to TLS": [passthrough("web", "db.test"), service("web", port=443, appProtocol="https")],
     "two ports of one address": [claim("a", "10.0.0.1:80"), claim("b", "10.0.0.1:81")],
 }

@@ -1,7 +1,9 @@
 #include "compiler/driver/tables.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <tuple>
 
 #include "compiler/lint/annotation/controllers.h"
 #include "compiler/routes/front_ends.h"
@@ -13,6 +15,15 @@ using lint::Controller;
 using routes::Declaration;
 
 constexpr std::string_view kNginxController = "k8s.io/ingress-nginx";
+
+// Under these classes each Ingress gets an address of its own. So those that name no host do not
+// compete for requests.
+bool stands_alone(const Declaration& declaration, std::string_view class_name) {
+  constexpr std::array<std::string_view, 4> kClasses = {"alb", "gce", "gce-internal", "tailscale"};
+  return declaration.written_class && std::ranges::find(kClasses, class_name) != kClasses.end() &&
+         std::ranges::all_of(declaration.hosts,
+                             [](const auto& host) { return host.kind == HostKind::kAny; });
+}
 
 class Divider {
  public:
@@ -30,7 +41,8 @@ class Divider {
   void add(const Declaration& declaration) {
     const std::string& claim = declaration.claim.value;
     const std::string_view name = claim.empty() ? class_of(declaration) : routes::kOwnClass;
-    const auto [entry, is_new] = tables_.try_emplace({claim, name});
+    const std::string alone = stands_alone(declaration, name) ? declaration.object->id() : "";
+    const auto [entry, is_new] = tables_.try_emplace({claim, name, alone});
     if (is_new) entry->second = table_for(name, claim);
     entry->second.declarations.push_back(&declaration);
   }
@@ -75,7 +87,8 @@ class Divider {
   const routes::Catalog& catalog_;
   Profile profile_;
   std::string_view nginx_class_ = kNginxController;  // No class has this name.
-  std::map<std::pair<std::string_view, std::string_view>, LintTable> tables_;
+  // By claim, class, and the object if it stands alone.
+  std::map<std::tuple<std::string_view, std::string_view, std::string>, LintTable> tables_;
 };
 
 }  // namespace

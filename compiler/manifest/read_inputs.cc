@@ -8,6 +8,7 @@
 #include "compiler/manifest/files/find_files.h"
 #include "compiler/manifest/files/unrendered.h"
 #include "compiler/manifest/kinds/names.h"
+#include "compiler/manifest/kinds/secret_makers.h"
 #include "compiler/manifest/manifests.h"
 #include "runtime/artifact/format.h"
 #include "runtime/base/file.h"
@@ -77,7 +78,10 @@ Result<Manifests> read_input_file(const InputFile& file, const PatchFiles& patch
                                   const ReadOptions& options) {
   const auto source = load_source(file.path);
   if (!source) return fail(source);
-  return file.named ? read_source(*source, options) : read_found(*source, patches, options);
+  Manifests read =
+      file.named ? read_source(*source, options) : read_found(*source, patches, options);
+  if (is_kustomization(file.path)) promise_generated_secrets(*source, read);
+  return read;
 }
 
 }  // namespace

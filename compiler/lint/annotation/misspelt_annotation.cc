@@ -20,7 +20,11 @@ bool is_own_key(std::string_view key) {
 // From keys such as minke.org/priorty, mikne.org/priority, minke/priority and minke.org.priority.
 std::optional<std::string_view> meant_name(std::string_view key) {
   constexpr std::array<std::string_view, 1> kMinke = {"minke"};
-  if (!closest(to_lower(key.substr(0, key.find_first_of("./"))), kMinke)) return std::nullopt;
+  const std::string domain = to_lower(key.substr(0, key.find('/')));
+  const std::string label = domain.substr(0, domain.find('.'));
+  // A name that is only close to ours, as in mine.io, is likely somebody else's.
+  const bool is_ours = label == kMinke[0] || domain == label || domain.ends_with(".org");
+  if (!is_ours || !closest(label, kMinke)) return std::nullopt;
   return closest(to_lower(key.substr(key.find_last_of("./") + 1)), kOwnNames);
 }
 

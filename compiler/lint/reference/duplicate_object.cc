@@ -1,10 +1,15 @@
+#include "compiler/lint/reference/deployment.h"
 #include "compiler/lint/rule.h"
+#include "compiler/manifest/kinds/secret_makers.h"
 
 namespace minke::lint {
 namespace {
 
 void check_duplicate_object(const Input& input, Report& report) {
+  if (input.catalog.duplicates().empty()) return;
+  const Deployment deployment(input);
   for (const auto& [kept, copy] : input.catalog.duplicates()) {
+    if (!manifest::promised_name(*copy).empty() || deployment.keeps_apart(*kept, *copy)) continue;
     const bool same = kept->content_hash == copy->content_hash;
     if (same && input.purpose != Purpose::kLint) continue;
     Problem& problem = report.add(*copy, routes::Field{"", copy->name.span, "metadata.name"},
@@ -28,6 +33,7 @@ extern const Rule kDuplicateObject{
     .summary = "one object is defined twice",
     .help =
         R"(Two objects have the same kind, namespace and name, so the one applied last replaces the other.
+`lint` accepts copies that belong to different kustomizations, such as two overlays.
 
 The commands that need one table accept identical copies. To them, copies that differ are an
 error, and with `--skip-invalid` the paths of both answer 503. If the copies are for different

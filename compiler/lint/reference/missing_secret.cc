@@ -1,36 +1,38 @@
 #include <algorithm>
-#include <set>
 
+#include "compiler/lint/reference/deployment.h"
 #include "compiler/lint/rule.h"
+#include "compiler/manifest/kinds/secret_makers.h"
 
 namespace minke::lint {
 namespace {
 
-bool asks_for_certificate(const manifest::Object& object) {
-  return std::ranges::any_of(object.annotations, [](const manifest::Entry& annotation) {
-    const std::string_view key = annotation.key.value;
-    if (key == "kubernetes.io/tls-acme") return annotation.value.value == "true";
-    return (key.starts_with("cert-manager.io/") || key.starts_with("certmanager.k8s.io/")) &&
-           key.contains("issuer");
-  });
+// Istio looks in its gateway's namespace, and Contour in the one that an annotation names.
+bool looks_elsewhere(const Gateway& gateway, const SecretUse& use) {
+  return !gateway.is_ours(*use.declaration) &&
+         (use.declaration->class_name == "istio" ||
+          use.holder().annotation("projectcontour.io/tls-cert-namespace") != nullptr);
 }
 
 void check_missing_secret(const Gateway& gateway, Report& report) {
   const auto& secrets = gateway.input.catalog.objects().secrets;
-  if (secrets.empty()) return;
-  std::set<std::pair<std::string_view, std::string_view>> promised;
-  for (const SecretUse& use : gateway.secrets()) {
-    if (asks_for_certificate(use.holder()))
-      promised.emplace(use.holder().name_space, use.name->value);
-  }
+  const auto is_promise = [](const auto& secret) {
+    return !manifest::promised_name(*secret).empty();
+  };
+  if (std::ranges::all_of(gateway.secrets(), &SecretUse::secret) ||
+      std::ranges::all_of(secrets, is_promise))
+    return;
+  const Deployment deployment(gateway.input);
   for (const SecretUse& use : gateway.secrets()) {
     const std::string& name_space = use.holder().name_space;
-    if (use.secret != nullptr || promised.contains({name_space, use.name->value})) continue;
+    const std::string& name = use.name->value;
+    if (use.secret != nullptr || looks_elsewhere(gateway, use) ||
+        deployment.may_bring("Secret", name, use.holder()))
+      continue;
     report
         .add(use.holder(), *use.name,
-             fmt::format("there is no Secret {} in the namespace {}", quote(use.name->value),
-                         name_space))
-        .notes = gateway.input.hints(secrets, name_space, use.name->value);
+             fmt::format("there is no Secret {} in the namespace {}", quote(name), name_space))
+        .notes = gateway.input.hints(secrets, name_space, name);
   }
 }
 
@@ -45,9 +47,10 @@ extern const Rule kMissingSecret{
     .help = R"(The Secret must be in the object's own namespace. Until it is, clients do not get the
 certificate.
 
-Input that holds no Secret at all is taken as partial, and gets no such finding. Nor does an
-object whose annotations ask cert-manager to make the Secret. minke does not read Certificates,
-SealedSecrets or ExternalSecrets: if one of them makes it, suppress the finding or use `--onto`.)",
+Input that holds no Secret at all is taken as partial, and gets no such finding. Nor does a Secret
+that something in the input will make: an Ingress's cert-manager annotation, a Certificate,
+SealedSecret, ExternalSecret, ClusterExternalSecret, VaultStaticSecret, VaultPKISecret or
+OnePasswordItem, or a kustomization's `secretGenerator`.)",
     .check_gateway = check_missing_secret,
 };
 

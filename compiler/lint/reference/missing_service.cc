@@ -1,5 +1,7 @@
 #include <set>
 
+#include "compiler/lint/annotation/controllers.h"
+#include "compiler/lint/reference/deployment.h"
 #include "compiler/lint/rule.h"
 #include "compiler/routes/front_ends.h"
 
@@ -18,12 +20,21 @@ bool names_alb_action(const Gateway& gateway, const routes::BackendRef& ref) {
   return ref.port.name == "use-annotation" && gateway.input.purpose == Purpose::kLint;
 }
 
+// Kubernetes demands a backend even of an Ingress that never uses one.
+bool only_redirects(const Gateway& gateway, const manifest::Object& object) {
+  return gateway.controller != Controller::kMinke &&
+         has_foreign_annotation(object, "permanent-redirect temporal-redirect");
+}
+
 void check_missing_service(const Gateway& gateway, Report& report) {
+  std::optional<Deployment> deployment;
   for (const BackendUse& use : gateway.backends()) {
     if (use.found->problem != routes::BackendProblem::kServiceMissing ||
-        names_alb_action(gateway, *use.ref))
+        names_alb_action(gateway, *use.ref) || only_redirects(gateway, use.holder()))
       continue;
-    report_missing_service(gateway.input, *use.ref, report);
+    if (!deployment) deployment.emplace(gateway.input);
+    if (!deployment->may_bring("Service", use.ref->name.value, use.holder()))
+      report_missing_service(gateway.input, *use.ref, report);
   }
 }
 
@@ -60,7 +71,8 @@ In a cluster, or a dump of one, the route answers 503. From files, `compile` fal
 Service's DNS name. A KongRoute without its Service is left out of the table.
 
 If the Service is deployed from elsewhere, check against the cluster with `--onto`. If only
-some of the manifests name their namespace, give `--default-namespace`.)",
+some of the manifests name their namespace, give `--default-namespace`. In Helm's output and
+under a kustomization, `lint` expects the tool to give the others theirs.)",
     .check_input = check_input_missing_service,
     .check_gateway = check_missing_service,
 };

@@ -6,16 +6,20 @@
 
 namespace minke::lint {
 
+bool is_classless(const manifest::Ingress& ingress) {
+  return !ingress.class_name && ingress.annotation(routes::kClassKey) == nullptr;
+}
+
 std::vector<std::string_view> classless_hosts(const Gateway& gateway) {
-  const auto is_classless = [](const routes::Declaration* declaration) {
+  const auto names_no_class = [](const routes::Declaration* declaration) {
     return !declaration->written_class && declaration->claim.value.empty();
   };
   std::vector<std::string_view> hosts;
   if (gateway.input.purpose != Purpose::kLint ||
-      std::ranges::none_of(gateway.declarations, is_classless))
+      std::ranges::none_of(gateway.declarations, names_no_class))
     return hosts;
   for (const auto& ingress : gateway.input.catalog.objects().ingresses) {
-    if (ingress->class_name || ingress->annotation(routes::kClassKey) != nullptr) continue;
+    if (!is_classless(*ingress)) continue;
     for (const manifest::IngressRule& rule : ingress->rules) {
       if (!rule.paths.empty()) hosts.push_back(rule.host.value);
     }

@@ -1,4 +1,6 @@
+#include "compiler/lint/annotation/controllers.h"
 #include "compiler/lint/routing/nginx_servers.h"
+#include "compiler/lint/routing/odd_paths.h"
 
 namespace minke::lint {
 namespace {
@@ -10,8 +12,9 @@ void check_nginx_missing_use_regex(const Gateway& gateway, Report& report) {
       // regex-in-literal-path speaks of Exact and Prefix paths.
       const routes::PathRule* rule = entry.wish.rule;
       if (rule == nullptr || entry.exact || rule->pattern.kind == MatchKind::kPrefix) continue;
-      if (entry.text.find_first_of(R"(*|\^[{)") == std::string::npos &&
-          !entry.text.contains(".+") && !entry.text.ends_with('$'))
+      // path-regex is an annotation of F5's controller, whose class is often nginx too.
+      if (!looks_like_pattern(entry.text) ||
+          has_foreign_annotation(entry.wish.ingress->object(), "path-regex"))
         continue;
       report
           .add(entry.wish.ingress->object(), rule->path,

@@ -20,6 +20,11 @@ bool is_plainly_normal(std::string_view path) {
 
 }  // namespace
 
+bool looks_like_pattern(std::string_view path) {
+  return path.find_first_of(R"(*|\^[{)") != std::string_view::npos || path.contains(".+") ||
+         path.contains("(?") || path.contains(")?") || path.ends_with('$');
+}
+
 std::string beyond_the_path(std::string_view written, const Pattern& pattern) {
   const bool regex = pattern.kind == MatchKind::kRegex;
   // In "[^?#]" or "($|\?)" they are harmless, and in a Prefix such text has a finding of its own.

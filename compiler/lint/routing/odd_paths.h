@@ -1,4 +1,4 @@
-// Why no request has a certain path. Each function gives the reason, or nothing.
+// Paths that do not mean what they seem to.
 #pragma once
 
 #include <string>
@@ -7,6 +7,11 @@
 #include "runtime/artifact/pattern.h"
 
 namespace minke::lint {
+
+// It holds characters that are at home in a regex or a glob, and not in a URL.
+bool looks_like_pattern(std::string_view path);
+
+// Each of the following gives the reason why no request has the path, or nothing.
 
 // It goes on into a query or a fragment, or ends in a space. A request could spell these with
 // escapes, but the author did not mean one to.

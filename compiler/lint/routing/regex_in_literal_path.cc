@@ -1,15 +1,11 @@
 #include <set>
 
 #include "compiler/lint/annotation/controllers.h"
+#include "compiler/lint/routing/odd_paths.h"
 #include "compiler/lint/rule.h"
 
 namespace minke::lint {
 namespace {
-
-bool looks_like_pattern(std::string_view path) {
-  return path.find_first_of(R"(*|\^[{)") != std::string_view::npos || path.contains(".+") ||
-         path.contains("(?") || path.contains(")?") || path.ends_with('$');
-}
 
 // Under ingress-nginx, one such annotation makes regexes of all the paths of its hosts. path-regex
 // is that of F5's controller, whose class is often nginx too.

@@ -8,6 +8,7 @@
 #include "compiler/manifest/kinds/catalogue.h"
 #include "compiler/manifest/kinds/metadata.h"
 #include "compiler/manifest/kinds/readers.h"
+#include "compiler/manifest/kinds/secret_makers.h"
 #include "runtime/base/hash.h"
 
 namespace minke::manifest {
@@ -113,6 +114,7 @@ void read_other(const Node& node, TypeName type, const Origin& origin, Manifests
     report_near_miss(root, type, meant->name);
   } else if (is_object) {
     check_repeated_kind(root["kind"]);
+    promise_secret(type.kind, node, origin.source, into);
   } else {
     report_stray(root, type, origin);
   }
@@ -190,7 +192,8 @@ bool is_passed_over(std::string_view key, std::span<const Node> earlier) {
     if (entry.key == "apiVersion" && type.api_version.empty()) type.api_version = entry.text;
     if (entry.key == "kind" && type.kind.empty()) type.kind = entry.text;
   }
-  return !type.api_version.empty() && !type.kind.empty() && !find_current_version(type.kind);
+  return !type.api_version.empty() && !type.kind.empty() && !find_current_version(type.kind) &&
+         !makes_secrets(type.kind);
 }
 
 }  // namespace minke::manifest

@@ -34,7 +34,7 @@ _INPUT..._
 *--onto*, *--cluster*, *--context*, *--kubeconfig*, *--no-secrets*, *--class*,
 *--all-classes*, *--namespace*, *--selector*, *--claim*, *--profile*,
 *--backend*, *--endpoints*, *--cluster-domain*, *--host-owner*,
-*--ignore-annotation*, *--config*, *--no-config*.
+*--ignore-annotation*, *--config*, *--no-config*, *--allow-cross-namespace*.
 
 # EXIT STATUS
 

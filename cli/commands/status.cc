@@ -51,6 +51,7 @@ class Status : public Command {
     input_.declare_onto(flags);
     declare_selection(flags, options_.selection);
     declare_routing(flags, options_);
+    declare_cross_namespace(flags, options_.table.allow_cross_namespace);
   }
 
   Result<int> run() override {
@@ -88,7 +89,8 @@ class Status : public Command {
 
   ManifestInput input_;
   // As sync builds its table.
-  driver::BuildOptions options_{.to_serve = true, .skip_invalid = true};
+  driver::BuildOptions options_{
+      .table = {.allow_cross_namespace = false}, .to_serve = true, .skip_invalid = true};
   std::vector<std::string> addresses_;
   std::string format_ = "text";
 };

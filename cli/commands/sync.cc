@@ -38,8 +38,7 @@ class SyncCommand : public Command {
     flags.toggle("--no-write-back", no_write_back_, "Write no status and no events");
     declare_selection(flags, options_.build.selection);
     declare_routing(flags, options_.build);
-    flags.toggle("--allow-cross-namespace", options_.build.table.allow_cross_namespace,
-                 "Let an IngressPoint use another namespace's Service");
+    declare_cross_namespace(flags, options_.build.table.allow_cross_namespace);
     code_.declare(flags);
   }
 

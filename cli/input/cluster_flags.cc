@@ -18,6 +18,11 @@ void declare_no_secrets(Flags& flags, bool& no_secrets) {
                "Do not list the cluster's Secrets, and so need no permission to");
 }
 
+void declare_cross_namespace(Flags& flags, bool& allowed) {
+  flags.toggle("--allow-cross-namespace", allowed,
+               "Let an IngressPoint use another namespace's Service");
+}
+
 void declare_publish_address(Flags& flags, std::vector<std::string>& addresses) {
   const auto add = [&addresses](const std::string& list) -> Result<> {
     for (const std::string_view piece : split(list, ',')) {

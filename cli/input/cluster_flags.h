@@ -12,6 +12,7 @@ namespace minke::cli {
 void declare_kubectl(Flags& flags, cluster::Kubectl& kubectl);
 
 void declare_no_secrets(Flags& flags, bool& no_secrets);
+void declare_cross_namespace(Flags& flags, bool& allowed);
 void declare_publish_address(Flags& flags, std::vector<std::string>& addresses);
 
 }  // namespace minke::cli

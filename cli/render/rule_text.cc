@@ -9,7 +9,9 @@ namespace {
 
 std::string_view reporting_commands(const lint::Rule& rule) {
   if (rule.reach == lint::Reach::kLintOnly) return "lint";
-  return rule.reach == lint::Reach::kServing ? "lint, compile, sync" : "all";
+  if (rule.reach == lint::Reach::kEveryCommand) return "all";
+  const bool has_check = rule.check_input != nullptr || rule.check_gateway != nullptr;
+  return has_check ? "lint, compile, sync" : "status, sync";
 }
 
 }  // namespace

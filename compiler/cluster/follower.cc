@@ -14,6 +14,9 @@ constexpr Duration kDiscoveryInterval = 10s;
 constexpr Duration kDoubtUndefinedFor = 10s;
 // A watch that ends sooner, even without an error, is not restarted at once.
 constexpr Duration kHealthyWatch = 10s;
+// After so many in a row, resuming may never work, or the server may come back from a backup with
+// versions that mean something else.
+constexpr int kMostFailedWatches = 3;
 
 }  // namespace
 
@@ -40,7 +43,6 @@ void Follower::run(const std::stop_token& stop) {
     const Clock::time_point start = Clock::now();
     const Answer<> outcome = watching ? watch_once(stop) : list_again(stop);
     if (stop.stop_requested()) return;
-    if (watching) may_watch_ = outcome || outcome.error().cause != ApiError::Cause::kForbidden;
     if (!outcome || may_watch_) report(outcome);
     if (watching && Clock::now() - start >= kHealthyWatch) backoff_.reset();
     if (!outcome || (watching && Clock::now() - start < kHealthyWatch))
@@ -50,9 +52,9 @@ void Follower::run(const std::stop_token& stop) {
 
 Answer<> Follower::list_again(const std::stop_token& stop) {
   auto listed = list(kubectl_, listing_, stop);
-  if (!listed) return std::unexpected(listed.error());
-  if (!listed->installed) return wait_for_definition(stop);
+  if (listed && !listed->installed) return wait_for_definition(stop);
   undefined_since_.reset();
+  if (!listed) return std::unexpected(listed.error());
   mirror_.replace(listing_, std::move(listed->objects));
   version_ = std::move(listed->version);
   return {};
@@ -74,12 +76,18 @@ Answer<> Follower::wait_for_definition(const std::stop_token& stop) {
 Answer<> Follower::watch_once(const std::stop_token& stop) {
   Answer<> ended = watch(kubectl_, listing_, *version_, stop, [&](WatchEvent event) {
     if (event.object) mirror_.update(std::move(*event.object));
-    if (!event.version.empty() && event.version != version_) backoff_.reset();
-    if (!event.version.empty()) version_ = std::move(event.version);
+    if (!event.version.empty() && event.version != version_) {
+      version_ = std::move(event.version);
+      backoff_.reset();
+      failed_watches_ = 0;
+    }
     report({});
   });
-  // While only `watch` is forbidden, lists still keep the table roughly current.
-  if (!ended && ended.error().cause != ApiError::Cause::kOther) version_.reset();
+  failed_watches_ = ended ? 0 : std::min(failed_watches_ + 1, kMostFailedWatches);
+  may_watch_ = ended || (ended.error().cause != ApiError::Cause::kForbidden &&
+                         failed_watches_ < kMostFailedWatches);
+  // While only watches fail, lists still keep the table roughly current.
+  if (!may_watch_ || (!ended && ended.error().cause != ApiError::Cause::kOther)) version_.reset();
   return ended;
 }
 

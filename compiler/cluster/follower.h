@@ -47,7 +47,8 @@ class Follower {
   std::optional<Clock::time_point> undefined_since_;
   Backoff backoff_{Duration(250), Duration(8000)};
   std::string last_failure_;
-  bool may_watch_ = true;  // While it is false, a list that works is no good news.
+  int failed_watches_ = 0;  // In a row, and with no event.
+  bool may_watch_ = true;   // While it is false, a list that works is no good news.
   std::jthread thread_;
 };
 

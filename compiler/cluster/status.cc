@@ -8,6 +8,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "compiler/lint/suppression.h"
 #include "compiler/routes/front_ends.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/json.h"
@@ -199,21 +200,26 @@ class StatusReporter {
                          [&](const Finding& finding) { return finding.object == id; });
   }
 
-  // An object that is not served always has a finding of its own, even if the fault is another's.
+  // An object that is not served has a finding of its own, even if the fault is another's.
   void add(ObjectStatus status) {
-    const manifest::Object& object = *status.object;
-    if (!status.problem.empty() && !explained_.contains(object.id())) {
-      report_.findings.push_back(
-          {.rule = "not-served",
-           .group = Group::kReference,
-           .severity = Severity::kWarning,
-           .message = fmt::format("{} is not served: {}", object.id(), status.problem),
-           .source = object.source,
-           .span = object.name.span,
-           .object = object.id(),
-           .helm_template = object.helm_template});
-    }
+    if (!status.problem.empty() && !explained_.contains(status.object->id()))
+      warn_not_served(*status.object, status.problem);
     report_.objects.push_back(std::move(status));
+  }
+
+  void warn_not_served(const manifest::Object& object, const std::string& problem) {
+    Finding finding{.rule = "not-served",
+                    .group = Group::kReference,
+                    .severity = Severity::kWarning,
+                    .message = fmt::format("{} is not served: {}", object.id(), problem),
+                    .source = object.source,
+                    .span = object.name.span,
+                    .object = object.id(),
+                    .helm_template = object.helm_template};
+    if (options_.severities.of(finding.rule, finding.group, finding.severity) &&
+        !suppressions_.covers(finding, &object)) {
+      report_.findings.push_back(std::move(finding));
+    }
   }
 
   const driver::Build& build_;
@@ -222,6 +228,7 @@ class StatusReporter {
   const std::map<uint32_t, uint64_t> hashes_;
   const std::vector<bool> in_table_;           // By origin.
   std::unordered_set<std::string> explained_;  // The objects that have a finding.
+  lint::Suppressions suppressions_;
   StatusReport report_;
 };
 

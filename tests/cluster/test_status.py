@@ -43,6 +43,24 @@ def test_a_missing_reference_is_a_warning_and_no_error(minke):
     assert done.stdout.splitlines()[2].split()[:2] == ["KongRoute/default/lost", "Unregistered"]
 
 
+def test_not_served_is_a_rule_like_any_other(minke):
+    def warnings(annotations=None):
+        minke.write("in.yaml", kong_service("backend", annotations=annotations), service("other"))
+        return minke("status", "in.yaml").stderr
+
+    assert "commands: status, sync" in minke("lint", "--explain", "not-served").stdout
+    assert "warning[not-served]" in warnings()
+    assert warnings({"minke.org/ignore": "not-served"}) == ""
+    (minke.folder / ".minke.yaml").write_text("rules: {not-served: 'off'}\n")
+    assert warnings() == ""
+
+
+def test_another_namespace_is_judged_as_sync_does(minke):
+    minke.write("in.yaml", point("shop/p", backend={"name": "web", "namespace": "lib", "port": 80}), service("lib/web"))
+    assert "warning[cross-namespace-reference]" in minke("status", "in.yaml").stderr
+    assert "cross-namespace-reference" not in minke("status", "in.yaml", "--allow-cross-namespace").stderr
+
+
 def test_files_with_no_service_are_taken_as_partial(minke):
     assert statuses(minke, kong_service("backend"))["KongService/default/backend"]["served"]
 

@@ -57,6 +57,26 @@ def test_lists_stand_in_for_a_forbidden_watch(fake, start_sync):
     assert sync.log.count('without the permission "watch" on ingresses') == 1
 
 
+@pytest.mark.parametrize("answer", [
+    {"out": GONE.replace("410", "500")}, {"err": "Error from server (BadRequest): no streams here\n", "exit": 1}])
+def test_lists_stand_in_for_a_watch_that_always_fails(fake, start_sync, answer):
+    fake.fault = lambda call: answer if (call.verb, call.plural) == ("watch", "ingresses") else None
+    sync = start_sync()
+    sync.until(lambda: fake.called("watch", "ingresses"))
+    catch_up(fake, sync)
+    sync.until(lambda: len(fake.called("watch", "ingresses")) >= 5)
+    assert sync.log.count("cannot watch ingresses") == 1
+
+
+def test_a_server_that_comes_back_from_a_backup_is_listed_again(fake, sync):
+    fake.fault = lambda call: REFUSED if call.plural == "ingresses" else None
+    fake.end_watches("ingresses", **REFUSED)
+    sync.until_logged("cannot list ingresses")
+    fake.delete("Ingress", "web", silently=True)
+    fake.fault = lambda call: None
+    sync.until_routed("example.com", 502)
+
+
 def test_a_closed_watch_resumes_from_its_bookmark(fake, sync):
     fake.version += 100
     bookmark = {"type": "BOOKMARK", "object": {"metadata": {"resourceVersion": str(fake.version)}}}

@@ -1,5 +1,7 @@
 #include "cli/input/table_input.h"
 
+#include <set>
+
 #include "cli/core/terminal.h"
 #include "cli/input/table_flags.h"
 #include "cli/render/finding_text.h"
@@ -7,6 +9,25 @@
 #include "runtime/artifact/decode.h"
 
 namespace minke::cli {
+namespace {
+
+// diff builds twice, often from the same objects. Like standard error, the memory is the process's.
+void print_news(const driver::Build& build) {
+  static std::set<std::string> printed;
+  std::vector<Finding> findings;
+  for (const Finding& finding : build.findings) {
+    const std::string key = fmt::format(
+        "{}:{}:{} {} {} {}", finding.source ? finding.source->name() : "", finding.span.line,
+        finding.span.column, finding.object, finding.rule, finding.message);
+    if (printed.insert(key).second) findings.push_back(finding);
+  }
+  print_error(findings_text(findings, Painter::for_errors()));
+  for (const std::string& note : build.notes) {
+    if (printed.insert(note).second) report_note(note);
+  }
+}
+
+}  // namespace
 
 void TableInput::declare(Flags& flags) {
   manifests.declare(flags);
@@ -25,8 +46,7 @@ void TableInput::declare(Flags& flags) {
 Result<std::optional<driver::Build>> TableInput::build(manifest::Manifests from) const {
   auto built = driver::build(std::move(from), options);
   if (!built) return fail(built);
-  print_error(findings_text(built->findings, Painter::for_errors()));
-  for (const std::string& note : built->notes) report_note(note);
+  print_news(*built);
   if (built->refused) return std::nullopt;
   if (built->selected.empty() && !manifests.allow_empty) {
     return fail("{}; if that is meant, add --allow-empty",

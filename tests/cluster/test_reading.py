@@ -107,6 +107,13 @@ def test_files_are_laid_onto_the_cluster(minke, fake):
     assert minke.json("explain", "example.com/", "--cluster", env=fake.env)["status"] == 503
 
 
+def test_what_is_wrong_in_the_cluster_is_said_once(minke, fake):
+    fake.apply(kong_route("lost", "nothing"), ingress("foreign", "Prefix / web", ingressClassName="other"))
+    minke.write("in.yaml", ingress("web", "Prefix / new"))
+    errors = minke("diff", "--onto", "cluster", "in.yaml", env=fake.env, status=1).stderr
+    assert errors.count("warning[missing-kong-service]") == errors.count("left out by class") == 1
+
+
 @pytest.mark.parametrize("args, expected", [
     (["status", "--cluster", "in.yaml"], "use --onto cluster"),
     (["status", "--context", "prod", "in.yaml"], "--context needs --cluster"),

@@ -35,9 +35,12 @@ else()
 endif()
 if(MINKE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
-elseif(MINKE_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+endif()
+if(MINKE_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # This check reads a type's hash before each function called, and an artifact's code has none.
   add_compile_options(-fno-sanitize=function)
+  # Clang mangles one of libfmt's templates differently from g++, which built the library.
+  add_compile_definitions(FMT_HEADER_ONLY)
 endif()
 
 # Designated initialisers leave fields at their defaults on purpose.

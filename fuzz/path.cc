@@ -67,8 +67,8 @@ void check_stripping(const RequestPath& path) {
   }
 }
 
-void check_nginx(std::string_view target, const RequestPath& path) {
-  const auto theirs = nginx_path(target);
+void check_nginx(std::string_view target, const RequestPath& path,
+                 const Result<std::string>& theirs) {
   if (!theirs || path.normal().contains('%') || to_lower(target).contains("%2f")) return;
   require(*theirs == path.normal(), "the profiles agree where no %2F or %25 is written", *theirs);
 }
@@ -81,16 +81,14 @@ void check_input(std::string_view input) {
   const auto expected = plain_normal_form(input);
   require((path.assign(input) == PathFault::kNone) == expected.has_value(),
           "the rules refuse the same targets");
-  if (!expected) {
-    static_cast<void>(nginx_path(input));
-    return;
-  }
+  const Result<std::string> under_nginx = nginx_path(input);
+  if (!expected) return;
   require(path.normal() == *expected, "the rules give the same normal form", path.normal());
   require(std::string_view(path.normal().data()) == *expected, "a NUL ends the normal form");
   check_respelling(std::string(path.spelt()), *expected);
   check_respelling(encode_path(*expected), *expected);
   check_stripping(path);
-  check_nginx(input, path);
+  check_nginx(input, path, under_nginx);
 }
 
 }  // namespace minke::fuzz

@@ -22,7 +22,7 @@ std::vector<std::string> addresses_of_service(const Stored& service) {
   const Json spec = member(Json::parse(service.source->text()), "spec");
   std::vector<std::string> addresses;
   const auto add = [&](const Json& address) {
-    if (address.is_string() && address != "None" && address != "")
+    if (address.is_string() && address != "None" && !address.get<std::string>().empty())
       addresses.push_back(address.get<std::string>());
   };
   for (const Json& entry :

@@ -24,6 +24,12 @@ struct Unrendered {
   std::string folder;  // For `helm template` or `kustomize build`. Empty if there is no chart.
 };
 
+// A Secret that something in the input will make.
+struct PromisedSecret {
+  std::string name_space;  // Empty if its maker names none.
+  std::string name;
+};
+
 // All that was read, in the order of reading. An object that is defined twice is here twice.
 struct Manifests {
   Objects<Ingress> ingresses;
@@ -37,6 +43,7 @@ struct Manifests {
   Objects<IngressPoint> points;
   Objects<Claim> claims;
 
+  std::vector<PromisedSecret> promised_secrets;
   std::vector<Unrendered> unrendered;
   std::vector<Finding> findings;  // Groups syntax and schema.
   size_t object_count = 0;        // Kubernetes objects of any kind, ours or not.

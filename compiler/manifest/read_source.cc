@@ -143,6 +143,7 @@ void append(Manifests& to, Manifests more) {
   };
   for_each_kind(move_over);
   move_over(&Manifests::findings);
+  move_over(&Manifests::promised_secrets);
   move_over(&Manifests::unrendered);
   to.object_count += more.object_count;
   to.from_cluster |= more.from_cluster;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "compiler/manifest/kinds/secret_makers.h"
-
 namespace minke::lint {
 namespace {
 
@@ -55,10 +53,8 @@ bool Deployment::may_bring(std::string_view kind, std::string_view name,
 }
 
 void Deployment::find_promised_secrets(const manifest::Manifests& objects) {
-  for (const auto& secret : objects.secrets) {
-    if (const std::string_view name = manifest::promised_name(*secret); !name.empty())
-      promised_secrets_.emplace(secret->name_space, name);
-  }
+  for (const auto& [name_space, name] : objects.promised_secrets)
+    promised_secrets_.emplace(name_space, name);
   for (const auto& ingress : objects.ingresses) {
     if (!asks_for_certificate(*ingress)) continue;
     for (const manifest::IngressTls& tls : ingress->tls)

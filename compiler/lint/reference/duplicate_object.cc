@@ -1,6 +1,5 @@
 #include "compiler/lint/reference/deployment.h"
 #include "compiler/lint/rule.h"
-#include "compiler/manifest/kinds/secret_makers.h"
 
 namespace minke::lint {
 namespace {
@@ -9,7 +8,7 @@ void check_duplicate_object(const Input& input, Report& report) {
   if (input.catalog.duplicates().empty()) return;
   const Deployment deployment(input);
   for (const auto& [kept, copy] : input.catalog.duplicates()) {
-    if (!manifest::promised_name(*copy).empty() || deployment.keeps_apart(*kept, *copy)) continue;
+    if (deployment.keeps_apart(*kept, *copy)) continue;
     const bool same = kept->content_hash == copy->content_hash;
     if (same && input.purpose != Purpose::kLint) continue;
     Problem& problem = report.add(*copy, routes::Field{"", copy->name.span, "metadata.name"},

@@ -2,7 +2,6 @@
 
 #include "compiler/lint/reference/deployment.h"
 #include "compiler/lint/rule.h"
-#include "compiler/manifest/kinds/secret_makers.h"
 
 namespace minke::lint {
 namespace {
@@ -16,12 +15,7 @@ bool looks_elsewhere(const Gateway& gateway, const SecretUse& use) {
 
 void check_missing_secret(const Gateway& gateway, Report& report) {
   const auto& secrets = gateway.input.catalog.objects().secrets;
-  const auto is_promise = [](const auto& secret) {
-    return !manifest::promised_name(*secret).empty();
-  };
-  if (std::ranges::all_of(gateway.secrets(), &SecretUse::secret) ||
-      std::ranges::all_of(secrets, is_promise))
-    return;
+  if (std::ranges::all_of(gateway.secrets(), &SecretUse::secret) || secrets.empty()) return;
   const Deployment deployment(gateway.input);
   for (const SecretUse& use : gateway.secrets()) {
     const std::string& name_space = use.holder().name_space;

@@ -114,7 +114,7 @@ void read_other(const Node& node, TypeName type, const Origin& origin, Manifests
     report_near_miss(root, type, meant->name);
   } else if (is_object) {
     check_repeated_kind(root["kind"]);
-    promise_secret(type.kind, node, origin.source, into);
+    promise_secret(type.kind, node, into);
   } else {
     report_stray(root, type, origin);
   }

@@ -8,8 +8,6 @@
 namespace minke::manifest {
 namespace {
 
-constexpr std::string_view kPromised = "promised/";
-
 struct SecretMaker {
   std::string_view kind;
   std::string_view name_fields;  // The first of these that is set names the Secret.
@@ -36,29 +34,18 @@ std::string string_under(const Node& object, std::string_view field) {
   return node->is(NodeType::kString) ? std::string(node->text) : "";
 }
 
-void add_promise(std::string_view name_space, std::string_view name,
-                 const std::shared_ptr<const Source>& source, Manifests& into) {
-  const auto promise = std::make_shared<Secret>();
-  promise->kind = "Secret";
-  promise->name_space = name_space;
-  promise->name.value = std::string(kPromised).append(name);
-  promise->source = source;
-  into.secrets.push_back(promise);
-}
-
 }  // namespace
 
 bool makes_secrets(std::string_view kind) {
   return std::ranges::find(kSecretMakers, kind, &SecretMaker::kind) != kSecretMakers.end();
 }
 
-void promise_secret(std::string_view kind, const Node& object,
-                    const std::shared_ptr<const Source>& source, Manifests& into) {
+void promise_secret(std::string_view kind, const Node& object, Manifests& into) {
   const auto* const maker = std::ranges::find(kSecretMakers, kind, &SecretMaker::kind);
   if (maker == kSecretMakers.end()) return;
   for (const std::string_view field : split(maker->name_fields, ' ')) {
     if (const std::string name = string_under(object, field); !name.empty())
-      return add_promise(string_under(object, "metadata.namespace"), name, source, into);
+      return into.promised_secrets.push_back({string_under(object, "metadata.namespace"), name});
   }
 }
 
@@ -70,14 +57,8 @@ void promise_generated_secrets(const std::shared_ptr<const Source>& kustomizatio
   if (list == nullptr) return;
   for (const Node& generator : list->children) {
     if (const std::string_view name = generator.string_at("name"); !name.empty())
-      add_promise("", name, kustomization, into);
+      into.promised_secrets.push_back({"", std::string(name)});
   }
-}
-
-std::string_view promised_name(const Object& object) {
-  const std::string_view name = object.name.value;
-  return object.kind == "Secret" && name.starts_with(kPromised) ? name.substr(kPromised.size())
-                                                                : "";
 }
 
 }  // namespace minke::manifest

@@ -89,7 +89,8 @@ def test_the_github_action_annotates_and_its_recipe_passes_actionlint(minke):
 def test_the_pre_commit_hook_finds_a_mistake(minke):
     hook = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]
     assert re.search(hook["files"], minke.write("k8s/web.yaml", MISTAKE))
-    assert "invalid-regex" in run(*shlex.split(hook["entry"]), *hook["args"], cwd=minke.folder, env=WITH_MINKE, status=1)
+    command = [*shlex.split(hook["entry"]), *hook["args"]]
+    assert "invalid-regex" in run(*command, cwd=minke.folder, env=WITH_MINKE, status=1)
 
 
 def test_the_gitlab_recipe_writes_its_reports(minke):

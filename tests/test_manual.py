@@ -122,13 +122,14 @@ def test_commands_in_the_docs_run(minke, page):
     minke.write("routes.test.yaml", minke("test", "--generate", "k8s").stdout)
     for line in commands_in(page.read_text()):
         if not NEEDS_MORE.search(line):
-            done = subprocess.run(["bash", "-c", line], cwd=minke.folder, env=WITH_MINKE, capture_output=True, text=True)
+            done = subprocess.run(["bash", "-c", line], cwd=minke.folder, env=WITH_MINKE, capture_output=True,
+                                  text=True)
             assert done.returncode in (0, 1), f"{line}\n{done.stderr}"
 
 
 def test_the_readme_shows_real_output():
-    sessions = re.findall(r"^```console\n\$ (.*?)\n(.*?)^```", (ROOT / "README.md").read_text(), re.MULTILINE | re.DOTALL)
-    assert sessions
-    for line, shown in sessions:
+    examples = re.findall(r"(?ms)^```console\n\$ (.*?)\n(.*?)^```", (ROOT / "README.md").read_text())
+    assert examples
+    for line, shown in examples:
         assert subprocess.run(line.split(), cwd=ROOT, env=WITH_MINKE, capture_output=True, text=True).stdout.strip() \
             == shown.strip()

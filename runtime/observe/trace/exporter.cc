@@ -8,17 +8,18 @@
 #include "runtime/observe/trace/encodings.h"
 
 namespace minke::observe {
-namespace {
-
-constexpr int kMostAttempts = 4;
-constexpr std::chrono::milliseconds kFirstBackoff{250};
-constexpr std::chrono::seconds kLongestRetryAfter{60};
 
 struct Codec {
   std::string_view content_type;
   std::string (*encode)(const Resource&, std::span<const Span>);
   uint64_t (*rejected_in)(std::string_view answer);
 };
+
+namespace {
+
+constexpr int kMostAttempts = 4;
+constexpr std::chrono::milliseconds kFirstBackoff{250};
+constexpr std::chrono::seconds kLongestRetryAfter{60};
 
 Codec codec_for(Encoding encoding) {
   if (encoding == Encoding::kOtlpProtobuf)

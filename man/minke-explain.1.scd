@@ -28,6 +28,9 @@ _INPUT..._
 *--format* _text|json_
 	The form of the answer (default: text).
 
+*--gateway* _URL_
+	Ask the running gateway whose admin listener this is.
+
 *-h*, *--help*
 	Show this help.
 
@@ -49,6 +52,7 @@ error. 2 for wrong usage, or an input that is unreadable or empty.
 ```
 minke explain https://shop.example.com/api/orders k8s/
 minke explain -X POST http://shop.example.com/cart routes.minke --format json
+minke explain https://shop.example.com/cart --gateway http://localhost:9901
 kubectl get ingress,svc -A -o yaml | minke explain shop.example.com/login
 ```
 

@@ -93,6 +93,31 @@ _FILE_
 *--allow-local-backends*
 	Take loopback and link-local addresses from objects and from DNS.
 
+## Observability
+
+*--access-log* _FILE_
+	Write a line of JSON for each request; - is standard output.
+
+*--trace-otlp* _URL_
+	Send spans to this OTLP/HTTP collector.
+
+*--trace-zipkin* _URL_
+	Send spans to this collector, in Zipkin's format.
+
+*--trace-sample* _RATIO_
+	The share of new traces to record (default: 1).
+
+*--trace-propagators* _LIST_
+	Read and write only these trace headers: tracecontext, b3, b3multi,
+	jaeger.
+
+*--metrics-retention* _TIME_
+	How long a series outlives its object (default: 300s).
+
+*--admin-host* _NAME_
+	A further name by which an admin listener on loopback is reached
+	(repeatable).
+
 ## Limits
 
 *--max-head-bytes* _N_

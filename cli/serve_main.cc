@@ -2,5 +2,6 @@
 #include "cli/core/run.h"
 
 int main(int argc, char** argv) {
-  return minke::cli::run_command(minke::cli::commands().front(), "minke-serve", {argv + 1, argv + argc});
+  return minke::cli::run_command(minke::cli::commands().front(), "minke-serve",
+                                 {argv + 1, argv + argc});
 }

@@ -14,11 +14,11 @@ namespace {
 constexpr size_t kRequests = 50'000;
 
 constexpr std::array kWords = {
-    "accounts", "alerts",   "assets",  "auth",     "billing",  "builds",   "cart",    "catalog",
-    "comments", "coupons",  "devices", "events",   "exports",  "files",    "groups",  "hooks",
-    "images",   "invoices", "issues",  "jobs",     "keys",     "labels",   "members", "metrics",
+    "accounts", "alerts",   "assets",   "auth",     "billing",  "builds",  "cart",    "catalog",
+    "comments", "coupons",  "devices",  "events",   "exports",  "files",   "groups",  "hooks",
+    "images",   "invoices", "issues",   "jobs",     "keys",     "labels",  "members", "metrics",
     "notes",    "orders",   "payments", "projects", "releases", "reports", "reviews", "search",
-    "sessions", "settings", "shipping", "stock",   "tags",     "teams",    "tokens",  "users"};
+    "sessions", "settings", "shipping", "stock",    "tags",     "teams",   "tokens",  "users"};
 
 // A pattern, and a path that matches it once each # is a number and each @ a name.
 struct Shape {
@@ -56,11 +56,14 @@ class Generator {
     const std::string start = service(), end = word();
     switch (below(3)) {
       case 0:
-        return {{MatchKind::kRegex, fmt::format("/{}/v[0-9]+/{}/[0-9]+$", start, end)}, fmt::format("/{}/v2/{}/#", start, end)};
+        return {{MatchKind::kRegex, fmt::format("/{}/v[0-9]+/{}/[0-9]+$", start, end)},
+                fmt::format("/{}/v2/{}/#", start, end)};
       case 1:
-        return {{MatchKind::kRegex, fmt::format("/{}/[a-z0-9-]+/{}(/|$)", start, end)}, fmt::format("/{}/@/{}/#", start, end)};
+        return {{MatchKind::kRegex, fmt::format("/{}/[a-z0-9-]+/{}(/|$)", start, end)},
+                fmt::format("/{}/@/{}/#", start, end)};
       default:
-        return {{MatchKind::kRegex, fmt::format("/{}/{}/.*\\.(png|jpg)$", start, end)}, fmt::format("/{}/{}/@/#.png", start, end)};
+        return {{MatchKind::kRegex, fmt::format("/{}/{}/.*\\.(png|jpg)$", start, end)},
+                fmt::format("/{}/{}/@/#.png", start, end)};
     }
   }
 

@@ -62,7 +62,8 @@ class Pairs {
     const int on = 1;
     ::setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
     const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
-    must(attach(socket, reinterpret_cast<const sockaddr*>(&address), sizeof address), "bind or connect");
+    must(attach(socket, reinterpret_cast<const sockaddr*>(&address), sizeof address),
+         "bind or connect");
     return socket;
   }
 
@@ -85,7 +86,8 @@ class Pairs {
     for (const epoll_event& event : std::span(events).first(std::max(count, 0))) {
       const int socket = event.data.fd;
       if (socket == pairs.listener()) {
-        for (const int side : pairs.join(must(::accept(socket, nullptr, nullptr), "accept"))) watch(side);
+        for (const int side : pairs.join(must(::accept(socket, nullptr, nullptr), "accept")))
+          watch(side);
       } else if (const ssize_t size = ::recv(socket, bytes.data(), kChunk, 0); size > 0) {
         ::send(pairs.other(socket), bytes.data(), size, MSG_NOSIGNAL);
       } else {
@@ -99,9 +101,12 @@ class Pairs {
 class UringRelay {
  public:
   explicit UringRelay(Pairs& pairs) : pairs_(pairs) {
-    must(io_uring_queue_init(4 * kBatch, &ring_, IORING_SETUP_SINGLE_ISSUER | IORING_SETUP_DEFER_TASKRUN), "io_uring");
+    must(io_uring_queue_init(4 * kBatch, &ring_,
+                             IORING_SETUP_SINGLE_ISSUER | IORING_SETUP_DEFER_TASKRUN),
+         "io_uring");
     io_uring_buf_ring_init(free_);
-    io_uring_buf_reg buffers{.ring_addr = reinterpret_cast<uintptr_t>(free_), .ring_entries = kBatch};
+    io_uring_buf_reg buffers{.ring_addr = reinterpret_cast<uintptr_t>(free_),
+                             .ring_entries = kBatch};
     must(io_uring_register_buf_ring(&ring_, &buffers, 0), "registering buffers");
     for (unsigned id = 0; id < kBatch; ++id) used_.push_back(id);
     give_back();
@@ -158,7 +163,8 @@ class UringRelay {
     if (event.res > 0) {
       used_.push_back(event.flags >> IORING_CQE_BUFFER_SHIFT);
       io_uring_sqe* request = entry(kSend);
-      io_uring_prep_send(request, pairs_.other(socket), &bytes_[used_.back() * kChunk], event.res, MSG_NOSIGNAL);
+      io_uring_prep_send(request, pairs_.other(socket), &bytes_[used_.back() * kChunk], event.res,
+                         MSG_NOSIGNAL);
       request->flags |= IOSQE_CQE_SKIP_SUCCESS;
     }
     if ((event.flags & IORING_CQE_F_MORE) == 0) receive(socket);
@@ -178,7 +184,8 @@ class UringRelay {
 int main(int argc, char** argv) {
   using minke::parse_integer;
   minke::bench::must(argc == 4 ? 0 : -1, "reading the arguments");
-  minke::bench::Pairs pairs(parse_integer<uint16_t>(argv[2]).value_or(0), parse_integer<uint16_t>(argv[3]).value_or(0));
+  minke::bench::Pairs pairs(parse_integer<uint16_t>(argv[2]).value_or(0),
+                            parse_integer<uint16_t>(argv[3]).value_or(0));
   if (std::string_view(argv[1]) == "epoll") minke::bench::relay_with_epoll(pairs);
   minke::bench::UringRelay(pairs).run();
 }

@@ -33,7 +33,8 @@ std::string bash_script() {
     for (const Flag& flag : options_of(info)) {
       flags.emplace_back(flag.long_name());
       if (flag.choices.empty()) continue;
-      value_cases += fmt::format("    '{} {}') words='{}' ;;\n", info.name, flag.long_name(), join(flag.choices, " "));
+      value_cases += fmt::format("    '{} {}') words='{}' ;;\n", info.name, flag.long_name(),
+                                 join(flag.choices, " "));
     }
     flag_cases += fmt::format("    '{} -'*) words='{}' ;;\n", info.name, join(flags, " "));
   }
@@ -47,15 +48,17 @@ std::string bash_script() {
   COMPREPLY=($(compgen -W "$words" -- "$word"))
 }}
 complete -o default -F _minke minke
-)", trim(names), flag_cases, value_cases);
+)",
+                     trim(names), flag_cases, value_cases);
 }
 
 std::string zsh_specification(const Flag& flag) {
   const std::string values = flag.choices.empty() ? "_files" : "(" + join(flag.choices, " ") + ")";
   std::string specifications;
   for (const std::string_view name : split(flag.names, ',')) {
-    const std::string specification = fmt::format("{}{}[{}]{}", flag.repeatable ? "*" : "", name, backslashed(flag.help, "[]:"),
-                                                  flag.value_name.empty() ? "" : ":value:" + values);
+    const std::string specification =
+        fmt::format("{}{}[{}]{}", flag.repeatable ? "*" : "", name, backslashed(flag.help, "[]:"),
+                    flag.value_name.empty() ? "" : ":value:" + values);
     specifications += fmt::format("      \"{}\" \\\n", backslashed(specification, "\"$`"));
   }
   return specifications;
@@ -81,19 +84,24 @@ shift words
 ((CURRENT--))
 case $words[1] in
 {}esac
-)", names, cases);
+)",
+                     names, cases);
 }
 
 std::string fish_script() {
   std::string script;
   for (const CommandInfo& info : commands()) {
-    script += fmt::format("complete -c minke -f -n __fish_use_subcommand -a {} -d '{}'\n", info.name, backslashed(info.summary, "'"));
+    script += fmt::format("complete -c minke -f -n __fish_use_subcommand -a {} -d '{}'\n",
+                          info.name, backslashed(info.summary, "'"));
     for (const Flag& flag : options_of(info)) {
       script += fmt::format("complete -c minke -n '__fish_seen_subcommand_from {}'", info.name);
       for (const std::string_view name : split(flag.names, ',')) {
-        script += name.starts_with("--") ? fmt::format(" -l {}", name.substr(2)) : fmt::format(" -s {}", name.substr(1));
+        script += name.starts_with("--") ? fmt::format(" -l {}", name.substr(2))
+                                         : fmt::format(" -s {}", name.substr(1));
       }
-      script += !flag.choices.empty() ? fmt::format(" -x -a '{}'", join(flag.choices, " ")) : flag.value_name.empty() ? "" : " -r";
+      script += !flag.choices.empty()     ? fmt::format(" -x -a '{}'", join(flag.choices, " "))
+                : flag.value_name.empty() ? ""
+                                          : " -r";
       script += fmt::format(" -d '{}'\n", backslashed(flag.help, "'"));
     }
   }

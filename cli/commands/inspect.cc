@@ -10,7 +10,8 @@ namespace minke::cli {
 namespace {
 
 size_t count_hosts(const Artifact& artifact) {
-  return std::ranges::count_if(artifact.sets, [](const format::Set& set) { return set.kind != HostKind::kAny; });
+  return std::ranges::count_if(artifact.sets,
+                               [](const format::Set& set) { return set.kind != HostKind::kAny; });
 }
 
 Json describe_artifact(const Artifact& artifact) {
@@ -47,10 +48,10 @@ std::string description_text(const Json& description) {
     if (value.is_null()) continue;
     std::string label = key;
     std::ranges::replace(label, '_', ' ');
-    rows.push_back({label, value.is_string()  ? printable(value.get<std::string>())
+    rows.push_back({label, value.is_string()   ? printable(value.get<std::string>())
                            : value.is_number() ? value.dump()
                            : value.empty()     ? "none (portable)"
-                                               : join(value.get<std::vector<std::string>>(), ", ")});
+                                           : join(value.get<std::vector<std::string>>(), ", ")});
   }
   return join(align_columns(rows, "  "), "");
 }
@@ -69,8 +70,9 @@ class Inspect : public Command {
       return fail("cannot load {}: {}", path_, usable.error());
     }
     const Json description = describe_artifact(**artifact);
-    print(format_ == "json" ? json_text(description)
-                            : fmt::format("{}: verified\n{}", printable(path_), description_text(description)));
+    print(format_ == "json"
+              ? json_text(description)
+              : fmt::format("{}: verified\n{}", printable(path_), description_text(description)));
     return kExitFine;
   }
 

@@ -10,10 +10,14 @@ namespace {
 class Routes : public Command {
  public:
   void declare(Flags& flags) override {
-    flags.arguments("INPUT", input_.manifests.paths, "Files, folders, - for standard input, or one artifact");
+    flags.arguments("INPUT", input_.manifests.paths,
+                    "Files, folders, - for standard input, or one artifact");
     flags.choice("--format", format_, {"text", "json", "dot", "mermaid"}, "The form of the table");
-    flags.custom("--host", "HOST", [this](const std::string& host) { return add_host(host); },
-                 "Show only what is tried for requests to this host").repeatable = true;
+    flags
+        .custom(
+            "--host", "HOST", [this](const std::string& host) { return add_host(host); },
+            "Show only what is tried for requests to this host")
+        .repeatable = true;
     input_.declare(flags);
     input_.manifests.declare_onto(flags);
   }
@@ -24,7 +28,8 @@ class Routes : public Command {
     if (!*loaded) return kExitFound;
     const Table& table = **loaded;
     print(render(routes_json(table, prove::find_reachability(table), hosts_)));
-    for (const Refusal& refusal : table.refusals) report_error("nginx refuses this configuration: " + refusal.reason);
+    for (const Refusal& refusal : table.refusals)
+      report_error("nginx refuses this configuration: " + refusal.reason);
     return table.refusals.empty() ? kExitFine : kExitFound;
   }
 

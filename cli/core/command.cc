@@ -16,7 +16,11 @@ Result<std::chrono::milliseconds> parse_duration(std::string_view text) {
   double count = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
   const std::string_view unit(end, text.end());
-  const double scale = unit == "ms" ? 1 : unit.empty() || unit == "s" ? 1e3 : unit == "m" ? 6e4 : unit == "h" ? 36e5 : 0;
+  const double scale = unit == "ms"                  ? 1
+                       : unit.empty() || unit == "s" ? 1e3
+                       : unit == "m"                 ? 6e4
+                       : unit == "h"                 ? 36e5
+                                                     : 0;
   constexpr double kLongest = 24 * 24 * 36e5;
   if (error == std::errc() && scale > 0 && count >= 0 && count * scale <= kLongest) {
     return std::chrono::milliseconds(static_cast<int64_t>(count * scale));
@@ -46,8 +50,8 @@ const Flag* Flags::find(std::string_view name) const {
   return found != flags_.end() ? &*found : nullptr;
 }
 
-Flag& Flags::custom(std::string names, std::string value_name, std::function<Result<>(const std::string&)> set,
-                    std::string help) {
+Flag& Flags::custom(std::string names, std::string value_name,
+                    std::function<Result<>(const std::string&)> set, std::string help) {
   return flags_.emplace_back(Flag{.names = std::move(names),
                                   .value_name = std::move(value_name),
                                   .help = std::move(help),
@@ -71,7 +75,8 @@ Flag& Flags::toggle(std::string names, bool& target, std::string help) {
   return custom(std::move(names), "", set, std::move(help));
 }
 
-Flag& Flags::option(std::string names, std::string value_name, std::string& target, std::string help) {
+Flag& Flags::option(std::string names, std::string value_name, std::string& target,
+                    std::string help) {
   const auto set = [&target](const std::string& value) {
     target = value;
     return Result<>();
@@ -81,7 +86,8 @@ Flag& Flags::option(std::string names, std::string value_name, std::string& targ
   return flag;
 }
 
-Flag& Flags::option(std::string names, std::string value_name, std::vector<std::string>& target, std::string help) {
+Flag& Flags::option(std::string names, std::string value_name, std::vector<std::string>& target,
+                    std::string help) {
   const auto set = [&target](const std::string& value) {
     target.push_back(value);
     return Result<>();
@@ -91,7 +97,8 @@ Flag& Flags::option(std::string names, std::string value_name, std::vector<std::
   return flag;
 }
 
-Flag& Flags::choice(std::string names, std::string& target, std::vector<std::string> choices, std::string help) {
+Flag& Flags::choice(std::string names, std::string& target, std::vector<std::string> choices,
+                    std::string help) {
   Flag& flag = option(std::move(names), join(choices, "|"), target, std::move(help));
   flag.choices = std::move(choices);
   return flag;

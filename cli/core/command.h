@@ -1,6 +1,6 @@
-// How a command is written: one file in cli/commands, with a class that declares its flags and runs,
-// and a Registration. Flags are declared as data, which keeps CLI11, a slow header, in one file, and
-// lets the shell completions come from the same list.
+// How a command is written: one file in cli/commands, with a class that declares its flags and
+// runs, and a Registration. Flags are declared as data, which keeps CLI11, a slow header, in one
+// file, and lets the shell completions come from the same list.
 #pragma once
 
 #include <charconv>
@@ -32,7 +32,9 @@ struct Flag {
   bool given = false;  // On the command line.
 
   bool is_argument() const { return !names.starts_with('-'); }
-  std::string_view long_name() const { return std::string_view(names).substr(names.rfind(',') + 1); }
+  std::string_view long_name() const {
+    return std::string_view(names).substr(names.rfind(',') + 1);
+  }
 
   // Checks the value against the choices, and sets it.
   Result<> accept(const std::string& value) const;
@@ -49,15 +51,17 @@ class Flags {
   Flag& arguments(std::string name, std::vector<std::string>& target, std::string help);
   Flag& toggle(std::string names, bool& target, std::string help);
   Flag& option(std::string names, std::string value_name, std::string& target, std::string help);
-  Flag& option(std::string names, std::string value_name, std::vector<std::string>& target, std::string help);
-  Flag& choice(std::string names, std::string& target, std::vector<std::string> choices, std::string help);
+  Flag& option(std::string names, std::string value_name, std::vector<std::string>& target,
+               std::string help);
+  Flag& choice(std::string names, std::string& target, std::vector<std::string> choices,
+               std::string help);
 
   // Takes "500ms", "10s", "2m", "1h", or a number of seconds.
   Flag& duration(std::string names, std::chrono::milliseconds& target, std::string help);
 
   // `set` parses the value itself, and says what is wrong with it.
-  Flag& custom(std::string names, std::string value_name, std::function<Result<>(const std::string&)> set,
-               std::string help);
+  Flag& custom(std::string names, std::string value_name,
+               std::function<Result<>(const std::string&)> set, std::string help);
 
   template <typename Number>
   Flag& number(std::string names, Number& target, Number least, Number most, std::string help) {

@@ -42,9 +42,11 @@ std::string flag_entry(const Flag& flag) {
 }  // namespace
 
 std::string program_help() {
-  std::string text = "minke checks, explains, compiles and serves Kubernetes ingress rules.\n\n"
-                     "Usage: minke COMMAND [OPTIONS]\n\nCommands:\n";
-  for (const CommandInfo& info : commands()) text += fmt::format("  {:<12}{}\n", info.name, info.summary);
+  std::string text =
+      "minke checks, explains, compiles and serves Kubernetes ingress rules.\n\n"
+      "Usage: minke COMMAND [OPTIONS]\n\nCommands:\n";
+  for (const CommandInfo& info : commands())
+    text += fmt::format("  {:<12}{}\n", info.name, info.summary);
   return text + R"(
 Examples:
   minke lint k8s/
@@ -65,8 +67,10 @@ std::string command_help(const CommandInfo& info, const std::string& program, co
       arguments += flag_entry(flag);
       continue;
     }
-    if (flag.required) usage += fmt::format(" {} {}", split(flag.names, ',').front(), flag.value_name);
-    auto group = std::ranges::find(groups, flag.group, [](const auto& entry) { return entry.first; });
+    if (flag.required)
+      usage += fmt::format(" {} {}", split(flag.names, ',').front(), flag.value_name);
+    auto group =
+        std::ranges::find(groups, flag.group, [](const auto& entry) { return entry.first; });
     if (group == groups.end()) group = groups.emplace(groups.end(), flag.group, "");
     group->second += flag_entry(flag);
   }

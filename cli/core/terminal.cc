@@ -61,7 +61,8 @@ std::string Painter::operator()(Style style, std::string_view text) const {
   return fmt::format("\x1b[{}m{}\x1b[0m", kCodes[static_cast<size_t>(style)], text);
 }
 
-std::vector<std::string> align_columns(const std::vector<std::vector<std::string>>& rows, std::string_view indent) {
+std::vector<std::string> align_columns(const std::vector<std::vector<std::string>>& rows,
+                                       std::string_view indent) {
   // One huge cell must not pad every other row.
   constexpr size_t kWidestColumn = 60;
   std::vector<size_t> widths;

@@ -1,4 +1,5 @@
-// Results go to standard output and the rest to standard error. Colour and progress need a terminal.
+// Results go to standard output and the rest to standard error. Colour and progress need a
+// terminal.
 #pragma once
 
 #include <chrono>
@@ -40,7 +41,8 @@ class Painter {
 };
 
 // Rows as aligned columns, each line with its indent and newline. Empty columns take no room.
-std::vector<std::string> align_columns(const std::vector<std::vector<std::string>>& rows, std::string_view indent = "");
+std::vector<std::string> align_columns(const std::vector<std::vector<std::string>>& rows,
+                                       std::string_view indent = "");
 
 // A count on standard error for work that turns out to be long. It leaves nothing behind.
 class Progress {
@@ -53,7 +55,8 @@ class Progress {
  private:
   std::string label_;
   std::mutex mutex_;
-  std::chrono::steady_clock::time_point next_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
+  std::chrono::steady_clock::time_point next_ =
+      std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
   bool shown_ = false;
 };
 

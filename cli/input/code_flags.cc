@@ -7,10 +7,13 @@ namespace minke::cli {
 
 void CodeFlags::declare(Flags& flags) {
   flags.group("Machine code");
-  flags.option("--target", "x86_64|aarch64|portable", targets_,
-               "The CPU to compile for, by default this one; portable alone gives tables and no code")
+  flags
+      .option(
+          "--target", "x86_64|aarch64|portable", targets_,
+          "The CPU to compile for, by default this one; portable alone gives tables and no code")
       .choices = {"x86_64", "aarch64", "portable"};
-  flags.option("--cache-dir", "DIR", cache_folder_, "Where code is kept between runs").default_text = "~/.cache/minke";
+  flags.option("--cache-dir", "DIR", cache_folder_, "Where code is kept between runs")
+      .default_text = "~/.cache/minke";
   flags.toggle("--no-cache", no_cache_, "Neither use nor keep code from other runs");
 }
 

@@ -12,21 +12,27 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_within(std::string_view path, std::string_view folder) {
-  return folder == "." || (path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/'));
+  return folder == "." ||
+         (path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/'));
 }
 
 std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }
 
 // The names to check out, each ended by a NUL, from `git ls-tree`: "MODE TYPE OBJECT\tNAME\0".
-Result<std::string> names_to_copy(std::string_view listing, const std::vector<std::string>& wanted) {
+Result<std::string> names_to_copy(std::string_view listing,
+                                  const std::vector<std::string>& wanted) {
   std::string chosen, all;
   bool meets_link = false;
   for (const std::string_view entry : split(listing, '\0')) {
     if (entry.empty()) continue;
     const std::string name(entry.substr(entry.find('\t') + 1));
-    const bool is_wanted = std::ranges::any_of(wanted, [&](const std::string& path) { return is_within(name, path) || is_within(path, name); });
+    const bool is_wanted = std::ranges::any_of(wanted, [&](const std::string& path) {
+      return is_within(name, path) || is_within(path, name);
+    });
     if (is_wanted && entry.starts_with("160000")) {
-      return fail("{} is a submodule, which --base cannot read: run minke inside it, or name other inputs", name);
+      return fail(
+          "{} is a submodule, which --base cannot read: run minke inside it, or name other inputs",
+          name);
     }
     meets_link |= is_wanted && entry.starts_with("120000");
     // A chart's templates are known by the Chart.yaml above them.
@@ -44,29 +50,37 @@ GitRevision::~GitRevision() {
   if (!scratch_.empty()) fs::remove_all(scratch_, ignored);
 }
 
-Result<std::vector<std::string>> GitRevision::enter(const std::string& revision, const std::vector<std::string>& paths) {
+Result<std::vector<std::string>> GitRevision::enter(const std::string& revision,
+                                                    const std::vector<std::string>& paths) {
   std::error_code error;
   top_ = home_ = fs::current_path(error);
   const auto top = git({"rev-parse", "--show-toplevel"});
   if (!top) return fail("--base needs a git repository: {}", top.error());
   top_ = first_line(*top);
-  const auto commit = git({"rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}"});
-  if (!commit) return fail("git has no revision \"{}\"; in a shallow clone, fetch it first", revision);
+  const auto commit =
+      git({"rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}"});
+  if (!commit)
+    return fail("git has no revision \"{}\"; in a shallow clone, fetch it first", revision);
 
   std::vector<std::string> wanted;
   for (const std::string& path : paths) {
     const fs::path full = (home_ / path).lexically_normal();
     const fs::path named = full.has_filename() ? full : full.parent_path();
     // An absolute path may reach the repository through a link.
-    const fs::path inside = (is_within(named.native(), top_.native()) ? named : fs::weakly_canonical(named, error)).lexically_relative(top_);
-    if (path == "-" || is_within(inside.native(), "..")) return fail("--base needs inputs in the repository, and {} is not", path);
+    const fs::path inside =
+        (is_within(named.native(), top_.native()) ? named : fs::weakly_canonical(named, error))
+            .lexically_relative(top_);
+    if (path == "-" || is_within(inside.native(), ".."))
+      return fail("--base needs inputs in the repository, and {} is not", path);
     wanted.push_back(inside);
   }
 
   std::string scratch = fs::absolute(fs::temp_directory_path(error) / "minke-base-XXXXXX", error);
-  if (::mkdtemp(scratch.data()) == nullptr) return fail("cannot make a temporary folder: {}", errno_text());
+  if (::mkdtemp(scratch.data()) == nullptr)
+    return fail("cannot make a temporary folder: {}", errno_text());
   scratch_ = scratch;
-  if (const auto done = check_out(std::string(first_line(*commit)), wanted); !done) return fail(done);
+  if (const auto done = check_out(std::string(first_line(*commit)), wanted); !done)
+    return fail(done);
   const fs::path here = scratch_ / "tree" / home_.lexically_relative(top_);
   fs::create_directories(here.lexically_normal(), error);
   fs::current_path(here, error);
@@ -80,19 +94,25 @@ Result<std::vector<std::string>> GitRevision::enter(const std::string& revision,
   return present;
 }
 
-Result<> GitRevision::check_out(const std::string& tree, const std::vector<std::string>& wanted) const {
+Result<> GitRevision::check_out(const std::string& tree,
+                                const std::vector<std::string>& wanted) const {
   const auto listing = git({"ls-tree", "-r", "-z", tree});
   if (!listing) return fail(listing);
   const auto names = names_to_copy(*listing, wanted);
   if (!names) return fail(names);
-  auto done = git({"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "read-tree", tree});
-  if (done) done = git({"checkout-index", "-z", "--stdin", "--prefix=" + scratch_.string() + "/tree/"}, *names);
+  auto done =
+      git({"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "read-tree", tree});
+  if (done)
+    done = git({"checkout-index", "-z", "--stdin", "--prefix=" + scratch_.string() + "/tree/"},
+               *names);
   return done ? Result<>() : fail("git cannot copy the revision: {}", done.error());
 }
 
-Result<std::string> GitRevision::git(std::vector<std::string> arguments, std::string_view input) const {
+Result<std::string> GitRevision::git(std::vector<std::string> arguments,
+                                     std::string_view input) const {
   arguments.insert(arguments.begin(), {"git", "-C", top_});
-  if (!scratch_.empty()) arguments.insert(arguments.begin(), {"env", "GIT_INDEX_FILE=" + scratch_.string() + "/index"});
+  if (!scratch_.empty())
+    arguments.insert(arguments.begin(), {"env", "GIT_INDEX_FILE=" + scratch_.string() + "/index"});
   auto finished = run_program(arguments, {.input = input});
   if (!finished) return fail(finished);
   if (finished->status != 0) return fail("{}", first_line(finished->errors));

@@ -9,8 +9,8 @@
 namespace minke::cli {
 
 // Some paths as a git revision has them, in a temporary folder. While this lives, the working
-// directory is the same place in that copy, so that relative paths and globs mean what they did. The
-// repository, its index and its working tree are only read.
+// directory is the same place in that copy, so that relative paths and globs mean what they did.
+// The repository, its index and its working tree are only read.
 class GitRevision {
  public:
   GitRevision() = default;
@@ -19,7 +19,8 @@ class GitRevision {
   ~GitRevision();
 
   // Gives those of the paths that the revision has, relative to the working directory.
-  Result<std::vector<std::string>> enter(const std::string& revision, const std::vector<std::string>& paths);
+  Result<std::vector<std::string>> enter(const std::string& revision,
+                                         const std::vector<std::string>& paths);
 
  private:
   Result<> check_out(const std::string& tree, const std::vector<std::string>& wanted) const;

@@ -7,8 +7,8 @@
 
 namespace minke::cli {
 
-// The input of a command that needs one table. An empty optional from these functions means that the
-// input has errors, which have been printed: exit with kExitFound.
+// The input of a command that needs one table. An empty optional from these functions means that
+// the input has errors, which have been printed: exit with kExitFound.
 struct TableInput {
   ManifestInput manifests;
   driver::BuildOptions options;

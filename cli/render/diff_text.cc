@@ -30,7 +30,7 @@ struct DiffSection {
     if (left_out > 0)
       return fmt::format("{} of {} changes (--format json has all)", rows.size(),
                          rows.size() + left_out);
-    const std::string unproven = fmt::format("{} unproven", doubts.size());
+    std::string unproven = fmt::format("{} unproven", doubts.size());
     if (rows.empty()) return unproven;
     return plural(rows.size(), "change") + (doubts.empty() ? "" : ", " + unproven);
   }
@@ -220,7 +220,7 @@ std::string diff_text(const Json& diff, const Painter& paint) {
     cells.reserve(section.rows.size());
     for (const auto& [request, before, after, remark] : section.rows) {
       cells.push_back(
-          {request, before, "->", after + (remark.empty() ? "" : "  [" + remark + "]")});
+          {request, before, "->", remark.empty() ? after : fmt::format("{}  [{}]", after, remark)});
     }
     text += join(align_columns(cells, "  "), "");
     for (const std::string& doubt : section.doubts)

@@ -20,8 +20,10 @@ std::string addresses_text(const Json& backend) {
 
 std::vector<std::string> candidate_row(const Json& candidate) {
   const std::string verdict = shown(candidate, "verdict");
-  return {shown(candidate, "position"), verdict == "wins" ? "WINS" : verdict, pattern_text(candidate), methods_text(candidate),
-          object_text(candidate), priority_text(candidate), place_text(candidate)};
+  return {shown(candidate, "position"), verdict == "wins" ? "WINS" : verdict,
+          pattern_text(candidate),      methods_text(candidate),
+          object_text(candidate),       priority_text(candidate),
+          place_text(candidate)};
 }
 
 std::string set_text(std::span<const Json> candidates, const Painter& paint) {
@@ -29,7 +31,10 @@ std::string set_text(std::span<const Json> candidates, const Painter& paint) {
   for (const Json& candidate : candidates) rows.push_back(candidate_row(candidate));
   const std::vector<std::string> lines = align_columns(rows, "  ");
 
-  std::string text = "\n" + paint(Style::kBold, set_heading(shown(candidates[0], "set_kind"), shown(candidates[0], "set"))) + "\n";
+  std::string text = "\n" +
+                     paint(Style::kBold, set_heading(shown(candidates[0], "set_kind"),
+                                                     shown(candidates[0], "set"))) +
+                     "\n";
   if (candidates[0].contains("set_note")) text += "  (" + shown(candidates[0], "set_note") + ")\n";
   std::string reasons;
   std::string winner;

@@ -40,11 +40,14 @@ std::string object_text(const Json& route) {
 
 std::string methods_text(const Json& route) {
   std::vector<std::string> methods;
-  for (const Json& method : route.at("methods")) methods.push_back(printable(method.get<std::string>()));
+  for (const Json& method : route.at("methods"))
+    methods.push_back(printable(method.get<std::string>()));
   return join(methods, ",");
 }
 
-std::string priority_text(const Json& route) { return route.at("priority").is_null() ? "" : "priority " + shown(route, "priority"); }
+std::string priority_text(const Json& route) {
+  return route.at("priority").is_null() ? "" : "priority " + shown(route, "priority");
+}
 
 std::string set_heading(const std::string& kind, const std::string& host) {
   if (kind == "any") return "the hostless set";

@@ -1,4 +1,5 @@
-// The parts of a route's JSON as text that is safe to print, so that every command words them alike.
+// The parts of a route's JSON as text that is safe to print, so that every command words them
+// alike.
 #pragma once
 
 #include <string>

@@ -11,7 +11,8 @@
 namespace minke::cli {
 
 // Of every set and stream, or only of those for these normalised hosts.
-Json routes_json(const Table& table, const prove::Reachability& reach, const std::vector<std::string>& hosts);
+Json routes_json(const Table& table, const prove::Reachability& reach,
+                 const std::vector<std::string>& hosts);
 
 std::string routes_text(const Json& listing, const Painter& paint);
 std::string routes_dot(const Json& listing);

@@ -29,11 +29,13 @@ class RouteGraph {
  public:
   explicit RouteGraph(const Json& listing) {
     for (const Json& set : listing.at("sets")) {
-      const size_t host = add(NodeRole::kHost, {set.at("host").is_null() ? "any host" : shown(set, "host")});
+      const size_t host =
+          add(NodeRole::kHost, {set.at("host").is_null() ? "any host" : shown(set, "host")});
       for (const Json& route : set.at("routes")) add_route(host, route);
     }
     for (const Json& stream : listing.at("streams")) {
-      edges.push_back({add(NodeRole::kHost, {stream_heading(stream), object_text(stream)}), destination(destination_text(stream))});
+      edges.push_back({add(NodeRole::kHost, {stream_heading(stream), object_text(stream)}),
+                       destination(destination_text(stream))});
     }
   }
 
@@ -65,10 +67,12 @@ class RouteGraph {
   void add_route(size_t host, const Json& route) {
     const bool dead = route.at("dead") == true;
     const size_t node = add(dead ? NodeRole::kDeadRoute : NodeRole::kRoute,
-                            {std::string(trim(pattern_text(route))), methods_text(route), object_text(route), dead ? "DEAD" : ""});
+                            {std::string(trim(pattern_text(route))), methods_text(route),
+                             object_text(route), dead ? "DEAD" : ""});
     edges.push_back({host, node, dead, shown(route, "position")});
     edges.push_back({node, destination(destination_text(route)), dead});
-    if (route.contains("canary")) edges.push_back({node, destination(destination_text(route.at("canary"))), dead, "canary"});
+    if (route.contains("canary"))
+      edges.push_back({node, destination(destination_text(route.at("canary"))), dead, "canary"});
   }
 
   std::unordered_map<std::string, size_t> destinations_;
@@ -78,7 +82,11 @@ class RouteGraph {
 std::string dot_label(const GraphNode& node) {
   std::string label;
   for (const char c : join(node.lines, "\n")) {
-    label += c == '\n' ? "\\n" : c == '&' ? "&amp;" : c == '\\' ? "\\\\" : c == '"' ? "\\\"" : std::string(1, c);
+    label += c == '\n'   ? "\\n"
+             : c == '&'  ? "&amp;"
+             : c == '\\' ? "\\\\"
+             : c == '"'  ? "\\\""
+                         : std::string(1, c);
   }
   return label;
 }
@@ -89,9 +97,12 @@ std::string mermaid_label(const GraphNode& node) {
   const std::string text = join(node.lines, "\n");
   for (const char& c : text) {
     const bool before_port = c == ':' && std::all_of(&c + 1, text.data() + text.size(), is_digit);
-    const bool inert = before_port || is_alnum(c) || static_cast<uint8_t>(c) >= 0x80 || std::string_view(" /,-").contains(c) ||
+    const bool inert = before_port || is_alnum(c) || static_cast<uint8_t>(c) >= 0x80 ||
+                       std::string_view(" /,-").contains(c) ||
                        (c == '.' && !label.ends_with("www"));
-    label += c == '\n' ? "<br/>" : inert ? std::string(1, c) : fmt::format("#{};", static_cast<int>(c));
+    label += c == '\n' ? "<br/>"
+             : inert   ? std::string(1, c)
+                       : fmt::format("#{};", static_cast<int>(c));
   }
   return label;
 }
@@ -99,14 +110,17 @@ std::string mermaid_label(const GraphNode& node) {
 }  // namespace
 
 std::string routes_dot(const Json& listing) {
-  constexpr auto kLooks = enum_names(", style=bold", "", ", style=dashed, color=red, fontcolor=red", ", style=rounded");
+  constexpr auto kLooks =
+      enum_names(", style=bold", "", ", style=dashed, color=red, fontcolor=red", ", style=rounded");
   const RouteGraph graph(listing);
   std::string text = "digraph routes {\n  rankdir=LR;\n  ordering=out;\n  node [shape=box];\n";
   for (size_t i = 0; i < graph.nodes.size(); ++i) {
-    text += fmt::format("  n{} [label=\"{}\"{}];\n", i, dot_label(graph.nodes[i]), kLooks[static_cast<size_t>(graph.nodes[i].role)]);
+    text += fmt::format("  n{} [label=\"{}\"{}];\n", i, dot_label(graph.nodes[i]),
+                        kLooks[static_cast<size_t>(graph.nodes[i].role)]);
   }
   for (const GraphEdge& edge : graph.edges) {
-    text += fmt::format("  n{} -> n{} [label=\"{}\"{}];\n", edge.from, edge.to, edge.label, edge.dashed ? ", style=dashed, color=red" : "");
+    text += fmt::format("  n{} -> n{} [label=\"{}\"{}];\n", edge.from, edge.to, edge.label,
+                        edge.dashed ? ", style=dashed, color=red" : "");
   }
   return text + "}\n";
 }
@@ -118,10 +132,12 @@ std::string routes_mermaid(const Json& listing) {
   std::string text = "flowchart LR\n  classDef dead stroke:red,stroke-dasharray:4\n";
   for (size_t i = 0; i < graph.nodes.size(); ++i) {
     const auto role = static_cast<size_t>(graph.nodes[i].role);
-    text += fmt::format("  n{}{}\"{}\"{}\n", i, kOpenings[role], mermaid_label(graph.nodes[i]), kClosings[role]);
+    text += fmt::format("  n{}{}\"{}\"{}\n", i, kOpenings[role], mermaid_label(graph.nodes[i]),
+                        kClosings[role]);
   }
   for (const GraphEdge& edge : graph.edges) {
-    text += fmt::format("  n{} {}{} n{}\n", edge.from, edge.dashed ? "-.->" : "-->", edge.label.empty() ? "" : "|" + edge.label + "|", edge.to);
+    text += fmt::format("  n{} {}{} n{}\n", edge.from, edge.dashed ? "-.->" : "-->",
+                        edge.label.empty() ? "" : "|" + edge.label + "|", edge.to);
   }
   return text;
 }

@@ -47,10 +47,13 @@ Json set_json(const Table& table, const Set& set, const std::vector<Reach>& reac
     routes.push_back(std::move(json));
   }
   for (const std::vector<uint32_t>& numbers : group_by_written_path(set)) {
-    const bool dead = std::ranges::all_of(numbers, [&](uint32_t n) { return reach[n].state == Reach::State::kDead; });
+    const bool dead = std::ranges::all_of(
+        numbers, [&](uint32_t n) { return reach[n].state == Reach::State::kDead; });
     for (const uint32_t number : numbers) routes[number]["dead"] = dead;
   }
-  Json json = {{"host", text_or_null(set.host)}, {"kind", name_of(set.kind)}, {"note", text_or_null(set.note)}};
+  Json json = {{"host", text_or_null(set.host)},
+               {"kind", name_of(set.kind)},
+               {"note", text_or_null(set.note)}};
   json["routes"] = std::move(routes);
   return json;
 }
@@ -65,28 +68,38 @@ Json cited(const Table& table, uint32_t origin, Place place, Json json) {
 void add_nginx_lists(const Table& table, Json& json) {
   json["regex_aliases"] = json["refusals"] = Json::array();
   for (const HostRegex& alias : table.host_regexes) {
-    json["regex_aliases"].push_back(cited(table, alias.origin, alias.place, {{"regex", alias.regex}, {"host", text_or_null(alias.server)}}));
+    json["regex_aliases"].push_back(
+        cited(table, alias.origin, alias.place,
+              {{"regex", alias.regex}, {"host", text_or_null(alias.server)}}));
   }
   for (const Refusal& refusal : table.refusals) {
-    json["refusals"].push_back(cited(table, refusal.origin, refusal.place, {{"reason", refusal.reason}}));
+    json["refusals"].push_back(
+        cited(table, refusal.origin, refusal.place, {{"reason", refusal.reason}}));
   }
 }
 
 }  // namespace
 
-Json routes_json(const Table& table, const prove::Reachability& reach, const std::vector<std::string>& hosts) {
-  Json json = {{"profile", name_of(table.profile)}, {"sets", Json::array()}, {"streams", Json::array()}};
+Json routes_json(const Table& table, const prove::Reachability& reach,
+                 const std::vector<std::string>& hosts) {
+  Json json = {
+      {"profile", name_of(table.profile)}, {"sets", Json::array()}, {"streams", Json::array()}};
   std::vector<const Set*> sets;
   const Explainer explainer(table);
-  for (const std::string& host : hosts) std::ranges::copy(explainer.chain(host), std::back_inserter(sets));
-  if (hosts.empty()) std::ranges::transform(table.sets, std::back_inserter(sets), [](const Set& set) { return &set; });
+  for (const std::string& host : hosts)
+    std::ranges::copy(explainer.chain(host), std::back_inserter(sets));
+  if (hosts.empty())
+    std::ranges::transform(table.sets, std::back_inserter(sets),
+                           [](const Set& set) { return &set; });
   // Wider sets are tried later, so they are shown later.
   std::ranges::sort(sets, {}, [](const Set* set) { return std::pair(set->kind, set); });
   sets.erase(std::ranges::unique(sets).begin(), sets.end());
 
-  for (const Set* set : sets) json["sets"].push_back(set_json(table, *set, reach[set - table.sets.data()]));
+  for (const Set* set : sets)
+    json["sets"].push_back(set_json(table, *set, reach[set - table.sets.data()]));
   for (const Stream& stream : table.streams) {
-    if (hosts.empty() || std::ranges::count(hosts, stream.host) > 0) json["streams"].push_back(stream_json(table, stream));
+    if (hosts.empty() || std::ranges::count(hosts, stream.host) > 0)
+      json["streams"].push_back(stream_json(table, stream));
   }
   if (table.profile == Profile::kIngressNginx) add_nginx_lists(table, json);
   return json;

@@ -12,7 +12,8 @@ std::string reach_remark(const Json& route) {
   std::vector<std::string> rivals;
   for (const Json& position : route.at("lost_to")) rivals.push_back(position.dump());
   const std::string why = rivals.empty() ? "no request can match it"
-                                         : fmt::format("{} {} its requests", join(rivals, ", "), rivals.size() == 1 ? "takes" : "take");
+                                         : fmt::format("{} {} its requests", join(rivals, ", "),
+                                                       rivals.size() == 1 ? "takes" : "take");
   return route.at("dead") == true ? "DEAD: " + why : why;
 }
 
@@ -38,18 +39,22 @@ std::string listed_set_text(const Json& set, const Painter& paint) {
   const Json& routes = set.at("routes");
   std::vector<std::vector<std::string>> rows;
   for (const Json& route : routes) {
-    rows.push_back({shown(route, "position"), pattern_text(route), methods_text(route), "->", destination_text(route), object_text(route),
-                    priority_text(route), place_text(route), route_remarks(route)});
+    rows.push_back({shown(route, "position"), pattern_text(route), methods_text(route), "->",
+                    destination_text(route), object_text(route), priority_text(route),
+                    place_text(route), route_remarks(route)});
   }
-  std::string text = paint(Style::kBold, set_heading(shown(set, "kind"), shown(set, "host"))) + "\n";
+  std::string text =
+      paint(Style::kBold, set_heading(shown(set, "kind"), shown(set, "host"))) + "\n";
   if (!set.at("note").is_null()) text += "  (" + shown(set, "note") + ")\n";
   const std::vector<std::string> lines = align_columns(rows, "  ");
-  for (size_t i = 0; i < lines.size(); ++i) text += routes[i].at("dead") == true ? paint(Style::kRed, lines[i]) : lines[i];
+  for (size_t i = 0; i < lines.size(); ++i)
+    text += routes[i].at("dead") == true ? paint(Style::kRed, lines[i]) : lines[i];
   return text + "\n";
 }
 
 template <typename Row>
-std::string section_text(std::string_view heading, const Json& items, const Painter& paint, Row row_of) {
+std::string section_text(std::string_view heading, const Json& items, const Painter& paint,
+                         Row row_of) {
   if (items.empty()) return "";
   std::vector<std::vector<std::string>> rows;
   for (const Json& item : items) {
@@ -70,7 +75,8 @@ std::string totals_text(const Json& listing) {
       unproven += route.at("reach") == "unproven" ? 1 : 0;
     }
   }
-  std::string text = fmt::format("{} in {}", plural(routes, "route"), plural(listing.at("sets").size(), "set"));
+  std::string text =
+      fmt::format("{} in {}", plural(routes, "route"), plural(listing.at("sets").size(), "set"));
   if (dead > 0) text += fmt::format(", {} dead", dead);
   if (unproven > 0) text += fmt::format(", {} unproven", unproven);
   if (!listing.at("streams").empty()) text += "; " + plural(listing.at("streams").size(), "stream");
@@ -96,11 +102,14 @@ std::string routes_text(const Json& listing, const Painter& paint) {
   using Row = std::vector<std::string>;
   std::string text;
   for (const Json& set : listing.at("sets")) text += listed_set_text(set, paint);
-  text += section_text("streams", listing.at("streams"), paint,
-                       [](const Json& stream) { return Row{stream_heading(stream), "->", destination_text(stream)}; });
-  text += section_text("regex aliases", listing.value("regex_aliases", Json::array()), paint, [](const Json& alias) {
-    return Row{"~" + shown(alias, "regex"), "->", set_heading(alias.at("host").is_null() ? "any" : "", shown(alias, "host"))};
+  text += section_text("streams", listing.at("streams"), paint, [](const Json& stream) {
+    return Row{stream_heading(stream), "->", destination_text(stream)};
   });
+  text += section_text(
+      "regex aliases", listing.value("regex_aliases", Json::array()), paint, [](const Json& alias) {
+        return Row{"~" + shown(alias, "regex"), "->",
+                   set_heading(alias.at("host").is_null() ? "any" : "", shown(alias, "host"))};
+      });
   return text + totals_text(listing);
 }
 

@@ -10,28 +10,36 @@ Explanation brief_explanation(const Explainer& explainer, const Request& request
   constexpr size_t kMostRoutesShown = 20;
   Explanation explanation = explainer.explain(request);
   if (explanation.candidates.size() <= kMostRoutesShown) return explanation;
-  std::erase_if(explanation.candidates,
-                [](const Candidate& candidate) { return candidate.verdict == Verdict::kOtherPath && candidate.number > 0; });
+  std::erase_if(explanation.candidates, [](const Candidate& candidate) {
+    return candidate.verdict == Verdict::kOtherPath && candidate.number > 0;
+  });
   return explanation;
 }
 
 Json case_json(const TestRun& run, const cases::Case& test, const Outcome& outcome) {
   const Table& table = run.explainer.table();
   const std::vector<cases::Mismatch> mismatches = cases::check(test, table, outcome);
-  Json json = {{"name", text_or_null(test.name)}, {"file", run.file}, {"line", test.span.line},
-               {"request", request_json(test.request)}, {"passed", mismatches.empty()}, {"mismatches", Json::array()}};
+  Json json = {{"name", text_or_null(test.name)}, {"file", run.file},
+               {"line", test.span.line},          {"request", request_json(test.request)},
+               {"passed", mismatches.empty()},    {"mismatches", Json::array()}};
   for (const cases::Mismatch& mismatch : mismatches) {
-    json["mismatches"].push_back({{"key", mismatch.key}, {"expected", mismatch.expected}, {"actual", mismatch.actual}});
+    json["mismatches"].push_back(
+        {{"key", mismatch.key}, {"expected", mismatch.expected}, {"actual", mismatch.actual}});
   }
-  json["outcome"] = mismatches.empty() ? outcome_json(table, outcome)
-                                       : explanation_json(table, test.request, brief_explanation(run.explainer, test.request));
+  json["outcome"] =
+      mismatches.empty()
+          ? outcome_json(table, outcome)
+          : explanation_json(table, test.request, brief_explanation(run.explainer, test.request));
   return json;
 }
 
 Json coverage_json(const TestRun& run) {
   const cases::Coverage& coverage = run.coverage;
-  Json json = {{"routes", coverage.covered + coverage.uncovered.size()}, {"covered", coverage.covered}, {"dead", coverage.dead},
-               {"required", run.coverage_required}, {"uncovered", Json::array()}};
+  Json json = {{"routes", coverage.covered + coverage.uncovered.size()},
+               {"covered", coverage.covered},
+               {"dead", coverage.dead},
+               {"required", run.coverage_required},
+               {"uncovered", Json::array()}};
   for (const cases::Uncovered& uncovered : coverage.uncovered) {
     Json route = route_json(run.explainer.table(), *uncovered.route);
     route["host"] = text_or_null(uncovered.set->host);
@@ -50,7 +58,9 @@ Json test_json(const TestRun& run) {
     results.push_back(case_json(run, run.tests[i], run.outcomes[i]));
     passed += results.back().at("passed") == true ? 1 : 0;
   }
-  Json json = {{"profile", name_of(run.explainer.table().profile)}, {"passed", passed}, {"failed", run.tests.size() - passed},
+  Json json = {{"profile", name_of(run.explainer.table().profile)},
+               {"passed", passed},
+               {"failed", run.tests.size() - passed},
                {"coverage", coverage_json(run)}};
   json["cases"] = std::move(results);
   return json;

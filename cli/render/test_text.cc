@@ -9,24 +9,34 @@
 namespace minke::cli {
 namespace {
 
-std::string request_words(const Json& request) { return shown(request, "method") + " " + shown(request, "url"); }
+std::string request_words(const Json& request) {
+  return shown(request, "method") + " " + shown(request, "url");
+}
 
-std::string case_title(const Json& test) { return test.at("name").is_null() ? request_words(test.at("request")) : shown(test, "name"); }
+std::string case_title(const Json& test) {
+  return test.at("name").is_null() ? request_words(test.at("request")) : shown(test, "name");
+}
 
 std::string mismatches_text(const Json& test, std::string_view separator) {
   std::vector<std::string> lines;
   for (const Json& mismatch : test.at("mismatches")) {
-    const auto value = [&](const char* key) { return mismatch.at(key) == "" ? "\"\"" : shown(mismatch, key); };
-    lines.push_back(fmt::format("{}: expected {}, got {}", shown(mismatch, "key"), value("expected"), value("actual")));
+    const auto value = [&](const char* key) {
+      return mismatch.at(key).is_string() && shown(mismatch, key).empty() ? "\"\""
+                                                                          : shown(mismatch, key);
+    };
+    lines.push_back(fmt::format("{}: expected {}, got {}", shown(mismatch, "key"),
+                                value("expected"), value("actual")));
   }
   return join(lines, separator);
 }
 
 std::string failure_text(const Json& test, const Painter& paint) {
-  std::string text = fmt::format("{} {}\n  --> {}\n  {}\n\n", paint(Style::kRed, "FAIL"), paint(Style::kBold, case_title(test)),
-                                 place_text(test), mismatches_text(test, "\n  "));
+  std::string text = fmt::format("{} {}\n  --> {}\n  {}\n\n", paint(Style::kRed, "FAIL"),
+                                 paint(Style::kBold, case_title(test)), place_text(test),
+                                 mismatches_text(test, "\n  "));
   const std::string explanation = explanation_text(test.at("outcome"), Painter());
-  for (const std::string_view line : split(explanation, '\n')) text += line.empty() ? "\n" : fmt::format("  {}\n", line);
+  for (const std::string_view line : split(explanation, '\n'))
+    text += line.empty() ? "\n" : fmt::format("  {}\n", line);
   return text;
 }
 
@@ -34,22 +44,27 @@ std::string uncovered_text(const Json& coverage) {
   std::vector<std::vector<std::string>> rows;
   for (const Json& route : coverage.at("uncovered")) {
     const Json& example = route.at("example");
-    rows.push_back({route.at("host").is_null() ? "any host" : shown(route, "host"), pattern_text(route), object_text(route),
-                    place_text(route), example.is_null() ? "" : "try " + request_words(example)});
+    rows.push_back({route.at("host").is_null() ? "any host" : shown(route, "host"),
+                    pattern_text(route), object_text(route), place_text(route),
+                    example.is_null() ? "" : "try " + request_words(example)});
   }
   if (rows.empty()) return "";
-  return fmt::format("no case covers {}:\n{}\n", plural(rows.size(), "route"), join(align_columns(rows, "  "), ""));
+  return fmt::format("no case covers {}:\n{}\n", plural(rows.size(), "route"),
+                     join(align_columns(rows, "  "), ""));
 }
 
 std::string junit_failure(std::string_view message, std::string_view details) {
-  return fmt::format("      <failure message=\"{}\">{}</failure>\n", xml_text(message), xml_text(details));
+  return fmt::format("      <failure message=\"{}\">{}</failure>\n", xml_text(message),
+                     xml_text(details));
 }
 
 std::string junit_case(const Json& test) {
-  const std::string start = fmt::format(R"(    <testcase classname="{0}" name="{1}" file="{0}" line="{2}")",
-                                        xml_text(shown(test, "file")), xml_text(case_title(test)), shown(test, "line"));
+  const std::string start =
+      fmt::format(R"(    <testcase classname="{0}" name="{1}" file="{0}" line="{2}")",
+                  xml_text(shown(test, "file")), xml_text(case_title(test)), shown(test, "line"));
   if (test.at("passed") == true) return start + "/>\n";
-  return start + ">\n" + junit_failure(mismatches_text(test, "; "), failure_text(test, Painter())) + "    </testcase>\n";
+  return start + ">\n" + junit_failure(mismatches_text(test, "; "), failure_text(test, Painter())) +
+         "    </testcase>\n";
 }
 
 }  // namespace
@@ -60,10 +75,14 @@ std::string test_text(const Json& report, const Painter& paint) {
     if (test.at("passed") == false) text += failure_text(test, paint);
   }
   const Json& coverage = report.at("coverage");
-  const std::string counts = fmt::format("{} passed, {} failed", shown(report, "passed"), shown(report, "failed"));
-  text += uncovered_text(coverage) + paint(report.at("failed") == 0 ? Style::kGreen : Style::kRed, counts);
-  text += fmt::format("; the cases cover {} of {}", shown(coverage, "covered"), plural(coverage.at("routes").get<size_t>(), "route"));
-  if (coverage.at("dead") != 0) text += fmt::format(", not counting {} that no request can reach", shown(coverage, "dead"));
+  const std::string counts =
+      fmt::format("{} passed, {} failed", shown(report, "passed"), shown(report, "failed"));
+  text += uncovered_text(coverage) +
+          paint(report.at("failed") == 0 ? Style::kGreen : Style::kRed, counts);
+  text += fmt::format("; the cases cover {} of {}", shown(coverage, "covered"),
+                      plural(coverage.at("routes").get<size_t>(), "route"));
+  if (coverage.at("dead") != 0)
+    text += fmt::format(", not counting {} that no request can reach", shown(coverage, "dead"));
   return text + "\n";
 }
 
@@ -76,13 +95,18 @@ std::string test_junit(const Json& report) {
   if (report.at("coverage").at("required") == true) {
     ++tests;
     failures += uncovered.empty() ? 0 : 1;
-    body += fmt::format("    <testcase classname=\"minke test\" name=\"every route has a case\">\n{}    </testcase>\n",
-                        uncovered.empty() ? "" : junit_failure("some routes have no case", uncovered));
+    body += fmt::format(
+        "    <testcase classname=\"minke test\" name=\"every route has a case\">\n{}    "
+        "</testcase>\n",
+        uncovered.empty() ? "" : junit_failure("some routes have no case", uncovered));
   } else if (!uncovered.empty()) {
     body += fmt::format("    <system-out>{}</system-out>\n", xml_text(uncovered));
   }
-  return fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n{1}  </testsuite>\n</testsuites>\n",
-                     fmt::format(R"(name="minke test" tests="{}" failures="{}" errors="0")", tests, failures), body);
+  return fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n{1}  "
+      "</testsuite>\n</testsuites>\n",
+      fmt::format(R"(name="minke test" tests="{}" failures="{}" errors="0")", tests, failures),
+      body);
 }
 
 }  // namespace minke::cli

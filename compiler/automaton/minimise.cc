@@ -75,7 +75,8 @@ class Partition {
     places_[state].position = position;
   }
 
-  // Sorts a block into parts_ of equal signature. The clean states are last, and stay where they are.
+  // Sorts a block into parts_ of equal signature. The clean states are last, and stay where they
+  // are.
   void sort_into_parts(const Block& block) {
     signatures_.clear();
     signed_.clear();

@@ -88,8 +88,17 @@ class Sampler {
 
  private:
   std::string word() {
-    static const std::vector<std::string> kWords = {
-        "a", "b", "api", "v1", "v2", "users", "user", "7", "A", "\xc3\xa9", "a-rather-long-name-for-a-segment"};
+    static const std::vector<std::string> kWords = {"a",
+                                                    "b",
+                                                    "api",
+                                                    "v1",
+                                                    "v2",
+                                                    "users",
+                                                    "user",
+                                                    "7",
+                                                    "A",
+                                                    "\xc3\xa9",
+                                                    "a-rather-long-name-for-a-segment"};
     return pick(kWords);
   }
 
@@ -102,9 +111,19 @@ class Sampler {
 
   Pattern regex() {
     static const std::vector<std::pair<std::string, std::string>> kParts = {
-        {"[^/]+", "some-name"}, {"\\d+", "2024"},   {"(v1|v2)", "v2"},       {".*\\.png", "x/y.png"},
-        {"[a-f]{2,4}", "cafe"}, {"(?i:api)", "aPI"}, {"\\w*\\b", "a_1"},      {"(a|ab)*", "aab"}, {"(xyz)*", "xyzxyz"},
-        {"[^/.?]*", "index"},   {"[\\x80-\\xff]+", "\xc3\xa9"}, {"(/|$)", ""}, {"[0-9a-f-]+", "0a-1b"}};
+        {"[^/]+", "some-name"},
+        {"\\d+", "2024"},
+        {"(v1|v2)", "v2"},
+        {".*\\.png", "x/y.png"},
+        {"[a-f]{2,4}", "cafe"},
+        {"(?i:api)", "aPI"},
+        {"\\w*\\b", "a_1"},
+        {"(a|ab)*", "aab"},
+        {"(xyz)*", "xyzxyz"},
+        {"[^/.?]*", "index"},
+        {"[\\x80-\\xff]+", "\xc3\xa9"},
+        {"(/|$)", ""},
+        {"[0-9a-f-]+", "0a-1b"}};
     std::string text, likely;
     for (size_t n = 1 + below(4); n > 0; --n) {
       const std::string plain = word();
@@ -120,13 +139,26 @@ class Sampler {
     const size_t at = below(text.size() + 1);
     const auto any_byte = static_cast<char>(1 + below(255));
     switch (below(7)) {
-      case 0: text.resize(at); break;
-      case 1: text.insert(at, 1, any_byte); break;
-      case 2: text.replace(at, 1, 1, any_byte); break;
-      case 3: text.erase(at, 1); break;
-      case 4: text += "/" + word(); break;
-      case 5: text += pick(likely_); break;
-      default: text.insert(at, below(below(20) == 0 ? 5000 : 70), at < text.size() ? text[at] : 'a');
+      case 0:
+        text.resize(at);
+        break;
+      case 1:
+        text.insert(at, 1, any_byte);
+        break;
+      case 2:
+        text.replace(at, 1, 1, any_byte);
+        break;
+      case 3:
+        text.erase(at, 1);
+        break;
+      case 4:
+        text += "/" + word();
+        break;
+      case 5:
+        text += pick(likely_);
+        break;
+      default:
+        text.insert(at, below(below(20) == 0 ? 5000 : 70), at < text.size() ? text[at] : 'a');
     }
   }
 

@@ -4,8 +4,9 @@
 // the lists short and the states few.
 //
 // A state that holds a literal path is reached by just one string. So there are no more such states
-// than bytes of literal text, and they need no look-up. Only the others can multiply. When they pass
-// the budget, the regexes that vary most among them are left to RE2, and the work starts again.
+// than bytes of literal text, and they need no look-up. Only the others can multiply. When they
+// pass the budget, the regexes that vary most among them are left to RE2, and the work starts
+// again.
 
 #include "compiler/automaton/set_dfa.h"
 
@@ -184,7 +185,8 @@ class SetBuilder {
     for (uint32_t route = 0; route < uses.size(); ++route) {
       const auto& counts = uses[route];
       if (counts.empty()) continue;
-      blames.push_back({std::reduce(counts.begin(), counts.end()) - std::ranges::max(counts), route});
+      blames.push_back(
+          {std::reduce(counts.begin(), counts.end()) - std::ranges::max(counts), route});
     }
     return blames;
   }

@@ -1,5 +1,5 @@
-// A minimal DFA in the form that both matchers execute. Chains of states with one way on become runs
-// of literal bytes, and states whose answer is settled become exits that end the walk.
+// A minimal DFA in the form that both matchers execute. Chains of states with one way on become
+// runs of literal bytes, and states whose answer is settled become exits that end the walk.
 #pragma once
 
 #include <string>

@@ -5,20 +5,22 @@
 namespace minke::cases {
 namespace {
 
-constexpr auto kAspectKeys =
-    enum_names("backend", "status", "upstream.host", "upstream.path", "upstream.query", "object", "path", "location", "canary");
+constexpr auto kAspectKeys = enum_names("backend", "status", "upstream.host", "upstream.path",
+                                        "upstream.query", "object", "path", "location", "canary");
 
 // The ways to write a value, the fullest first. None if the outcome has no such value.
 using Spellings = std::vector<std::string>;
 
 Spellings backend_spellings(const Backend* backend) {
   if (backend == nullptr) return {};
-  return {backend->id(), backend->name_space + "/" + backend->name, backend->name + ":" + backend->port, backend->name};
+  return {backend->id(), backend->name_space + "/" + backend->name,
+          backend->name + ":" + backend->port, backend->name};
 }
 
 Spellings object_spellings(const Table& table, const Outcome& outcome) {
   if (outcome.route == nullptr && outcome.stream == nullptr) return {};
-  const Origin& origin = table.origins[outcome.route != nullptr ? outcome.route->origin : outcome.stream->origin];
+  const Origin& origin =
+      table.origins[outcome.route != nullptr ? outcome.route->origin : outcome.stream->origin];
   return {origin.id(), origin.short_name(), origin.name};
 }
 
@@ -34,7 +36,8 @@ Spellings spellings(Aspect aspect, const Table& table, const Outcome& outcome) {
     case Aspect::kUpstreamPath:
       return upstream ? Spellings{upstream->path} : Spellings{};
     case Aspect::kUpstreamQuery:
-      return upstream ? Spellings{upstream->query.substr(upstream->query.empty() ? 0 : 1)} : Spellings{};
+      return upstream ? Spellings{upstream->query.substr(upstream->query.empty() ? 0 : 1)}
+                      : Spellings{};
     case Aspect::kObject:
       return object_spellings(table, outcome);
     case Aspect::kPath:
@@ -44,21 +47,26 @@ Spellings spellings(Aspect aspect, const Table& table, const Outcome& outcome) {
     case Aspect::kCanary:
       break;
   }
-  return backend_spellings(outcome.canary != nullptr ? &table.backends[outcome.canary->backend] : nullptr);
+  return backend_spellings(outcome.canary != nullptr ? &table.backends[outcome.canary->backend]
+                                                     : nullptr);
 }
 
 }  // namespace
 
 std::vector<Mismatch> check(const Case& test, const Table& table, const Outcome& outcome) {
-  if (outcome.refused) return {{"outcome", "an answer", "none, since nginx refuses the configuration"}};
+  if (outcome.refused)
+    return {{"outcome", "an answer", "none, since nginx refuses the configuration"}};
   if (outcome.unknown) return {{"outcome", "an answer", "unknown"}};
   std::vector<Mismatch> mismatches;
   for (const auto& [aspect, value] : test.expectations) {
     const Spellings actual = spellings(aspect, table, outcome);
     if (std::ranges::count(actual, value) > 0) continue;
-    mismatches.push_back({std::string(kAspectKeys[static_cast<size_t>(aspect)]), value, actual.empty() ? "none" : actual[0]});
+    mismatches.push_back({std::string(kAspectKeys[static_cast<size_t>(aspect)]), value,
+                          actual.empty() ? "none" : actual[0]});
   }
-  const auto asks = [&](Aspect aspect) { return std::ranges::count(test.expectations, aspect, &Expectation::aspect) > 0; };
+  const auto asks = [&](Aspect aspect) {
+    return std::ranges::count(test.expectations, aspect, &Expectation::aspect) > 0;
+  };
   if (asks(Aspect::kBackend) && !asks(Aspect::kStatus) && outcome.status != 0) {
     mismatches.push_back({"status", "none", std::to_string(outcome.status)});
   }

@@ -10,7 +10,17 @@
 namespace minke::cases {
 
 // What a case can ask about an outcome.
-enum class Aspect { kBackend, kStatus, kUpstreamHost, kUpstreamPath, kUpstreamQuery, kObject, kPath, kLocation, kCanary };
+enum class Aspect {
+  kBackend,
+  kStatus,
+  kUpstreamHost,
+  kUpstreamPath,
+  kUpstreamQuery,
+  kObject,
+  kPath,
+  kLocation,
+  kCanary
+};
 
 struct Expectation {
   Aspect aspect = Aspect::kBackend;

@@ -7,7 +7,8 @@
 
 namespace minke::cases {
 
-Coverage measure_coverage(const Table& table, const prove::Reachability& reach, std::span<const Outcome> outcomes) {
+Coverage measure_coverage(const Table& table, const prove::Reachability& reach,
+                          std::span<const Outcome> outcomes) {
   using State = prove::Reach::State;
   std::unordered_set<const Route*> winners;
   for (const Outcome& outcome : outcomes) winners.insert(outcome.route);
@@ -19,7 +20,8 @@ Coverage measure_coverage(const Table& table, const prove::Reachability& reach, 
       const auto first_that_is = [&](State state) {
         return std::ranges::find(numbers, state, [&](uint32_t n) { return reach[s][n].state; });
       };
-      if (std::ranges::any_of(numbers, [&](uint32_t n) { return winners.contains(&set.routes[n]); })) {
+      if (std::ranges::any_of(numbers,
+                              [&](uint32_t n) { return winners.contains(&set.routes[n]); })) {
         ++coverage.covered;
       } else if (const auto live = first_that_is(State::kReachable); live != numbers.end()) {
         coverage.uncovered.push_back({&set, &set.routes[*live], reach[s][*live].example});

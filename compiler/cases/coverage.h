@@ -22,6 +22,7 @@ struct Coverage {
   std::vector<Uncovered> uncovered;
 };
 
-Coverage measure_coverage(const Table& table, const prove::Reachability& reach, std::span<const Outcome> outcomes);
+Coverage measure_coverage(const Table& table, const prove::Reachability& reach,
+                          std::span<const Outcome> outcomes);
 
 }  // namespace minke::cases

@@ -11,9 +11,12 @@ namespace {
 
 // With a slash in it, and only these bytes, YAML takes a text for nothing but a string.
 bool needs_no_quotes(std::string_view text) {
-  const auto is_safe = [](char c) { return is_alnum(c) || std::string_view("/.:-_ %").contains(c); };
-  return text.contains('/') && (is_alnum(text.front()) || text.front() == '/') && (is_alnum(text.back()) || text.back() == '/') &&
-         !text.contains(": ") && std::ranges::all_of(text, is_safe);
+  const auto is_safe = [](char c) {
+    return is_alnum(c) || std::string_view("/.:-_ %").contains(c);
+  };
+  return text.contains('/') && (is_alnum(text.front()) || text.front() == '/') &&
+         (is_alnum(text.back()) || text.back() == '/') && !text.contains(": ") &&
+         std::ranges::all_of(text, is_safe);
 }
 
 // A JSON string is a YAML one.
@@ -22,7 +25,9 @@ std::string yaml_line(std::string_view key, const std::string& value) {
 }
 
 std::string case_name(const Table& table, const Route& route) {
-  const std::string what = route.implicit ? route.note : route.pattern.kind == MatchKind::kDefault ? "default backend" : route.path;
+  const std::string what = route.implicit                              ? route.note
+                           : route.pattern.kind == MatchKind::kDefault ? "default backend"
+                                                                       : route.path;
   return printable(trim(table.origins[route.origin].short_name() + " " + what));
 }
 
@@ -35,12 +40,15 @@ std::string upstream_yaml(const Request& request, const Upstream& upstream) {
   return yaml;
 }
 
-std::string case_yaml(const Table& table, const Route& route, const Request& request, const Outcome& outcome) {
-  std::string yaml = yaml_line("  - name", case_name(table, route)) + yaml_line("    url", request.url());
+std::string case_yaml(const Table& table, const Route& route, const Request& request,
+                      const Outcome& outcome) {
+  std::string yaml =
+      yaml_line("  - name", case_name(table, route)) + yaml_line("    url", request.url());
   if (request.method != "GET") yaml += yaml_line("    method", request.method);
   yaml += "    expect:\n";
   if (outcome.backend != nullptr) yaml += yaml_line("      backend", outcome.backend->id());
-  if (outcome.canary != nullptr) yaml += yaml_line("      canary", table.backends[outcome.canary->backend].id());
+  if (outcome.canary != nullptr)
+    yaml += yaml_line("      canary", table.backends[outcome.canary->backend].id());
   if (outcome.status != 0) yaml += fmt::format("      status: {}\n", outcome.status);
   if (!outcome.location.empty()) yaml += yaml_line("      location", outcome.location);
   if (outcome.upstream) yaml += upstream_yaml(request, *outcome.upstream);
@@ -56,7 +64,8 @@ Generated generate_cases(const Table& table, const prove::Reachability& reach) {
     for (size_t r = 0; r < reach[s].size(); ++r) {
       const Route& route = table.sets[s].routes[r];
       if (reach[s][r].state != prove::Reach::State::kReachable) {
-        if (reach[s][r].state == prove::Reach::State::kUnproven && !route.implicit) ++generated.unproven;
+        if (reach[s][r].state == prove::Reach::State::kUnproven && !route.implicit)
+          ++generated.unproven;
         continue;
       }
       const Outcome outcome = explainer.decide_by(route, reach[s][r].example);

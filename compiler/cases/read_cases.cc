@@ -15,13 +15,17 @@ using Keys = std::span<const std::string_view>;
 
 constexpr auto kFileKeys = enum_names("cases");
 constexpr auto kCaseKeys = enum_names("name", "url", "method", "expect");
-constexpr auto kExpectKeys = enum_names("backend", "status", "upstream", "object", "path", "location", "canary");
+constexpr auto kExpectKeys =
+    enum_names("backend", "status", "upstream", "object", "path", "location", "canary");
 constexpr auto kUpstreamKeys = enum_names("host", "path", "query");
 
 constexpr size_t kMostErrors = 20;
-constexpr std::string_view kSample = "write cases: [{url: https://shop.example.com/cart, expect: {backend: shop/cart}}]";
+constexpr std::string_view kSample =
+    "write cases: [{url: https://shop.example.com/cart, expect: {backend: shop/cart}}]";
 
-std::string listed(Keys keys) { return join(std::vector<std::string>(keys.begin(), keys.end()), ", "); }
+std::string listed(Keys keys) {
+  return join(std::vector<std::string>(keys.begin(), keys.end()), ", ");
+}
 
 class CaseReader {
  public:
@@ -41,42 +45,54 @@ class CaseReader {
  private:
   void error(Span span, std::string message, std::string_view fix = "") {
     if (errors_.size() == kMostErrors) return;
-    errors_.push_back({.rule = "invalid-case", .message = std::move(message), .source = source_, .span = span,
-                       .fix = std::string(fix), .quote_source = may_quote_});
+    errors_.push_back({.rule = "invalid-case",
+                       .message = std::move(message),
+                       .source = source_,
+                       .span = span,
+                       .fix = std::string(fix),
+                       .quote_source = may_quote_});
   }
 
   // A key with no value has a place, where its value has none to show.
-  static Span place(const Node& node) { return node.is(NodeType::kNull) && !node.key.empty() ? node.key_span : node.span; }
+  static Span place(const Node& node) {
+    return node.is(NodeType::kNull) && !node.key.empty() ? node.key_span : node.span;
+  }
 
   // False unless it is a map with only these keys.
   bool check_map(const Node& node, std::string_view what, Keys keys) {
     if (!node.is(NodeType::kMap)) {
-      error(place(node), fmt::format("{} must be a map, and is {}", what, type_name(node.type)), "its keys are " + listed(keys));
+      error(place(node), fmt::format("{} must be a map, and is {}", what, type_name(node.type)),
+            "its keys are " + listed(keys));
       return false;
     }
     const size_t before = errors_.size();
     for (const Node& value : node.children) {
       if (std::ranges::count(keys, value.key) == 0) {
-        error(value.key_span, fmt::format("{} has no key \"{}\"", what, value.key), advice(value.key, keys));
+        error(value.key_span, fmt::format("{} has no key \"{}\"", what, value.key),
+              advice(value.key, keys));
       } else if (value.replaces_line != 0) {
-        error(value.key_span, fmt::format("\"{}\" was already given on line {}", value.key, value.replaces_line));
+        error(value.key_span,
+              fmt::format("\"{}\" was already given on line {}", value.key, value.replaces_line));
       }
     }
     return errors_.size() == before;
   }
 
   static std::string advice(std::string_view key, Keys keys) {
-    if (keys.data() == kCaseKeys.data() && std::ranges::count(kExpectKeys, key) > 0) return "indent it under expect";
+    if (keys.data() == kCaseKeys.data() && std::ranges::count(kExpectKeys, key) > 0)
+      return "indent it under expect";
     if (const auto meant = closest(key, keys)) return fmt::format("did you mean \"{}\"?", *meant);
     return "its keys are " + listed(keys);
   }
 
   // As it is written, so that a name such as `no` or `404` needs no quotes.
-  std::optional<std::string> text(const Node& map, std::string_view key, bool may_be_empty = false) {
+  std::optional<std::string> text(const Node& map, std::string_view key,
+                                  bool may_be_empty = false) {
     const Node* node = map.find(key);
     if (node == nullptr) return std::nullopt;
     if (node->is(NodeType::kList) || node->is(NodeType::kMap)) {
-      error(node->key_span, fmt::format("{} must be a string, and is {}", key, type_name(node->type)));
+      error(node->key_span,
+            fmt::format("{} must be a string, and is {}", key, type_name(node->type)));
     } else if (node->is(NodeType::kNull) || (node->text.empty() && !may_be_empty)) {
       error(place(*node), fmt::format("{} has no value", key), "give it one, or remove the key");
     } else {
@@ -89,23 +105,28 @@ class CaseReader {
     const Node& root = tree.root;
     if (root.is(NodeType::kMap) && root.find("kind") != nullptr) {
       may_quote_ = false;  // It may be a Secret.
-      return error(root.span, "this is a Kubernetes object, and no file of cases", "name the cases first: minke test CASES INPUT...");
+      return error(root.span, "this is a Kubernetes object, and no file of cases",
+                   "name the cases first: minke test CASES INPUT...");
     }
-    if (tree.ignored.line != 0) error(tree.ignored, "this text follows the end of its document", "check its indentation");
+    if (tree.ignored.line != 0)
+      error(tree.ignored, "this text follows the end of its document", "check its indentation");
     if (!check_map(root, "a file of cases", kFileKeys)) return;
     const Node* list = root.find("cases");
     if (list == nullptr || list->is(NodeType::kNull)) return;
-    if (!list->is(NodeType::kList)) return error(list->key_span, "cases must be a list", "start each case with a dash");
+    if (!list->is(NodeType::kList))
+      return error(list->key_span, "cases must be a list", "start each case with a dash");
     for (const Node& node : list->children) read_case(node);
   }
 
   void read_case(const Node& node) {
     if (!check_map(node, "a case", kCaseKeys)) return;
-    Case test{.name = text(node, "name").value_or(""), .request = read_request(node), .span = node.span};
+    Case test{
+        .name = text(node, "name").value_or(""), .request = read_request(node), .span = node.span};
     if (const Node* expect = node.find("expect")) {
       read_expectations(*expect, test);
     } else {
-      error(node.span, "this case expects nothing, so it cannot fail", "add expect, with any of " + listed(kExpectKeys));
+      error(node.span, "this case expects nothing, so it cannot fail",
+            "add expect, with any of " + listed(kExpectKeys));
     }
     cases_.push_back(std::move(test));
   }
@@ -114,8 +135,10 @@ class CaseReader {
     const std::string method = text(node, "method").value_or("GET");
     const auto url = text(node, "url");
     // No route names a method such as "post", so the case would test something else than was meant.
-    if (!std::ranges::all_of(method, [](char c) { return is_upper(c) || is_digit(c) || c == '-' || c == '_'; })) {
-      error(node.find("method")->span, fmt::format("\"{}\" is not an HTTP method", method), "write it in capitals, such as POST");
+    if (!std::ranges::all_of(
+            method, [](char c) { return is_upper(c) || is_digit(c) || c == '-' || c == '_'; })) {
+      error(node.find("method")->span, fmt::format("\"{}\" is not an HTTP method", method),
+            "write it in capitals, such as POST");
       return {};
     }
     if (node.find("url") == nullptr) error(node.span, "this case has no url");
@@ -127,7 +150,8 @@ class CaseReader {
 
   bool asserts_something(const Node& node, Keys keys) {
     if (node.is(NodeType::kNull) || (node.is(NodeType::kMap) && node.children.empty())) {
-      error(node.key_span, fmt::format("{} is empty, so it asserts nothing", node.key), "give it any of " + listed(keys));
+      error(node.key_span, fmt::format("{} is empty, so it asserts nothing", node.key),
+            "give it any of " + listed(keys));
       return false;
     }
     return check_map(node, node.key, keys);
@@ -136,7 +160,8 @@ class CaseReader {
   void read_expectations(const Node& expect, Case& test) {
     const auto add = [&](const Node& map, std::string_view key, Aspect aspect) {
       const bool may_be_empty = aspect == Aspect::kPath || aspect == Aspect::kUpstreamQuery;
-      if (auto value = text(map, key, may_be_empty)) test.expectations.push_back({aspect, std::move(*value)});
+      if (auto value = text(map, key, may_be_empty))
+        test.expectations.push_back({aspect, std::move(*value)});
     };
     if (!asserts_something(expect, kExpectKeys)) return;
     add(expect, "backend", Aspect::kBackend);
@@ -145,7 +170,8 @@ class CaseReader {
     add(expect, "location", Aspect::kLocation);
     add(expect, "canary", Aspect::kCanary);
     read_status(expect, test);
-    if (const Node* upstream = expect.find("upstream"); upstream != nullptr && asserts_something(*upstream, kUpstreamKeys)) {
+    if (const Node* upstream = expect.find("upstream");
+        upstream != nullptr && asserts_something(*upstream, kUpstreamKeys)) {
       add(*upstream, "host", Aspect::kUpstreamHost);
       add(*upstream, "path", Aspect::kUpstreamPath);
       add(*upstream, "query", Aspect::kUpstreamQuery);
@@ -156,7 +182,8 @@ class CaseReader {
     const auto written = text(expect, "status");
     if (!written) return;
     const int status = parse_integer<int>(*written).value_or(0);
-    if (status < 100 || status > 599) error(expect.find("status")->span, "status must be a number from 100 to 599");
+    if (status < 100 || status > 599)
+      error(expect.find("status")->span, "status must be a number from 100 to 599");
     if (const Node* upstream = expect.find("upstream")) {
       error(upstream->key_span, "no request has both a status and an upstream",
             "remove status: it is what the gateway answers itself, and never the backend's answer");
@@ -172,7 +199,8 @@ class CaseReader {
 
 }  // namespace
 
-std::expected<std::vector<Case>, std::vector<Finding>> read_cases(const std::shared_ptr<const Source>& source) {
+std::expected<std::vector<Case>, std::vector<Finding>> read_cases(
+    const std::shared_ptr<const Source>& source) {
   return CaseReader(source).run();
 }
 

@@ -9,7 +9,9 @@
 
 namespace minke::cases {
 
-// Strict, since a misspelt key would make a test that cannot fail. A file with no case is wrong too.
-std::expected<std::vector<Case>, std::vector<Finding>> read_cases(const std::shared_ptr<const Source>& source);
+// Strict, since a misspelt key would make a test that cannot fail. A file with no case is wrong
+// too.
+std::expected<std::vector<Case>, std::vector<Finding>> read_cases(
+    const std::shared_ptr<const Source>& source);
 
 }  // namespace minke::cases

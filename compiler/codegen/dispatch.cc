@@ -24,7 +24,8 @@ bool is_literal_fork(const Dispatch& dispatch, Exit miss) {
   std::set<Exit> seen;
   return miss.is_answer && dispatch.usual == miss &&
          std::ranges::all_of(dispatch.others, [&](const Step::Branch& branch) {
-           return branch.first == branch.last && branch.first != 0 && seen.insert(branch.exit).second;
+           return branch.first == branch.last && branch.first != 0 &&
+                  seen.insert(branch.exit).second;
          });
 }
 
@@ -130,7 +131,8 @@ std::optional<WordDispatch> dispatch_by_word(const Dispatch& first, const std::v
   }
   // Sparse enough that one multiplier in a hundred or so is perfect, dense enough for a jump table.
   const size_t slots = std::bit_ceil(std::max(words.size(), words.size() * words.size() / 8));
-  WordDispatch dispatch{.shift = 64 - std::countr_zero(std::max<size_t>(slots, 2)), .candidates = frontier.candidates};
+  WordDispatch dispatch{.shift = 64 - std::countr_zero(std::max<size_t>(slots, 2)),
+                        .candidates = frontier.candidates};
   for (uint64_t seed = 0; seed < kMaxMultipliers; ++seed) {
     dispatch.multiplier = (hash64("", seed) | 1) << 8 * (kWordBytes - frontier.width);
     if (assign_slots(dispatch, words)) return dispatch;

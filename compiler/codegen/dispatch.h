@@ -22,8 +22,8 @@ struct Dispatch {
   std::vector<ByteRange> loop;
 };
 
-// By several bytes. A lookup's time goes into mispredicted branches, one for each level of a tree of
-// literal paths. A perfect hash of the next word picks the one candidate in a single jump.
+// By several bytes. A lookup's time goes into mispredicted branches, one for each level of a tree
+// of literal paths. A perfect hash of the next word picks the one candidate in a single jump.
 struct WordDispatch {
   struct Candidate {
     std::string text;  // Still to be compared.

@@ -66,7 +66,8 @@ Layout lay_out(const std::vector<automaton::Step>& steps) {
       filled = 0;
     }
     filled += sizes[step];
-    layout.function_of_step[step] = FunctionRef{static_cast<uint32_t>(layout.pieces.size() - 1), static_cast<uint32_t>(layout.pieces.back().size())};
+    layout.function_of_step[step] = FunctionRef{static_cast<uint32_t>(layout.pieces.size() - 1),
+                                                static_cast<uint32_t>(layout.pieces.back().size())};
     layout.pieces.back().push_back(step);
   }
   return layout;

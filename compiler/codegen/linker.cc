@@ -49,7 +49,8 @@ class ElfObject {
   std::string_view bytes_, names_;
 };
 
-// Puts a distance into the 32-bit word that refers to it. The two CPUs' types have distinct numbers.
+// Puts a distance into the 32-bit word that refers to it. The two CPUs' types have distinct
+// numbers.
 Result<uint32_t> relocate(uint32_t type, uint32_t word, int64_t distance) {
   const auto field = [&](int bits, int64_t value, int shift) -> Result<uint32_t> {
     const int64_t reach = int64_t{1} << (bits - 1);
@@ -81,10 +82,12 @@ class Linker {
     Placed& placed = placed_.emplace_back(Placed{&piece, ElfObject(bytes)});
     for (const Elf64_Shdr& section : placed.object.sections) {
       const bool is_loaded = section.sh_flags & SHF_ALLOC;
-      placed.sections.push_back(is_loaded ? append(placed.object.contents(section), section.sh_addralign) : 0);
+      placed.sections.push_back(
+          is_loaded ? append(placed.object.contents(section), section.sh_addralign) : 0);
     }
     placed.answers = append({reinterpret_cast<const char*>(piece.answers.data()),
-                             piece.answers.size() * sizeof(uint32_t)}, sizeof(uint32_t));
+                             piece.answers.size() * sizeof(uint32_t)},
+                            sizeof(uint32_t));
     placed.functions.resize(placed.object.symbols.size());
     for (const Elf64_Sym& symbol : placed.object.symbols) {
       if (const auto number = numbered(placed.object.name(symbol), "f")) {
@@ -140,7 +143,8 @@ class Linker {
       const size_t place = placed.sections[relocations.sh_info] + offset;
       uint32_t word = 0;
       std::memcpy(&word, &code_[place], sizeof word);
-      const auto patched = relocate(ELF64_R_TYPE(info), word, static_cast<int64_t>(*target - place) + addend);
+      const auto patched =
+          relocate(ELF64_R_TYPE(info), word, static_cast<int64_t>(*target - place) + addend);
       if (!patched) return fail(patched);
       std::memcpy(&code_[place], &*patched, sizeof word);
     }
@@ -153,7 +157,8 @@ class Linker {
 
 }  // namespace
 
-Result<std::string> link_pieces(std::span<const Piece> pieces, std::span<const std::string_view> objects) {
+Result<std::string> link_pieces(std::span<const Piece> pieces,
+                                std::span<const std::string_view> objects) {
   Linker linker;
   for (size_t i = 0; i < pieces.size(); ++i) linker.add(pieces[i], objects[i]);
   return linker.finish();

@@ -20,7 +20,26 @@ constexpr const char* kLlvmLibrary = "libLLVM.so.19.1";
 
 // The IR already says what the machine should do. So the quick instruction selector gives code as
 // good as the thorough one, and these passes would find nothing: LLVM takes half the time.
-constexpr std::array kLlvmArguments = {"minke", "-fast-isel", "-disable-lsr", "-disable-cgp", "-enable-misched=false", "-enable-post-misched=false", "-disable-machine-cse", "-disable-machine-licm", "-disable-postra-machine-licm", "-disable-machine-sink", "-disable-postra-machine-sink", "-disable-branch-fold", "-disable-constant-hoisting", "-disable-copyprop", "-disable-peephole", "-disable-early-taildup", "-disable-tail-duplicate", "-disable-mergeicmps", "-enable-shrink-wrap=false", "-x86-cmov-converter=false"};
+constexpr std::array kLlvmArguments = {"minke",
+                                       "-fast-isel",
+                                       "-disable-lsr",
+                                       "-disable-cgp",
+                                       "-enable-misched=false",
+                                       "-enable-post-misched=false",
+                                       "-disable-machine-cse",
+                                       "-disable-machine-licm",
+                                       "-disable-postra-machine-licm",
+                                       "-disable-machine-sink",
+                                       "-disable-postra-machine-sink",
+                                       "-disable-branch-fold",
+                                       "-disable-constant-hoisting",
+                                       "-disable-copyprop",
+                                       "-disable-peephole",
+                                       "-disable-early-taildup",
+                                       "-disable-tail-duplicate",
+                                       "-disable-mergeicmps",
+                                       "-enable-shrink-wrap=false",
+                                       "-x86-cmov-converter=false"};
 
 struct TargetSpec {
   const char* triple;

@@ -1,5 +1,6 @@
 // LLVM, behind one function. Its library is opened on first use, through the C interface: loading
-// it takes longer than all of `minke explain`, and a build that finds its code cached never needs it.
+// it takes longer than all of `minke explain`, and a build that finds its code cached never needs
+// it.
 #pragma once
 
 #include <string>

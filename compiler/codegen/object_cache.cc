@@ -27,7 +27,7 @@ bool make_private_folder(const std::filesystem::path& folder) {
   std::error_code ignored;
   std::filesystem::create_directories(folder.parent_path(), ignored);
   ::mkdir(folder.c_str(), S_IRWXU);
-  struct stat status {};
+  struct stat status{};
   return ::stat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) &&
          status.st_uid == ::geteuid() && !(status.st_mode & (S_IWGRP | S_IWOTH));
 }
@@ -75,9 +75,10 @@ void ObjectCache::trim(uint64_t max_bytes) const {
   for (std::filesystem::directory_iterator file(folder_, error); !error && file != end(file);
        file.increment(error)) {
     const std::string& path = file->path().native();
-    struct stat status {};
+    struct stat status{};
     if (!path.ends_with(kEntrySuffix) || ::lstat(path.c_str(), &status) != 0) continue;
-    entries.push_back({status.st_mtime, std::max<uint64_t>(status.st_size, status.st_blksize), path});
+    entries.push_back(
+        {status.st_mtime, std::max<uint64_t>(status.st_size, status.st_blksize), path});
   }
   std::ranges::sort(entries, std::greater(), &Entry::used);
   uint64_t total = 0;

@@ -1,8 +1,8 @@
 // Compiled objects, kept in a folder between runs: one file each, with a checksum.
 //
-// It only saves time. An entry that is missing or damaged is compiled again, and a folder that cannot
-// be written is left alone. Its code ends up in artifacts, so the folder is used only if nobody but
-// this user can write to it.
+// It only saves time. An entry that is missing or damaged is compiled again, and a folder that
+// cannot be written is left alone. Its code ends up in artifacts, so the folder is used only if
+// nobody but this user can write to it.
 #pragma once
 
 #include <cstdint>

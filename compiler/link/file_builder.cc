@@ -8,7 +8,8 @@
 namespace minke::link {
 
 format::Str FileBuilder::intern(std::string_view text) {
-  const auto [entry, added] = interned_.try_emplace(std::string(text), static_cast<format::Str>(strings_.size()));
+  const auto [entry, added] =
+      interned_.try_emplace(std::string(text), static_cast<format::Str>(strings_.size()));
   if (added) {
     const auto length = static_cast<uint32_t>(text.size());
     strings_.append(reinterpret_cast<const char*>(&length), sizeof length).append(text);
@@ -18,13 +19,16 @@ format::Str FileBuilder::intern(std::string_view text) {
 
 void FileBuilder::add(format::SectionKind kind, std::string bytes, Target target) {
   const bool optional = target != Target{};  // The tables can stand in for any code.
-  directory_.push_back({.kind = kind, .required = !optional, .target = target, .size = bytes.size()});
+  directory_.push_back(
+      {.kind = kind, .required = !optional, .target = target, .size = bytes.size()});
   contents_.push_back(std::move(bytes));
 }
 
 Result<std::string> FileBuilder::finish() {
   // Code stays last, so that no data shares its executable pages.
-  directory_.insert(directory_.begin(), {.kind = format::SectionKind::kStrings, .required = 1, .size = strings_.size()});
+  directory_.insert(
+      directory_.begin(),
+      {.kind = format::SectionKind::kStrings, .required = 1, .size = strings_.size()});
   contents_.insert(contents_.begin(), std::move(strings_));
 
   const size_t directory_size = directory_.size() * sizeof(format::Section);
@@ -32,10 +36,12 @@ Result<std::string> FileBuilder::finish() {
   for (size_t i = 0; i < directory_.size(); ++i) {
     format::Section& section = directory_[i];
     const bool is_code = section.kind == format::SectionKind::kCode;
-    section.offset = pad_to(file, is_code ? format::page_size(section.target) : format::kSectionAlignment);
+    section.offset =
+        pad_to(file, is_code ? format::page_size(section.target) : format::kSectionAlignment);
     file += std::exchange(contents_[i], {});
   }
-  if (file.size() > kMaxArtifactBytes) return fail("the artifact would pass the limit of {} MiB", kMaxArtifactBytes >> 20);
+  if (file.size() > kMaxArtifactBytes)
+    return fail("the artifact would pass the limit of {} MiB", kMaxArtifactBytes >> 20);
 
   format::Header header{.version = format::kVersion,
                         .section_count = static_cast<uint32_t>(directory_.size()),

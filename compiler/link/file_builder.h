@@ -21,8 +21,11 @@ class FileBuilder {
 
   template <typename Record>
   void add(format::SectionKind kind, const std::vector<Record>& records, Target target = {}) {
-    static_assert(std::has_unique_object_representations_v<Record>, "padding would hold chance bytes");
-    add(kind, std::string(reinterpret_cast<const char*>(records.data()), records.size() * sizeof(Record)), target);
+    static_assert(std::has_unique_object_representations_v<Record>,
+                  "padding would hold chance bytes");
+    add(kind,
+        std::string(reinterpret_cast<const char*>(records.data()), records.size() * sizeof(Record)),
+        target);
   }
 
   Result<std::string> finish();

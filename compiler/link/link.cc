@@ -27,7 +27,8 @@ std::vector<std::string_view> method_classes(const Set& set) {
 
 MatcherInput patterns_for(const Set& set, std::string_view method) {
   MatcherInput patterns;
-  for (const Route& route : set.routes) patterns.push_back(route.takes(method) ? &route.pattern : nullptr);
+  for (const Route& route : set.routes)
+    patterns.push_back(route.takes(method) ? &route.pattern : nullptr);
   return patterns;
 }
 
@@ -63,7 +64,8 @@ class Linker {
     const auto matchers = build_matchers(inputs_, options_);
     if (!matchers) return fail(matchers);
     const std::vector<const Matcher*> distinct = add_automata(*matchers);
-    for (const Target target : std::set(options_.targets.begin(), options_.targets.end())) add_code(target, distinct);
+    for (const Target target : std::set(options_.targets.begin(), options_.targets.end()))
+      add_code(target, distinct);
 
     auto bytes = file_.finish();
     if (!bytes) return fail(bytes);
@@ -83,7 +85,8 @@ class Linker {
   }
 
   format::Settings settings() {
-    format::Settings settings{.address = str(table_.address), .hostless_set = kAbsent, .profile = table_.profile};
+    format::Settings settings{
+        .address = str(table_.address), .hostless_set = kAbsent, .profile = table_.profile};
     for (uint32_t index = 0; index < table_.sets.size(); ++index) {
       const HostKind kind = table_.sets[index].kind;
       if (kind == HostKind::kAny) settings.hostless_set = index;
@@ -100,7 +103,8 @@ class Linker {
       dispatches_.push_back({.method = str(method)});
       inputs_.push_back(patterns_for(set, method));
     }
-    return {str(set.host), range_from(first_route, routes_.size()), range_from(first_dispatch, dispatches_.size()), set.kind};
+    return {str(set.host), range_from(first_route, routes_.size()),
+            range_from(first_dispatch, dispatches_.size()), set.kind};
   }
 
   format::Route record(const Route& route) {
@@ -121,8 +125,9 @@ class Linker {
   }
 
   format::Origin record(const Origin& origin) {
-    return {str(origin.kind), str(origin.name_space), str(origin.name), str(origin.file), origin.line,
-            origin.priority.has_value(), origin.priority.value_or(0)};
+    return {
+        str(origin.kind), str(origin.name_space),      str(origin.name),           str(origin.file),
+        origin.line,      origin.priority.has_value(), origin.priority.value_or(0)};
   }
 
   format::Policy record(const Policy& policy) {
@@ -138,22 +143,27 @@ class Linker {
 
   format::Backend record(const Backend& backend) {
     const size_t first = endpoints_.size();
-    for (const HostPort& address : backend.endpoints) endpoints_.push_back({str(address.host), address.port});
-    return {str(backend.name_space), str(backend.name), str(backend.port), range_from(first, endpoints_.size()),
-            backend.protocol, backend.source};
+    for (const HostPort& address : backend.endpoints)
+      endpoints_.push_back({str(address.host), address.port});
+    return {str(backend.name_space), str(backend.name),
+            str(backend.port),       range_from(first, endpoints_.size()),
+            backend.protocol,        backend.source};
   }
 
   format::Certificate record(const Certificate& certificate) {
-    return {str(certificate.host), str(certificate.name_space), str(certificate.secret), certificate.origin};
+    return {str(certificate.host), str(certificate.name_space), str(certificate.secret),
+            certificate.origin};
   }
 
   format::Stream record(const Stream& stream) {
-    return {str(stream.host), str(stream.secret), stream.backend.value_or(kAbsent), stream.origin, stream.place.line,
-            stream.place.column, stream.place.length, stream.port, stream.mode};
+    return {str(stream.host),    str(stream.secret), stream.backend.value_or(kAbsent),
+            stream.origin,       stream.place.line,  stream.place.column,
+            stream.place.length, stream.port,        stream.mode};
   }
 
   // Stores each matcher once, and returns them in the order stored.
-  std::vector<const Matcher*> add_automata(const std::vector<std::shared_ptr<const Matcher>>& matchers) {
+  std::vector<const Matcher*> add_automata(
+      const std::vector<std::shared_ptr<const Matcher>>& matchers) {
     std::vector<const Matcher*> distinct;
     std::unordered_map<const Matcher*, uint32_t> numbers;
     std::vector<format::Automaton> automata;

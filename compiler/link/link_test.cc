@@ -17,7 +17,8 @@ T pick(std::mt19937& random, std::initializer_list<T> choices) {
 }
 
 Route random_route(std::mt19937& random) {
-  Route route{.backend = random() % 2, .policy = static_cast<uint32_t>(random() % 2), .field = "spec"};
+  Route route{
+      .backend = random() % 2, .policy = static_cast<uint32_t>(random() % 2), .field = "spec"};
   route.pattern = pick<Pattern>(random, {{MatchKind::kExact, "/a"},
                                          {MatchKind::kPrefix, "/a"},
                                          {MatchKind::kPrefix, "/a/b"},
@@ -34,13 +35,21 @@ Route random_route(std::mt19937& random) {
 Table random_table(std::mt19937& random) {
   Table table{.profile = Profile::kKubernetes, .address = "192.0.2.1"};
   table.origins = {{"Ingress", "shop", "api", "api.yaml", 1, -3}};
-  table.backends = {{"shop", "api", "80", Protocol::kH2c, AddressSource::kEndpoints, {{"192.0.2.7", 8080}}},
-                    {"shop", "web", "http", Protocol::kHttp1, AddressSource::kDns, {{"web.shop", 80}}}};
-  table.policies.push_back({.strip_path = true, .path_prefix = "/v1", .host = "api", .retries = 0, .read_timeout_ms = 5});
+  table.backends = {
+      {"shop", "api", "80", Protocol::kH2c, AddressSource::kEndpoints, {{"192.0.2.7", 8080}}},
+      {"shop", "web", "http", Protocol::kHttp1, AddressSource::kDns, {{"web.shop", 80}}}};
+  table.policies.push_back({.strip_path = true,
+                            .path_prefix = "/v1",
+                            .host = "api",
+                            .retries = 0,
+                            .read_timeout_ms = 5});
   table.certificates = {{"a.example.com", "shop", "tls", 0}};
-  table.streams = {{.mode = StreamMode::kTerminate, .host = "db.example.com", .secret = "db", .backend = 1}};
-  for (Set set : {Set{HostKind::kAny, ""}, Set{HostKind::kExact, "a.example.com"}, Set{HostKind::kOneLabel, "*.example.com"},
-                  Set{HostKind::kSuffix, "*.example.com"}, Set{HostKind::kSuffix, "*.com"}, Set{HostKind::kPrefix, "a.*"}}) {
+  table.streams = {
+      {.mode = StreamMode::kTerminate, .host = "db.example.com", .secret = "db", .backend = 1}};
+  for (Set set :
+       {Set{HostKind::kAny, ""}, Set{HostKind::kExact, "a.example.com"},
+        Set{HostKind::kOneLabel, "*.example.com"}, Set{HostKind::kSuffix, "*.example.com"},
+        Set{HostKind::kSuffix, "*.com"}, Set{HostKind::kPrefix, "a.*"}}) {
     for (size_t n = random() % 4; n > 0; --n) set.routes.push_back(random_route(random));
     if (!set.routes.empty()) table.sets.push_back(std::move(set));
   }
@@ -62,7 +71,8 @@ std::string refusal_of(std::string_view file) {
 }
 
 void for_each_request(const std::function<void(const Request&, const RequestPath&)>& visit) {
-  for (const char* host : {"a.example.com", "b.example.com", "a.b.example.com", "example.com", "a.org", "other"}) {
+  for (const char* host :
+       {"a.example.com", "b.example.com", "a.b.example.com", "example.com", "a.org", "other"}) {
     for (const char* target : {"/", "/a", "/a/", "/a/a", "/a/b/c?q", "/ab/x", "/b", "/%62x"}) {
       RequestPath path;
       path.assign(target);
@@ -78,9 +88,10 @@ void check_against_naive(const Table& table, const Router& router) {
     const format::Route* route = router.find(request.authority, request.method, path);
     std::string target;
     if (route != nullptr) router.append_upstream_target(*route, path, target);
-    const bool agree = route == nullptr ? expected.route == nullptr
-                                        : expected.upstream && route->line == expected.route->place.line &&
-                                              target == expected.upstream->path + expected.upstream->query;
+    const bool agree = route == nullptr
+                           ? expected.route == nullptr
+                           : expected.upstream && route->line == expected.route->place.line &&
+                                 target == expected.upstream->path + expected.upstream->query;
     if (!agree) FAIL(request.method << " " << request.url());
   });
 }
@@ -105,7 +116,8 @@ TEST_CASE("a regex past the state budget keeps its place in the order") {
   table.sets = {{HostKind::kAny, ""}};
   for (const char* regex : {"/a/b", "/.*a.{30}|/a", "/"}) {
     const auto line = static_cast<uint32_t>(table.sets[0].routes.size());
-    table.sets[0].routes.push_back({.pattern = {MatchKind::kRegex, regex}, .backend = 0, .place = {line}});
+    table.sets[0].routes.push_back(
+        {.pattern = {MatchKind::kRegex, regex}, .backend = 0, .place = {line}});
   }
   const auto artifact = Artifact::from_bytes(bytes_of(table, {*kThisCpu})).value();
   REQUIRE(artifact->fallbacks.size() == 1);
@@ -114,7 +126,8 @@ TEST_CASE("a regex past the state budget keeps its place in the order") {
 
 TEST_CASE("without code for this CPU the tables serve") {
   std::mt19937 random(3);
-  const auto router = Router::create(Artifact::from_bytes(bytes_of(random_table(random))).value(), MatcherKind::kNative);
+  const auto router = Router::create(Artifact::from_bytes(bytes_of(random_table(random))).value(),
+                                     MatcherKind::kNative);
   CHECK((*router)->matcher() == MatcherKind::kTable);
   CHECK_THAT((*router)->fallback_reason(), Catch::Contains("no code for this CPU"));
 }
@@ -141,7 +154,8 @@ TEST_CASE("an unknown section is skipped, unless it is required") {
   std::mt19937 random(5);
   std::string file = bytes_of(random_table(random), {*kThisCpu});
   const auto* header = reinterpret_cast<const format::Header*>(file.data());
-  auto* end = reinterpret_cast<format::Section*>(file.data() + sizeof *header) + header->section_count;
+  auto* end =
+      reinterpret_cast<format::Section*>(file.data() + sizeof *header) + header->section_count;
   end[-1].kind = end[-2].kind = static_cast<format::SectionKind>(900);
   repair_checksum(file);
   CHECK(refusal_of(file) == "accepted");

@@ -68,7 +68,8 @@ class ObjectList {
   Result<> fetch() {
     if (entries_.empty()) return {};
     const codegen::ObjectCache cache(options_.cache ? options_.cache->folder : "");
-    parallel_for(entries_.size(), [&](size_t i) { entries_[i].object = cache.load(entries_[i].key); });
+    parallel_for(entries_.size(),
+                 [&](size_t i) { entries_[i].object = cache.load(entries_[i].key); });
     std::vector<Entry*> missing;
     for (Entry& entry : entries_) {
       if (!entry.object) missing.push_back(&entry);

@@ -33,11 +33,14 @@ void add_overlaps(std::string_view front, std::string_view back, std::vector<Hos
 std::vector<MethodClass> method_classes(std::span<const Route* const> routes) {
   std::set<std::string_view> named;
   for (const Route* route : routes) named.insert(route->methods.begin(), route->methods.end());
-  const auto* unnamed = std::ranges::find_if(kUsualMethods, [&](auto method) { return !named.contains(method); });
+  const auto* unnamed =
+      std::ranges::find_if(kUsualMethods, [&](auto method) { return !named.contains(method); });
   std::vector<MethodClass> classes = {
       {unnamed != kUsualMethods.end() ? std::string(*unnamed) : unused_name("OTHER", named), true}};
   for (const std::string_view method : named) classes.push_back({std::string(method)});
-  std::ranges::stable_sort(classes, {}, [](const MethodClass& one) { return std::ranges::find(kUsualMethods, one.example); });
+  std::ranges::stable_sort(classes, {}, [](const MethodClass& one) {
+    return std::ranges::find(kUsualMethods, one.example);
+  });
   return classes;
 }
 
@@ -57,7 +60,9 @@ HostClasses::HostClasses(std::initializer_list<const Table*> tables) {
   last_label_ = unused_name("invalid", labels);
 }
 
-std::string HostClasses::example_for(const Set& set) const { return example_for(set.kind, set.host); }
+std::string HostClasses::example_for(const Set& set) const {
+  return example_for(set.kind, set.host);
+}
 
 std::string HostClasses::example_for(HostKind kind, std::string_view host) const {
   switch (kind) {
@@ -67,7 +72,8 @@ std::string HostClasses::example_for(HostKind kind, std::string_view host) const
       return fmt::format("{}{}", first_label_, host.substr(1));
     case HostKind::kSuffix:
       // One label would lead to the narrow wildcard, if there is one.
-      if (!patterns_.contains({HostKind::kOneLabel, host})) return example_for(HostKind::kOneLabel, host);
+      if (!patterns_.contains({HostKind::kOneLabel, host}))
+        return example_for(HostKind::kOneLabel, host);
       return fmt::format("{0}.{0}{1}", first_label_, host.substr(1));
     case HostKind::kPrefix:
       return fmt::format("{}{}", host.substr(0, host.size() - 1), last_label_);
@@ -82,19 +88,22 @@ std::vector<HostClass> HostClasses::all() const {
   std::vector<std::string_view> fronts, backs;
   for (const auto& [kind, host] : patterns_) {
     if (kind == HostKind::kAny) continue;
-    const bool is_second = kind == HostKind::kSuffix && patterns_.contains({HostKind::kOneLabel, host});
+    const bool is_second =
+        kind == HostKind::kSuffix && patterns_.contains({HostKind::kOneLabel, host});
     classes.push_back({(is_second ? "*." : "") + std::string(host), example_for(kind, host)});
     if (kind == HostKind::kPrefix) fronts.push_back(host.substr(0, host.size() - 1));
     if (kind == HostKind::kOneLabel || kind == HostKind::kSuffix) backs.push_back(host.substr(1));
   }
   for (const std::string_view front : fronts) {
     for (const std::string_view back : backs) {
-      classes.push_back({fmt::format("{}*{}", front, back), fmt::format("{}{}{}", front, first_label_, back)});
+      classes.push_back(
+          {fmt::format("{}*{}", front, back), fmt::format("{}{}{}", front, first_label_, back)});
       add_overlaps(front, back, classes);
     }
   }
   // The plainest name for a class comes first, and the caller drops the others.
-  const auto named = std::ranges::count(patterns_, HostKind::kExact, [](const auto& pattern) { return pattern.first; });
+  const auto named = std::ranges::count(patterns_, HostKind::kExact,
+                                        [](const auto& pattern) { return pattern.first; });
   classes.insert(classes.begin() + named, {"", example_for(HostKind::kAny, "")});
   return classes;
 }

@@ -14,13 +14,26 @@ Table edited(Table table, automaton::Sampler& sampler) {
   std::vector<Route>& routes = table.sets[set].routes;
   Route& route = routes[sampler.below(routes.size())];
   switch (sampler.below(8)) {
-    case 0: routes.insert(routes.begin() + sampler.below(routes.size()), small_route(sampler)); break;
-    case 1: std::swap(route, routes.front()); break;
-    case 2: route.pattern = small_route(sampler).pattern; break;
-    case 3: route.methods = small_route(sampler).methods; break;
-    case 4: table.sets.erase(table.sets.begin() + set); break;
-    case 5: table.profile = Profile::kKubernetes; break;
-    default: route.policy = sampler.below(table.policies.size());
+    case 0:
+      routes.insert(routes.begin() + sampler.below(routes.size()), small_route(sampler));
+      break;
+    case 1:
+      std::swap(route, routes.front());
+      break;
+    case 2:
+      route.pattern = small_route(sampler).pattern;
+      break;
+    case 3:
+      route.methods = small_route(sampler).methods;
+      break;
+    case 4:
+      table.sets.erase(table.sets.begin() + set);
+      break;
+    case 5:
+      table.profile = Profile::kKubernetes;
+      break;
+    default:
+      route.policy = sampler.below(table.policies.size());
   }
   return table;
 }
@@ -30,7 +43,8 @@ bool is_like(const Outcome& listed, const Outcome& actual) {
   return listed.route == actual.route && (listed.status == actual.status || actual.status == 400);
 }
 
-bool covers(const Change& change, const Request& request, const Outcome& before, const Outcome& after) {
+bool covers(const Change& change, const Request& request, const Outcome& before,
+            const Outcome& after) {
   const bool is_listed = std::ranges::count(change.methods, request.method) > 0;
   return is_like(change.before, before) && is_like(change.after, after) &&
          is_listed != change.all_but && (request.https ? change.over_https : change.over_http);
@@ -40,7 +54,9 @@ struct Comparison {
   Comparison(const Table& old_table, const Table& new_table)
       : before(old_table), after(new_table), diff(diff_tables(old_table, new_table)) {}
 
-  bool differ(const Outcome& one, const Outcome& other) const { return !same_fate(before.table(), one, after.table(), other); }
+  bool differ(const Outcome& one, const Outcome& other) const {
+    return !same_fate(before.table(), one, after.table(), other);
+  }
 
   void check_example(const Change& change) const {
     const Outcome one = before.decide(change.example), other = after.decide(change.example);
@@ -59,7 +75,9 @@ struct Comparison {
       }
       for (const Change& change : subject.changes) {
         const std::string &host = change.example.authority, &wanted = request.authority;
-        if (covers(change, request, one, other) && before.chain(host) == before.chain(wanted) && after.chain(host) == after.chain(wanted)) return false;
+        if (covers(change, request, one, other) && before.chain(host) == before.chain(wanted) &&
+            after.chain(host) == after.chain(wanted))
+          return false;
       }
     }
     return true;
@@ -83,11 +101,15 @@ TEST_CASE("brute force finds no change that the diff missed, and every example s
       for (const Change& change : subject.changes) comparison.check_example(change);
       changes += subject.changes.size();
     }
-    for (const char* host : {"a.b", "b.b", "c.b", "b.a.b", "c.a.b", "b.b.b", "c.b.b", "c.b.a.b", "c.c", "b"}) {
+    for (const char* host :
+         {"a.b", "b.b", "c.b", "b.a.b", "c.a.b", "b.b.b", "c.b.b", "c.b.a.b", "c.c", "b"}) {
       for (const std::string& path : paths) {
         // Each path goes with every method and scheme on some host or in some round.
-        const Request request{std::array{"GET", "POST", "PUT"}[sampler.below(3)], sampler.below(2) == 0, host, path};
-        if (path.contains("//") || path.contains("/./") || path.contains("/..") || path.ends_with("/.")) continue;
+        const Request request{std::array{"GET", "POST", "PUT"}[sampler.below(3)],
+                              sampler.below(2) == 0, host, path};
+        if (path.contains("//") || path.contains("/./") || path.contains("/..") ||
+            path.ends_with("/."))
+          continue;
         if (comparison.is_missed(request)) FAIL(request.method << " " << request.url());
       }
     }
@@ -97,8 +119,10 @@ TEST_CASE("brute force finds no change that the diff missed, and every example s
 }
 
 TEST_CASE("a refactoring is proven unchanged") {
-  const Table before = table_of({route_to(0, MatchKind::kPrefix, "/a"), route_to(0, MatchKind::kPrefix, "/b")});
-  const Table after = table_of({route_to(0, MatchKind::kRegex, "/[ab]/"), route_to(0, MatchKind::kRegex, "/(b|a)$")});
+  const Table before =
+      table_of({route_to(0, MatchKind::kPrefix, "/a"), route_to(0, MatchKind::kPrefix, "/b")});
+  const Table after = table_of(
+      {route_to(0, MatchKind::kRegex, "/[ab]/"), route_to(0, MatchKind::kRegex, "/(b|a)$")});
   const Diff diff = diff_tables(before, after);
   CHECK(diff.subjects.empty());
   CHECK(diff.unchanged_hosts == 1);
@@ -112,14 +136,16 @@ TEST_CASE("stripping a path and putting it back differs only where a slash is ad
     after.policies[0] = {.strip_path = true, .path_prefix = "/api"};
     const Diff diff = diff_tables(before, after);
     if (diff.subjects.empty()) return std::string("none");
-    return diff.subjects[0].changes.empty() ? "unproven" : diff.subjects[0].changes[0].after.upstream->path;
+    return diff.subjects[0].changes.empty() ? "unproven"
+                                            : diff.subjects[0].changes[0].after.upstream->path;
   };
   CHECK(changes(MatchKind::kPrefix) == "none");
   CHECK(changes(MatchKind::kStringPrefix) == "/api/x");
 }
 
 TEST_CASE("two regexes that strip alike on every sample are a doubt, not a proof") {
-  Table before = table_of({route_to(0, MatchKind::kRegex, "/a+")}), after = table_of({route_to(0, MatchKind::kRegex, "/aa*")});
+  Table before = table_of({route_to(0, MatchKind::kRegex, "/a+")}),
+        after = table_of({route_to(0, MatchKind::kRegex, "/aa*")});
   before.policies[0].strip_path = after.policies[0].strip_path = true;
   const Subject subject = diff_tables(before, after).subjects.at(0);
   CHECK(subject.changes.empty());
@@ -127,7 +153,8 @@ TEST_CASE("two regexes that strip alike on every sample are a doubt, not a proof
 }
 
 TEST_CASE("a regex past the budget is a doubt only where something near it changed") {
-  const Table before = table_of({route_to(0, MatchKind::kRegex, "/x/.*a.{30}"), route_to(0, MatchKind::kPrefix, "/b")});
+  const Table before = table_of(
+      {route_to(0, MatchKind::kRegex, "/x/.*a.{30}"), route_to(0, MatchKind::kPrefix, "/b")});
   Table after = before;
   CHECK(diff_tables(before, after).subjects.empty());
   after.sets[0].routes[1].backend = 1;
@@ -138,10 +165,12 @@ TEST_CASE("a regex past the budget is a doubt only where something near it chang
 
 TEST_CASE("streams are compared by name and by port") {
   Table before = table_of({route_to(0, MatchKind::kPrefix, "")});
-  before.streams = {{StreamMode::kPassthrough, "db.example.com", 0, "", 0}, {StreamMode::kTcp, "", 5432, "", 0}};
+  before.streams = {{StreamMode::kPassthrough, "db.example.com", 0, "", 0},
+                    {StreamMode::kTcp, "", 5432, "", 0}};
   Table after = before;
   CHECK(diff_tables(before, after).subjects.empty());
-  after.streams = {{StreamMode::kTerminate, "db.example.com", 0, "", 0}, {StreamMode::kPassthrough, "example.com", 0, "", 0}};
+  after.streams = {{StreamMode::kTerminate, "db.example.com", 0, "", 0},
+                   {StreamMode::kPassthrough, "example.com", 0, "", 0}};
   const Diff diff = diff_tables(before, after);
   REQUIRE(diff.subjects.size() == 3);
   CHECK(diff.subjects[0].changes.at(0).after.stream->mode == StreamMode::kTerminate);

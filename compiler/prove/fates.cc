@@ -35,12 +35,15 @@ std::vector<size_t> longest_rise(const std::vector<std::optional<size_t>>& value
   std::vector<size_t> ends, previous(values.size());
   for (size_t i = 0; i < values.size(); ++i) {
     if (!values[i]) continue;
-    const size_t length = std::ranges::lower_bound(ends, values[i], {}, [&](size_t end) { return values[end]; }) - ends.begin();
+    const size_t length =
+        std::ranges::lower_bound(ends, values[i], {}, [&](size_t end) { return values[end]; }) -
+        ends.begin();
     if (length > 0) previous[i] = ends[length - 1];
     ends.resize(std::max(ends.size(), length + 1));
     ends[length] = i;
   }
-  for (size_t length = ends.size(); length > 1; --length) ends[length - 2] = previous[ends[length - 1]];
+  for (size_t length = ends.size(); length > 1; --length)
+    ends[length - 2] = previous[ends[length - 1]];
   return ends;
 }
 
@@ -59,7 +62,9 @@ std::vector<std::string_view> changed_stems(const Chain& before, const Chain& af
   for (const size_t i : longest_rise(partners)) kept[i] = kept[before.size() + *partners[i]] = true;
   std::vector<std::string_view> stems;
   for (size_t i = 0; i < kept.size(); ++i) {
-    if (!kept[i]) stems.push_back(stem_of((i < before.size() ? before[i] : after[i - before.size()]).pattern()));
+    if (!kept[i])
+      stems.push_back(
+          stem_of((i < before.size() ? before[i] : after[i - before.size()]).pattern()));
   }
   return stems;
 }
@@ -83,7 +88,8 @@ std::vector<Chain> RuleNumbers::number(const Table& table) {
 
 Entry RuleNumbers::entry(const Route* route, const std::string& action) {
   Entry entry{route, actions_.try_emplace(action, actions_.size()).first->second};
-  const std::string rule = fmt::format("{} {} {}", entry.action, pattern_key(entry.pattern()), route ? join(route->methods, " ") : "");
+  const std::string rule = fmt::format("{} {} {}", entry.action, pattern_key(entry.pattern()),
+                                       route ? join(route->methods, " ") : "");
   entry.rule = rules_.try_emplace(rule, rules_.size()).first->second;
   return entry;
 }
@@ -92,15 +98,19 @@ void keep_what_differs(Chain& before, Chain& after) {
   const bool are_equal = std::ranges::equal(before, after, {}, &Entry::rule, &Entry::rule);
   const StemSet changed(are_equal ? std::vector<std::string_view>() : changed_stems(before, after));
   for (Chain* chain : {&before, &after}) {
-    std::erase_if(*chain, [&](const Entry& entry) { return are_equal || !changed.may_overlap(entry.pattern()); });
+    std::erase_if(*chain, [&](const Entry& entry) {
+      return are_equal || !changed.may_overlap(entry.pattern());
+    });
   }
 }
 
-bool same_fate(const Table& old_table, const Outcome& before, const Table& new_table, const Outcome& after) {
+bool same_fate(const Table& old_table, const Outcome& before, const Table& new_table,
+               const Outcome& after) {
   const auto fate = [](const Table& table, const Outcome& outcome) {
-    return std::tuple(outcome.status, outcome.backend ? outcome.backend->id() : "", outcome.upstream,
-                      outcome.stream ? std::optional(outcome.stream->mode) : std::nullopt, outcome.location,
-                      outcome.canary ? table.describe(*outcome.canary) : "", outcome.refused);
+    return std::tuple(
+        outcome.status, outcome.backend ? outcome.backend->id() : "", outcome.upstream,
+        outcome.stream ? std::optional(outcome.stream->mode) : std::nullopt, outcome.location,
+        outcome.canary ? table.describe(*outcome.canary) : "", outcome.refused);
   };
   return fate(old_table, before) == fate(new_table, after);
 }

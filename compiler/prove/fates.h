@@ -36,6 +36,7 @@ class RuleNumbers {
 // requests meet the same rules in the same order. So both are left empty if nothing differs.
 void keep_what_differs(Chain& before, Chain& after);
 
-bool same_fate(const Table& old_table, const Outcome& before, const Table& new_table, const Outcome& after);
+bool same_fate(const Table& old_table, const Outcome& before, const Table& new_table,
+               const Outcome& after);
 
 }  // namespace minke::prove

@@ -32,8 +32,8 @@ struct Reach {
   // matches. Ascending.
   std::vector<Rival> takeovers;
 
-  // kDead: the routes that win its requests, ascending, up to kMaxRivals. None if no request can match it at all, as
-  // with Exact /a//b.
+  // kDead: the routes that win its requests, ascending, up to kMaxRivals. None if no request can
+  // match it at all, as with Exact /a//b.
   std::vector<Rival> rivals;
 
   // kDead: one written path may be several routes. This marks the last of them if all are dead, and

@@ -14,7 +14,9 @@ namespace {
 using enum MatchKind;
 using enum Reach::State;
 
-std::vector<Reach> reach_of(std::vector<Route> routes) { return find_reachability(table_of(std::move(routes)))[0]; }
+std::vector<Reach> reach_of(std::vector<Route> routes) {
+  return find_reachability(table_of(std::move(routes)))[0];
+}
 
 std::vector<uint32_t> numbers(const std::vector<Rival>& rivals) {
   std::vector<uint32_t> result(rivals.size());
@@ -22,7 +24,8 @@ std::vector<uint32_t> numbers(const std::vector<Rival>& rivals) {
   return result;
 }
 
-void check_examples(const Explainer& explainer, const Set& set, uint32_t number, const Reach& reach) {
+void check_examples(const Explainer& explainer, const Set& set, uint32_t number,
+                    const Reach& reach) {
   const Route& route = set.routes[number];
   REQUIRE(reach.state != kUnproven);
   if (reach.state == kReachable) REQUIRE(explainer.decide(reach.example).route == &route);
@@ -37,19 +40,23 @@ void check_examples(const Explainer& explainer, const Set& set, uint32_t number,
 bool has_more(const Explainer& explainer, const Pattern& one, const Pattern& other) {
   static const std::vector<std::string> kPaths = short_paths(6);
   return std::ranges::any_of(kPaths, [&](const std::string& path) {
-    return explainer.matches(one, path) && !explainer.matches(other, path) && is_normal(PathSpace::kMinke, path);
+    return explainer.matches(one, path) && !explainer.matches(other, path) &&
+           is_normal(PathSpace::kMinke, path);
   });
 }
 
 // Pairs of a route that matches some request, and the route that wins it.
-std::set<std::pair<uint32_t, uint32_t>> contests(const Explainer& explainer, const std::string& host) {
+std::set<std::pair<uint32_t, uint32_t>> contests(const Explainer& explainer,
+                                                 const std::string& host) {
   std::set<std::pair<uint32_t, uint32_t>> found;
   const Set* set = explainer.chain(host).front();
   for (const std::string& path : short_paths(4)) {
     for (const char* method : {"GET", "POST", "PUT"}) {
       const Explanation explanation = explainer.explain({method, false, host, path});
       for (const Candidate& candidate : explanation.candidates) {
-        if (candidate.set != set || (candidate.verdict != Verdict::kWins && candidate.verdict != Verdict::kTooLate)) continue;
+        if (candidate.set != set ||
+            (candidate.verdict != Verdict::kWins && candidate.verdict != Verdict::kTooLate))
+          continue;
         found.emplace(candidate.number, explanation.outcome.route - set->routes.data());
       }
     }
@@ -67,13 +74,16 @@ TEST_CASE("brute force agrees with reachability, and every example shows its cla
     const Reachability all = find_reachability(table);
     for (size_t s = 0; s < table.sets.size(); ++s) {
       const auto& routes = table.sets[s].routes;
-      for (uint32_t r = 0; r < routes.size(); ++r) check_examples(explainer, table.sets[s], r, all[s][r]);
-      for (const auto& [route, winner] : contests(explainer, HostClasses({&table}).example_for(table.sets[s]))) {
+      for (uint32_t r = 0; r < routes.size(); ++r)
+        check_examples(explainer, table.sets[s], r, all[s][r]);
+      for (const auto& [route, winner] :
+           contests(explainer, HostClasses({&table}).example_for(table.sets[s]))) {
         const Reach& reach = all[s][route];
         if (reach.state == kDead) {
           REQUIRE(std::ranges::count(numbers(reach.rivals), winner) == 1);
           ++dead;
-        } else if (routes[route].origin != routes[winner].origin && has_more(explainer, routes[winner].pattern, routes[route].pattern)) {
+        } else if (routes[route].origin != routes[winner].origin &&
+                   has_more(explainer, routes[winner].pattern, routes[route].pattern)) {
           REQUIRE(std::ranges::count(numbers(reach.takeovers), winner) == 1);
           ++takeovers;
         }
@@ -89,7 +99,8 @@ TEST_CASE("the normal paths are those that normalisation leaves as they are") {
   for (int round = 0; round < 20'000; ++round) {
     std::string path = "/";
     for (size_t n = sampler.below(6); n > 0; --n) {
-      path += sampler.pick<std::string>({"/", ".", "..", "a", "%2F", "%25", "%2f", "%", "2", ";", "\\", "?", "#", " ", "\xff"});
+      path += sampler.pick<std::string>(
+          {"/", ".", "..", "a", "%2F", "%25", "%2f", "%", "2", ";", "\\", "?", "#", " ", "\xff"});
     }
     const std::string target = spell(PathSpace::kMinke, path);
     RequestPath parsed;
@@ -100,7 +111,8 @@ TEST_CASE("the normal paths are those that normalisation leaves as they are") {
 }
 
 TEST_CASE("several routes together can hide one") {
-  const auto reach = reach_of({route_to(0, kExact, "/a"), route_to(0, kRegex, "/a/"), route_to(1, kPrefix, "/a")});
+  const auto reach =
+      reach_of({route_to(0, kExact, "/a"), route_to(0, kRegex, "/a/"), route_to(1, kPrefix, "/a")});
   CHECK(reach[2].written_path_is_dead);
   CHECK(numbers(reach[2].rivals) == std::vector<uint32_t>{0, 1});
 }
@@ -112,8 +124,9 @@ TEST_CASE("a path that normalisation never produces is dead with no rival") {
 }
 
 TEST_CASE("examples are short, natural and escaped") {
-  const auto reach = reach_of({route_to(0, kRegex, "/users/[^/]+/orders/\\d+$"), route_to(0, kExact, "/a b?"),
-                               route_to(0, kRegex, "(?i)/API"), route_to(0, kExact, "/"), route_to(0, kDefault, "")});
+  const auto reach = reach_of({route_to(0, kRegex, "/users/[^/]+/orders/\\d+$"),
+                               route_to(0, kExact, "/a b?"), route_to(0, kRegex, "(?i)/API"),
+                               route_to(0, kExact, "/"), route_to(0, kDefault, "")});
   CHECK(reach[0].example.url() == "http://example.com/users/x/orders/1");
   CHECK(reach[1].example.target == "/a%20b%3F");
   CHECK(reach[2].example.target == "/api");
@@ -139,8 +152,9 @@ TEST_CASE("a written path lives while one of its routes does") {
 }
 
 TEST_CASE("a regex past the budget leaves unproven only what it is in the way of") {
-  const auto reach = reach_of({route_to(0, kRegex, "/.*a.{30}"), route_to(0, kPrefix, "/b"),
-                               route_to(0, kExact, "/b/c"), route_to(0, kExact, "/" + std::string(40, 'a'))});
+  const auto reach =
+      reach_of({route_to(0, kRegex, "/.*a.{30}"), route_to(0, kPrefix, "/b"),
+                route_to(0, kExact, "/b/c"), route_to(0, kExact, "/" + std::string(40, 'a'))});
   CHECK(reach[0].state == kUnproven);
   CHECK(reach[1].state == kReachable);
   CHECK(reach[2].state == kDead);

@@ -16,13 +16,18 @@ inline Table empty_table() {
   for (const char* name : {"a", "b", "c"}) {
     table.backends.push_back({.name_space = "one", .name = name, .endpoints = {{"127.0.0.1", 80}}});
   }
-  for (const char* name_space : {"one", "two"}) table.origins.push_back({"Ingress", name_space, "x"});
+  for (const char* name_space : {"one", "two"})
+    table.origins.push_back({"Ingress", name_space, "x"});
   return table;
 }
 
-inline Route route_to(uint32_t backend, MatchKind kind, const std::string& text, uint32_t origin = 0) {
+inline Route route_to(uint32_t backend, MatchKind kind, const std::string& text,
+                      uint32_t origin = 0) {
   static int written = 0;
-  return {.pattern = {kind, text}, .backend = backend, .origin = origin, .field = std::to_string(++written)};
+  return {.pattern = {kind, text},
+          .backend = backend,
+          .origin = origin,
+          .field = std::to_string(++written)};
 }
 
 inline Table table_of(std::vector<Route> routes) {
@@ -34,16 +39,17 @@ inline Table table_of(std::vector<Route> routes) {
 inline Route small_route(automaton::Sampler& sampler) {
   using enum MatchKind;
   static const std::vector<Pattern> kPatterns = {
-      {kExact, "/"},        {kExact, "/a"},       {kExact, "/a/"},      {kExact, "/a/b"},
-      {kExact, "/a//"},     {kPrefix, ""},        {kPrefix, "/a"},      {kPrefix, "/b"},
-      {kPrefix, "/a/b"},    {kPrefix, "/ab"},     {kStringPrefix, "/"}, {kStringPrefix, "/a"},
+      {kExact, "/"},          {kExact, "/a"},         {kExact, "/a/"},        {kExact, "/a/b"},
+      {kExact, "/a//"},       {kPrefix, ""},          {kPrefix, "/a"},        {kPrefix, "/b"},
+      {kPrefix, "/a/b"},      {kPrefix, "/ab"},       {kStringPrefix, "/"},   {kStringPrefix, "/a"},
       {kStringPrefix, "/a/"}, {kStringPrefix, "/ab"}, {kStringPrefix, "/b."}, {kRegex, "/a+$"},
-      {kRegex, "/.*b"},     {kRegex, "/[^/]+/b"}, {kRegex, "/a|/b/"},   {kRegex, "/(a|b)$"},
-      {kRegex, "/ab?"},     {kRegex, "/a/."},     {kRegex, "/[^a]"},    {kRegex, "/.*/\\.$"},
+      {kRegex, "/.*b"},       {kRegex, "/[^/]+/b"},   {kRegex, "/a|/b/"},     {kRegex, "/(a|b)$"},
+      {kRegex, "/ab?"},       {kRegex, "/a/."},       {kRegex, "/[^a]"},      {kRegex, "/.*/\\.$"},
       {kDefault, ""}};
   const auto [kind, text] = sampler.pick(kPatterns);
   Route route = route_to(sampler.below(3), kind, text, sampler.below(2));
-  route.methods = sampler.pick<std::vector<std::string>>({{}, {}, {}, {"GET"}, {"GET", "POST"}, {"POST"}});
+  route.methods =
+      sampler.pick<std::vector<std::string>>({{}, {}, {}, {"GET"}, {"GET", "POST"}, {"POST"}});
   route.policy = sampler.below(3) == 0 ? sampler.below(7) : 0;
   return route;
 }
@@ -64,8 +70,9 @@ inline Table small_table(automaton::Sampler& sampler) {
                     {.path_prefix = "/a/"},
                     {.strip_path = true, .path_prefix = "/a"},
                     {.path_prefix = "/"}};
-  const std::vector<std::pair<HostKind, std::string>> hosts = {
-      {kExact, "a.b"}, {kOneLabel, "*.b"}, {kSuffix, "*.b"}, {kSuffix, "*.a.b"}, {kPrefix, "c.*"}, {kAny, ""}};
+  const std::vector<std::pair<HostKind, std::string>> hosts = {{kExact, "a.b"},  {kOneLabel, "*.b"},
+                                                               {kSuffix, "*.b"}, {kSuffix, "*.a.b"},
+                                                               {kPrefix, "c.*"}, {kAny, ""}};
   for (const auto& [kind, host] : hosts) {
     if (sampler.below(2) == 0) table.sets.push_back(small_set(sampler, kind, host));
   }

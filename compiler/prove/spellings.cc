@@ -23,7 +23,7 @@ class EscapeDecoder {
       const State state{states_[id][0], states_[id][1], states_[id][2] != 0};
       dfa.add_state(inner_.answer(state.inner));
       for_each_edge(inner_, state.inner, [&](int first, int last, StateId /*to*/) {
-        for (const int byte : {'%', '/', 'F'}) {
+        for (const int byte : {int{'%'}, int{'/'}, int{'F'}}) {
           if (byte < first || byte > last) continue;
           if (byte > first) dfa.add_edge(byte - 1, number(after(state, byte - 1)));
           dfa.add_edge(byte, number(after(state, byte)));

@@ -1,5 +1,5 @@
-// A pattern's stem is text that all its paths start with. Two patterns can share a path only if one's
-// stem starts with the other's, and so most pairs of routes need no automaton.
+// A pattern's stem is text that all its paths start with. Two patterns can share a path only if
+// one's stem starts with the other's, and so most pairs of routes need no automaton.
 #pragma once
 
 #include <string_view>

@@ -15,9 +15,10 @@ std::optional<std::string_view> own_annotation_name(std::string_view key) {
 }
 
 const manifest::Entry* own_annotation(const manifest::Object& object, std::string_view name) {
-  const auto found = std::ranges::find_if(object.annotations, [&](const manifest::Entry& annotation) {
-    return own_annotation_name(annotation.key.value) == name;
-  });
+  const auto found =
+      std::ranges::find_if(object.annotations, [&](const manifest::Entry& annotation) {
+        return own_annotation_name(annotation.key.value) == name;
+      });
   return found != object.annotations.end() ? &*found : nullptr;
 }
 
@@ -42,8 +43,8 @@ Priority read_priority(const manifest::Object& object) {
       first = &annotation;
     } else if (number != priority.value) {
       priority.fault = &annotation;
-      priority.problem = fmt::format("the priority {} disagrees with {}, which is {}", text, first->key.value,
-                                     first->value.value);
+      priority.problem = fmt::format("the priority {} disagrees with {}, which is {}", text,
+                                     first->key.value, first->value.value);
     }
     priority.value = std::min(*number, priority.value.value_or(*number));
   }

@@ -14,18 +14,21 @@ using manifest::ServicePort;
 constexpr int32_t kHttpPort = 80;
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](std::string_view other) { return equals_ignoring_case(word, other); });
+  return std::ranges::any_of(
+      words, [&](std::string_view other) { return equals_ignoring_case(word, other); });
 }
 
 bool names_port(const BackendRef& ref) { return !ref.port.name.empty() || ref.port.number != 0; }
 
 const ServicePort* find_port(const Service& service, const BackendRef& ref) {
   const auto first = [&](auto wanted) -> const ServicePort* {
-    const auto found = std::ranges::find_if(
-        service.ports, [&](const ServicePort& port) { return port.protocol == "TCP" && wanted(port); });
+    const auto found = std::ranges::find_if(service.ports, [&](const ServicePort& port) {
+      return port.protocol == "TCP" && wanted(port);
+    });
     return found != service.ports.end() ? &*found : nullptr;
   };
-  if (!ref.port.name.empty()) return first([&](const ServicePort& port) { return port.name == ref.port.name; });
+  if (!ref.port.name.empty())
+    return first([&](const ServicePort& port) { return port.name == ref.port.name; });
   const int32_t number = names_port(ref) ? ref.port.number : ref.usual_port;
   const ServicePort* found = first([&](const ServicePort& port) { return port.port == number; });
   if (found != nullptr || names_port(ref)) return found;
@@ -41,14 +44,19 @@ int32_t port_number(const BackendRef& ref, const ServicePort* port) {
 }
 
 // The most specific override wins, and of equals the last.
-const BackendOverride* find_override(const BackendRef& ref, const Resolution& found, const BackendOptions& options) {
+const BackendOverride* find_override(const BackendRef& ref, const Resolution& found,
+                                     const BackendOptions& options) {
   const BackendOverride* best = nullptr;
-  const auto specificity = [](const BackendOverride& o) { return std::pair(!o.name_space.empty(), !o.port.empty()); };
+  const auto specificity = [](const BackendOverride& o) {
+    return std::pair(!o.name_space.empty(), !o.port.empty());
+  };
   for (const BackendOverride& candidate : options.overrides) {
     if (candidate.name != ref.name.value) continue;
     const bool any_port = candidate.port.empty() || (found.port == nullptr && !names_port(ref));
-    const bool same_port = candidate.port == found.backend.port || (found.port != nullptr && candidate.port == found.port->name);
-    if ((candidate.name_space.empty() || candidate.name_space == ref.name_space) && (any_port || same_port) &&
+    const bool same_port = candidate.port == found.backend.port ||
+                           (found.port != nullptr && candidate.port == found.port->name);
+    if ((candidate.name_space.empty() || candidate.name_space == ref.name_space) &&
+        (any_port || same_port) &&
         (best == nullptr || specificity(candidate) >= specificity(*best))) {
       best = &candidate;
     }
@@ -70,9 +78,11 @@ void use_address(Backend& backend, AddressSource source, const std::string& host
 }
 
 // Nothing if the input does not say which endpoints the Service has.
-std::optional<std::vector<const EndpointGroup*>> endpoint_groups(const Service& service, const Catalog& catalog) {
+std::optional<std::vector<const EndpointGroup*>> endpoint_groups(const Service& service,
+                                                                 const Catalog& catalog) {
   std::vector<const EndpointGroup*> groups;
-  for (const manifest::EndpointSlice* slice : catalog.slices(service)) groups.push_back(&slice->group);
+  for (const manifest::EndpointSlice* slice : catalog.slices(service))
+    groups.push_back(&slice->group);
   if (!groups.empty()) return groups;
   const manifest::Endpoints* legacy = catalog.endpoints(service.name_space, service.name.value);
   if (legacy == nullptr) return std::nullopt;
@@ -84,7 +94,8 @@ void use_endpoints(const std::vector<const EndpointGroup*>& groups, Resolution& 
   std::vector<HostPort> ready;
   std::vector<HostPort> draining;
   for (const EndpointGroup* group : groups) {
-    const auto port = std::ranges::find(group->ports, found.port->name, &manifest::EndpointPort::name);
+    const auto port =
+        std::ranges::find(group->ports, found.port->name, &manifest::EndpointPort::name);
     if (port == group->ports.end()) continue;
     if (found.app_protocol.empty()) found.app_protocol = port->app_protocol;
     for (const manifest::EndpointAddress& endpoint : group->addresses) {
@@ -93,7 +104,8 @@ void use_endpoints(const std::vector<const EndpointGroup*>& groups, Resolution& 
       }
     }
   }
-  std::vector<HostPort>& addresses = found.backend.endpoints = std::move(ready.empty() ? draining : ready);
+  std::vector<HostPort>& addresses = found.backend.endpoints =
+      std::move(ready.empty() ? draining : ready);
   std::ranges::sort(addresses);
   addresses.erase(std::ranges::unique(addresses).begin(), addresses.end());
   found.backend.source = AddressSource::kEndpoints;
@@ -101,18 +113,22 @@ void use_endpoints(const std::vector<const EndpointGroup*>& groups, Resolution& 
 }
 
 void use_cluster_dns(Backend& backend, int32_t port, const BackendOptions& options) {
-  const std::string name = fmt::format("{}.{}.svc.{}", backend.name, backend.name_space, options.cluster_domain);
+  const std::string name =
+      fmt::format("{}.{}.svc.{}", backend.name, backend.name_space, options.cluster_domain);
   use_address(backend, AddressSource::kDns, name, port);
 }
 
-void use_service(Resolution& found, int32_t number, const Catalog& catalog, const BackendOptions& options) {
+void use_service(Resolution& found, int32_t number, const Catalog& catalog,
+                 const BackendOptions& options) {
   const Service& service = *found.service;
   // An ExternalName Service need not list its ports.
   if (found.port == nullptr && (service.external_name.empty() || number == 0)) {
     found.problem = BackendProblem::kPortMissing;
     return;
   }
-  const auto groups = options.skip_endpoints || found.port == nullptr ? std::nullopt : endpoint_groups(service, catalog);
+  const auto groups = options.skip_endpoints || found.port == nullptr
+                          ? std::nullopt
+                          : endpoint_groups(service, catalog);
   if (groups) return use_endpoints(*groups, found);
   if (!service.external_name.empty()) {
     return use_address(found.backend, AddressSource::kExternalName, service.external_name, number);
@@ -122,10 +138,13 @@ void use_service(Resolution& found, int32_t number, const Catalog& catalog, cons
     return use_address(found.backend, AddressSource::kClusterIp, service.cluster_ip, number);
   }
   // A headless Service's name gives the pods themselves, which listen on the target port.
-  use_cluster_dns(found.backend, headless && found.port->target.number != 0 ? found.port->target.number : number, options);
+  use_cluster_dns(found.backend,
+                  headless && found.port->target.number != 0 ? found.port->target.number : number,
+                  options);
 }
 
-void use_absent_service(Resolution& found, int32_t number, const Catalog& catalog, const BackendOptions& options) {
+void use_absent_service(Resolution& found, int32_t number, const Catalog& catalog,
+                        const BackendOptions& options) {
   if (catalog.is_whole() || !catalog.objects().services.empty()) {
     found.problem = BackendProblem::kServiceMissing;
   } else if (number == 0) {
@@ -146,7 +165,8 @@ Resolution resolve(const BackendRef& ref, const Catalog& catalog, const BackendO
   found.port = found.service != nullptr ? find_port(*found.service, ref) : nullptr;
   if (found.port != nullptr) found.app_protocol = found.port->app_protocol.value;
   const int32_t number = port_number(ref, found.port);
-  found.backend = {ref.name_space, ref.name.value, number != 0 ? std::to_string(number) : ref.port.name};
+  found.backend = {ref.name_space, ref.name.value,
+                   number != 0 ? std::to_string(number) : ref.port.name};
 
   if (ref.external) {
     use_address(found.backend, AddressSource::kExternalName, ref.name.value, number);

@@ -10,8 +10,8 @@
 
 namespace minke::routes {
 
-// A bad object's paths keep their place and answer this. Dropping them would hand their requests to a
-// wider route.
+// A bad object's paths keep their place and answer this. Dropping them would hand their requests to
+// a wider route.
 struct Closure {
   uint16_t status = 503;
   std::string reason;

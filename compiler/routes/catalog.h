@@ -11,8 +11,8 @@
 
 namespace minke::routes {
 
-// The input's objects by name, each once. Of an object's copies it keeps the first by file and line,
-// so the order of reading does not matter.
+// The input's objects by name, each once. Of an object's copies it keeps the first by file and
+// line, so the order of reading does not matter.
 class Catalog {
  public:
   struct Duplicate {
@@ -29,7 +29,8 @@ class Catalog {
   const manifest::Service* service(std::string_view name_space, std::string_view name) const;
   const manifest::Endpoints* endpoints(std::string_view name_space, std::string_view name) const;
   const manifest::Secret* secret(std::string_view name_space, std::string_view name) const;
-  const manifest::KongService* kong_service(std::string_view name_space, std::string_view name) const;
+  const manifest::KongService* kong_service(std::string_view name_space,
+                                            std::string_view name) const;
   const manifest::IngressClass* ingress_class(std::string_view name) const;
   const manifest::Claim* claim(std::string_view name) const;
   std::span<const manifest::EndpointSlice* const> slices(const manifest::Service& service) const;
@@ -44,12 +45,15 @@ class Catalog {
   manifest::Manifests objects_;
   manifest::Objects<manifest::Object> copies_;
   std::vector<Duplicate> duplicates_;
-  std::map<std::pair<std::string_view, std::string_view>, std::vector<const manifest::EndpointSlice*>> slices_;
+  std::map<std::pair<std::string_view, std::string_view>,
+           std::vector<const manifest::EndpointSlice*>>
+      slices_;
   const manifest::IngressClass* default_class_ = nullptr;
   bool whole_ = false;
 };
 
-// `input` laid over `base`: an object replaces the one of its kind and name, as `kubectl apply` would.
+// `input` laid over `base`: an object replaces the one of its kind and name, as `kubectl apply`
+// would.
 manifest::Manifests overlay(manifest::Manifests base, manifest::Manifests input);
 
 }  // namespace minke::routes

@@ -14,22 +14,24 @@ bool selects(std::string_view text) {
 }
 
 TEST_CASE("selectors mean what they mean to kubectl") {
-  for (const char* text : {"", "app", "!tier", "app=web", "app == web", "app!=db", "tier!=db", "empty=", "empty in ()",
-                           "app in (db, web)", "app notin(db)", "tier notin (db)", "example.com/rank>9",
-                           "example.com/rank < 11", " app in (a,web) , !tier,empty "}) {
+  for (const char* text :
+       {"", "app", "!tier", "app=web", "app == web", "app!=db", "tier!=db", "empty=", "empty in ()",
+        "app in (db, web)", "app notin(db)", "tier notin (db)", "example.com/rank>9",
+        "example.com/rank < 11", " app in (a,web) , !tier,empty "}) {
     INFO(text);
     CHECK(selects(text));
   }
-  for (const char* text : {"tier", "!app", "app=db", "app!=web", "tier=", "app in (db)", "app notin (web)", "app>1",
-                           "tier<1", "example.com/rank>10", "app=web,tier"}) {
+  for (const char* text :
+       {"tier", "!app", "app=db", "app!=web", "tier=", "app in (db)", "app notin (web)", "app>1",
+        "tier<1", "example.com/rank>10", "app=web,tier"}) {
     INFO(text);
     CHECK_FALSE(selects(text));
   }
 }
 
 TEST_CASE("a broken selector is refused") {
-  for (const char* text : {",", "app,", "=web", "app in web", "app in (web", "app is web", "!app=web", "app=a b",
-                           "app>x", "a/b/c", "app=*", "app=web)", "-app"}) {
+  for (const char* text : {",", "app,", "=web", "app in web", "app in (web", "app is web",
+                           "!app=web", "app=a b", "app>x", "a/b/c", "app=*", "app=web)", "-app"}) {
     INFO(text);
     CHECK_FALSE(LabelSelector::parse(text));
   }

@@ -7,22 +7,26 @@ namespace minke::routes {
 namespace {
 
 // One member for each Criterion, in the same order. Less comes first.
-using SortKey = std::tuple<bool,                       // kDefaultLast
-                           std::pair<bool, int64_t>,   // kPriority
-                           Ordering,                   // kKindOfObject
-                           int,                        // kKindOfPath
-                           int64_t,                    // kLength
-                           bool,                       // kExactFirst
-                           std::string_view,           // kName
-                           std::string_view,           // kNamespace
-                           std::string_view,           // kKindName
-                           size_t>;                    // kWritten
+using SortKey = std::tuple<bool,                      // kDefaultLast
+                           std::pair<bool, int64_t>,  // kPriority
+                           Ordering,                  // kKindOfObject
+                           int,                       // kKindOfPath
+                           int64_t,                   // kLength
+                           bool,                      // kExactFirst
+                           std::string_view,          // kName
+                           std::string_view,          // kNamespace
+                           std::string_view,          // kKindName
+                           size_t>;                   // kWritten
 
-SortKey sort_key(const Route& route, size_t position, Profile profile, const Declaration& declaration) {
+SortKey sort_key(const Route& route, size_t position, Profile profile,
+                 const Declaration& declaration) {
   const MatchKind kind = route.pattern.kind;
   const bool kong = declaration.ordering == Ordering::kKong;
-  const bool longest_first = kong ? kind == MatchKind::kStringPrefix : profile == Profile::kKubernetes;
-  const int kind_of_path = !kong || kind == MatchKind::kExact ? 0 : kind == MatchKind::kRegex ? 1 : 2;
+  const bool longest_first =
+      kong ? kind == MatchKind::kStringPrefix : profile == Profile::kKubernetes;
+  const int kind_of_path = !kong || kind == MatchKind::kExact ? 0
+                           : kind == MatchKind::kRegex        ? 1
+                                                              : 2;
   const size_t length = kind == MatchKind::kRegex ? route.path.size() : route.pattern.text.size();
   return {kind == MatchKind::kDefault,
           {!declaration.priority, declaration.priority.value_or(0)},
@@ -46,11 +50,14 @@ Criterion first_difference(const SortKey& a, const SortKey& b) {
 
 // Kong tries a plain path that equals the request's before its regexes, and as a prefix after them.
 // That takes a second route, which only a set with such a regex needs.
-void add_equal_paths(std::vector<Route>& routes, const std::vector<const Declaration*>& declarations) {
+void add_equal_paths(std::vector<Route>& routes,
+                     const std::vector<const Declaration*>& declarations) {
   const auto is_kong = [&](const Route& route, MatchKind kind) {
     return route.pattern.kind == kind && declarations[route.origin]->ordering == Ordering::kKong;
   };
-  if (std::ranges::none_of(routes, [&](const Route& route) { return is_kong(route, MatchKind::kRegex); })) return;
+  if (std::ranges::none_of(routes,
+                           [&](const Route& route) { return is_kong(route, MatchKind::kRegex); }))
+    return;
   for (size_t i = 0, count = routes.size(); i < count; ++i) {
     if (!is_kong(routes[i], MatchKind::kStringPrefix) || routes[i].pattern.text.empty()) continue;
     routes.push_back(routes[i]);
@@ -60,11 +67,13 @@ void add_equal_paths(std::vector<Route>& routes, const std::vector<const Declara
 
 }  // namespace
 
-void order_routes(std::vector<Route>& routes, Profile profile, const std::vector<const Declaration*>& declarations) {
+void order_routes(std::vector<Route>& routes, Profile profile,
+                  const std::vector<const Declaration*>& declarations) {
   add_equal_paths(routes, declarations);
   std::vector<SortKey> keys;
   keys.reserve(routes.size());
-  for (const Route& route : routes) keys.push_back(sort_key(route, keys.size(), profile, *declarations[route.origin]));
+  for (const Route& route : routes)
+    keys.push_back(sort_key(route, keys.size(), profile, *declarations[route.origin]));
   std::ranges::sort(keys);
 
   std::vector<Route> ordered;

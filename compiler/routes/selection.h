@@ -32,7 +32,8 @@ struct Selected {
   std::vector<std::string> notes;                // What was left out.
 };
 
-Result<Selected> select(std::span<const Declaration> all, const Selection& selection, WithoutOwnClass otherwise);
+Result<Selected> select(std::span<const Declaration> all, const Selection& selection,
+                        WithoutOwnClass otherwise);
 
 // --host-owner: the namespaces that may have rules and certificates for a host.
 class HostOwners {

@@ -4,8 +4,8 @@ namespace minke::routes {
 
 uint32_t TableParts::add_origin(const Declaration& declaration) {
   const manifest::Object& object = *declaration.object;
-  table_.origins.push_back(
-      {object.kind, object.name_space, object.name.value, object.source->name(), object.span.line, declaration.priority});
+  table_.origins.push_back({object.kind, object.name_space, object.name.value,
+                            object.source->name(), object.span.line, declaration.priority});
   return table_.origins.size() - 1;
 }
 
@@ -16,8 +16,9 @@ uint32_t TableParts::policy(const Policy& policy) {
 }
 
 TableParts::Resolved TableParts::backend(const BackendRef& ref) {
-  const auto [known, is_new] = backends_by_ref_.try_emplace(fmt::format(
-      "{}/{}:{}:{}:{}:{}", ref.name_space, ref.name.value, ref.port.name, ref.port.number, ref.usual_port, ref.external));
+  const auto [known, is_new] = backends_by_ref_.try_emplace(
+      fmt::format("{}/{}:{}:{}:{}:{}", ref.name_space, ref.name.value, ref.port.name,
+                  ref.port.number, ref.usual_port, ref.external));
   if (!is_new) return known->second;
 
   // A port by name and the same port by number are one backend.

@@ -25,7 +25,9 @@ class TableParts {
   uint32_t policy(const Policy& policy);
   Resolved backend(const BackendRef& ref);
 
-  std::vector<Route>& routes_of(HostKind kind, const std::string& host) { return sets_[{host, kind}]; }
+  std::vector<Route>& routes_of(HostKind kind, const std::string& host) {
+    return sets_[{host, kind}];
+  }
 
   // Moves the sets that have routes into the table, sorted by host.
   void finish();

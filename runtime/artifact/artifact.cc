@@ -18,7 +18,8 @@ namespace {
 Fd memory_file() { return Fd(::memfd_create("minke-artifact", MFD_CLOEXEC | MFD_ALLOW_SEALING)); }
 
 Result<Mapping> map_file(const Fd& file, size_t offset, size_t size, int protection) {
-  void* start = ::mmap(nullptr, size, protection, MAP_PRIVATE, file.get(), static_cast<off_t>(offset));
+  void* start =
+      ::mmap(nullptr, size, protection, MAP_PRIVATE, file.get(), static_cast<off_t>(offset));
   if (start == MAP_FAILED) return fail("cannot map it: {}", errno_text());
   return Mapping(static_cast<const char*>(start), Unmap{size});
 }
@@ -31,7 +32,8 @@ Result<size_t> copy_file(const std::string& path, const Fd& to) {
   if (!from || ::fstat(from.get(), &info) != 0) return std::unexpected(errno_text());
   if (!S_ISREG(info.st_mode)) return fail("it is not a regular file");
   const auto size = static_cast<size_t>(info.st_size);
-  if (size > kMaxArtifactBytes) return fail("it is larger than the limit of {} MiB", kMaxArtifactBytes >> 20);
+  if (size > kMaxArtifactBytes)
+    return fail("it is larger than the limit of {} MiB", kMaxArtifactBytes >> 20);
   size_t copied = 0;
   while (copied < size) {
     const ssize_t count = ::sendfile(to.get(), from.get(), nullptr, size - copied);
@@ -62,7 +64,8 @@ Result<std::shared_ptr<const Artifact>> Artifact::from_bytes(std::string_view by
 
 Result<std::shared_ptr<const Artifact>> Artifact::seal(Fd copy, size_t size) {
   if (size == 0) return fail("it is empty");
-  if (::fcntl(copy.get(), F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0) {
+  if (::fcntl(copy.get(), F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) !=
+      0) {
     return fail("cannot seal a copy of it: {}", errno_text());
   }
   auto mapping = map_file(copy, 0, size, PROT_READ);

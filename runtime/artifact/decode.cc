@@ -23,7 +23,11 @@ struct Decoder {
   }
 
   Origin one(const format::Origin& origin) const {
-    return {text(origin.kind), text(origin.name_space), text(origin.name), text(origin.file), origin.line,
+    return {text(origin.kind),
+            text(origin.name_space),
+            text(origin.name),
+            text(origin.file),
+            origin.line,
             origin.has_priority != 0 ? std::optional(origin.priority) : std::nullopt};
   }
 
@@ -38,11 +42,14 @@ struct Decoder {
             .read_timeout_ms = unless_absent(policy.read_timeout_ms)};
   }
 
-  HostPort one(const format::Endpoint& endpoint) const { return {text(endpoint.host), endpoint.port}; }
+  HostPort one(const format::Endpoint& endpoint) const {
+    return {text(endpoint.host), endpoint.port};
+  }
 
   Backend one(const format::Backend& backend) const {
-    return {text(backend.name_space), text(backend.name), text(backend.port), backend.protocol, backend.source,
-            all(slice(from.endpoints, backend.endpoints))};
+    return {text(backend.name_space), text(backend.name),
+            text(backend.port),       backend.protocol,
+            backend.source,           all(slice(from.endpoints, backend.endpoints))};
   }
 
   Route one(const format::Route& route) const {
@@ -63,10 +70,13 @@ struct Decoder {
             .after = route.after};
   }
 
-  Set one(const format::Set& set) const { return {set.kind, text(set.host), all(slice(from.routes, set.routes))}; }
+  Set one(const format::Set& set) const {
+    return {set.kind, text(set.host), all(slice(from.routes, set.routes))};
+  }
 
   Certificate one(const format::Certificate& certificate) const {
-    return {text(certificate.host), text(certificate.name_space), text(certificate.secret), certificate.origin};
+    return {text(certificate.host), text(certificate.name_space), text(certificate.secret),
+            certificate.origin};
   }
 
   Stream one(const format::Stream& stream) const {

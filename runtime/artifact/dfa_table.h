@@ -7,8 +7,8 @@
 //   TableNode | exits[last_exit + 1] | run[run_length] | choices[span] | zeros up to a whole word
 //
 // Byte b takes exits[choices[b - low]] if that choice exists, else exits[0]. Most of a route table
-// is literal text, which costs one byte for each state. Every node reads at least one byte and a NUL
-// ends the walk, so even a table full of cycles ends.
+// is literal text, which costs one byte for each state. Every node reads at least one byte and a
+// NUL ends the walk, so even a table full of cycles ends.
 #pragma once
 
 #include <cstdint>

@@ -54,9 +54,11 @@ constexpr auto enum_names(Names... names) {
 template <>
 inline constexpr auto kEnumNames<Profile> = enum_names("minke", "kubernetes", "ingress-nginx");
 template <>
-inline constexpr auto kEnumNames<HostKind> = enum_names("exact", "wildcard", "suffix", "prefix", "any");
+inline constexpr auto kEnumNames<HostKind> =
+    enum_names("exact", "wildcard", "suffix", "prefix", "any");
 template <>
-inline constexpr auto kEnumNames<MatchKind> = enum_names("Exact", "Prefix", "String", "Regex", "Default");
+inline constexpr auto kEnumNames<MatchKind> =
+    enum_names("Exact", "Prefix", "String", "Regex", "Default");
 template <>
 inline constexpr auto kEnumNames<Protocol> = enum_names("http/1.1", "h2c");
 template <>
@@ -70,6 +72,8 @@ constexpr std::string_view name_of(Enum value) {
   return kEnumNames<Enum>[static_cast<size_t>(value)];
 }
 
-constexpr uint16_t no_route_status(Profile profile) { return profile == Profile::kMinke ? 502 : 404; }
+constexpr uint16_t no_route_status(Profile profile) {
+  return profile == Profile::kMinke ? 502 : 404;
+}
 
 }  // namespace minke

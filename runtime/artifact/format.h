@@ -1,16 +1,16 @@
 // The artifact's format: the one definition, for the writer and for every reader.
 //
-// A gateway uses the file in place, so it holds offsets and indexes but no pointers, and its records
-// have no padding for chance bytes to hide in. Numbers are little-endian. The layout is
+// A gateway uses the file in place, so it holds offsets and indexes but no pointers, and its
+// records have no padding for chance bytes to hide in. Numbers are little-endian. The layout is
 //
 //   Header, Section[section_count], and the sections' bytes, each at a multiple of 8.
 //
 // Records never change. New data goes into a new section, which older readers skip, or refuse if it
-// is marked as required. The version rises only if that cannot express a change, and then the reader
-// keeps the old one too.
+// is marked as required. The version rises only if that cannot express a change, and then the
+// reader keeps the old one too.
 //
-// A request goes: host -> kHostSlots -> Set -> Dispatch for its method -> Automaton, as a table or as
-// code -> number within the set -> Route -> Policy, Backend -> Endpoint.
+// A request goes: host -> kHostSlots -> Set -> Dispatch for its method -> Automaton, as a table or
+// as code -> number within the set -> Route -> Policy, Backend -> Endpoint.
 #pragma once
 
 #include <array>

@@ -28,24 +28,41 @@ bool is_known(const format::Section& section) {
 // False if the section's size or place does not suit its kind.
 bool adopt(Sections& to, const format::Section& section, std::string_view bytes) {
   switch (section.kind) {
-    case SectionKind::kStrings: to.strings = bytes; return true;
-    case SectionKind::kTables: to.tables = bytes; return true;
+    case SectionKind::kStrings:
+      to.strings = bytes;
+      return true;
+    case SectionKind::kTables:
+      to.tables = bytes;
+      return true;
     case SectionKind::kSettings:
       to.settings = reinterpret_cast<const format::Settings*>(bytes.data());
       return bytes.size() == sizeof(format::Settings);
-    case SectionKind::kHostSlots: return view_as(bytes, to.host_slots);
-    case SectionKind::kSets: return view_as(bytes, to.sets);
-    case SectionKind::kDispatches: return view_as(bytes, to.dispatches);
-    case SectionKind::kAutomata: return view_as(bytes, to.automata);
-    case SectionKind::kFallbacks: return view_as(bytes, to.fallbacks);
-    case SectionKind::kRoutes: return view_as(bytes, to.routes);
-    case SectionKind::kOrigins: return view_as(bytes, to.origins);
-    case SectionKind::kPolicies: return view_as(bytes, to.policies);
-    case SectionKind::kBackends: return view_as(bytes, to.backends);
-    case SectionKind::kEndpoints: return view_as(bytes, to.endpoints);
-    case SectionKind::kCertificates: return view_as(bytes, to.certificates);
-    case SectionKind::kStreams: return view_as(bytes, to.streams);
-    case SectionKind::kEntries: return view_as(bytes, code_for(to, section.target).entries);
+    case SectionKind::kHostSlots:
+      return view_as(bytes, to.host_slots);
+    case SectionKind::kSets:
+      return view_as(bytes, to.sets);
+    case SectionKind::kDispatches:
+      return view_as(bytes, to.dispatches);
+    case SectionKind::kAutomata:
+      return view_as(bytes, to.automata);
+    case SectionKind::kFallbacks:
+      return view_as(bytes, to.fallbacks);
+    case SectionKind::kRoutes:
+      return view_as(bytes, to.routes);
+    case SectionKind::kOrigins:
+      return view_as(bytes, to.origins);
+    case SectionKind::kPolicies:
+      return view_as(bytes, to.policies);
+    case SectionKind::kBackends:
+      return view_as(bytes, to.backends);
+    case SectionKind::kEndpoints:
+      return view_as(bytes, to.endpoints);
+    case SectionKind::kCertificates:
+      return view_as(bytes, to.certificates);
+    case SectionKind::kStreams:
+      return view_as(bytes, to.streams);
+    case SectionKind::kEntries:
+      return view_as(bytes, code_for(to, section.target).entries);
     case SectionKind::kCode:
       code_for(to, section.target).bytes = bytes;
       return section.offset % format::page_size(section.target) == 0;
@@ -65,9 +82,11 @@ Result<const format::Header*> check_header(std::string_view file) {
   }
   if (header->file_size != file.size()) {
     return fail("it is {}: its size is {} bytes, and should be {}",
-                file.size() < header->file_size ? "truncated" : "damaged", file.size(), header->file_size);
+                file.size() < header->file_size ? "truncated" : "damaged", file.size(),
+                header->file_size);
   }
-  if (header->checksum != format::checksum_of(file)) return fail("it is damaged: its checksum does not match");
+  if (header->checksum != format::checksum_of(file))
+    return fail("it is damaged: its checksum does not match");
   return header;
 }
 
@@ -90,7 +109,8 @@ Result<Sections> find_sections(std::string_view file) {
       if (section.required == 0) continue;
       return fail("it requires feature {}, which only a newer minke has", kind);
     }
-    const bool inside = section.offset <= file.size() && section.size <= file.size() - section.offset;
+    const bool inside =
+        section.offset <= file.size() && section.size <= file.size() - section.offset;
     if (!inside || section.offset % format::kSectionAlignment != 0 ||
         !adopt(sections, section, file.substr(section.offset, section.size))) {
       return fail("it is damaged: section {} has a wrong place or size", kind);

@@ -58,7 +58,8 @@ class Verifier {
 
   // Text that the gateway writes into a request's head.
   bool is_token(format::Str string) const {
-    return valid(string) && std::ranges::all_of(s_.text(string), [](char c) { return c > ' ' && c < 0x7F; });
+    return valid(string) &&
+           std::ranges::all_of(s_.text(string), [](char c) { return c > ' ' && c < 0x7F; });
   }
 
   bool is_file_name(format::Str string) const {
@@ -67,7 +68,9 @@ class Verifier {
 
   bool valid(const format::Settings& settings) const {
     const bool probing_ends = std::has_single_bit(s_.host_slots.size()) &&
-        std::ranges::any_of(s_.host_slots, [](format::HostSlot slot) { return slot.set == kAbsent; });
+                              std::ranges::any_of(s_.host_slots, [](format::HostSlot slot) {
+                                return slot.set == kAbsent;
+                              });
     return probing_ends && valid(settings.address) && settings.profile <= Profile::kKubernetes &&
            (settings.hostless_set == kAbsent || settings.hostless_set < s_.sets.size());
   }
@@ -84,11 +87,13 @@ class Verifier {
 
   bool valid(const format::Backend& backend) const {
     return valid({backend.name_space, backend.name, backend.port}) &&
-           fits(backend.endpoints, s_.endpoints.size()) && exists(backend.protocol) && exists(backend.source);
+           fits(backend.endpoints, s_.endpoints.size()) && exists(backend.protocol) &&
+           exists(backend.source);
   }
 
   bool valid(const format::Route& route) const {
-    const bool acts = route.status == 0 ? route.backend != kAbsent : route.status >= 400 && route.status <= 599;
+    const bool acts =
+        route.status == 0 ? route.backend != kAbsent : route.status >= 400 && route.status <= 599;
     return acts && (route.backend == kAbsent || route.backend < s_.backends.size()) &&
            route.policy < s_.policies.size() && route.origin < s_.origins.size() &&
            exists(route.kind) && route.after <= Criterion::kWritten &&
@@ -101,7 +106,8 @@ class Verifier {
            automaton.table.first % format::kSectionAlignment == 0 &&
            fits(automaton.fallbacks, s_.fallbacks.size()) &&
            std::ranges::all_of(slice(s_.fallbacks, automaton.fallbacks), in_set) &&
-           is_valid_table(s_.tables.substr(automaton.table.first, automaton.table.count), automaton.route_count);
+           is_valid_table(s_.tables.substr(automaton.table.first, automaton.table.count),
+                          automaton.route_count);
   }
 
   bool valid(const format::Dispatch& dispatch) const {
@@ -117,7 +123,9 @@ class Verifier {
            std::ranges::all_of(slice(s_.dispatches, set.dispatches), answers_within);
   }
 
-  bool valid(const format::HostSlot& slot) const { return slot.set == kAbsent || slot.set < s_.sets.size(); }
+  bool valid(const format::HostSlot& slot) const {
+    return slot.set == kAbsent || slot.set < s_.sets.size();
+  }
 
   bool valid(const format::Certificate& certificate) const {
     return valid(certificate.host) && is_file_name(certificate.name_space) &&
@@ -128,11 +136,14 @@ class Verifier {
     return valid(stream.host) && is_file_name(stream.secret) && exists(stream.mode) &&
            (stream.backend == kAbsent || stream.backend < s_.backends.size()) &&
            stream.origin < s_.origins.size() &&
-           (stream.mode != StreamMode::kTerminate || is_file_name(s_.origins[stream.origin].name_space));
+           (stream.mode != StreamMode::kTerminate ||
+            is_file_name(s_.origins[stream.origin].name_space));
   }
 
   bool valid(const Sections::Code& code) const {
-    const auto inside = [&](uint32_t entry) { return entry == kAbsent || entry < code.bytes.size(); };
+    const auto inside = [&](uint32_t entry) {
+      return entry == kAbsent || entry < code.bytes.size();
+    };
     return code.entries.size() == s_.automata.size() && std::ranges::all_of(code.entries, inside);
   }
 

@@ -66,6 +66,7 @@ void become_program(char* const* arguments, const Channels& channels, bool atten
 [[gnu::noinline]] pid_t start_program(char* const* arguments, const Channels& channels,
                                       bool attended) {
   volatile int error = 0;
+  // NOLINTNEXTLINE(bugprone-unsafe-functions): posix_spawn cannot set up the lifeline.
   const pid_t child = ::vfork();
   if (child == 0) {
     become_program(arguments, channels, attended);

@@ -23,7 +23,8 @@ auto make_options(const GatewayLimits& limits) {
   nghttp2_option_set_stream_reset_rate_limit(options, limits.reset_burst, limits.reset_rate);
   // What we send was within the limits when it came.
   nghttp2_option_set_max_send_header_block_length(options, 8 * limits.max_head_bytes);
-  return std::unique_ptr<nghttp2_option, decltype(&nghttp2_option_del)>(options, nghttp2_option_del);
+  return std::unique_ptr<nghttp2_option, decltype(&nghttp2_option_del)>(options,
+                                                                        nghttp2_option_del);
 }
 
 }  // namespace
@@ -88,7 +89,8 @@ struct Http2Session::Callbacks {
     if (stream == nullptr) return 0;
     // Passed on, these two would say that a cut-off message was whole, or was never acted on.
     const bool misleading = code == NGHTTP2_NO_ERROR || code == NGHTTP2_REFUSED_STREAM;
-    stream->destroy(stream->failure_for(code), misleading ? ResetCode::kInternalError : ResetCode{code});
+    stream->destroy(stream->failure_for(code),
+                    misleading ? ResetCode::kInternalError : ResetCode{code});
     return 0;
   }
 
@@ -104,7 +106,8 @@ struct Http2Session::Callbacks {
     nghttp2_session_callbacks_set_on_frame_send_callback(all, frame_sent);
     nghttp2_session_callbacks_set_on_data_chunk_recv_callback(all, data_chunk);
     nghttp2_session_callbacks_set_on_stream_close_callback(all, stream_closed);
-    using Owner = std::unique_ptr<nghttp2_session_callbacks, decltype(&nghttp2_session_callbacks_del)>;
+    using Owner =
+        std::unique_ptr<nghttp2_session_callbacks, decltype(&nghttp2_session_callbacks_del)>;
     return Owner(all, nghttp2_session_callbacks_del);
   }
 };
@@ -168,7 +171,8 @@ void Http2Session::on_drained() {
 void Http2Session::send() {
   if (retired()) return;
   const bool failed = nghttp2_session_send(handle()) != 0;
-  if (failed || (nghttp2_session_want_read(handle()) == 0 && nghttp2_session_want_write(handle()) == 0)) {
+  if (failed ||
+      (nghttp2_session_want_read(handle()) == 0 && nghttp2_session_want_write(handle()) == 0)) {
     finish();
   }
 }
@@ -196,7 +200,8 @@ void Http2Session::begin_fields(const nghttp2_frame& frame) {
   oversized_ = false;
   reading_head_ = true;
   if (frame.hd.type == NGHTTP2_HEADERS && frame.headers.cat == NGHTTP2_HCAT_REQUEST) {
-    nghttp2_session_set_stream_user_data(handle(), frame.hd.stream_id, accept_stream(frame.hd.stream_id));
+    nghttp2_session_set_stream_user_data(handle(), frame.hd.stream_id,
+                                         accept_stream(frame.hd.stream_id));
   }
   on_activity();
 }

@@ -15,7 +15,8 @@ class PackedFields {
 
   void add(std::string_view name, std::string_view value) {
     const Sizes sizes{static_cast<uint32_t>(name.size()), static_cast<uint32_t>(value.size())};
-    bytes_.append(std::string_view(reinterpret_cast<const char*>(&sizes), sizeof sizes), name, value);
+    bytes_.append(std::string_view(reinterpret_cast<const char*>(&sizes), sizeof sizes), name,
+                  value);
     ++count_;
   }
   void add(FieldSpan fields) {

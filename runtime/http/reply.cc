@@ -10,13 +10,18 @@ namespace {
 // What gRPC clients infer from each HTTP status.
 std::string_view grpc_status_for(int status) {
   switch (status) {
-    case 400: return "13";  // INTERNAL
-    case 403: return "7";   // PERMISSION_DENIED
-    case 404: return "12";  // UNIMPLEMENTED
+    case 400:
+      return "13";  // INTERNAL
+    case 403:
+      return "7";  // PERMISSION_DENIED
+    case 404:
+      return "12";  // UNIMPLEMENTED
     case 502:
     case 503:
-    case 504: return "14";  // UNAVAILABLE
-    default: return "2";    // UNKNOWN
+    case 504:
+      return "14";  // UNAVAILABLE
+    default:
+      return "2";  // UNKNOWN
   }
 }
 

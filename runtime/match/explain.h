@@ -86,7 +86,8 @@ class Explainer {
   Explanation run_nginx(const Request& request, std::string_view host, bool list_candidates) const;
   const Route* search(std::string_view host, std::string_view path, std::string_view method,
                       std::vector<Candidate>* candidates) const;
-  Outcome nginx_outcome(const Route& route, const Request& request, std::string_view host, std::string_view path) const;
+  Outcome nginx_outcome(const Route& route, const Request& request, std::string_view host,
+                        std::string_view path) const;
   Outcome outcome_of(const Route& route, const Request& request, const RequestPath& path) const;
   const Set* find_set(HostKind kind, std::string_view key) const;
   const Set* nginx_server(std::string_view host, const HostRegex** unreadable) const;

@@ -6,8 +6,6 @@
 namespace minke {
 namespace {
 
-
-
 Json candidate_json(const Table& table, const Candidate& candidate) {
   const Route& route = candidate.route();
   Json json = route_json(table, route);
@@ -34,7 +32,9 @@ void add_nginx_keys(const Table& table, const Outcome& outcome, Json& json) {
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
-Json request_json(const Request& request) { return {{"method", request.method}, {"url", request.url()}}; }
+Json request_json(const Request& request) {
+  return {{"method", request.method}, {"url", request.url()}};
+}
 
 Json canary_json(const Table& table, const Canary& canary) {
   Json json;

@@ -109,9 +109,11 @@ Explanation Explainer::run_nginx(const Request& request, std::string_view host,
   return result;
 }
 
-Outcome Explainer::nginx_outcome(const Route& route, const Request& request, std::string_view host, std::string_view path) const {
+Outcome Explainer::nginx_outcome(const Route& route, const Request& request, std::string_view host,
+                                 std::string_view path) const {
   const Effects& effects = table_.effects[route.effects];
-  const auto groups = captured_groups(effects.rewrite_regex.empty() ? nullptr : regex(effects.rewrite_regex), path);
+  const auto groups =
+      captured_groups(effects.rewrite_regex.empty() ? nullptr : regex(effects.rewrite_regex), path);
   Outcome outcome = act(table_, route, {request, host, path, effects.drops_slash, groups});
   outcome.caveat = effects.caveat;
   // The controller's own default backend is its way to say that no route matches.

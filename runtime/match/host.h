@@ -9,8 +9,8 @@
 
 namespace minke {
 
-// The host in lower case, without its port and one trailing dot; nothing if `authority` is not valid.
-// The result lies in `authority` or in `scratch`.
+// The host in lower case, without its port and one trailing dot; nothing if `authority` is not
+// valid. The result lies in `authority` or in `scratch`.
 std::optional<std::string_view> normalize_host(std::string_view authority, std::string& scratch);
 
 // Calls try_set(kind, key) for each host pattern that `host` could match, in the order of trying,

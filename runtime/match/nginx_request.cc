@@ -44,7 +44,7 @@ Variable variable_at(std::string_view text) {
 std::optional<std::string> value_of(std::string_view name, const NginxVariables& variables) {
   const Request& request = variables.request;
   const size_t mark = request.target.find('?');
-  const std::string args = mark == std::string::npos ? "" : request.target.substr(mark + 1);
+  std::string args = mark == std::string::npos ? "" : request.target.substr(mark + 1);
   if (name.size() == 1 && name[0] >= '1' && name[0] <= '9') {
     const size_t index = name[0] - '1';
     return index < variables.groups.size() ? variables.groups[index] : "";

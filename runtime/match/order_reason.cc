@@ -89,7 +89,7 @@ std::string order_reason(const Table& table, const Route& a, const Route& b, Cri
     return fmt::format("it is written first in {}", first.short_name());
   if (criterion == Criterion::kPriority && first.priority) return priority_reason(first, second);
 
-  const std::string reason = tie_breaker(criterion, a, b, first, second);
+  std::string reason = tie_breaker(criterion, a, b, first, second);
   if (a.origin == b.origin) return reason;
   if (first.priority) return fmt::format("both have priority {}, and {}", *first.priority, reason);
   return "neither has a priority, and " + reason;

@@ -31,7 +31,8 @@ void append_decoded(int byte, std::string& out) {
 
 PathFault decode_segment(std::string_view segment, std::string& out) {
   for (size_t i = 0; i < segment.size(); ++i) {
-    const int byte = segment[i] == '%' ? escaped_byte(segment.substr(i)) : static_cast<uint8_t>(segment[i]);
+    const int byte =
+        segment[i] == '%' ? escaped_byte(segment.substr(i)) : static_cast<uint8_t>(segment[i]);
     if (byte < 0) return PathFault::kBrokenEscape;
     if (byte == 0) return PathFault::kNul;
     if (segment[i] == '%') i += 2;
@@ -45,7 +46,8 @@ constexpr std::array<std::string_view, 4> kSeparators = {"/", "%2F", "\\", ";"};
 bool starts_with_dots(std::string_view decoded) {
   if (!decoded.starts_with("..")) return false;
   const std::string_view after = decoded.substr(2);
-  return after.empty() || std::ranges::any_of(kSeparators, [&](auto s) { return after.starts_with(s); });
+  return after.empty() ||
+         std::ranges::any_of(kSeparators, [&](auto s) { return after.starts_with(s); });
 }
 
 // True if some backends would find a ".." segment in this one, which starts with its slash.
@@ -60,14 +62,15 @@ bool hides_dots(std::string_view decoded) {
   return false;
 }
 
-// True if the path is its own normal form for the plainest of reasons. It has no early exit, so that
-// the compiler can use vector instructions.
+// True if the path is its own normal form for the plainest of reasons. It has no early exit, so
+// that the compiler can use vector instructions.
 bool is_plain(std::string_view path) {
   uint8_t suspect = 0;
   for (size_t i = 1; i < path.size(); ++i) {
     const char c = path[i];
     const char before = path[i - 1];
-    suspect |= (c == '%') | (c == '\0') | (((before == '/') | (before == '.')) & ((c == '/') | (c == '.')));
+    suspect |= (c == '%') | (c == '\0') |
+               (((before == '/') | (before == '.')) & ((c == '/') | (c == '.')));
   }
   return suspect == 0;
 }
@@ -116,7 +119,8 @@ PathFault RequestPath::assign(std::string_view target) {
     if (const PathFault fault = normalize(); fault != PathFault::kNone) return fault;
   }
   normal_size_ = plain ? raw_.size() : normal_.size();
-  if (normal_.size() <= normal_size_ + kPathPadding) normal_.resize(normal_size_ + 1 + kPathPadding);
+  if (normal_.size() <= normal_size_ + kPathPadding)
+    normal_.resize(normal_size_ + 1 + kPathPadding);
   if (plain) std::memcpy(normal_.data(), raw_.data(), raw_.size());
   normal_[normal_size_] = '\0';
   return PathFault::kNone;
@@ -131,7 +135,8 @@ PathFault RequestPath::normalize() {
     rest.remove_prefix(segment.size());
     const size_t start = normal_.size();
     normal_ += '/';
-    if (const auto fault = decode_segment(segment.substr(1), normal_); fault != PathFault::kNone) return fault;
+    if (const auto fault = decode_segment(segment.substr(1), normal_); fault != PathFault::kNone)
+      return fault;
 
     const std::string_view decoded = std::string_view(normal_).substr(start);
     const bool parent = decoded == "/..";
@@ -165,7 +170,8 @@ bool RequestPath::append_upstream(size_t strip, std::string_view prefix, std::st
   if (rest.starts_with('/')) rest.remove_prefix(1);
 
   // These are Kong's joins: with nothing left, the request decides whether a slash ends the path.
-  const std::string_view stem = prefix.ends_with('/') ? prefix.substr(0, prefix.size() - 1) : prefix;
+  const std::string_view stem =
+      prefix.ends_with('/') ? prefix.substr(0, prefix.size() - 1) : prefix;
   const bool slash_ends = normal() == "/" ? prefix.ends_with('/') : normal().ends_with('/');
   out += stem;
   if (stem.empty() || !rest.empty() || slash_ends) out += '/';

@@ -1,7 +1,7 @@
 // What a request's target is matched as, and what is forwarded for it.
 //
-// The aim is that no backend is led outside the route that chose it. So dot segments are resolved in
-// what is forwarded too, and a ".." that backends disagree about is refused.
+// The aim is that no backend is led outside the route that chose it. So dot segments are resolved
+// in what is forwarded too, and a ".." that backends disagree about is refused.
 #pragma once
 
 #include <cstdint>
@@ -26,14 +26,15 @@ class RequestPath {
   // readable bytes follow it, as the matchers need.
   std::string_view normal() const { return {normal_.data(), normal_size_}; }
 
-  // The path as it came or, if it had a dot segment, the segments that remain, each as it was spelt.
+  // The path as it came or, if it had a dot segment, the segments that remain, each as it was
+  // spelt.
   std::string_view spelt() const { return resolved_dots_ ? std::string_view(respelt_) : raw_; }
 
   // With its "?", or empty.
   std::string_view query() const { return query_; }
 
-  // Appends the path for the backend, without the query: `prefix`, then what is left of spelt() once
-  // the first `strip` bytes of normal() are gone. False if stripping would lay bare a "..".
+  // Appends the path for the backend, without the query: `prefix`, then what is left of spelt()
+  // once the first `strip` bytes of normal() are gone. False if stripping would lay bare a "..".
   bool append_upstream(size_t strip, std::string_view prefix, std::string& out) const;
 
  private:
@@ -47,7 +48,8 @@ class RequestPath {
   bool resolved_dots_ = false;
 };
 
-// A rule's Exact or Prefix path, decoded as requests are. A "%" that starts no escape stands for itself.
+// A rule's Exact or Prefix path, decoded as requests are. A "%" that starts no escape stands for
+// itself.
 std::string decode_rule_path(std::string_view path);
 
 // The spelling in a URL of a path that is already normal.

@@ -30,7 +30,8 @@ TEST_CASE("a path is matched decoded, and forwarded as it came") {
   CHECK(both_forms("/%61pi/caf%C3%a9") == "/api/café /%61pi/caf%C3%a9");
   CHECK(both_forms("/a%2fb%25%32F") == "/a%2Fb%252F /a%2fb%25%32F");
   CHECK(both_forms("//a///b//") == "/a/b/ //a///b//");
-  CHECK(both_forms("/.well-known/a..b/.../..c?") == "/.well-known/a..b/.../..c /.well-known/a..b/.../..c?");
+  CHECK(both_forms("/.well-known/a..b/.../..c?") ==
+        "/.well-known/a..b/.../..c /.well-known/a..b/.../..c?");
 }
 
 TEST_CASE("dot segments are resolved in what is forwarded too") {
@@ -45,18 +46,20 @@ TEST_CASE("dot segments are resolved in what is forwarded too") {
 
 TEST_CASE("a target that backends would read in different ways is refused") {
   RequestPath path;
-  for (const char* target : {"/%", "/a%2", "/%zz", "/%2/x"}) CHECK(path.assign(target) == PathFault::kBrokenEscape);
+  for (const char* target : {"/%", "/a%2", "/%zz", "/%2/x"})
+    CHECK(path.assign(target) == PathFault::kBrokenEscape);
   CHECK(path.assign("/a%00") == PathFault::kNul);
   CHECK(path.assign(std::string_view("/a\0b", 4)) == PathFault::kNul);
   CHECK(path.assign("/a#b") == PathFault::kFragment);
   CHECK(path.assign("/a?b#c") == PathFault::kFragment);
   CHECK(path.assign("a") == PathFault::kNotAbsolute);
-  for (const char* target : {"/a/..%2fb", "/a%2F../b", "/a%2f..%2f", "/a/..;/b", "/a/..\\b", "/a%5c%2e.", "/a/.%2e%5Cb",
-                             "/a;../b", "/a/..;x/../b"}) {
+  for (const char* target : {"/a/..%2fb", "/a%2F../b", "/a%2f..%2f", "/a/..;/b", "/a/..\\b",
+                             "/a%5c%2e.", "/a/.%2e%5Cb", "/a;../b", "/a/..;x/../b"}) {
     INFO(target);
     CHECK(path.assign(target) == PathFault::kHiddenDots);
   }
-  for (const char* target : {"/a..;b", "/a%2F..b", "/..%252F", "/a;b/c\\d"}) CHECK(path.assign(target) == PathFault::kNone);
+  for (const char* target : {"/a..;b", "/a%2F..b", "/..%252F", "/a;b/c\\d"})
+    CHECK(path.assign(target) == PathFault::kNone);
 }
 
 TEST_CASE("stripping counts in the normal path and cuts the spelt one") {
@@ -73,7 +76,8 @@ TEST_CASE("stripping counts in the normal path and cuts the spelt one") {
 }
 
 TEST_CASE("what is forwarded matches as the request did") {
-  constexpr std::array kPieces = {"/", "/", ".", "..", "a", "%2e", "%2F", "%25", "%41", ";", "\\", "%3F", "\xff"};
+  constexpr std::array kPieces = {"/",   "/",   ".", "..", "a",   "%2e", "%2F",
+                                  "%25", "%41", ";", "\\", "%3F", "\xff"};
   std::mt19937 random(7);
   RequestPath path;
   RequestPath again;
@@ -84,7 +88,8 @@ TEST_CASE("what is forwarded matches as the request did") {
     if (path.assign(target) != PathFault::kNone) continue;
     ++accepted;
     for (const std::string& other : {std::string(path.spelt()), encode_path(path.normal())}) {
-      if (again.assign(other) != PathFault::kNone || again.normal() != path.normal() || again.spelt() != other) {
+      if (again.assign(other) != PathFault::kNone || again.normal() != path.normal() ||
+          again.spelt() != other) {
         FAIL(target << " and " << other << " differ");
       }
     }

@@ -13,7 +13,8 @@ Result<std::shared_ptr<const Router>> Router::create(std::shared_ptr<const Artif
   router->artifact_ = std::move(artifact);
   if (const auto compiled = router->compile_regexes(); !compiled) return fail(compiled);
   if (wanted == MatcherKind::kNative) {
-    if (const auto mapped = router->map_native_code(); !mapped) router->fallback_reason_ = mapped.error();
+    if (const auto mapped = router->map_native_code(); !mapped)
+      router->fallback_reason_ = mapped.error();
   }
   return router;
 }
@@ -40,7 +41,8 @@ Result<> Router::compile_regexes() {
   }
   for (const format::Set& set : artifact.sets) {
     for (const format::Dispatch& dispatch : slice(artifact.dispatches, set.dispatches)) {
-      for (const uint32_t number : slice(artifact.fallbacks, artifact.automata[dispatch.automaton].fallbacks)) {
+      for (const uint32_t number :
+           slice(artifact.fallbacks, artifact.automata[dispatch.automaton].fallbacks)) {
         needed.push_back(artifact.routes[set.routes.first + number].pattern);
       }
     }
@@ -54,7 +56,8 @@ Result<> Router::compile_regexes() {
   return {};
 }
 
-const format::Route* Router::find(std::string_view host, std::string_view method, const RequestPath& path) const {
+const format::Route* Router::find(std::string_view host, std::string_view method,
+                                  const RequestPath& path) const {
   const format::Settings& settings = *artifact_->settings;
   const format::Route* route = nullptr;
   const auto try_set = [&](HostKind kind, std::string_view key) {
@@ -79,17 +82,22 @@ const format::Set* Router::find_set(HostKind kind, std::string_view key) const {
   }
 }
 
-const format::Route* Router::find_in(const format::Set& set, std::string_view method, std::string_view path) const {
+const format::Route* Router::find_in(const format::Set& set, std::string_view method,
+                                     std::string_view path) const {
   const Artifact& artifact = *artifact_;
   const auto dispatches = slice(artifact.dispatches, set.dispatches);
-  const auto named = [&](const format::Dispatch& dispatch) { return artifact.text(dispatch.method) == method; };
+  const auto named = [&](const format::Dispatch& dispatch) {
+    return artifact.text(dispatch.method) == method;
+  };
   const uint32_t index = std::find_if(dispatches.begin(), dispatches.end() - 1, named)->automaton;
   const format::Automaton& automaton = artifact.automata[index];
 
   const uint32_t first =
       code_ && entries_[index] != format::kAbsent
-          ? reinterpret_cast<NativeMatcher>(const_cast<char*>(code_.get()) + entries_[index])(path.data())
-          : run_table(artifact.tables.substr(automaton.table.first, automaton.table.count), path.data());
+          ? reinterpret_cast<NativeMatcher>(const_cast<char*>(code_.get()) +
+                                            entries_[index])(path.data())
+          : run_table(artifact.tables.substr(automaton.table.first, automaton.table.count),
+                      path.data());
 
   const auto routes = slice(artifact.routes, set.routes);
   for (const uint32_t number : slice(artifact.fallbacks, automaton.fallbacks)) {
@@ -99,12 +107,14 @@ const format::Route* Router::find_in(const format::Set& set, std::string_view me
   return first < routes.size() ? &routes[first] : nullptr;
 }
 
-bool Router::append_upstream_target(const format::Route& route, const RequestPath& path, std::string& out) const {
+bool Router::append_upstream_target(const format::Route& route, const RequestPath& path,
+                                    std::string& out) const {
   const format::Policy& policy = artifact_->policies[route.policy];
   size_t strip = 0;
   if (policy.strip_path != 0) {
-    strip = route.kind == MatchKind::kRegex ? regexes_.at(route.pattern).match_length(path.normal()).value_or(0)
-                                            : artifact_->text(route.pattern).size();
+    strip = route.kind == MatchKind::kRegex
+                ? regexes_.at(route.pattern).match_length(path.normal()).value_or(0)
+                : artifact_->text(route.pattern).size();
   }
   if (!path.append_upstream(strip, artifact_->text(policy.path_prefix), out)) return false;
   out += path.query();

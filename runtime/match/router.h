@@ -25,10 +25,12 @@ class Router {
                                                       MatcherKind wanted);
 
   // `host` comes from normalize_host(). Null means no_route_status().
-  const format::Route* find(std::string_view host, std::string_view method, const RequestPath& path) const;
+  const format::Route* find(std::string_view host, std::string_view method,
+                            const RequestPath& path) const;
 
   // Appends the path and query to send for a request that found `route`. False means 400.
-  bool append_upstream_target(const format::Route& route, const RequestPath& path, std::string& out) const;
+  bool append_upstream_target(const format::Route& route, const RequestPath& path,
+                              std::string& out) const;
 
   uint16_t no_route_status() const { return minke::no_route_status(artifact_->settings->profile); }
   const Artifact& artifact() const { return *artifact_; }
@@ -39,13 +41,15 @@ class Router {
   Result<> map_native_code();
   Result<> compile_regexes();
   const format::Set* find_set(HostKind kind, std::string_view key) const;
-  const format::Route* find_in(const format::Set& set, std::string_view method, std::string_view path) const;
+  const format::Route* find_in(const format::Set& set, std::string_view method,
+                               std::string_view path) const;
 
   std::shared_ptr<const Artifact> artifact_;
   Mapping code_;
   std::span<const uint32_t> entries_;
   std::string fallback_reason_;
-  std::unordered_map<format::Str, Regex> regexes_;  // Those left out of a DFA, and those that strip.
+  std::unordered_map<format::Str, Regex>
+      regexes_;  // Those left out of a DFA, and those that strip.
 };
 
 }  // namespace minke

@@ -21,8 +21,8 @@ TEST_CASE("an address prints as it is written, and a mapped one as IPv4") {
 }
 
 TEST_CASE("local addresses are loopback, link-local and unspecified ones, however spelt") {
-  for (const char* text : {"127.0.0.1", "127.255.0.9", "0.0.0.0", "0.1.2.3", "169.254.0.7", "::", "::1",
-                           "fe80::1", "febf::1", "::ffff:127.0.0.1", "::ffff:169.254.1.1"}) {
+  for (const char* text : {"127.0.0.1", "127.255.0.9", "0.0.0.0", "0.1.2.3", "169.254.0.7", "::",
+                           "::1", "fe80::1", "febf::1", "::ffff:127.0.0.1", "::ffff:169.254.1.1"}) {
     CHECK(ip(text).is_local());
   }
   for (const char* text : {"10.0.0.1", "126.0.0.1", "128.0.0.1", "169.253.0.1", "::2", "1::1",
@@ -42,7 +42,8 @@ TEST_CASE("a network holds the addresses that share its leading bits") {
   CHECK(holds("0.0.0.0/0", "192.0.2.1"));
   CHECK(!holds("0.0.0.0/0", "::1"));
   CHECK(holds("fc00::/7", "fd00::1"));
-  for (const char* text : {"", "10.0.0.0/", "10.0.0.0/33", "::/129", "name/8"}) CHECK(!Network::parse(text));
+  for (const char* text : {"", "10.0.0.0/", "10.0.0.0/33", "::/129", "name/8"})
+    CHECK(!Network::parse(text));
 }
 
 TEST_CASE("a PROXY header is incomplete until its last byte, and then names both ends") {

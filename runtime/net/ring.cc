@@ -48,7 +48,8 @@ io_uring_sqe& Ring::next_entry() {
 }
 
 void Ring::enable() {
-  if (submissions_++ == 0) io_uring_register(ring_.ring_fd, IORING_REGISTER_ENABLE_RINGS, nullptr, 0);
+  if (submissions_++ == 0)
+    io_uring_register(ring_.ring_fd, IORING_REGISTER_ENABLE_RINGS, nullptr, 0);
 }
 
 void Ring::submit() {

@@ -37,7 +37,8 @@ class UringSocket final : public SocketChannel, Pollable {
       arm_receive(0);
       return;
     }
-    queue(kConnect, [&](io_uring_sqe* entry) { io_uring_prep_poll_add(entry, fd_.get(), POLLOUT); });
+    queue(kConnect,
+          [&](io_uring_sqe* entry) { io_uring_prep_poll_add(entry, fd_.get(), POLLOUT); });
   }
   ~UringSocket() override { forget(); }
 
@@ -99,7 +100,8 @@ class UringSocket final : public SocketChannel, Pollable {
   void read_or_watch() {
     if (closed() || pending(kReceive)) return;
     if (wants_input()) return read_rest();
-    if (errors_are_immediate() && !watched_) watched_ = loop_.poller().add(fd_.get(), EPOLLET, *this);
+    if (errors_are_immediate() && !watched_)
+      watched_ = loop_.poller().add(fd_.get(), EPOLLET, *this);
   }
 
   void on_events(uint32_t events) override {
@@ -192,7 +194,8 @@ class UringDriver final : public Driver {
     auto* const flight = reinterpret_cast<InFlight*>(tag & ~kOperationMask);
     const auto operation = static_cast<Operation>(tag & kOperationMask);
     flight->operations &= ~operation;
-    if (flight->socket != nullptr) return flight->socket->on_completion(operation, result, received);
+    if (flight->socket != nullptr)
+      return flight->socket->on_completion(operation, result, received);
     if (flight->operations == 0) delete flight;
   }
 

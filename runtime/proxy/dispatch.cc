@@ -85,10 +85,12 @@ bool Dispatch::deserves_retry(Cause failure) {
   if (route_->retries) return failure != Cause::kBadResponse && tries_ <= *route_->retries;
   if (attempt_.connected != net::Time()) return false;
   // A refusal is quick, but the client sits through every timeout.
-  if (attempt_.end - attempt_.start >= route_->timeouts.connect && std::exchange(met_timeout_, true)) {
+  if (attempt_.end - attempt_.start >= route_->timeouts.connect &&
+      std::exchange(met_timeout_, true)) {
     return false;
   }
-  return tries_ - refusals_ - (met_stale_ ? 1 : 0) < std::min<size_t>(address_count(), kMaxConnectTries);
+  return tries_ - refusals_ - (met_stale_ ? 1 : 0) <
+         std::min<size_t>(address_count(), kMaxConnectTries);
 }
 
 size_t Dispatch::address_count() const {

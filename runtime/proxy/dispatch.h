@@ -4,8 +4,8 @@
 
 namespace minke::proxy {
 
-// Gets a request or an L4 connection to its backend: picks an address at random, waits for its name,
-// times the connection, and decides whether a failure is worth another try.
+// Gets a request or an L4 connection to its backend: picks an address at random, waits for its
+// name, times the connection, and decides whether a failure is worth another try.
 class Dispatch : public net::Resident {
  protected:
   // `route` has endpoints. The current try is kept in `attempt`.

@@ -83,7 +83,8 @@ void Endpoint::use_addresses(std::span<const net::Address> addresses) {
 }
 
 void Endpoint::report(std::string trouble) {
-  if (!trouble.empty() && trouble != trouble_) log::warning("cannot resolve {}: {}", where_.host, trouble);
+  if (!trouble.empty() && trouble != trouble_)
+    log::warning("cannot resolve {}: {}", where_.host, trouble);
   trouble_ = std::move(trouble);
 }
 

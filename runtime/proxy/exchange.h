@@ -17,6 +17,7 @@ void describe_request(const Incoming& request, net::Time now, RequestRecord& rec
 
 // Forwards a request and its response, whatever the protocol on either side.
 void start_exchange(net::Loop& loop, const GatewayLimits& limits, Observer& observer,
-                    const Incoming& request, const RoutePtr& route, std::string_view upstream_target);
+                    const Incoming& request, const RoutePtr& route,
+                    std::string_view upstream_target);
 
 }  // namespace minke::proxy

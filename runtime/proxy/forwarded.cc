@@ -36,8 +36,8 @@ Sender::Sender(const http::Peer& peer, std::span<const net::Network> trusted_pro
       trusted_(is_trusted(peer.client)) {}
 
 bool Sender::is_trusted(const net::Address& address) const {
-  return std::ranges::any_of(trusted_proxies_,
-                             [&](const net::Network& network) { return network.contains(address); });
+  return std::ranges::any_of(
+      trusted_proxies_, [&](const net::Network& network) { return network.contains(address); });
 }
 
 net::Address Sender::client(http::FieldSpan fields) const {

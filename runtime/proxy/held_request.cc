@@ -23,7 +23,8 @@ HeldRequest::HeldRequest(const http::RequestHead& head, std::string_view upstrea
 }
 
 bool HeldRequest::is_idempotent() const {
-  constexpr std::string_view kMethods[] = {"GET", "HEAD", "PUT", "DELETE", "OPTIONS", "TRACE", "QUERY"};
+  constexpr std::string_view kMethods[] = {"GET",     "HEAD",  "PUT",  "DELETE",
+                                           "OPTIONS", "TRACE", "QUERY"};
   return std::ranges::find(kMethods, head_.method) != std::end(kMethods);
 }
 

@@ -82,7 +82,8 @@ void Intake::choose_by_name(const std::string& name) {
     if (found->second->mode == StreamMode::kPassthrough) return relay(stream);
     terminated_stream_ = stream;
   }
-  const tls::Identity* const identity = is_stream ? keyring.for_stream(name) : keyring.for_name(name);
+  const tls::Identity* const identity =
+      is_stream ? keyring.for_stream(name) : keyring.for_name(name);
   if (identity == nullptr) return refuse_tls(TlsFailure::kNoCertificate, tls::kUnknownNameAlert);
   step_ = Step::kHandshake;
   channel_ = keyring.context.accept(loop(), std::move(channel_), *identity,

@@ -43,7 +43,8 @@ void Proxy::on_request(http::ServerStream& stream, const http::RequestHead& head
   }
   const Table& table = routes_.table();
   // A browser reuses a connection for every name that its certificate covers.
-  if (head.version == http::Version::kHttp2 && stream.peer().tls && table.streams_by_name.contains(*host)) {
+  if (head.version == http::Version::kHttp2 && stream.peer().tls &&
+      table.streams_by_name.contains(*host)) {
     return answer(request, 421, Cause::kNoRoute);
   }
   const format::Route* const record = table.router->find(*host, head.method, path_);
@@ -67,7 +68,8 @@ void Proxy::follow(const Incoming& request, const format::Route& record) {
 
 void Proxy::on_bad_request(http::ServerStream& stream, const http::RequestHead& head, int status) {
   const Sender sender(stream.peer(), settings_.trusted_proxies);
-  answer({stream, head, false, sender}, status, status == 408 ? Cause::kClientTimeout : Cause::kBadRequest);
+  answer({stream, head, false, sender}, status,
+         status == 408 ? Cause::kClientTimeout : Cause::kBadRequest);
 }
 
 void Proxy::answer(const Incoming& request, int status, Cause cause, const LiveRoute* route) {

@@ -37,7 +37,8 @@ class Proxy final : private http::Service {
   friend class Intake;
 
   void on_request(http::ServerStream& stream, const http::RequestHead& head, bool end) override;
-  void on_bad_request(http::ServerStream& stream, const http::RequestHead& head, int status) override;
+  void on_bad_request(http::ServerStream& stream, const http::RequestHead& head,
+                      int status) override;
   void follow(const Incoming& request, const format::Route& record);
   void answer(const Incoming& request, int status, Cause cause, const LiveRoute* route = nullptr);
   void connection_closed();

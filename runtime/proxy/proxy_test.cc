@@ -28,8 +28,11 @@ std::shared_ptr<const Table> table_for(uint16_t port) {
   minke::Table model;
   model.origins = {{.kind = "Ingress", .name_space = "shop", .name = "api"}};
   model.policies = {Policy{}};
-  model.backends = {{"shop", "api", "80", Protocol::kHttp1, AddressSource::kFlag, {{"127.0.0.1", port}}}};
-  model.sets = {{HostKind::kExact, "a.test", {{.pattern = {MatchKind::kPrefix, "/api"}, .backend = 0, .path = "/api"}}}};
+  model.backends = {
+      {"shop", "api", "80", Protocol::kHttp1, AddressSource::kFlag, {{"127.0.0.1", port}}}};
+  model.sets = {{HostKind::kExact,
+                 "a.test",
+                 {{.pattern = {MatchKind::kPrefix, "/api"}, .backend = 0, .path = "/api"}}}};
   const auto artifact = Artifact::from_bytes(link::link_artifact(model, {}).value().bytes);
   return Table::create(artifact.value(), MatcherKind::kTable, "test").value();
 }
@@ -40,8 +43,9 @@ struct Diary final : Observer {
   }
   void on_request_end(RequestRecord& request) override {
     last.clear();
-    fmt::format_to(std::back_inserter(last), "{} {} {} {} tries={} bytes={}/{} cause={}", request.method,
-                   request.target, request.route != nullptr ? std::string_view(request.route->object) : "-",
+    fmt::format_to(std::back_inserter(last), "{} {} {} {} tries={} bytes={}/{} cause={}",
+                   request.method, request.target,
+                   request.route != nullptr ? std::string_view(request.route->object) : "-",
                    request.status, request.tries, request.request_bytes, request.response_bytes,
                    cause_name(request.cause));
   }

@@ -4,15 +4,17 @@
 
 namespace minke::server {
 
-AdminListener::AdminListener(std::unique_ptr<net::Loop> loop, Fd socket, const GatewayLimits& limits,
-                             proxy::Monitor& monitor, std::shared_ptr<const proxy::Table> table)
+AdminListener::AdminListener(std::unique_ptr<net::Loop> loop, Fd socket,
+                             const GatewayLimits& limits, proxy::Monitor& monitor,
+                             std::shared_ptr<const proxy::Table> table)
     : loop_(std::move(loop)),
       monitor_(monitor),
       context_{*loop_, limits, *this},
       table_(std::move(table)),
-      listener_(*loop_, std::move(socket),
-                {.has_room = [this] { return connections_ < kMaxAdminConnections; },
-                 .accept = [this](Fd fd, const net::Address& peer) { accept(std::move(fd), peer); }}),
+      listener_(
+          *loop_, std::move(socket),
+          {.has_room = [this] { return connections_ < kMaxAdminConnections; },
+           .accept = [this](Fd fd, const net::Address& peer) { accept(std::move(fd), peer); }}),
       thread_(*loop_, "minke-admin") {}
 
 void AdminListener::use(std::shared_ptr<const proxy::Table> table) {
@@ -28,11 +30,13 @@ void AdminListener::accept(Fd socket, const net::Address& peer) {
   http::serve_http1(context_, std::move(channel), {.socket = peer, .client = peer});
 }
 
-void AdminListener::on_request(http::ServerStream& stream, const http::RequestHead& head, bool /*end*/) {
+void AdminListener::on_request(http::ServerStream& stream, const http::RequestHead& head,
+                               bool /*end*/) {
   proxy::AdminResponse response = respond(head);
   response.fields.push_back({"Content-Type", response.content_type});
-  stream.send_head({.status = response.status, .fields = response.fields, .length = response.body.size()},
-                   false);
+  stream.send_head(
+      {.status = response.status, .fields = response.fields, .length = response.body.size()},
+      false);
   stream.send_data(response.body, true);
   stream.release(http::ResetCode::kCancel);
 }
@@ -46,7 +50,8 @@ proxy::AdminResponse AdminListener::respond(const http::RequestHead& head) {
   const std::string_view path = head.target.substr(0, head.target.find('?'));
   const bool ready = ready_;
   if (path == "/livez") return {.status = 200, .body = "ok\n"};
-  if (path == "/readyz") return {.status = ready ? 200 : 503, .body = ready ? "ok\n" : "stopping\n"};
+  if (path == "/readyz")
+    return {.status = ready ? 200 : 503, .body = ready ? "ok\n" : "stopping\n"};
   std::unique_lock lock(table_mutex_);
   const std::shared_ptr<const proxy::Table> table = table_;
   lock.unlock();

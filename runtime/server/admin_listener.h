@@ -26,7 +26,8 @@ class AdminListener final : private http::Service {
   void accept(Fd socket, const net::Address& peer);
   void connection_closed() { --connections_; }
   void on_request(http::ServerStream& stream, const http::RequestHead& head, bool end) override;
-  void on_bad_request(http::ServerStream& stream, const http::RequestHead& head, int status) override;
+  void on_bad_request(http::ServerStream& stream, const http::RequestHead& head,
+                      int status) override;
   proxy::AdminResponse respond(const http::RequestHead& head);
 
   std::unique_ptr<net::Loop> loop_;

@@ -49,7 +49,8 @@ std::shared_ptr<const proxy::Keyring> CertificateStore::keyring_for(const proxy:
   if (known.contains(kDefaultName)) keyring.fallback = identity_of(kDefaultName, known);
   const auto add = [&](auto& names, format::Str host, format::Str name_space, format::Str secret) {
     const std::string name = fmt::format("{}/{}", artifact.text(name_space), artifact.text(secret));
-    if (auto identity = identity_of(name, known)) names.emplace(artifact.text(host), std::move(identity));
+    if (auto identity = identity_of(name, known))
+      names.emplace(artifact.text(host), std::move(identity));
   };
   for (const format::Certificate& certificate : artifact.certificates) {
     // An Ingress that names no Secret asks for the default.
@@ -90,8 +91,8 @@ bool CertificateStore::update(const std::string& name, Entry& entry) {
   if (before == stamps) return false;
   auto identity = context_.load(entry.certificate_path, entry.key_path);
   if (!identity) {
-    log::warning("certificate {} {}: {}", name, entry.identity ? "stays as it was" : "is not served",
-                 identity.error());
+    log::warning("certificate {} {}: {}", name,
+                 entry.identity ? "stays as it was" : "is not served", identity.error());
     return false;
   }
   if (before) log::info("certificate {} has changed", name);

@@ -13,7 +13,7 @@ constexpr std::chrono::milliseconds kPollInterval{250};
 }  // namespace
 
 FileStamp FileStamp::of(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0) return {};
   return {status.st_dev, status.st_ino, status.st_size,
           status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec};

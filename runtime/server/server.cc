@@ -45,9 +45,10 @@ void warn_of_local_addresses(const Artifact& artifact, const proxy::Settings& se
            std::ranges::any_of(slice(artifact.endpoints, backend.endpoints), is_local);
   });
   if (found == artifact.backends.end()) return;
-  log::warning("loopback and link-local addresses, such as one of {}, are left out without "
-               "--allow-local-backends",
-               proxy::backend_label(artifact, *found));
+  log::warning(
+      "loopback and link-local addresses, such as one of {}, are left out without "
+      "--allow-local-backends",
+      proxy::backend_label(artifact, *found));
 }
 
 void log_table(std::string_view verb, const proxy::Table& table) {
@@ -99,7 +100,8 @@ class Server {
   Result<> choose_address(const Artifact& artifact) {
     if (options_.listen || options_.listen_tls) return {};
     const std::string_view claimed = artifact.text(artifact.settings->address);
-    auto address = claimed.empty() ? HostPort{"", kDefaultPort} : parse_host_port(claimed, kDefaultPort);
+    auto address =
+        claimed.empty() ? HostPort{"", kDefaultPort} : parse_host_port(claimed, kDefaultPort);
     if (!address) return fail("the Claim's address: {}", address.error());
     options_.listen = std::move(*address);
     return {};
@@ -169,7 +171,8 @@ class Server {
   }
 
   void follow_stream_ports() {
-    crew_.follow_stream_ports(*table_, (options_.listen ? options_.listen : options_.listen_tls)->host);
+    crew_.follow_stream_ports(*table_,
+                              (options_.listen ? options_.listen : options_.listen_tls)->host);
   }
 
   void read_signal() {
@@ -179,8 +182,10 @@ class Server {
     if (std::exchange(stopping_, true)) return cut_short();
     if (admin_) admin_->set_unready();
     // A balancer needs time to see that, and a person who typed ^C does not.
-    const auto delay = options_.settings.limits.shutdown_delay * (info.ssi_signo == SIGTERM ? 1 : 0);
-    if (delay.count() > 0) log::info("stopping: unready, and still accepting for {} ms", delay.count());
+    const auto delay =
+        options_.settings.limits.shutdown_delay * (info.ssi_signo == SIGTERM ? 1 : 0);
+    if (delay.count() > 0)
+      log::info("stopping: unready, and still accepting for {} ms", delay.count());
     stop_timer_.start(delay);
   }
 
@@ -203,7 +208,8 @@ class Server {
   proxy::Monitor& monitor_;
   const sigset_t signal_set_ = handled_signals();
   Fd signals_{signalfd(-1, &signal_set_, SFD_NONBLOCK | SFD_CLOEXEC)};
-  net::Watch signal_watch_{loop_.poller(), signals_.get(), net::Callback::to<&Server::read_signal>(this)};
+  net::Watch signal_watch_{loop_.poller(), signals_.get(),
+                           net::Callback::to<&Server::read_signal>(this)};
   FileWatch file_watch_{loop_, options_.artifact, net::Callback::to<&Server::on_file_change>(this)};
   net::Timer upkeep_timer_{loop_.timers(), net::Callback::to<&Server::upkeep>(this)};
   net::Timer stop_timer_{loop_.timers(), net::Callback::to<&Server::next_stage_of_stopping>(this)};

@@ -1,5 +1,5 @@
-// The whole gateway: a worker thread for each core, a thread for the admin listener, and the calling
-// thread, which follows signals and files.
+// The whole gateway: a worker thread for each core, a thread for the admin listener, and the
+// calling thread, which follows signals and files.
 #pragma once
 
 #include <optional>

@@ -13,7 +13,8 @@ Worker::Worker(std::unique_ptr<net::Loop> loop, const proxy::Settings& settings,
 void Worker::open_door(proxy::Door door, Fd socket) {
   net::Listener::Hooks hooks{
       .has_room = [this] { return all_connections_ < settings_.limits.max_connections; },
-      .accept = [this, door](Fd fd, const net::Address& peer) { accept(std::move(fd), peer, door); }};
+      .accept = [this, door](Fd fd,
+                             const net::Address& peer) { accept(std::move(fd), peer, door); }};
   listeners_.try_emplace(door, *loop_, std::move(socket), std::move(hooks));
 }
 

@@ -14,8 +14,8 @@ namespace minke::server {
 class Worker {
  public:
   // `all_connections` counts every worker's.
-  Worker(std::unique_ptr<net::Loop> loop, const proxy::Settings& settings, proxy::Observer& observer,
-         std::atomic<size_t>& all_connections);
+  Worker(std::unique_ptr<net::Loop> loop, const proxy::Settings& settings,
+         proxy::Observer& observer, std::atomic<size_t>& all_connections);
 
   void post(std::function<void()> work) { loop_->post(std::move(work)); }
 

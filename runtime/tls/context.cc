@@ -47,7 +47,8 @@ Result<> read_certificates(const std::string& path, Identity& identity) {
 Result<> read_key(const std::string& path, Identity& identity) {
   auto text = read_file(path, kMaxPemBytes);
   if (!text) return fail(text);
-  identity.key.reset(PEM_read_bio_PrivateKey(reader_of(*text).get(), nullptr, no_password, nullptr));
+  identity.key.reset(
+      PEM_read_bio_PrivateKey(reader_of(*text).get(), nullptr, no_password, nullptr));
   OPENSSL_cleanse(text->data(), text->size());
   ERR_clear_error();
   if (!identity.key) return fail("{} holds no unencrypted PEM private key", path);
@@ -57,8 +58,8 @@ Result<> read_key(const std::string& path, Identity& identity) {
 Owner<SSL> new_connection(SSL_CTX* context, const Identity& identity) {
   Owner<SSL> ssl(SSL_new(context));
   if (!ssl) return nullptr;
-  const int result =
-      SSL_use_cert_and_key(ssl.get(), identity.leaf.get(), identity.key.get(), identity.chain.get(), 1);
+  const int result = SSL_use_cert_and_key(ssl.get(), identity.leaf.get(), identity.key.get(),
+                                          identity.chain.get(), 1);
   return result == 1 ? std::move(ssl) : nullptr;
 }
 

@@ -50,7 +50,8 @@ class JsonReader {
     for (auto entry : object) {
       ondemand::field field;
       if (std::move(entry).get(field)) return false;
-      const std::string_view to_value(field.key().raw() - 1, field.value().raw_json_token().begin());
+      const std::string_view to_value(field.key().raw() - 1,
+                                      field.value().raw_json_token().begin());
       const std::string_view written = to_value.substr(0, to_value.rfind('"') + 1);
       Node key{.type = NodeType::kString};
       if (field.unescaped_key().get(key.text)) return false;

@@ -69,7 +69,8 @@ Draft Actions::draft(const Wish& wish, const Location& location, bool has_certif
   draft.route.policy = parts_.policy(policy);
   if (settings.rewrites(location.text)) add_rewrite(settings, draft);
   // The controller's default backend answers 404 to any path.
-  if (draft.route.status == 404 && draft.effects.rewrite_target.starts_with('/')) draft.effects = {};
+  if (draft.route.status == 404 && draft.effects.rewrite_target.starts_with('/'))
+    draft.effects = {};
   draft.effects.drops_slash = policy.https_only && !settings.preserve_trailing_slash;
   return draft;
 }

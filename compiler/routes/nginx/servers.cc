@@ -156,7 +156,8 @@ class Configurer {
       if (server == result_.servers.end() || !rule.backend.resource.empty() ||
           !may_use(ingress, host))
         continue;
-      const auto equal = std::ranges::equal_range(server->second.entries, Entry{text_of(rule)}, comes_first);
+      const auto equal =
+          std::ranges::equal_range(server->second.entries, Entry{text_of(rule)}, comes_first);
       const auto primary = std::ranges::find(equal, is_exact(rule), &Entry::exact);
       if (primary != equal.end() && primary->wish.backend != nullptr) {
         attach(*primary, &rule.backend);

@@ -57,7 +57,7 @@ struct Server {
   std::vector<Wish> roots;  // Each Ingress's bid for the root. Only the first is heard.
   std::vector<Entry> entries;
   std::vector<Location> locations;
-  std::vector<Wish> idle_canaries;  // No entry has their text and type.
+  std::vector<Wish> idle_canaries;       // No entry has their text and type.
   const Ingress* regex_cause = nullptr;  // If there is one, every location is a regex.
   const manifest::Entry* regex_annotation = nullptr;
   const Ingress* alias_owner = nullptr;

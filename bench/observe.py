@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """What metrics, tracing and the access log add to the gateway's cost for one HTTP/1.1 request.
 
-    ninja -C build minke minke-serve bench_unobserved && bench/observe.py [--instructions]
+    scripts/bench observe [--instructions]
 
 Each variant has one worker, and all its threads count. In a round the variants run side by side on one core, so
 that whatever else the machine does falls on them alike. nginx is the backend and the collector.
@@ -10,42 +10,17 @@ that whatever else the machine does falls on them alike. nginx is the backend an
 import argparse
 import contextlib
 import json
-import os
 import re
-import socket
 import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
-BUILD = Path(os.environ.get("MINKE_BUILD", Path(__file__).resolve().parent.parent / "build"))
-CORES = sorted(os.sched_getaffinity(0))
+from proxies.peers import BUILD, nginx_command
+from proxies.processes import LOAD_CORE, PROXY_CORE, Command, free_port, pinned, running
+
 OBJECTS = 100
-Command = list[str | Path]
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
-
-
-@contextlib.contextmanager
-def running(command: Command, log: Path, core: int) -> Iterator[int]:
-    with log.open("w") as output, subprocess.Popen(["taskset", "-c", str(core), *command], stderr=output) as process:
-        try:
-            yield process.pid
-        finally:
-            process.terminate()
-
-
-def nginx_command(folder: Path, port: int) -> Command:
-    temporary = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-    (folder / "nginx.conf").write_text(f"""daemon off; master_process off; pid nginx.pid; events {{}}
-        http {{ access_log off; keepalive_requests 100000000; client_max_body_size 0; {temporary}
-                server {{ listen 127.0.0.1:{port}; return 200 "{{}}"; }} }}""")
-    return ["nginx", "-p", folder, "-e", "stderr", "-c", folder / "nginx.conf"]
 
 
 def compile_routes(folder: Path, backend: str) -> Path:
@@ -80,28 +55,26 @@ def port_in(log: Path) -> int:
 
 def send(ports: list[int], requests: int) -> None:
     """Sends this many requests to each port, to all at once."""
-    loads = [subprocess.Popen(["taskset", "-c", str(CORES[0]), "h2load", "--h1", "-c", "16", "-n", str(requests),
-                               *(f"http://127.0.0.1:{port}/app{i}/item" for i in range(OBJECTS))],
-                              stdout=subprocess.PIPE, text=True) for port in ports]
+    def command(port: int) -> Command:
+        urls = [f"http://127.0.0.1:{port}/app{i}/item" for i in range(OBJECTS)]
+        return pinned(LOAD_CORE, ["h2load", "--h1", "-c", "16", "-n", str(requests), *urls])
+
+    loads = [subprocess.Popen(command(port), stdout=subprocess.PIPE, text=True) for port in ports]
     for load in loads:
         report = load.communicate()[0]
         assert f" {requests} 2xx" in report, report
 
 
-def cpu_microseconds(pid: int) -> float:
-    return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1000
-
-
 def measure_cpu(commands: dict[str, Command], folder: Path, requests: int, rounds: int) -> None:
     with contextlib.ExitStack() as stack:
-        pids = [stack.enter_context(running(command, folder / name, CORES[-1])) for name, command in commands.items()]
+        servers = [stack.enter_context(running(PROXY_CORE, commands[name], folder / name)) for name in commands]
         ports = [port_in(folder / name) for name in commands]
         send(ports, requests // 10)
         costs = []
         for _ in range(rounds):
-            before = list(map(cpu_microseconds, pids))
+            before = [server.cpu_seconds() for server in servers]
             send(ports, requests)
-            costs.append([(cpu_microseconds(pid) - start) / requests for pid, start in zip(pids, before)])
+            costs.append([1e6 * (server.cpu_seconds() - start) / requests for server, start in zip(servers, before)])
     print(f"{'':22}{'µs of CPU':>10}{'ratio':>8}  range over {rounds} rounds")
     for column, name in enumerate(commands):
         ratios = [row[column] / row[0] for row in costs]
@@ -112,7 +85,7 @@ def measure_cpu(commands: dict[str, Command], folder: Path, requests: int, round
 def instructions(command: Command, folder: Path, requests: int) -> int:
     valgrind: Command = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={folder}/counts"]
     # Under valgrind 3.19, a gateway on io_uring never gets ready.
-    with running([*valgrind, *command, "--io", "epoll"], folder / "log", CORES[-1]):
+    with running(PROXY_CORE, [*valgrind, *command, "--io", "epoll"], folder / "log"):
         send([port_in(folder / "log")], requests)
     return int(re.findall(r"Collected : (\d+)", (folder / "log").read_text())[0])
 
@@ -135,9 +108,11 @@ def main() -> None:
     port = free_port()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        folder.chmod(0o755)  # Started by root, nginx's worker is another user.
         commands = variants(compile_routes(folder, f"127.0.0.1:{port}"), f"127.0.0.1:{port}")
         commands = dict(list(commands.items())[:3]) if arguments.brief else commands
-        with running(nginx_command(folder, port), folder / "nginx.log", CORES[0]):
+        backend = f'client_max_body_size 0; server {{ listen 127.0.0.1:{port}; return 200 "{{}}"; }}'
+        with running(LOAD_CORE, nginx_command(folder, backend), folder / "nginx.log"):
             if arguments.instructions:
                 measure_instructions(commands, folder, arguments.requests)
             else:

@@ -103,10 +103,12 @@ def haproxy(site: Site) -> Command:
         global
             nbthread 1
             maxconn 2000
+            tune.pipesize 524288
         defaults
             mode http
             http-reuse always
-            option splice-auto
+            option splice-request
+            option splice-response
             option forwardfor
             timeout connect 5s
             timeout client 60s

@@ -5,7 +5,6 @@ import http.client
 import os
 import signal
 import socket
-import ssl
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
@@ -68,17 +67,13 @@ def running(core: int, command: Command, log: Path) -> Iterator[Server]:
         yield Server(process, log)
     finally:
         with contextlib.suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
+            os.killpg(process.pid, signal.SIGTERM)
         process.wait()
 
 
-def fetch(port: int, request: Request, tls: bool = False) -> bytes | None:
+def fetch(port: int, request: Request) -> bytes | None:
     """The body, if the status is 200."""
     connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
-    if tls:
-        trusting = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        trusting.check_hostname, trusting.verify_mode = False, ssl.CERT_NONE
-        connection = http.client.HTTPSConnection("127.0.0.1", port, timeout=60, context=trusting)
     with contextlib.closing(connection):
         connection.request("GET", request.path, headers={"Host": request.host})
         response = connection.getresponse()

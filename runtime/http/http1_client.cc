@@ -92,6 +92,16 @@ class Http1Client final : public net::Resident, public Pooled, net::ChannelHandl
     return piece.taken;
   }
 
+  net::Shortcut shortcut() override {
+    if (handler_ == nullptr || !response_.has_head || response_.done) return {};
+    return handler_->shortcut().at_most(reader_.plain_bytes());
+  }
+
+  void on_shortcut(size_t count) override {
+    reader_.skip(count);
+    handler_->on_shortcut(count);
+  }
+
   void on_eof() override {
     if (handler_ == nullptr || !response_.has_head || reader_.framing() != Framing::kUntilClose) {
       return on_failure();
@@ -146,6 +156,9 @@ class Http1Client final : public net::Resident, public Pooled, net::ChannelHandl
     writer_.write(*channel_, bytes, end);
   }
   void send_trailers(FieldSpan fields) override { writer_.write_trailers(*channel_, fields); }
+
+  net::Shortcut direct_output() override { return {channel_.get(), writer_.plain_bytes()}; }
+  void sent_directly(size_t count) override { writer_.skip(count); }
 
   void release(ResetCode /*code*/) override {
     handler_ = nullptr;

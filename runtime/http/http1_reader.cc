@@ -162,8 +162,7 @@ Http1Response parse_response(std::string_view text) {
 }
 
 void BodyReader::start(Framing framing, uint64_t length) {
-  framing_ = framing;
-  remaining_ = length;
+  reset(framing, length);
   if (framing != Framing::kChunked) return;
   // Pausing at each size gives at most one piece of data for each call.
   static constexpr llhttp_settings_t kSettings{.on_body = on_chunk_data,

@@ -36,6 +36,27 @@ class HeadScanner {
 
 enum class Framing : uint8_t { kLength, kChunked, kUntilClose };
 
+// How far a body has got, whether it is being read or written.
+class BodyProgress {
+ public:
+  Framing framing() const { return framing_; }
+
+  // How many of the next bytes may pass unseen: those that have no framing, and do not end it.
+  uint64_t plain_bytes() const {
+    return framing_ == Framing::kChunked || remaining_ == 0 ? 0 : remaining_ - 1;
+  }
+  void skip(size_t count) { remaining_ -= count; }
+
+ protected:
+  void reset(Framing framing, uint64_t length) {
+    framing_ = framing;
+    remaining_ = framing == Framing::kLength ? length : kUnknownLength;
+  }
+
+  uint64_t remaining_ = kUnknownLength;
+  Framing framing_ = Framing::kLength;
+};
+
 // Their fields are scratch_fields().
 struct Http1Request {
   RequestHead head;
@@ -53,7 +74,7 @@ struct Http1Response {
 Http1Request parse_request(std::string_view text, size_t max_fields);
 Http1Response parse_response(std::string_view text);
 
-class BodyReader {
+class BodyReader : public BodyProgress {
  public:
   struct Piece {
     size_t taken = 0;
@@ -64,7 +85,6 @@ class BodyReader {
   };
 
   void start(Framing framing, uint64_t length = 0);
-  Framing framing() const { return framing_; }
 
   // Takes nothing only if it needs more bytes than these.
   Piece read(std::string_view bytes, const GatewayLimits& limits);
@@ -74,10 +94,8 @@ class BodyReader {
   Piece read_trailers(std::string_view bytes, const GatewayLimits& limits);
 
   llhttp_t chunks_;
-  uint64_t remaining_ = 0;
   uint32_t overhead_ = 0;  // Bytes of sizes and extensions since the last data.
   HeadScanner trailer_scanner_;
-  Framing framing_ = Framing::kLength;
   bool at_trailers_ = false;
 };
 

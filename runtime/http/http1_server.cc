@@ -125,6 +125,16 @@ class Http1Server final : public net::Resident, net::ChannelHandler, ServerStrea
     return piece.taken;
   }
 
+  net::Shortcut shortcut() override {
+    if (handler_ == nullptr || request_.done) return {};
+    return handler_->shortcut().at_most(reader_.plain_bytes());
+  }
+
+  void on_shortcut(size_t count) override {
+    reader_.skip(count);
+    handler_->on_shortcut(count);
+  }
+
   void reject_body() {
     reset_handler(Failure::kMalformed);
     request_.persistent = false;
@@ -224,6 +234,13 @@ class Http1Server final : public net::Resident, net::ChannelHandler, ServerStrea
   }
 
   void send_trailers(FieldSpan fields) override { writer_.write_trailers(*channel_, fields); }
+
+  net::Shortcut direct_output() override { return {channel_.get(), writer_.plain_bytes()}; }
+
+  void sent_directly(size_t count) override {
+    writer_.skip(count);
+    if (half_closed_) timer_.start(kHalfCloseGrace);
+  }
 
   void release(ResetCode /*code*/) override {
     handler_ = nullptr;

@@ -12,25 +12,17 @@ void write_length(net::Buffer& out, uint64_t length);
 
 inline constexpr std::string_view kChunkedField = "Transfer-Encoding: chunked\r\n";
 
-class BodyWriter {
+class BodyWriter : public BodyProgress {
  public:
-  void start(Framing framing, uint64_t length = 0) {
-    framing_ = framing;
-    remaining_ = framing == Framing::kLength ? length : kUnknownLength;
-  }
+  void start(Framing framing, uint64_t length = 0) { reset(framing, length); }
 
   // Bytes past the stated length are dropped.
   void write(net::Channel& channel, std::string_view bytes, bool end);
   // Dropped unless the body is chunked.
   void write_trailers(net::Channel& channel, FieldSpan fields);
 
-  Framing framing() const { return framing_; }
   // Whether the peer will see a whole message.
   bool complete() const { return remaining_ == 0; }
-
- private:
-  uint64_t remaining_ = kUnknownLength;
-  Framing framing_ = Framing::kLength;
 };
 
 // Hands a piece of a body, if it holds anything, to `handler`.

@@ -23,8 +23,11 @@ ClientStream* Pool::open(Version version, ResponseHandler& handler, bool fresh) 
 
 net::ChannelPtr Pool::connect() {
   Fd socket = net::dial(address);
-  if (!socket && (errno == EMFILE || errno == ENFILE) && loop.evict_one()) {
+  const auto lacks_descriptor = [&] { return !socket && (errno == EMFILE || errno == ENFILE); };
+  starved_ = lacks_descriptor();
+  if (starved_ && loop.evict_one()) {
     socket = net::dial(address);
+    starved_ = lacks_descriptor();
   }
   return socket ? loop.driver().adopt(std::move(socket), net::Origin::kDialled) : nullptr;
 }

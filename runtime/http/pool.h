@@ -30,6 +30,8 @@ class Pool : public std::enable_shared_from_this<Pool> {
   ClientStream* open(Version version, ResponseHandler& handler, bool fresh);
   // A bare connection, which is not pooled. Null likewise.
   net::ChannelPtr connect();
+  // The last null was for want of a descriptor, and no fault of the backend.
+  bool starved() const { return starved_; }
 
   // The address has left the table: keep no idle connection to it.
   void close();
@@ -44,6 +46,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
 
  private:
   bool closed_ = false;
+  bool starved_ = false;
 };
 
 Pooled& start_http1_client(Pool& pool, net::ChannelPtr channel);

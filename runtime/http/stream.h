@@ -33,6 +33,10 @@ class StreamHandler {
   // The stream is gone: do not release it.
   virtual void on_reset(Failure failure, ResetCode code) = 0;
 
+  // As for a channel's handler. A shortcut never holds the end of a message.
+  virtual net::Shortcut shortcut() { return {}; }
+  virtual void on_shortcut(size_t /*count*/) {}
+
  protected:
   ~StreamHandler() = default;
 };
@@ -54,6 +58,10 @@ class Stream {
   virtual bool congested() const = 0;
   // When the peer last took some of what was sent. It may cost a system call.
   virtual net::Time last_taken() const = 0;
+
+  // Where the next bytes of the body may be written with no framing, and word that some were.
+  virtual net::Shortcut direct_output() { return {}; }
+  virtual void sent_directly(size_t /*count*/) {}
 
   // Data may still come after a pause, up to a flow-control window.
   virtual void pause() = 0;

@@ -13,6 +13,14 @@
 
 namespace minke::net {
 
+// A run of bytes that nobody needs to read, and the channel that they are bound for.
+struct Shortcut {
+  Shortcut at_most(uint64_t most) const { return {to, std::min(bytes, most)}; }
+
+  Channel* to = nullptr;
+  uint64_t bytes = 0;
+};
+
 class ChannelHandler {
  public:
   // Returns how many it took. After some, the rest are offered at once; after none, when more
@@ -25,6 +33,11 @@ class ChannelHandler {
   // All output has been written.
   virtual void on_drained() {}
   virtual void on_connected() {}
+
+  // Asked before a large read. Between two sockets the kernel may then move some of the bytes, and
+  // on_shortcut takes the place of on_bytes for them.
+  virtual Shortcut shortcut() { return {}; }
+  virtual void on_shortcut(size_t /*count*/) {}
 
  protected:
   ~ChannelHandler() = default;
@@ -83,6 +96,8 @@ class Channel {
   void report_failure();         // Does not.
   void report_drained();
   void report_connected();
+  Shortcut find_shortcut() { return input_.empty() ? handler_->shortcut() : Shortcut(); }
+  void report_shortcut(size_t count) { handler_->on_shortcut(count); }
 
   bool wants_input() const { return !paused_ && !closed_ && end_ == End::kNone; }
   bool input_ended() const { return end_ != End::kNone; }

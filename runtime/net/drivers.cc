@@ -8,17 +8,37 @@
 #include "runtime/net/socket.h"
 
 namespace minke::net {
+namespace {
+
+constexpr size_t kWorthItsOwnCall = 32 << 10;
+
+}  // namespace
 
 void SocketChannel::write(std::string_view bytes, std::string_view suffix) {
-  constexpr size_t kWorthItsOwnCall = 32 << 10;
-  if (bytes.size() >= kWorthItsOwnCall && writable_ && !closed()) {
-    std::string_view parts[] = {output_.view(), bytes, suffix};
-    send_parts(parts);
-    output_.consume(output_.size() - parts[0].size());
-    bytes = parts[1];
-    suffix = parts[2];
-  }
+  if (bytes.size() >= kWorthItsOwnCall && writable_ && !closed()) return write_now(bytes, suffix);
   output().append(bytes, suffix);
+}
+
+void SocketChannel::write_now(std::string_view bytes, std::string_view suffix) {
+  std::string_view parts[] = {output_.view(), bytes, suffix};
+  send_parts(parts);
+  output_.consume(output_.size() - parts[0].size());
+  output().append(parts[1], parts[2]);
+}
+
+// Sends what is queued, since that must go first.
+bool SocketChannel::clear_for_pipe() {
+  if (closed() || write_failed_ || !writable_) return false;
+  if (!output_.empty()) write_now({}, {});
+  return writable_;
+}
+
+void SocketChannel::write_from(Pipe& pipe, size_t size) {
+  const size_t left = size - pipe.empty_into(fd_.get(), size);
+  if (left == 0) return;
+  pipe.empty_into(output_.reserve(left), left);
+  output_.commit(left);
+  write_now({}, {});  // Finds out whether the socket is full or broken.
 }
 
 bool SocketChannel::delivering() const { return unwritten() + unacknowledged_bytes(fd_.get()) > 0; }
@@ -56,20 +76,42 @@ void SocketChannel::conclude_flush() {
 }
 
 SocketChannel::Read SocketChannel::read_now() {
-  const ssize_t size = recv(fd_.get(), read_space_.data(), read_space_.size(), 0);
+  if (const auto read = in_bulk_ ? take_shortcut() : std::nullopt) return *read;
+  auto& memory = read_space_.memory;
+  const ssize_t size = recv(fd_.get(), memory.data(), memory.size(), 0);
   if (size <= 0) {
     end_input(size == 0 ? 0 : -errno);
     return Read::kNothing;
   }
-  receive({read_space_.data(), static_cast<size_t>(size)});
-  return size == std::ssize(read_space_) ? Read::kFull : Read::kSome;
+  in_bulk_ = static_cast<size_t>(size) >= kWorthItsOwnCall;
+  receive({memory.data(), static_cast<size_t>(size)});
+  return size == std::ssize(memory) ? Read::kFull : Read::kSome;
+}
+
+// Nothing, if recv must do the work. It also has the last word on whether the socket is empty or
+// at its end: splice stops short at urgent data.
+std::optional<SocketChannel::Read> SocketChannel::take_shortcut() {
+  const Shortcut shortcut = find_shortcut();
+  auto* const to = dynamic_cast<SocketChannel*>(shortcut.to);
+  if (to == nullptr || shortcut.bytes < kWorthItsOwnCall || !to->clear_for_pipe()) return {};
+  const ssize_t size = read_space_.pipe.fill_from(fd_.get(), shortcut.bytes);
+  if (size == 0 || (size < 0 && errno == EAGAIN)) return {};
+  if (size < 0) {
+    end_input(-errno);
+    return Read::kNothing;
+  }
+  in_bulk_ = static_cast<size_t>(size) >= kWorthItsOwnCall;
+  to->write_from(read_space_.pipe, size);
+  report_shortcut(size);
+  return Read::kFull;
 }
 
 void SocketChannel::end_input(int result) {
   if (result == -EAGAIN) return;
   // A failed send takes the socket's error, and leaves what looks like a clean end.
   const bool clean = result == 0 && !write_failed_;
-  !clean&& errors_are_immediate() ? report_failure() : receive_end(clean);
+  if (!clean && errors_are_immediate()) return report_failure();
+  receive_end(clean);
 }
 
 void SocketChannel::release(bool abortive) {

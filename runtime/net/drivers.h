@@ -3,9 +3,11 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "runtime/net/channel.h"
+#include "runtime/net/pipe.h"
 
 namespace minke::net {
 
@@ -14,10 +16,13 @@ std::unique_ptr<Driver> make_epoll_driver(Loop& loop);
 Result<std::unique_ptr<Driver>> make_uring_driver(Loop& loop);
 
 // Where a loop's sockets read into, one after another.
-using ReadSpace = std::array<char, 128 << 10>;
+struct ReadSpace {
+  std::array<char, 128 << 10> memory;
+  Pipe pipe;
+};
 
-// Large pieces are read and written with plain system calls under either driver: that saves a
-// copy, and the call costs little beside the bytes.
+// Large pieces are read and written with plain system calls under either driver, and spliced where
+// the handler allows it: that saves copies, and the call costs little beside the bytes.
 class SocketChannel : public Channel {
  public:
   void write(std::string_view bytes, std::string_view suffix) final;
@@ -50,8 +55,13 @@ class SocketChannel : public Channel {
   bool connecting_;
   bool writable_;  // A send may be tried now.
   bool write_failed_ = false;
+  bool in_bulk_ = false;  // The last read was large, so the next may well be.
 
  private:
+  std::optional<Read> take_shortcut();
+  bool clear_for_pipe();
+  void write_from(Pipe& pipe, size_t size);
+  void write_now(std::string_view bytes, std::string_view suffix);
   void send_parts(std::span<std::string_view, 3> parts);
 
   ReadSpace& read_space_;

@@ -50,11 +50,23 @@ void Dispatch::connect() {
   const size_t lap = (tries_ - 1) / route_->backend->endpoints.size();
   http::Pool& pool = *pools[((start_ >> 32) + lap) % pools.size()];
   attempt_.endpoint = pool.address;
-  if (!open(pool, met_stale_)) return fail_try(Cause::kConnectFailed, true);
+  if (!open(pool, met_stale_)) {
+    return pool.starved() ? await_descriptor() : fail_try(Cause::kConnectFailed, true);
+  }
   if (attempt_.connected == net::Time()) {
     expect_within(route_->timeouts.connect, Cause::kConnectTimeout);
   }
 }
+
+// One soon comes free: a request ends, or a connection has been idle for long enough to be closed.
+void Dispatch::await_descriptor() {
+  constexpr std::chrono::milliseconds kPause{50};
+  if (loop().now() + kPause >= attempt_.start + route_->timeouts.connect)
+    return fail_try(Cause::kConnectFailed, true);
+  expect_within(kPause, Cause::kNone);
+}
+
+void Dispatch::timer_fired() { overdue_ == Cause::kNone ? connect() : on_timeout(overdue_); }
 
 void Dispatch::mark_connected() {
   attempt_.connected = loop().now();

@@ -33,9 +33,10 @@ class Dispatch : public net::Resident {
   Endpoint& endpoint() const;
   void proceed();
   void connect();
+  void await_descriptor();
   bool deserves_retry(Cause failure);
   size_t address_count() const;
-  void timer_fired() { on_timeout(overdue_); }
+  void timer_fired();
 
   RoutePtr route_;
   Try& attempt_;

@@ -73,6 +73,10 @@ class Exchange final : public Dispatch, public net::Recycled {
     void on_trailers(http::FieldSpan fields) override { self.on_request_trailers(fields); }
     void on_drained() override { self.regulate(); }
     void on_reset(Failure failure, ResetCode /*code*/) override { self.on_client_reset(failure); }
+    net::Shortcut shortcut() override { return self.request_shortcut(); }
+    void on_shortcut(size_t count) override {
+      self.passed_unseen(count, *self.backend_, self.record_.request_bytes);
+    }
     Exchange& self;
   };
 
@@ -85,6 +89,10 @@ class Exchange final : public Dispatch, public net::Recycled {
     void on_drained() override { self.regulate(); }
     void on_reset(Failure failure, ResetCode code) override {
       self.on_backend_reset(failure, code);
+    }
+    net::Shortcut shortcut() override { return self.client_->direct_output(); }
+    void on_shortcut(size_t count) override {
+      self.passed_unseen(count, *self.client_, self.record_.response_bytes);
     }
     Exchange& self;
   };
@@ -133,6 +141,17 @@ class Exchange final : public Dispatch, public net::Recycled {
     }
     request_.add_data(bytes, end);
     finish_or_regulate();
+  }
+
+  // Not while the body is kept for another try.
+  net::Shortcut request_shortcut() {
+    return sent_ && !request_.whole() ? backend_->direct_output() : net::Shortcut();
+  }
+
+  void passed_unseen(size_t count, http::Stream& to, uint64_t& total) {
+    total += count;
+    to.sent_directly(count);
+    regulate();
   }
 
   void on_request_trailers(http::FieldSpan fields) {

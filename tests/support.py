@@ -32,6 +32,17 @@ def program(name):
     return shutil.which(name) or absent(f"the program {name}")
 
 
+def with_minke():
+    """The environment, with the built programs on PATH."""
+    return {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"}
+
+
+def git(folder, *args):
+    command = [program("git"), "-c", "user.name=test", "-c", "user.email=test@example.com", *args]
+    environment = {**os.environ, "GIT_CONFIG_GLOBAL": os.devnull}
+    return subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True).stdout
+
+
 class Minke:
     """Runs the built program in a scratch folder."""
 

@@ -69,7 +69,7 @@ def test_bad_input_gets_an_error_with_its_place(minke, old_artifact, bad, words)
     (["good.yaml", "--backend", "web=nowhere"], "HOST:PORT"),
     (["good.yaml", "-l", "a in b"], "--selector"),
     (["good.yaml", "--profil", "minke"], "did you mean --profile?"),
-    (["good.yaml", "--default-namespace", ""], "default namespace"),
+    (["good.yaml", "--default-namespace", ""], "the value is empty"),
     (["good.yaml", "--default-namespace", "Shop/.."], "default namespace"),
     (["good.yaml", "--claim", "egde"], "joins the Claim egde"),
     (["out"], "both an input and the output"),
@@ -114,19 +114,28 @@ def test_a_damaged_artifact_is_refused_with_the_reason(minke, command):
         assert reason in minke(*command, "out", status=2).stderr
 
 
-def test_a_result_that_cannot_be_written_is_an_error(minke):
-    with open("/dev/full", "w") as full:
-        done = subprocess.run([BUILD / "minke", "explain", "example.com/a", minke.write("in.yaml", GOOD)],
-                              cwd=minke.folder, stdout=full, stderr=subprocess.PIPE, text=True)
-    assert done.returncode == 2 and "standard output" in done.stderr
+def test_a_link_is_followed_and_the_file_keeps_its_mode(minke):
+    link, target = minke.folder / "out", minke.folder / "kept/routes"
+    target.parent.mkdir()
+    link.symlink_to("kept/routes")
+    minke("compile", minke.write("in.yaml", GOOD), "-o", "out")
+    target.chmod(0o640)
+    owner = 12345 if os.geteuid() == 0 else os.geteuid()
+    os.chown(target, owner, -1)
+    minke("compile", "-o", "out", "--allow-empty")
+    assert link.is_symlink() and minke.json("inspect", target)["routes"] == 0
+    assert (target.stat().st_mode & 0o777, target.stat().st_uid) == (0o640, owner)
 
 
-@pytest.mark.parametrize("args", [["k8s", "-o", "k8s/a.yaml"], ["-o", "k8s/a.yaml", "k8s/b.yaml"]])
-def test_a_manifest_is_never_overwritten(minke, args):
+@pytest.mark.parametrize("line", [
+    "compile k8s -o k8s/a.yaml", "compile -o k8s/a.yaml k8s/b.yaml", "compile k8s -o link", "sync -o k8s/a.yaml",
+    "lint --write-baseline k8s/a.yaml k8s/b.yaml"])
+def test_a_manifest_is_never_overwritten(minke, line):
+    (minke.folder / "link").symlink_to("k8s/a.yaml")
     kept = minke.folder / minke.write("k8s/a.yaml", GOOD)
     minke.write("k8s/b.yaml", ingress("b", "Prefix /b web"))
     before = kept.read_text()
-    assert "overwritten" in minke("compile", *args, status=2).stderr
+    assert "overwritten" in minke(*line.split(), status=2, env={"PATH": ""}).stderr
     assert kept.read_text() == before
 
 

@@ -1,13 +1,13 @@
 """minke diff as its users run it. The proofs themselves meet brute force in compiler/prove."""
 
+import functools
 import json
-import os
-import subprocess
 
 import jsonschema
 import pytest
 
-from support import ROOT, ingress, program
+import support
+from support import ROOT, ingress
 
 SCHEMA = json.loads((ROOT / "schemas/diff.schema.json").read_text())
 API = ingress("shop/api", "Prefix /api api:8000")
@@ -154,7 +154,7 @@ def test_markdown_keeps_users_text_inside_code(minke):
     old, new = minke.write("old.yaml", API), minke.write("a|`<b>@x.yaml", BILLING)
     lines = minke("diff", old, new, "--format", "markdown", status=1).stdout.splitlines()
     row = next(line for line in lines if "/api/billing" in line)
-    assert "| `` billing/invoices:80 (a\\|`<b>@x.yaml:" in row
+    assert "| `billing/invoices:80 (a\\|\\x60<b>@x.yaml:" in row
     assert row.replace("\\|", "").count("|") == 4
 
 
@@ -174,10 +174,7 @@ def test_wrong_usage(minke, args):
 @pytest.fixture
 def git(minke):
     """A repository whose one commit has k8s/api.yaml and k8s/billing.yaml."""
-    def run(*args):
-        command = [program("git"), "-c", "user.name=test", "-c", "user.email=test@example.com", *args]
-        environment = {**os.environ, "GIT_CONFIG_GLOBAL": os.devnull}
-        return subprocess.run(command, cwd=minke.folder, env=environment, check=True, capture_output=True).stdout
+    run = functools.partial(support.git, minke.folder)
     minke.write("k8s/api.yaml", API)
     minke.write("k8s/billing.yaml", BILLING)
     for step in (["init"], ["add", "."], ["commit", "-m", "Start"]):
@@ -212,6 +209,12 @@ def test_base_with_onto_lays_both_sides_over_the_state(minke, git):
     minke.write("k8s/billing.yaml", BILLING_FIRST)
     found = report(minke, "--base", "HEAD", "--onto", "k8s/api.yaml", "k8s/billing.yaml")
     assert moves(found) == [("http://example.com/api/billing", "api", "invoices")]
+
+
+@pytest.mark.parametrize("glob", ["k8s/api.yaml", "api.yaml"])
+def test_base_excludes_from_both_sides_what_the_settings_do(minke, git, glob):
+    minke.write(".minke.yaml", {"exclude": glob})
+    assert moves(report(minke, "--base", "HEAD", "k8s")) == []
 
 
 def test_base_names_what_is_wrong(minke, git):

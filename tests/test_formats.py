@@ -35,6 +35,5 @@ def test_the_route_tests_pass(minke, table):
 
 def test_the_settings_and_the_baseline_apply(minke):
     assert minke.json("lint", ".", status=0)["findings"] == []
-    minke("lint", "routes.test.yaml", "--allow-empty", "--write-baseline", "none.json")
-    findings = minke.json("lint", "manifests.yaml", "--baseline", "none.json", status=1)["findings"]
+    findings = minke.json("lint", "manifests.yaml", "--baseline", "", status=1)["findings"]
     assert [(finding["rule"], finding["severity"]) for finding in findings] == [("unreachable-route", "error")]

@@ -9,9 +9,8 @@ import subprocess
 import pytest
 import yaml
 
-from support import BUILD, ROOT, ingress, program
+from support import BUILD, ROOT, ingress, program, with_minke
 
-WITH_MINKE = {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"}
 MISTAKE = ingress("web", "Regex /a( web")
 
 
@@ -76,7 +75,7 @@ def test_the_github_action_annotates_and_its_recipe_passes_actionlint(minke):
     given = {"MINKE_PATHS": "my k8s/$(exit).yaml\n", "MINKE_FAIL_ON": ""}
     assert step["env"].keys() == given.keys()
     output = run("bash", "-c", step["run"], cwd=minke.folder, status=1,
-                 env={**WITH_MINKE, **given, "GITHUB_ACTION_PATH": str(ROOT)})
+                 env={**with_minke(), **given, "GITHUB_ACTION_PATH": str(ROOT)})
     assert output.startswith("::error file=my k8s/$(exit).yaml")
 
     # As a local action, its own file and the recipe's inputs are checked too.
@@ -90,14 +89,14 @@ def test_the_pre_commit_hook_finds_a_mistake(minke):
     hook = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]
     assert re.search(hook["files"], minke.write("k8s/web.yaml", MISTAKE))
     command = [*shlex.split(hook["entry"]), *hook["args"]]
-    assert "invalid-regex" in run(*command, cwd=minke.folder, env=WITH_MINKE, status=1)
+    assert "invalid-regex" in run(*command, cwd=minke.folder, env=with_minke(), status=1)
 
 
 def test_the_gitlab_recipe_writes_its_reports(minke):
     minke.write("k8s/web.yaml", ingress("web", "Prefix / web"))
     minke.write("routes.test.yaml", minke("test", "--generate", "k8s").stdout)
     job = yaml.safe_load(recipe("GitLab"))["routes"]
-    run("bash", "-ec", "\n".join(job["script"]), cwd=minke.folder, env=WITH_MINKE)
+    run("bash", "-ec", "\n".join(job["script"]), cwd=minke.folder, env=with_minke())
     assert all((minke.folder / report).stat().st_size for report in job["artifacts"]["reports"].values())
 
 
@@ -109,4 +108,4 @@ def test_rendered_output_is_linted(minke, tool, words):
     minke.write("overlays/prod/web.yaml", MISTAKE)
     minke.write("overlays/prod/kustomization.yaml", {"resources": ["web.yaml"], "namespace": "prod"})
     line = next(line for line in recipe("Helm and kustomize").splitlines() if line.startswith(tool))
-    assert words in run("bash", "-c", line, cwd=minke.folder, env=WITH_MINKE, status=1)
+    assert words in run("bash", "-c", line, cwd=minke.folder, env=with_minke(), status=1)

@@ -2,15 +2,15 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 
 import pytest
 
-from support import BUILD, ROOT, program
+from support import BUILD, ROOT, program, with_minke
 
 DOCS = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
-WITH_MINKE = {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"}
 
 
 def flags_in(text):
@@ -48,16 +48,36 @@ def test_a_page_passes_mandoc_and_has_examples(source):
     assert "# EXAMPLES" in source.read_text()
 
 
-def test_a_mistyped_command_gets_a_suggestion(minke):
-    assert "did you mean explain?" in minke("expalin", status=2).stderr
+@pytest.mark.parametrize("line, advice", [
+    ("expalin", "did you mean explain?"), ("--verison", "did you mean --version?"),
+    ("--profile minke lint", "the command comes first"), ("lint --fromat=json", "did you mean --format?"),
+    ("lint -o json", "--format chooses"), ("routes -f .", "need no flag"), ("routes -A", "all namespaces are taken"),
+    ("explain k8s a/b", "the URL, which comes first"), ("compile --allow-empty -o a/b", "make its folder"),
+    ("lint --allow-empty --write-baseline -", "goes to a file"), ("lint . --onto ''", "--onto: the value is empty"),
+])
+def test_a_slip_gets_advice(minke, line, advice):
+    (minke.folder / "k8s").mkdir()
+    assert advice in minke(*shlex.split(line), status=2).stderr
+
+
+def test_the_version(minke):
     assert re.fullmatch(r"minke \d+\.\d+\.\d+\n", minke("--version").stdout)
+
+
+@pytest.mark.parametrize("variables, coloured", [({}, True), ({"NO_COLOR": "1"}, False), ({"TERM": "dumb"}, False)])
+def test_colour_needs_a_terminal_that_wants_it(variables, coloured):
+    screen, terminal = os.openpty()
+    subprocess.run([BUILD / "minke", "expalin"], stderr=terminal, env={"TERM": "xterm", **variables})
+    assert os.read(screen, 1) == (b"\x1b" if coloured else b"e")
+    os.close(screen)
+    os.close(terminal)
 
 
 def test_bash_completes_commands_flags_and_choices():
     def complete(line):
         script = f"""source <(minke completions bash); COMP_WORDS=({line}); COMP_CWORD={len(line.split()) - 1}
                      _minke; echo "${{COMPREPLY[@]}}" """
-        return subprocess.run(["bash", "-c", script], env=WITH_MINKE, capture_output=True, text=True).stdout.split()
+        return subprocess.run(["bash", "-c", script], env=with_minke(), capture_output=True, text=True).stdout.split()
     assert complete("minke expl") == ["explain"]
     assert complete("minke compile --skip") == ["--skip-invalid"]
     assert complete("minke lint --profile k") == ["kubernetes"]
@@ -65,7 +85,7 @@ def test_bash_completes_commands_flags_and_choices():
 
 def test_fish_completes_commands_flags_and_choices(tmp_path):
     script = "minke completions fish | source; complete -C 'minke expl'; complete -C 'minke lint --profile k'"
-    done = subprocess.run([program("fish"), "-c", script], env={**WITH_MINKE, "HOME": str(tmp_path)},
+    done = subprocess.run([program("fish"), "-c", script], env={**with_minke(), "HOME": str(tmp_path)},
                           capture_output=True, text=True)
     assert [line.split("\t")[0] for line in done.stdout.splitlines()] == ["explain", "kubernetes"]
 
@@ -122,7 +142,7 @@ def test_commands_in_the_docs_run(minke, page):
     minke.write("routes.test.yaml", minke("test", "--generate", "k8s").stdout)
     for line in commands_in(page.read_text()):
         if not NEEDS_MORE.search(line):
-            done = subprocess.run(["bash", "-c", line], cwd=minke.folder, env=WITH_MINKE, capture_output=True,
+            done = subprocess.run(["bash", "-c", line], cwd=minke.folder, env=with_minke(), capture_output=True,
                                   text=True)
             assert done.returncode in (0, 1), f"{line}\n{done.stderr}"
 
@@ -131,5 +151,5 @@ def test_the_readme_shows_real_output():
     examples = re.findall(r"(?ms)^```console\n\$ (.*?)\n(.*?)^```", (ROOT / "README.md").read_text())
     assert examples
     for line, shown in examples:
-        assert subprocess.run(line.split(), cwd=ROOT, env=WITH_MINKE, capture_output=True, text=True).stdout.strip() \
+        assert subprocess.run(line.split(), cwd=ROOT, env=with_minke(), capture_output=True, text=True).stdout.strip() \
             == shown.strip()

@@ -1,11 +1,11 @@
 #include <algorithm>
-#include <filesystem>
 
 #include "cli/core/terminal.h"
 #include "cli/input/code_flags.h"
+#include "cli/input/output_path.h"
+#include "cli/input/table_flags.h"
 #include "cli/input/table_input.h"
 #include "compiler/link/link.h"
-#include "runtime/artifact/artifact.h"
 #include "runtime/base/file.h"
 #include "runtime/base/text.h"
 
@@ -38,14 +38,6 @@ void report_surprises(const Table& table, const link::Linked& linked,
   }
 }
 
-// A slip such as `-o k8s/*.yaml` must not cost a manifest.
-bool holds_manifests(const std::filesystem::path& file) {
-  const std::filesystem::path ending = file.extension();
-  std::error_code absent;
-  return (ending == ".yaml" || ending == ".yml" || ending == ".json") &&
-         std::filesystem::exists(file, absent) && !looks_like_artifact(file);
-}
-
 std::string contents_text(const Table& table) {
   const std::string routes = fmt::format("{} in {}", plural(table.route_count(), "route"),
                                          plural(table.sets.size(), "set"));
@@ -62,7 +54,9 @@ class Compile : public Command {
   }
 
   Result<int> run() override {
-    if (const auto usable = check_usage(); !usable) return fail(usable);
+    Result<> usable = check_servable(input_.options.table.profile);
+    if (usable) usable = check_artifact_output(output_, input_.manifests.paths);
+    if (!usable) return fail(usable);
     input_.options.to_serve = true;
     input_.options.without_own_class = routes::WithoutOwnClass::kStop;
     const auto built = input_.build();
@@ -83,27 +77,6 @@ class Compile : public Command {
   }
 
  private:
-  Result<> check_usage() const {
-    if (input_.options.table.profile == Profile::kIngressNginx) {
-      return fail(
-          "the profile ingress-nginx is a model, and minke's proxy does no redirects, rewrites or "
-          "canaries; "
-          "compile with --profile kubernetes, and see what that changes with minke diff");
-    }
-    if (output_.empty()) return fail("--output needs a file's name");
-    if (output_ == "-") return fail("an artifact is written to a file, and not to standard output");
-    for (const std::string& path : input_.manifests.paths) {
-      std::error_code absent;
-      if (std::filesystem::equivalent(path, output_, absent))
-        return fail("{} is both an input and the output", path);
-    }
-    if (holds_manifests(output_)) {
-      return fail("{} is named like a manifest, and would be overwritten; -o names the artifact",
-                  output_);
-    }
-    return {};
-  }
-
   Result<link::Linked> link_table(const Table& table) const {
     Progress progress("compiling sets");
     link::MatcherCache cache{.folder = code_.cache_folder()};

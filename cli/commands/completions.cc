@@ -1,3 +1,4 @@
+#include "cli/core/backslash.h"
 #include "cli/core/command.h"
 #include "cli/core/terminal.h"
 #include "runtime/base/text.h"
@@ -12,15 +13,6 @@ std::vector<Flag> options_of(const CommandInfo& info) {
   std::erase_if(options, [](const Flag& flag) { return flag.is_argument(); });
   options.push_back({.names = "--help", .help = "Show help"});
   return options;
-}
-
-std::string backslashed(std::string_view text, std::string_view special) {
-  std::string escaped;
-  for (const char c : text) {
-    if (c == '\\' || special.contains(c)) escaped += '\\';
-    escaped += c;
-  }
-  return escaped;
 }
 
 std::string bash_script() {

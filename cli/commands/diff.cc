@@ -1,10 +1,11 @@
 #include "compiler/prove/diff.h"
 
+#include "cli/core/backslash.h"
 #include "cli/core/terminal.h"
 #include "cli/input/git_revision.h"
 #include "cli/input/table_flags.h"
 #include "cli/input/table_input.h"
-#include "cli/render/diff_text.h"
+#include "cli/render/diff_formats.h"
 #include "compiler/prove/diff_json.h"
 #include "runtime/artifact/artifact.h"
 #include "runtime/base/json.h"
@@ -111,6 +112,12 @@ class DiffCommand : public Command {
     auto paths = revision.enter(base_, input_.manifests.paths);
     if (!paths) return fail(paths);
     old_.manifests.paths = std::move(*paths);
+    // The globs of .minke.yaml are absolute.
+    for (const std::string& glob : input_.manifests.read_options.excludes) {
+      if (glob.starts_with('/'))
+        old_.manifests.read_options.excludes.push_back(literal_glob(revision.root().native()) +
+                                                       glob);
+    }
     const Result<> done = read();
     return done ? done : fail("in {}: {}", base_, done.error());
   }

@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include "cli/core/terminal.h"
 #include "cli/input/table_input.h"
 #include "cli/monitor/ask_gateway.h"
@@ -33,6 +35,8 @@ class Explain : public Command {
     if (!request) return fail(request);
     if (!gateway_.empty()) return explain_by_gateway(*request);
     const auto table = input_.load();
+    if (std::error_code absent; !table && std::filesystem::exists(url_, absent))
+      return fail("{}; {} was taken for the URL, which comes first", table.error(), url_);
     if (!table) return fail(table);
     if (!*table) return kExitFound;
     return show(explanation_json(**table, *request, Explainer(**table).explain(*request)));

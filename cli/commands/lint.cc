@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <filesystem>
 
 #include "cli/core/terminal.h"
 #include "cli/input/manifest_input.h"
+#include "cli/input/output_path.h"
 #include "cli/input/settings.h"
 #include "cli/input/table_flags.h"
 #include "cli/render/finding_formats.h"
@@ -42,7 +42,12 @@ class Lint : public Command {
                  "The least severity that gives exit status 1");
     flags.option("--severity", "RULE=LEVEL", severities_,
                  "Set a rule or a group to off, note, warning or error");
-    flags.option("--baseline", "FILE", baseline_, "Leave out the findings that this file lists");
+    const auto set_baseline = [this](const std::string& path) {
+      baseline_ = path;
+      return Result<>();
+    };
+    flags.custom("--baseline", "FILE", set_baseline,
+                 "Leave out the findings that this file lists; '' overrides .minke.yaml with none");
     flags.option("--write-baseline", "FILE", new_baseline_,
                  "Accept the present findings, by writing them to this file");
     flags.option("--explain", "RULE", explained_, "Print a rule's help, and exit");
@@ -125,11 +130,8 @@ class Lint : public Command {
   }
 
   Result<int> accept(const driver::Review& review) const {
-    for (const std::string& path : input_.paths) {
-      std::error_code absent;
-      if (std::filesystem::equivalent(path, new_baseline_, absent))
-        return fail("{} is both an input and the baseline", path);
-    }
+    if (const auto usable = check_baseline_output(new_baseline_, input_.paths); !usable)
+      return fail(usable);
     if (const auto written = driver::write_baseline(new_baseline_, review.findings); !written)
       return fail(written);
     print_error(fmt::format("wrote {}: {}\n", printable(new_baseline_),

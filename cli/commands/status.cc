@@ -15,6 +15,8 @@ namespace {
 
 Json status_entry(const cluster::ObjectStatus& status, const std::vector<std::string>& addresses) {
   const manifest::Object& object = *status.object;
+  Json fields = cluster::status_fields(status, addresses);
+  if (status.kong) fields["updatedAt"] = nullptr;  // Only sync sees a change happen.
   return {{"object", object.id()},
           {"kind", object.kind},
           {"namespace", object.name_space.empty() ? Json() : Json(object.name_space)},
@@ -23,7 +25,7 @@ Json status_entry(const cluster::ObjectStatus& status, const std::vector<std::st
           {"line", object.span.line},
           {"served", status.problem.empty()},
           {"reason", status.problem.empty() ? Json() : Json(status.problem)},
-          {"status", cluster::status_fields(status, addresses)}};
+          {"status", std::move(fields)}};
 }
 
 std::string status_table(const cluster::StatusReport& report,
@@ -55,10 +57,7 @@ class Status : public Command {
   }
 
   Result<int> run() override {
-    if (options_.table.profile == Profile::kIngressNginx) {
-      return fail(
-          "a status is what minke's gateway does, and it cannot serve the profile ingress-nginx");
-    }
+    if (const auto usable = check_servable(options_.table.profile); !usable) return fail(usable);
     auto manifests = input_.read(options_.selection.namespaces);
     if (!manifests) return fail(manifests);
     const auto build = driver::build(std::move(*manifests), options_);

@@ -5,6 +5,7 @@
 
 #include "cli/input/cluster_flags.h"
 #include "cli/input/code_flags.h"
+#include "cli/input/output_path.h"
 #include "cli/input/table_flags.h"
 #include "runtime/base/log.h"
 #include "runtime/base/text.h"
@@ -43,13 +44,9 @@ class SyncCommand : public Command {
   }
 
   Result<int> run() override {
-    if (options_.build.table.profile == Profile::kIngressNginx) {
-      return fail(
-          "the profile ingress-nginx is a model, which minke's proxy cannot serve; use --profile "
-          "kubernetes");
-    }
-    if (options_.publish.path == "-")
-      return fail("an artifact is written to a file, and not to standard output");
+    Result<> usable = check_servable(options_.build.table.profile);
+    if (usable) usable = check_artifact_output(options_.publish.path);
+    if (!usable) return fail(usable);
     options_.publish.targets = code_.targets();
     options_.publish.cache_folder = code_.cache_folder();
     options_.write_back = !no_write_back_;

@@ -12,6 +12,11 @@ std::vector<CommandInfo>& registry() {
   return registered;
 }
 
+// To take `--onto "$UNSET"` as no --onto at all would give an answer to another question.
+std::unexpected<std::string> empty_value() {
+  return fail("the value is empty; give one, or leave it out");
+}
+
 Result<std::chrono::milliseconds> parse_duration(std::string_view text) {
   double count = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
@@ -77,9 +82,10 @@ Flag& Flags::toggle(std::string names, bool& target, std::string help) {
 
 Flag& Flags::option(std::string names, std::string value_name, std::string& target,
                     std::string help) {
-  const auto set = [&target](const std::string& value) {
+  const auto set = [&target](const std::string& value) -> Result<> {
+    if (value.empty()) return empty_value();
     target = value;
-    return Result<>();
+    return {};
   };
   Flag& flag = custom(std::move(names), std::move(value_name), set, std::move(help));
   flag.default_text = target;
@@ -88,9 +94,10 @@ Flag& Flags::option(std::string names, std::string value_name, std::string& targ
 
 Flag& Flags::option(std::string names, std::string value_name, std::vector<std::string>& target,
                     std::string help) {
-  const auto set = [&target](const std::string& value) {
+  const auto set = [&target](const std::string& value) -> Result<> {
+    if (value.empty()) return empty_value();
     target.push_back(value);
-    return Result<>();
+    return {};
   };
   Flag& flag = custom(std::move(names), std::move(value_name), set, std::move(help));
   flag.repeatable = true;

@@ -2,8 +2,8 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <csignal>
 #include <new>
+#include <system_error>
 
 #include "cli/core/help.h"
 #include "cli/core/terminal.h"
@@ -27,12 +27,24 @@ CLI::Option* add_flag(CLI::App& app, const Flag& flag) {
   return flag.repeatable ? option->expected(0, -1)->allow_extra_args() : option;
 }
 
+// What a user of kubectl types without thinking. Empty if there is nothing to say.
+std::string_view habit_hint(const Flags& flags, std::string_view word) {
+  if ((word == "-o" || word == "--output") && flags.find("--format") != nullptr)
+    return "; --format chooses the form, and > writes it to a file";
+  if ((word == "-f" || word == "--filename") && flags.find("INPUT") != nullptr)
+    return "; files and folders need no flag";
+  if ((word == "-A" || word == "--all-namespaces") && flags.find("--namespace") != nullptr)
+    return "; without -n, all namespaces are taken";
+  return "";
+}
+
 std::unexpected<std::string> unexpected_word(const Flags& flags, std::string_view word) {
   if (!word.starts_with('-')) return fail("unexpected argument \"{}\"", word);
   std::vector<std::string_view> known = {"--help", "--version"};
   for (const Flag& flag : flags.all()) known.push_back(flag.long_name());
   word = word.substr(0, word.find('='));
-  return fail("unknown flag {}{}", word, did_you_mean(word, known));
+  const std::string hint(habit_hint(flags, word));
+  return fail("unknown flag {}{}", word, hint.empty() ? did_you_mean(word, known) : hint);
 }
 
 enum class Wish { kRun, kHelp, kVersion };
@@ -75,7 +87,7 @@ int usage_error(std::string_view message, std::string_view program) {
 }
 
 int finish(Result<int> status) {
-  if (const auto flushed = flush_output(); status && !flushed) status = fail(flushed);
+  if (const auto printed = check_printed(); status && !printed) status = fail(printed);
   if (!status) report_error(status.error());
   return status.value_or(kExitUnusable);
 }
@@ -90,9 +102,7 @@ std::string version_line() { return fmt::format("minke {}\n", version()); }
 }  // namespace
 
 int run_command(const CommandInfo& info, const std::string& program, std::span<char*> arguments) {
-  // A closed pipe or a file size limit is then an error like any other, and clean-up still runs.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
+  guard_streams();
   const std::unique_ptr<Command> command = info.create();
   Flags flags;
   command->declare(flags);
@@ -104,11 +114,14 @@ int run_command(const CommandInfo& info, const std::string& program, std::span<c
     const auto ready = flags.run_hooks();
     return finish(ready ? command->run() : fail(ready));
   } catch (const std::bad_alloc&) {
-    return finish(fail("out of memory"));
+    return finish(fail("out of memory; give minke more, or a smaller input"));
+  } catch (const std::system_error& error) {
+    return finish(fail("the system refused a thread or a file: {}", error.what()));
   }
 }
 
 int run_subcommand(std::span<char*> arguments) {
+  guard_streams();
   if (arguments.empty()) {
     print_error(program_help());
     return kExitUnusable;
@@ -122,13 +135,15 @@ int run_subcommand(std::span<char*> arguments) {
   if (first == "help" || first == "--help" || first == "-h")
     return print_and_finish(program_help());
   if (first == "version" || first == "--version") return print_and_finish(version_line());
-  std::vector<std::string_view> known;
+  std::vector<std::string_view> known = {"help", "--help", "version", "--version"};
   for (const CommandInfo& info : commands()) {
     if (info.name == first) return run_command(info, "minke " + info.name, arguments.subspan(1));
     known.push_back(info.name);
   }
-  return usage_error(fmt::format("unknown command \"{}\"{}", first, did_you_mean(first, known)),
-                     "minke");
+  std::string hint = did_you_mean(first, known);
+  if (hint.empty() && first.starts_with('-'))
+    hint = "; the command comes first, and then its flags";
+  return usage_error(fmt::format("unknown command \"{}\"{}", first, hint), "minke");
 }
 
 }  // namespace minke::cli

@@ -12,12 +12,16 @@
 
 namespace minke::cli {
 
+// Call it first. It makes a closed stream, a closed pipe and a limit on a file's size errors like
+// any other, so that clean-up still runs.
+void guard_streams();
+
 // These two write their text as it is: pass users' text through printable() first.
 void print(std::string_view text);
 void print_error(std::string_view text);
 
 // Fails if any result could not be written. A reader that closed its pipe wanted no more.
-Result<> flush_output();
+Result<> check_printed();
 
 // One escaped line on standard error.
 void report_error(std::string_view message);
@@ -39,6 +43,10 @@ class Painter {
   explicit Painter(int fd);
   bool enabled_ = false;
 };
+
+// The columns that a terminal gives printable text: none for a combining accent, two for a Chinese
+// character.
+size_t display_width(const std::string& text);
 
 // Rows as aligned columns, each line with its indent and newline. Empty columns take no room.
 std::vector<std::string> align_columns(const std::vector<std::vector<std::string>>& rows,

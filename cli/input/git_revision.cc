@@ -1,7 +1,6 @@
 #include "cli/input/git_revision.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "runtime/base/process.h"
 #include "runtime/base/text.h"
@@ -47,7 +46,6 @@ Result<std::string> names_to_copy(std::string_view listing,
 GitRevision::~GitRevision() {
   std::error_code ignored;
   if (!home_.empty()) fs::current_path(home_, ignored);
-  if (!scratch_.empty()) fs::remove_all(scratch_, ignored);
 }
 
 Result<std::vector<std::string>> GitRevision::enter(const std::string& revision,
@@ -62,6 +60,28 @@ Result<std::vector<std::string>> GitRevision::enter(const std::string& revision,
   if (!commit)
     return fail("git has no revision \"{}\"; in a shallow clone, fetch it first", revision);
 
+  const auto wanted = paths_from_top(paths);
+  if (!wanted) return fail(wanted);
+
+  Result<> copied = scratch_.create();
+  if (copied) copied = check_out(std::string(first_line(*commit)), *wanted);
+  if (!copied) return fail(copied);
+  const fs::path here = root() / home_.relative_path();
+  fs::create_directories(here, error);
+  fs::current_path(here, error);
+  if (error) return fail("cannot enter the copy of {}: {}", revision, error.message());
+
+  std::vector<std::string> present;
+  for (const std::string& path : *wanted) {
+    const fs::path relative = (top_ / path).lexically_normal().lexically_relative(home_);
+    if (fs::exists(fs::symlink_status(relative, error))) present.push_back(relative);
+  }
+  return present;
+}
+
+Result<std::vector<std::string>> GitRevision::paths_from_top(
+    const std::vector<std::string>& paths) const {
+  std::error_code error;
   std::vector<std::string> wanted;
   for (const std::string& path : paths) {
     const fs::path full = (home_ / path).lexically_normal();
@@ -74,24 +94,7 @@ Result<std::vector<std::string>> GitRevision::enter(const std::string& revision,
       return fail("--base needs inputs in the repository, and {} is not", path);
     wanted.push_back(inside);
   }
-
-  std::string scratch = fs::absolute(fs::temp_directory_path(error) / "minke-base-XXXXXX", error);
-  if (::mkdtemp(scratch.data()) == nullptr)
-    return fail("cannot make a temporary folder: {}", errno_text());
-  scratch_ = scratch;
-  if (const auto done = check_out(std::string(first_line(*commit)), wanted); !done)
-    return fail(done);
-  const fs::path here = scratch_ / "tree" / home_.lexically_relative(top_);
-  fs::create_directories(here.lexically_normal(), error);
-  fs::current_path(here, error);
-  if (error) return fail("cannot enter the copy of {}: {}", revision, error.message());
-
-  std::vector<std::string> present;
-  for (const std::string& path : wanted) {
-    const fs::path relative = (top_ / path).lexically_normal().lexically_relative(home_);
-    if (fs::exists(fs::symlink_status(relative, error))) present.push_back(relative);
-  }
-  return present;
+  return wanted;
 }
 
 Result<> GitRevision::check_out(const std::string& tree,
@@ -102,17 +105,17 @@ Result<> GitRevision::check_out(const std::string& tree,
   if (!names) return fail(names);
   auto done =
       git({"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "read-tree", tree});
-  if (done)
-    done = git({"checkout-index", "-z", "--stdin", "--prefix=" + scratch_.string() + "/tree/"},
-               *names);
+  const std::string prefix = root() / top_.relative_path() / "";
+  if (done) done = git({"checkout-index", "-z", "--stdin", "--prefix=" + prefix}, *names);
   return done ? Result<>() : fail("git cannot copy the revision: {}", done.error());
 }
 
 Result<std::string> GitRevision::git(std::vector<std::string> arguments,
                                      std::string_view input) const {
   arguments.insert(arguments.begin(), {"git", "-C", top_});
-  if (!scratch_.empty())
-    arguments.insert(arguments.begin(), {"env", "GIT_INDEX_FILE=" + scratch_.string() + "/index"});
+  if (!root().empty())
+    arguments.insert(arguments.begin(),
+                     {"env", "GIT_INDEX_FILE=" + root().string() + "/.git-index"});
   auto finished = run_program(arguments, {.input = input});
   if (!finished) return fail(finished);
   if (finished->status != 0) return fail("{}", first_line(finished->errors));

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/input/scratch_folder.h"
 #include "runtime/base/result.h"
 
 namespace minke::cli {
@@ -14,19 +15,22 @@ namespace minke::cli {
 class GitRevision {
  public:
   GitRevision() = default;
-  GitRevision(const GitRevision&) = delete;
-  GitRevision& operator=(const GitRevision&) = delete;
   ~GitRevision();
 
   // Gives those of the paths that the revision has, relative to the working directory.
   Result<std::vector<std::string>> enter(const std::string& revision,
                                          const std::vector<std::string>& paths);
 
+  // Put before an absolute path in the repository, it gives the same place in the copy.
+  const std::filesystem::path& root() const { return scratch_.path(); }
+
  private:
+  Result<std::vector<std::string>> paths_from_top(const std::vector<std::string>& paths) const;
   Result<> check_out(const std::string& tree, const std::vector<std::string>& wanted) const;
   Result<std::string> git(std::vector<std::string> arguments, std::string_view input = "") const;
 
-  std::filesystem::path home_, top_, scratch_;
+  std::filesystem::path home_, top_;
+  ScratchFolder scratch_;
 };
 
 }  // namespace minke::cli

@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 
+#include "cli/core/backslash.h"
 #include "compiler/lint/catalogue.h"
 #include "compiler/manifest/manifests.h"
 #include "compiler/manifest/tree.h"
@@ -77,10 +78,7 @@ std::string glob_under(const fs::path& folder, std::string_view glob) {
   fs::path base = fs::weakly_canonical(fs::absolute(folder, ignored), ignored);
   const bool any_depth = glob.find('/') >= glob.size() - 1;
   for (; glob.starts_with("../"); glob.remove_prefix(3)) base = base.parent_path();
-  std::string escaped;
-  for (const char c : base.string())
-    escaped += std::string_view("*?[\\").contains(c) ? std::string{'\\', c} : std::string{c};
-  return fmt::format("{}/{}{}", escaped, any_depth ? "**/" : "", glob);
+  return fmt::format("{}/{}{}", literal_glob(base.native()), any_depth ? "**/" : "", glob);
 }
 
 class SettingsFile {
@@ -123,8 +121,8 @@ class SettingsFile {
     if (setting->form == Form::kSwitch && !entry.is(NodeType::kBool))
       return fail_at(entry.span, fmt::format("{} takes true or false", entry.key));
     const bool takes_list = setting->form == Form::kList || setting->form == Form::kAddedList;
-    for (const Node& value :
-         takes_list&& entry.is(NodeType::kList) ? entry.children : std::span(&entry, 1)) {
+    const bool is_list = takes_list && entry.is(NodeType::kList);
+    for (const Node& value : is_list ? entry.children : std::span(&entry, 1)) {
       if (value.is(NodeType::kList) || value.is(NodeType::kMap) || value.text.empty()) {
         return fail_at(value.span,
                        fmt::format("{} takes {}", entry.key,

@@ -95,4 +95,11 @@ Flag& declare_profile(Flags& flags, std::string names, Profile& profile, std::st
   return flag;
 }
 
+Result<> check_servable(Profile profile) {
+  if (profile != Profile::kIngressNginx) return {};
+  return fail(
+      "the profile ingress-nginx is a model, and minke's proxy does no redirects, rewrites or "
+      "canaries; use --profile kubernetes, and see what that changes with minke diff");
+}
+
 }  // namespace minke::cli

@@ -12,4 +12,7 @@ void declare_skip_invalid(Flags& flags, driver::BuildOptions& options);
 
 Flag& declare_profile(Flags& flags, std::string names, Profile& profile, std::string help);
 
+// Fails for a profile that the gateway cannot serve.
+Result<> check_servable(Profile profile);
+
 }  // namespace minke::cli

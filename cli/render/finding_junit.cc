@@ -37,13 +37,11 @@ std::string findings_junit(Findings findings, std::optional<Severity> fail_on) {
   }
   // Some CI systems take a report with no test for a failure.
   if (findings.empty()) cases = "    <testcase classname=\"minke lint\" name=\"no findings\"/>\n";
-  const std::string counts = fmt::format(R"(name="minke lint" tests="{}" failures="{}" errors="0")",
-                                         std::max<size_t>(findings.size(), 1), failures);
-  return fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} "
-      "skipped=\"{1}\">\n{2}"
-      "  </testsuite>\n</testsuites>\n",
-      counts, findings.size() - failures, cases);
+  return junit_document("minke lint",
+                        {.tests = std::max<size_t>(findings.size(), 1),
+                         .failures = failures,
+                         .skipped = findings.size() - failures},
+                        cases);
 }
 
 }  // namespace minke::cli

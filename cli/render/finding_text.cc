@@ -1,28 +1,12 @@
 #include "cli/render/finding_text.h"
 
 #include <algorithm>
-#include <clocale>
-#include <cwchar>
 
 #include "compiler/diag/excerpt.h"
 #include "runtime/base/text.h"
 
 namespace minke::cli {
 namespace {
-
-// The columns that a terminal gives the text: none for a combining accent, two for a Chinese
-// character.
-size_t display_width(const std::string& text) {
-  static const locale_t kUtf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const locale_t usual = ::uselocale(kUtf8);
-  std::wstring wide(text.size() + 1, L'\0');
-  const char* rest = text.c_str();
-  std::mbstate_t state{};
-  std::mbsrtowcs(wide.data(), &rest, text.size(), &state);
-  const int width = ::wcswidth(wide.c_str(), wide.size());
-  ::uselocale(usual);
-  return width >= 0 ? width : count_characters(text);
-}
 
 std::string shown_code(std::string_view code) {
   std::string spaced;
@@ -60,7 +44,7 @@ std::vector<std::string> note_lines(const Finding& finding, bool has_excerpt) {
   return notes;
 }
 
-std::string one_finding_text(const Finding& finding, Excerpts& excerpts, const Painter& paint) {
+std::string finding_text(const Finding& finding, Excerpts& excerpts, const Painter& paint) {
   const Style style = finding.severity == Severity::kError     ? Style::kRed
                       : finding.severity == Severity::kWarning ? Style::kYellow
                                                                : Style::kBlue;
@@ -87,15 +71,10 @@ std::string one_finding_text(const Finding& finding, Excerpts& excerpts, const P
 
 }  // namespace
 
-std::string finding_text(const Finding& finding, const Painter& paint) {
-  Excerpts excerpts;
-  return one_finding_text(finding, excerpts, paint);
-}
-
 std::string findings_text(std::span<const Finding> findings, const Painter& paint) {
   std::string text;
   Excerpts excerpts;
-  for (const Finding& finding : findings) text += one_finding_text(finding, excerpts, paint) + "\n";
+  for (const Finding& finding : findings) text += finding_text(finding, excerpts, paint) + "\n";
   return text;
 }
 

@@ -8,10 +8,7 @@
 
 namespace minke::cli {
 
-// The finding and its place, for people.
-std::string finding_text(const Finding& finding, const Painter& paint);
-
-// Each of them, and an empty line after it.
+// Each finding and its place, for people, with an empty line after it.
 std::string findings_text(std::span<const Finding> findings, const Painter& paint);
 
 }  // namespace minke::cli

@@ -4,6 +4,7 @@
 
 #include "cli/render/route_words.h"
 #include "cli/render/routes_formats.h"
+#include "compiler/diag/excerpt.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"
 
@@ -44,11 +45,9 @@ class RouteGraph {
 
  private:
   // Graphviz refuses very long strings, and nobody could read them.
-  static std::string shortened(std::string line) {
-    size_t length = 200;
-    if (line.size() <= length) return line;
-    while ((static_cast<uint8_t>(line[length]) & 0xC0) == 0x80) --length;
-    return line.substr(0, length) + "...";
+  static std::string shortened(const std::string& line) {
+    const std::string start(first_characters(line, 200));
+    return start.size() < line.size() ? start + "..." : line;
   }
 
   size_t add(NodeRole role, const std::vector<std::string>& lines) {

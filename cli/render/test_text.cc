@@ -102,11 +102,7 @@ std::string test_junit(const Json& report) {
   } else if (!uncovered.empty()) {
     body += fmt::format("    <system-out>{}</system-out>\n", xml_text(uncovered));
   }
-  return fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n{1}  "
-      "</testsuite>\n</testsuites>\n",
-      fmt::format(R"(name="minke test" tests="{}" failures="{}" errors="0")", tests, failures),
-      body);
+  return junit_document("minke test", {.tests = tests, .failures = failures}, body);
 }
 
 }  // namespace minke::cli

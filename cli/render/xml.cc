@@ -1,32 +1,36 @@
 #include "cli/render/xml.h"
 
-#include <algorithm>
-#include <array>
+#include <fmt/core.h>
 
 #include "runtime/base/text.h"
 
 namespace minke::cli {
 
 std::string xml_text(std::string_view text) {
-  using Escape = std::pair<std::string_view, std::string_view>;
-  constexpr std::array<Escape, 6> kEscapes = {{{"&", "&amp;"},
-                                               {"<", "&lt;"},
-                                               {">", "&gt;"},
-                                               {"\"", "&quot;"},
-                                               {"\xEF\xBF\xBE", "\\ufffe"},
-                                               {"\xEF\xBF\xBF", "\\uffff"}}};
   std::vector<std::string> lines;
   for (const std::string_view line : split(text, '\n')) {
-    const std::string shown = printable(line);
     std::string& escaped = lines.emplace_back();
-    for (std::string_view rest = shown; !rest.empty();) {
-      const auto* const found = std::ranges::find_if(
-          kEscapes, [&](const Escape& escape) { return rest.starts_with(escape.first); });
-      escaped += found != kEscapes.end() ? found->second : rest.substr(0, 1);
-      rest.remove_prefix(found != kEscapes.end() ? found->first.size() : 1);
+    for (const char c : printable(line)) {
+      escaped += c == '&'   ? "&amp;"
+                 : c == '<' ? "&lt;"
+                 : c == '>' ? "&gt;"
+                 : c == '"' ? "&quot;"
+                            : std::string(1, c);
     }
   }
   return join(lines, "&#10;");
+}
+
+std::string junit_document(std::string_view name, JunitCounts counts, std::string_view body) {
+  const std::string totals = fmt::format(R"(name="{}" tests="{}" failures="{}" errors="0")", name,
+                                         counts.tests, counts.failures);
+  return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
+<testsuites {0}>
+  <testsuite {0} skipped="{1}">
+{2}  </testsuite>
+</testsuites>
+)",
+                     totals, counts.skipped, body);
 }
 
 }  // namespace minke::cli

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <tuple>
 
 #include "runtime/base/fd.h"
 #include "runtime/base/text.h"
@@ -19,17 +20,49 @@ std::unexpected<std::string> too_large(std::string_view name, size_t limit) {
   return fail("{} is larger than the limit of {} MiB for one input", name, limit >> 20);
 }
 
+// Where a chain of links ends, whether or not a file is there yet.
+std::filesystem::path end_of_links(std::filesystem::path path) {
+  constexpr int kMostLinks = 40;  // As in the kernel.
+  for (int i = 0; i < kMostLinks; ++i) {
+    std::error_code not_a_link;
+    const std::filesystem::path next = std::filesystem::read_symlink(path, not_a_link);
+    if (not_a_link) break;
+    path = path.parent_path() / next;
+  }
+  return path;
+}
+
 // The draft has a fixed name, so that killed writers leave one file behind and not a pile. Its lock
-// makes writers take turns; one that waited starts again, as the draft was renamed under it.
+// makes writers take turns: a draft that is still there once its lock is free has no writer.
 Fd open_draft(const std::string& path, mode_t mode) {
   for (;;) {
-    Fd fd(::open(path.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, mode));
+    Fd fd(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+    const bool is_ours = static_cast<bool>(fd);
+    if (!is_ours && errno == EEXIST) {
+      fd.reset(::open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+      if (!fd && errno == ENOENT) continue;
+    }
     struct stat opened{}, named{};
     if (!fd || ::flock(fd.get(), LOCK_EX) != 0 || ::fstat(fd.get(), &opened) != 0) return {};
     if (::stat(path.c_str(), &named) != 0 || named.st_ino != opened.st_ino) continue;
-    if (opened.st_size == 0 && (opened.st_mode & 0777 & ~mode) == 0) return fd;
+    if (is_ours) return fd;
     if (::unlink(path.c_str()) != 0) return {};
   }
+}
+
+// As far as we may: only root gives a file away, and some file systems have no modes.
+void copy_access(const struct stat& from, int fd) {
+  if (::fchown(fd, from.st_uid, from.st_gid) != 0) std::ignore = ::fchown(fd, -1, from.st_gid);
+  ::fchmod(fd, from.st_mode & ACCESSPERMS);
+}
+
+std::unexpected<std::string> cannot_write(std::string_view path) {
+  const char* advice = errno == ENOENT                      ? "; make its folder first"
+                       : errno == EACCES || errno == EROFS  ? "; its folder must be writable"
+                       : errno == ENOSPC || errno == EDQUOT ? "; make room for a second copy"
+                       : errno == EBUSY                     ? "; mount its folder, and not the file"
+                                                            : "";
+  return fail("cannot write {}: {}{}", path, errno_text(), advice);
 }
 
 }  // namespace
@@ -67,18 +100,23 @@ bool write_all(int fd, std::string_view bytes) {
 }
 
 Result<> replace_file(const std::string& path, std::string_view bytes, mode_t mode) {
+  struct stat old{};
+  const bool exists = ::stat(path.c_str(), &old) == 0;
+  if (!exists && errno != ENOENT) return cannot_write(path);
   // A rename would put a plain file in the place of a device such as /dev/null.
-  if (struct stat info{}; ::stat(path.c_str(), &info) == 0 && !S_ISREG(info.st_mode)) {
+  if (exists && !S_ISREG(old.st_mode))
     return fail("cannot write {}: it is not a regular file", path);
-  }
-  const std::filesystem::path target(path);
+
+  const std::filesystem::path target = end_of_links(path);
   const std::filesystem::path folder = target.has_parent_path() ? target.parent_path() : ".";
   const std::string draft = folder / ("." + target.filename().string() + ".tmp");
   const Fd fd = open_draft(draft, mode);
-  if (!fd) return fail("cannot write {}: {}", path, errno_text());
+  if (!fd) return cannot_write(path);
+  const bool is_private = (mode & (S_IRWXG | S_IRWXO)) == 0;
+  if (exists && !is_private) copy_access(old, fd.get());
   if (!write_all(fd.get(), bytes) || ::fsync(fd.get()) != 0 ||
-      ::rename(draft.c_str(), path.c_str()) != 0) {
-    const auto failure = fail("cannot write {}: {}", path, errno_text());
+      ::rename(draft.c_str(), target.c_str()) != 0) {
+    const auto failure = cannot_write(path);
     ::unlink(draft.c_str());
     return failure;
   }

@@ -17,8 +17,8 @@ Result<std::string> read_file(const std::string& path, size_t limit = kMaxInputB
 // False on failure, with errno set.
 bool write_all(int fd, std::string_view bytes);
 
-// Replaces `path` in one step. Whatever fails, and whenever the process dies, the file holds either
-// all of its old bytes or all of the new.
+// Replaces `path`, or the file that it links to, in one step: whatever happens, that holds all of
+// its old bytes or all of the new. It keeps its owner and mode, unless `mode` is a private one.
 Result<> replace_file(const std::string& path, std::string_view bytes, mode_t mode = 0644);
 
 }  // namespace minke

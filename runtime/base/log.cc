@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <climits>
 #include <ctime>
 #include <mutex>
@@ -24,7 +25,9 @@ std::string log_line(std::string_view level, std::string_view message) {
   std::string line =
       fmt::format("{}.{:03}Z {}: {}", time, now.tv_nsec / 1'000'000, level, printable(message));
   // A pipe that is writable at all takes this much without waiting.
-  if (line.size() >= PIPE_BUF) line.resize(PIPE_BUF - 1);
+  size_t length = std::min<size_t>(line.size(), PIPE_BUF - 1);
+  while ((line[length] & 0xC0) == 0x80) --length;  // Not within a character.
+  line.resize(length);
   return line + '\n';
 }
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <thread>
+#include <future>
 #include <vector>
 
 namespace minke {
@@ -21,9 +21,13 @@ void parallel_for(size_t count, const std::function<void(size_t)>& work) {
     for (size_t i = next++; i < count; i = next++) work(i);
   };
   const size_t threads = std::min(count, core_count());
-  std::vector<std::jthread> others;
-  for (size_t i = 1; i < threads; ++i) others.emplace_back(drain);
+  // A future carries an exception, such as for lack of memory, to the caller. With both policies,
+  // the caller also does the share of a thread that cannot be started.
+  std::vector<std::future<void>> others;
+  for (size_t i = 1; i < threads; ++i)
+    others.push_back(std::async(std::launch::async | std::launch::deferred, drain));
   drain();
+  for (std::future<void>& other : others) other.get();
 }
 
 }  // namespace minke

@@ -32,8 +32,11 @@ CodePoint first_code_point(std::string_view text) {
 }
 
 bool disturbs_display(uint32_t c) {
-  return c < 0x20 || (c >= 0x7F && c <= 0x9F) || c == 0x200E || c == 0x200F ||
-         (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069) || c == 0xFFFE || c == 0xFFFF;
+  const bool controls = c < 0x20 || (c >= 0x7F && c <= 0x9F) || c == 0x2028 || c == 0x2029;
+  const bool reorders = c == 0x061C || c == 0x200E || c == 0x200F || (c >= 0x202A && c <= 0x202E) ||
+                        (c >= 0x2066 && c <= 0x2069);
+  const bool hides = c == 0x200B || c == 0x2060 || c == 0xFEFF || c == 0xFFFE || c == 0xFFFF;
+  return controls || reorders || hides;
 }
 
 // Insertions, deletions, changes and swaps of neighbours. Letter case is free.
@@ -95,7 +98,9 @@ std::string plural(size_t count, std::string_view noun) {
 }
 
 std::string printable(std::string_view text) {
-  std::string shown;
+  const auto* const odd = std::ranges::find_if(text, [](char c) { return c < ' ' || c > '~'; });
+  std::string shown(text.begin(), odd);
+  text.remove_prefix(shown.size());
   while (!text.empty()) {
     const CodePoint c = first_code_point(text);
     if (c.length > 0 && !disturbs_display(c.value)) {

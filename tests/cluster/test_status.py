@@ -25,10 +25,11 @@ def test_kong_objects_are_registered(minke):
     found = statuses(minke, route, kong_service("backend", path="/v1"), service("web", 8080))
     assert found["KongRoute/default/api"]["status"] == {
         "kongStatus": "Registered", "kongId": kong_id("KongRoute/default/api"), "url": "api.example.com:80/api",
-        "serviceIdRef": kong_id("KongService/default/backend"), "createdAt": 1704164645000}
+        "serviceIdRef": kong_id("KongService/default/backend"), "createdAt": 1704164645000,
+        "updatedAt": None}
     assert found["KongService/default/backend"]["status"] == {
         "kongStatus": "Registered", "kongId": kong_id("KongService/default/backend"), "url": "web:8080/v1",
-        "createdAt": None}
+        "createdAt": None, "updatedAt": None}
 
 
 def test_a_missing_reference_is_a_warning_and_no_error(minke):

@@ -73,6 +73,7 @@ void Channel::report_failure() {
 }
 
 void Channel::report_drained() {
+  full_ = false;
   if (!closed_) handler_->on_drained();
 }
 

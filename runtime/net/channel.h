@@ -65,7 +65,7 @@ class Channel {
   }
   void write(std::string_view bytes) { write(bytes, {}); }
   virtual size_t unwritten() const { return output_.size(); }
-  bool congested() const { return unwritten() >= kCongestedBytes; }
+  bool congested() const { return full_ || unwritten() >= kCongestedBytes; }
 
   // The kernel holds megabytes, so a slow peer can read for minutes before there is room to write.
   // These two ask it, and are for when a timer fires.
@@ -106,6 +106,7 @@ class Channel {
 
   Loop& loop_;
   Buffer output_;
+  bool full_ = false;  // Congested until it drains, however little is unwritten.
 
  private:
   enum class End : uint8_t { kNone, kClean, kBroken, kReported };

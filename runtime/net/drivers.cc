@@ -38,7 +38,8 @@ void SocketChannel::write_from(Pipe& pipe, size_t size) {
   if (left == 0) return;
   pipe.empty_into(output_.reserve(left), left);
   output_.commit(left);
-  write_now({}, {});  // Finds out whether the socket is full or broken.
+  write_now({}, {});   // Finds out whether the socket is full or broken.
+  full_ = !writable_;  // More would only be copied.
 }
 
 bool SocketChannel::delivering() const { return unwritten() + unacknowledged_bytes(fd_.get()) > 0; }
@@ -94,7 +95,9 @@ std::optional<SocketChannel::Read> SocketChannel::take_shortcut() {
   const Shortcut shortcut = find_shortcut();
   auto* const to = dynamic_cast<SocketChannel*>(shortcut.to);
   if (to == nullptr || shortcut.bytes < kWorthItsOwnCall || !to->clear_for_pipe()) return {};
-  const ssize_t size = read_space_.pipe.fill_from(fd_.get(), shortcut.bytes);
+  // What the other socket does not take must be copied after all.
+  const size_t room = std::max(room_to_send(to->fd_.get()), kWorthItsOwnCall);
+  const ssize_t size = read_space_.pipe.fill_from(fd_.get(), shortcut.at_most(room).bytes);
   if (size == 0 || (size < 0 && errno == EAGAIN)) return {};
   if (size < 0) {
     end_input(-errno);

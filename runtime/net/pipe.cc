@@ -8,24 +8,18 @@
 #include <cstdlib>
 
 namespace minke::net {
-namespace {
-
-// What a full socket does not take waits in memory, so this also bounds a connection's share.
-constexpr size_t kMostAtOnce = 256 << 10;
-
-}  // namespace
 
 Pipe::Pipe() {
   int ends[2];
   if (pipe2(ends, O_NONBLOCK | O_CLOEXEC) != 0) return;
   out_ = Fd(ends[0]);
   in_ = Fd(ends[1]);
-  fcntl(in_.get(), F_SETPIPE_SZ, 2 * kMostAtOnce);  // Its pages are seldom full.
+  constexpr int kLargestUnprivileged = 1 << 20;
+  fcntl(in_.get(), F_SETPIPE_SZ, kLargestUnprivileged);
 }
 
 ssize_t Pipe::fill_from(int socket, size_t most) {
-  const ssize_t size =
-      splice(socket, nullptr, in_.get(), nullptr, std::min(most, kMostAtOnce), SPLICE_F_NONBLOCK);
+  const ssize_t size = splice(socket, nullptr, in_.get(), nullptr, most, SPLICE_F_NONBLOCK);
   if (size < 0 && (errno == EBADF || errno == EINVAL || errno == ENOSYS || errno == EPERM))
     errno = EAGAIN;
   return size;

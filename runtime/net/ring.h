@@ -18,6 +18,13 @@ class Ring {
  public:
   static constexpr size_t kBufferBytes = 4096;
 
+  struct Completion {
+    uint64_t tag;
+    int result;
+    bool last;  // Of its operation.
+    std::string_view received;
+  };
+
   static Result<std::unique_ptr<Ring>> create();
   Ring(const Ring&) = delete;
   Ring& operator=(const Ring&) = delete;
@@ -34,24 +41,21 @@ class Ring {
   void for_each_completion(Handle handle) {
     for (unsigned left = io_uring_cq_ready(&ring_); left > 0; --left) {
       const io_uring_cqe& next = ring_.cq.cqes[*ring_.cq.khead & ring_.cq.ring_mask];
-      const Completion completion{next.user_data, next.res, next.flags};
+      const bool has_buffer = (next.flags & IORING_CQE_F_BUFFER) != 0;
+      const uint16_t id = next.flags >> IORING_CQE_BUFFER_SHIFT;
+      const size_t size = has_buffer && next.res > 0 ? next.res : 0;
+      const Completion completion{next.user_data,
+                                  next.res,
+                                  (next.flags & IORING_CQE_F_MORE) == 0,
+                                  {buffers_[id].data(), size}};
       io_uring_cq_advance(&ring_, 1);
-      const bool has_buffer = (completion.flags & IORING_CQE_F_BUFFER) != 0;
-      const uint16_t id = completion.flags >> IORING_CQE_BUFFER_SHIFT;
-      const size_t size = has_buffer && completion.result > 0 ? completion.result : 0;
-      handle(completion.tag, completion.result, std::string_view(buffers_[id].data(), size));
+      handle(completion);
       if (has_buffer) offer_buffer(id);
     }
   }
 
  private:
   static constexpr unsigned kBufferCount = 256;
-
-  struct Completion {
-    uint64_t tag;
-    int result;
-    uint32_t flags;
-  };
 
   Ring() = default;
   void enable();

@@ -1,5 +1,6 @@
 #include "runtime/net/socket.h"
 
+#include <linux/sock_diag.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
 #include <sys/ioctl.h>
@@ -101,6 +102,14 @@ Address local_address(int socket) {
 size_t unacknowledged_bytes(int socket) {
   int count = 0;
   return ioctl(socket, TIOCOUTQ, &count) == 0 ? count : 0;
+}
+
+size_t room_to_send(int socket) {
+  uint32_t memory[SK_MEMINFO_VARS] = {};
+  socklen_t size = sizeof memory;
+  getsockopt(socket, SOL_SOCKET, SO_MEMINFO, memory, &size);
+  const uint32_t limit = memory[SK_MEMINFO_SNDBUF];
+  return limit - std::min(limit, memory[SK_MEMINFO_WMEM_QUEUED]);
 }
 
 Duration time_since_delivery(int socket) {

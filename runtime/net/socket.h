@@ -27,6 +27,8 @@ Address local_address(int socket);
 
 // Bytes that were written, and that the peer has not acknowledged.
 size_t unacknowledged_bytes(int socket);
+// About how much a send would take now.
+size_t room_to_send(int socket);
 // How long ago the peer last made room for data and was sent some.
 Duration time_since_delivery(int socket);
 

@@ -1,6 +1,6 @@
 // Sockets on io_uring: one system call a turn sends for every connection and collects what each
-// has received. A receive is armed once for each completion, not as multishot, so that a paused
-// socket takes in at most one small buffer more.
+// has received. While messages are small, a receive stays armed. It is cancelled when a large one
+// comes, or any while the socket is paused, so that the rest waits in the kernel.
 
 #include <poll.h>
 
@@ -34,7 +34,7 @@ class UringSocket final : public SocketChannel, Pollable {
       : SocketChannel(loop, std::move(fd), origin, read_space), ring_(ring), flight_(&flight) {
     flight.socket = this;
     if (!connecting_) {
-      arm_receive(0);
+      arm_receive(false);
       return;
     }
     queue(kConnect,
@@ -69,20 +69,32 @@ class UringSocket final : public SocketChannel, Pollable {
 
   bool pending(Operation operation) const { return (flight_->operations & operation) != 0; }
 
-  void arm_receive(uint16_t hint) {
+  void arm_receive(bool repeating) {
+    repeating_ = repeating;
     queue(kReceive, [&](io_uring_sqe* entry) {
       io_uring_prep_recv(entry, fd_.get(), nullptr, Ring::kBufferBytes, 0);
       entry->flags |= IOSQE_BUFFER_SELECT;
       entry->buf_group = 0;
-      entry->ioprio = hint;
+      if (repeating) entry->len = 0;
+      if (repeating) entry->ioprio = IORING_RECV_MULTISHOT | IORING_RECVSEND_POLL_FIRST;
     });
   }
 
+  void cancel(Operation operation) {
+    io_uring_sqe& entry = ring_.next_entry();
+    io_uring_prep_cancel64(&entry, flight_->tag(operation), 0);
+    entry.user_data = kIgnoredTag;
+  }
+
   void on_received(int result, std::string_view bytes) {
-    more_to_read_ = bytes.size() == Ring::kBufferBytes || result == -ENOBUFS;
+    const bool interrupted = result == -ENOBUFS || result == -ECANCELED;
+    more_to_read_ = bytes.size() == Ring::kBufferBytes || interrupted;
+    large_messages_ = more_to_read_;
     if (!bytes.empty()) receive(bytes);
-    if (bytes.empty() && !more_to_read_) end_input(result);
-    read_rest();
+    if (bytes.empty() && !interrupted) end_input(result);
+    if (closed()) return;
+    if (!pending(kReceive)) return read_rest();
+    if ((more_to_read_ || !wants_input()) && std::exchange(repeating_, false)) cancel(kReceive);
   }
 
   void read_rest() {
@@ -92,7 +104,7 @@ class UringSocket final : public SocketChannel, Pollable {
 
   void update_reading() override {
     if (closed() || connecting_ || pending(kReceive)) return;
-    if (wants_input() && !more_to_read_) return arm_receive(IORING_RECVSEND_POLL_FIRST);
+    if (wants_input() && !more_to_read_) return arm_receive(!large_messages_);
     loop_.yield(read_task_);
   }
 
@@ -136,10 +148,7 @@ class UringSocket final : public SocketChannel, Pollable {
     if (flight_ == nullptr) return;
     if (watched_) loop_.poller().remove(fd_.get(), *this);
     for (const Operation operation : {kReceive, kSend, kConnect}) {
-      if (!pending(operation)) continue;
-      io_uring_sqe& entry = ring_.next_entry();
-      io_uring_prep_cancel64(&entry, flight_->tag(operation), 0);
-      entry.user_data = kIgnoredTag;
+      if (pending(operation)) cancel(operation);
     }
     // A queued entry names the descriptor, whose number is about to be free for another.
     if (queued_at_ == ring_.submissions()) ring_.submit();
@@ -153,6 +162,8 @@ class UringSocket final : public SocketChannel, Pollable {
   Task read_task_{Callback::to<&UringSocket::read_or_watch>(this)};
   uint64_t queued_at_ = 0;
   bool more_to_read_ = false;
+  bool large_messages_ = false;
+  bool repeating_ = false;  // The receive stays armed, and has not been cancelled.
   bool watched_ = false;
 };
 
@@ -180,9 +191,9 @@ class UringDriver final : public Driver {
     }
     ring_->submit_and_wait(timeout_ms);
     loop_.timers().set_now(Clock::now());
-    ring_->for_each_completion([this](uint64_t tag, int result, std::string_view received) {
-      if (tag == kPollerTag) poller_armed_ = false;
-      if (tag > kPollerTag) complete(tag, result, received);
+    ring_->for_each_completion([this](const Ring::Completion& done) {
+      if (done.tag == kPollerTag) poller_armed_ = false;
+      if (done.tag > kPollerTag) complete(done);
     });
     if (poller_armed_) return;
     loop_.poller().collect(0);
@@ -190,12 +201,12 @@ class UringDriver final : public Driver {
   }
 
  private:
-  static void complete(uint64_t tag, int result, std::string_view received) {
-    auto* const flight = reinterpret_cast<InFlight*>(tag & ~kOperationMask);
-    const auto operation = static_cast<Operation>(tag & kOperationMask);
-    flight->operations &= ~operation;
+  static void complete(const Ring::Completion& done) {
+    auto* const flight = reinterpret_cast<InFlight*>(done.tag & ~kOperationMask);
+    const auto operation = static_cast<Operation>(done.tag & kOperationMask);
+    if (done.last) flight->operations &= ~operation;
     if (flight->socket != nullptr)
-      return flight->socket->on_completion(operation, result, received);
+      return flight->socket->on_completion(operation, done.result, done.received);
     if (flight->operations == 0) delete flight;
   }
 

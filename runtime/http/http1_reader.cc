@@ -8,8 +8,6 @@
 namespace minke::http {
 namespace {
 
-constexpr std::string_view kCrlf = "\r\n";
-
 // A parser that has read `text`, to be copied for each use.
 llhttp_t parser_after(std::string_view text, const llhttp_settings_t& settings) {
   llhttp_t parser;
@@ -103,9 +101,10 @@ int on_chunk_data(llhttp_t* parser, const char* at, size_t size) {
 HeadScanner::Scan HeadScanner::scan(std::string_view bytes, size_t limit) {
   const std::string_view allowed = bytes.substr(0, limit);
   for (size_t end = 0; (end = allowed.find('\n', searched_)) != allowed.npos;) {
-    const std::string_view line = allowed.substr(line_start_, end + 1 - line_start_);
-    if (!line.ends_with(kCrlf) || line[0] == ' ' || line[0] == '\t') return {Status::kMalformed};
-    if (line == kCrlf) {
+    const char first = allowed[line_start_];
+    if (first == '\n' || allowed[end - 1] != '\r' || first == ' ' || first == '\t')
+      return {Status::kMalformed};
+    if (end == line_start_ + 1) {
       *this = {};
       return {Status::kComplete, allowed.substr(0, end + 1)};
     }

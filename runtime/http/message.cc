@@ -53,12 +53,18 @@ static_assert(std::ranges::all_of(kKnownNames, [](const KnownName& entry) {
   return kNamesBySlot[slot_of(entry.name)].name == entry.name;
 }));
 
+// Of a token's bytes, only a capital differs from a known name's byte in just this bit.
+bool spells(std::string_view token, std::string_view known) {
+  constexpr auto lower = [](char c) { return static_cast<char>(c | 0x20); };
+  return std::ranges::equal(token, known, {}, lower);
+}
+
 }  // namespace
 
 Known classify(std::string_view name) {
   if (name.size() < 2) return Known::kOther;
   const KnownName& candidate = kNamesBySlot[slot_of(name)];
-  return equals_ignoring_case(name, candidate.name) ? candidate.known : Known::kOther;
+  return spells(name, candidate.name) ? candidate.known : Known::kOther;
 }
 
 const Field* find(FieldSpan fields, Known known) {

@@ -1,6 +1,7 @@
 """Measures the gateway beside its peers, with the proxy on one core, and the load and backend on another.
 
-All proxies are up at once and take turns, round after round. Each figure is the median of its rounds.
+All proxies are up at once and take turns, round after round. Each figure is the median of its rounds, and each
+ratio the median of the rounds' ratios, since a shared machine's speed drifts.
 """
 
 import argparse
@@ -108,21 +109,20 @@ class Bench:
         memory = Row(f"MiB of memory, {table.name}", 0.5, {})
         for peer in ("minke", "nginx", "HAProxy"):
             site = self.site(table, peer)
-            command, times = PEERS[peer](site), []
+            command = PEERS[peer](site)
             for _ in range(rounds):
                 start = time.monotonic()
                 with running(PROXY_CORE, command, site.folder / "log") as server:
                     server.await_answer(site.port, request)
-                    times.append(1e3 * (time.monotonic() - start))
-                    memory.figures[peer] = server.mebibytes()
-            took.figures[peer] = statistics.median(times)
+                    took.rounds.setdefault(peer, []).append(1e3 * (time.monotonic() - start))
+                    memory.rounds.setdefault(peer, []).append(server.mebibytes())
         return [took, memory]
 
 
 def summary(measure: Measure, results: dict[str, list[tuple[float, load.Load]]], seconds: int) -> Row:
     row = Row(measure.title, measure.target, {})
     for peer, runs in results.items():
-        row.figures[peer] = statistics.median(figure for figure, _ in runs)
+        row.rounds[peer] = [figure for figure, _ in runs]
         if measure.drive not in (load.large_bodies, load.fixed_rate):
             rate = statistics.median(done.requests for _, done in runs) / seconds
             p99 = statistics.median(done.p99_us for _, done in runs)
@@ -135,7 +135,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="proxies", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     parser.add_argument("--without", nargs="+", choices=list(PEERS)[1:], default=[], metavar="PEER")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--seconds", type=int, default=2, help="the length of one proxy's turn")
     parser.add_argument("--chart", type=Path, help="an SVG file to write")
     args = parser.parse_args()

@@ -1,55 +1,71 @@
 """The figures as Markdown tables, and as a chart."""
 
+import statistics
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.sax.saxutils import escape
 
 RIVALS = ("nginx", "HAProxy", "Traefik")
-RELAYS = ("relay, epoll", "relay, io_uring")
+FLOORS = {"minke": "relay, io_uring", "minke, epoll": "relay, epoll"}
 
 
 @dataclass
 class Row:
     title: str
     target: float  # The most that minke's figure may be, as a part of the best rival's.
-    figures: dict[str, float]
+    rounds: dict[str, list[float]]
     beside: dict[str, str] = field(default_factory=dict)  # Throughput and p99.
 
-    def ratio_to(self, names: tuple[str, ...]) -> float:
-        return self.figures["minke"] / min(figure for name, figure in self.figures.items() if name in names)
+    @property
+    def figures(self) -> dict[str, float]:
+        return {name: statistics.median(figures) for name, figures in self.rounds.items()}
+
+    def best_rival(self) -> str:
+        return min((name for name in RIVALS if name in self.rounds), key=self.figures.__getitem__)
+
+    def beside_best(self, name: str) -> str:
+        return verdict(self.rounds[name], self.rounds[self.best_rival()], self.target) if name in self.rounds else ""
 
 
 def shown(figure: float | None) -> str:
     return "" if figure is None else f"{figure:.1f}" if figure < 100 else f"{figure:,.0f}"
 
 
-def verdict(ratio: float, target: float) -> str:
-    return f"{ratio:.2f} (target {target}: {'met' if ratio <= target else '**missed**'})"
+def verdict(ours: list[float], theirs: list[float], target: float) -> str:
+    ratio = statistics.median(a / b for a, b in zip(ours, theirs))
+    return f"{ratio:.2f}" if ratio <= target else f"**{ratio:.2f}, missed**"
 
 
 def markdown(heading: list[str], lines: list[list[str]]) -> str:
     return "".join("| " + " | ".join(cells) + " |\n" for cells in [heading, ["---"] * len(heading), *lines])
 
 
-def tables(rows: list[Row]) -> str:
-    names = list(dict.fromkeys(name for row in rows for name in row.figures))
-    text = markdown(["measure", *names, "minke ÷ best proxy"], [
-        [row.title, *(shown(row.figures.get(name)) for name in names), verdict(row.ratio_to(RIVALS), row.target)]
-        for row in rows])
+def ratios(rows: list[Row]) -> Iterator[list[str]]:
+    one_route = next((row for row in rows if row.title.endswith("1 route")), None)
     for row in rows:
-        if "relay, epoll" in row.figures and "regexes" not in row.title:
-            text += f"\n- {row.title}, minke ÷ best relay: {verdict(row.ratio_to(RELAYS), 1.15)}"
-    one, many = (next((row for row in rows if row.title.endswith(end)), None) for end in ("1 route", "regexes"))
-    if one and many:
-        ratio = many.figures["minke"] / one.figures["minke"]
-        text += f"\n- {many.title}, minke ÷ its own 1 route: {verdict(ratio, 1.05)}"
-    return text + "\n\n" + markdown(["requests a second, and p99 in ms, at full load", *names], [
-        [row.title.split(", ", 1)[1], *(row.beside.get(name, "") for name in names)] for row in rows if row.beside])
+        yield [row.title, row.best_rival(), str(row.target), *map(row.beside_best, FLOORS)]
+        if {*FLOORS, *FLOORS.values()} <= set(row.rounds):
+            yield ["", "the relay on the same loop", "1.15",
+                   *(verdict(row.rounds[name], row.rounds[floor], 1.15) for name, floor in FLOORS.items())]
+        if set(FLOORS) <= set(row.rounds) and one_route and row.title.endswith("regexes"):
+            yield ["", "its own 1 route", "1.05",
+                   *(verdict(row.rounds[name], one_route.rounds[name], 1.05) for name in FLOORS)]
+
+
+def tables(rows: list[Row]) -> str:
+    names = list(dict.fromkeys(name for row in rows for name in row.rounds))
+    return "\n".join([
+        markdown(["measure", *names], [[row.title, *(shown(row.figures.get(name)) for name in names)] for row in rows]),
+        markdown(["ratio", "to", "target", *FLOORS], list(ratios(rows))),
+        markdown(["requests a second; p99 in ms, at full load", *names], [
+            [row.title.split(", ", 1)[1], *(row.beside.get(name, "") for name in names)]
+            for row in rows if row.beside])])
 
 
 def chart(rows: list[Row]) -> str:
     """CPU per request. A bar past the scale is cut, and keeps its figure."""
     rows = [row for row in rows if row.beside]
-    scale = 1.7 * max(min(row.figures[name] for name in RIVALS if name in row.figures) for row in rows)
+    scale = 1.7 * max(row.figures[row.best_rival()] for row in rows)
     parts, y = [], 0
     for row in rows:
         y += 26

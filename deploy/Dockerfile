@@ -19,7 +19,7 @@ RUN cmake -S . -B build -G Ninja -DBUILD_TESTING=OFF \
 FROM debian:12-slim AS minke-serve
 RUN apt-get update \
  && apt-get install -y --no-install-recommends \
-      libc-ares2 libfmt9 libnghttp2-14 libre2-9 libssl3 liburing2 libxxhash0 \
+      ca-certificates libc-ares2 libfmt9 libnghttp2-14 libre2-9 libssl3 liburing2 libxxhash0 \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=build /src/build/minke-serve /usr/local/bin/
 USER 65532:65532
@@ -29,7 +29,7 @@ ENTRYPOINT ["minke-serve"]
 FROM minke-serve AS minke
 USER root
 RUN apt-get update \
- && apt-get install -y --no-install-recommends ca-certificates libllvm19 libsimdjson14 libyaml-0-2 \
+ && apt-get install -y --no-install-recommends libllvm19 libsimdjson14 libyaml-0-2 \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=kubectl /bin/kubectl /usr/local/bin/
 COPY --from=build /src/build/minke /usr/local/bin/

@@ -21,7 +21,8 @@ _INPUT..._
 	Files, folders, or - for standard input.
 
 *-o*, *--output* _FILE_
-	The artifact to write.
+	The artifact to write. A link is followed, and an older file keeps its
+	owner and mode.
 
 *-h*, *--help*
 	Show this help.

@@ -23,7 +23,7 @@ _SHELL_
 
 # EXIT STATUS
 
-0 if all is well. 2 for an unknown shell. 2 for wrong usage.
+0 if all is well. 2 for wrong usage.
 
 # EXAMPLES
 

@@ -6,7 +6,11 @@ minke-diff - list every kind of request whose fate changes
 
 # SYNOPSIS
 
-*minke diff* [_INPUT_...] [_OPTIONS_]
+*minke diff* _OLD_ _NEW_ [_OPTIONS_]
+
+*minke diff* *--base* _REF_ _INPUT_... [_OPTIONS_]
+
+*minke diff* *--onto* _DUMP_ _INPUT_... [_OPTIONS_]
 
 # DESCRIPTION
 

@@ -43,7 +43,7 @@ Other commands take it as an input, or with *--onto*.
 
 # EXIT STATUS
 
-0 if all is well. 2 if a list fails or is forbidden. 2 for wrong usage.
+0 if all is well. 2 for wrong usage, or if a list fails or is forbidden.
 
 # EXAMPLES
 

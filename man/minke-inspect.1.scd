@@ -26,7 +26,7 @@ _FILE_
 
 # EXIT STATUS
 
-0 if all is well. 2 if the file is refused. 2 for wrong usage.
+0 if all is well. 2 for wrong usage, or if the file is refused.
 
 # EXAMPLES
 

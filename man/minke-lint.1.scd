@@ -37,10 +37,12 @@ _INPUT..._
 	Set a rule or a group to off, note, warning or error (repeatable).
 
 *--baseline* _FILE_
-	Leave out the findings that this file lists.
+	Leave out the findings that this file lists. An empty _FILE_ sets aside
+	the baseline of _.minke.yaml_.
 
 *--write-baseline* _FILE_
-	Accept the present findings, by writing them to this file.
+	Accept the present findings, by writing them to this file. A file that
+	is no baseline is never overwritten.
 
 *--explain* _RULE_
 	Print a rule's help, and exit.

@@ -37,8 +37,8 @@ _INPUT..._
 
 # EXIT STATUS
 
-0 if all is well. 1 if the manifests have an error. 2 for wrong usage, or an
-input that is unreadable or empty.
+0 if all is well. 1 if the manifests have an error, or nginx would refuse them
+under *--profile ingress-nginx*. 2 for wrong usage, or an input that is unreadable or empty.
 
 # EXAMPLES
 

@@ -41,7 +41,8 @@ a host. Within a set the first match wins, and default backends come last.
 	the others. No route means 404.
 
 *--profile ingress-nginx*
-	A model of that controller, for every command but *compile* and *sync*.
+	A model of that controller, for *lint*, *explain*, *routes*, *test* and
+	*diff*.
 
 The order of files and documents never matters.
 

@@ -8,6 +8,8 @@ minke-serve - run the gateway
 
 *minke serve* _FILE_ [_OPTIONS_]
 
+*minke-serve* _FILE_ [_OPTIONS_]
+
 # DESCRIPTION
 
 Proxies HTTP/1.1, HTTP/2, gRPC, WebSocket and TCP or TLS streams as _FILE_ says.
@@ -164,9 +166,15 @@ _FILE_
 *--drain-timeout* _TIME_
 	Then, for open requests to finish (default: 25s).
 
+# FILES
+
+_/etc/default/minke-serve_
+	Sets *MINKE\_SERVE\_OPTIONS*, the arguments that the systemd unit gives.
+	By default they are _/etc/minke/routes.minke_ *--listen* _:80_.
+
 # EXIT STATUS
 
-0 if all is well. 2 if it cannot start. 2 for wrong usage.
+0 after SIGTERM or SIGINT. 2 for wrong usage, or if it cannot start.
 
 # EXAMPLES
 

@@ -12,7 +12,7 @@ minke-status - show the status that each object would get
 
 Computes the status that *minke sync* would write to each object, and writes
 nothing. A missing Service or KongService makes an object Unregistered, and is
-a warning.
+a warning. *updatedAt* is null, since only *minke sync* sees a change happen.
 
 # OPTIONS
 

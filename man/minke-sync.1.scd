@@ -47,7 +47,7 @@ for access control. While the API server is away, the last artifact stays.
 
 # EXIT STATUS
 
-0 if all is well. 2 if it cannot start. 2 for wrong usage.
+0 after SIGTERM or SIGINT. 2 for wrong usage, or if it cannot start.
 
 # EXAMPLES
 

@@ -6,7 +6,9 @@ minke-test - check a team's own expectations of its routes
 
 # SYNOPSIS
 
-*minke test* [_CASES_] [_INPUT_...] [_OPTIONS_]
+*minke test* _CASES_ [_INPUT_...] [_OPTIONS_]
+
+*minke test* *--generate* [_INPUT_...] [_OPTIONS_]
 
 # DESCRIPTION
 

@@ -59,7 +59,8 @@ given. Results go to standard output, and all else to standard error.
 
 # COMMON OPTIONS
 
-Each command's page says which of these it takes.
+Each command's page says which of these it takes. An empty name or path, such as
+an unset variable gives, is an error.
 
 ## Input
 
@@ -133,6 +134,9 @@ Each command's page says which of these it takes.
 *--skip-invalid*
 	Go on past bad objects: their paths answer 503, or 403.
 
+*--allow-cross-namespace*
+	Let an IngressPoint use another namespace's Service.
+
 ## Settings
 
 *--config* _FILE_
@@ -140,9 +144,6 @@ Each command's page says which of these it takes.
 
 *--no-config*
 	Read no such file.
-
-*--allow-cross-namespace*
-	Let an IngressPoint use another namespace's Service.
 
 ## Machine code
 
@@ -165,15 +166,20 @@ Each command's page says which of these it takes.
 	There are findings, no route, a failed case or a difference.
 
 *2*
-	The usage is wrong, or an input is unreadable or empty.
+	The usage is wrong, an input is unreadable or empty, or a result cannot
+	be written. A reader that closes its pipe early is no error.
 
 # ENVIRONMENT
 
 *NO\_COLOR*
-	Turns off colour, which otherwise appears on a terminal.
+	Turns off colour, which otherwise appears on a terminal. So does
+	*TERM=dumb*, which also turns off progress.
 
 *XDG\_CACHE\_HOME*
 	Compiled code is kept in its folder _minke_; by default _~/.cache/minke_.
+
+*TMPDIR*
+	Where *diff --base* keeps its copy of a revision.
 
 *KUBECONFIG*
 	As for *kubectl*, which minke runs to reach a cluster.

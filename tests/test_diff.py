@@ -3,13 +3,12 @@
 import functools
 import json
 
-import jsonschema
 import pytest
 
 import support
-from support import ROOT, ingress
+from route_samples import valid
+from support import ingress
 
-SCHEMA = json.loads((ROOT / "schemas/diff.schema.json").read_text())
 API = ingress("shop/api", "Prefix /api api:8000")
 BILLING = ingress("billing/invoices", "Prefix /api/billing invoices")
 BILLING_FIRST = ingress("billing/invoices", "Prefix /api/billing invoices", annotations={"minke.org/priority": "1"})
@@ -25,8 +24,7 @@ def kong(**spec):
 def report(minke, *args, **options):
     done = minke("diff", *args, "--format", "json", status=None, **options)
     assert done.stdout, done.stderr
-    found = json.loads(done.stdout)
-    jsonschema.validate(found, SCHEMA)
+    found = valid(json.loads(done.stdout), "diff")
     assert done.returncode == (1 if found["changes"] or found["unproven"] else 0)
     return found
 

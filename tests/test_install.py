@@ -9,8 +9,9 @@ import subprocess
 import pytest
 import yaml
 
-from support import BUILD, ROOT, ingress, program, with_minke
+from support import BUILD, ROOT, absent, git, ingress, program, with_minke
 
+USERS_OWN = dict(os.environ)  # Before a fixture moves the caches, and ccache's among them.
 MISTAKE = ingress("web", "Regex /a( web")
 
 
@@ -41,25 +42,59 @@ def check_installed(prefix, folder):
         assert (prefix / "share" / path).stat().st_size > 0
 
 
-def test_cmake_installs_a_working_tree(tmp_path):
-    run("cmake", "--install", BUILD, "--prefix", tmp_path / "usr")
+def test_a_clone_builds_and_installs_a_working_tree(tmp_path):
+    if not (ROOT / ".git").exists():
+        absent("a git repository")
+    clone, build = tmp_path / "clone", tmp_path / "clone/build"
+    git(tmp_path, "-c", "safe.directory=*", "clone", "--depth=1", ROOT.as_uri(), clone)
+    # With the flags of our own build, ccache has every object.
+    flags = re.findall(r"(?m)^(?:MINKE_WERROR|CMAKE_UNITY_BUILD\w*|CMAKE_BUILD_TYPE):.*",
+                       (BUILD / "CMakeCache.txt").read_text())
+    run("cmake", "-S", clone, "-B", build, "-G", "Ninja", "-DBUILD_TESTING=OFF", *("-D" + flag for flag in flags))
+    run("nice", "cmake", "--build", build, "--parallel", str(len(os.sched_getaffinity(0))), env=USERS_OWN)
+    run("cmake", "--install", build, "--prefix", tmp_path / "usr")
+    shutil.rmtree(clone)
     check_installed(tmp_path / "usr", tmp_path)
 
 
-def test_the_packages_work_and_name_what_they_need(tmp_path):
-    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path, cwd=tmp_path)
-    needs = {}
-    for package in tmp_path.glob("*.deb"):
-        run("dpkg-deb", "--extract", package, tmp_path / "root")
-        needs[package.name.split("_")[0]] = run("dpkg-deb", "--field", package, "Depends")
-    assert "libllvm19" in needs["minke"] and "libyaml" in needs["minke"]
-    assert "libssl3" in needs["minke-serve"] and not re.search("llvm|yaml", needs["minke-serve"])
-    assert (tmp_path / "root/usr/lib/systemd/system/minke-serve.service").exists()
-    check_installed(tmp_path / "root/usr", tmp_path)
+@pytest.fixture(scope="module")
+def packages(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("packages")
+    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder, cwd=folder)
+    return {package.name.split("_")[0]: package for package in folder.glob("*.deb")}
+
+
+def test_the_packages_install_work_and_go(packages, tmp_path):
+    root = tmp_path / "root"
+    (root / "var/lib/dpkg").mkdir(parents=True)
+    dpkg = ["dpkg", "--root", root, "--log", os.devnull, "--force-depends,not-root,script-chrootless,bad-path"]
+    # A container's own dpkg.cfg may leave out manuals.
+    run(*dpkg, "--path-include=*", "--install", *packages.values())
+    check_installed(root / "usr", tmp_path)
+    assert (root / "usr/lib/systemd/system/minke-serve.service").exists()
+    run(*dpkg, "--purge", *packages)
+    assert not [path for path in (root / "usr").rglob("*") if path.is_file()]
+
+
+@pytest.mark.parametrize("name", ["minke", "minke-serve"])
+def test_a_package_depends_on_each_library_that_its_program_names(packages, name):
+    depends = re.findall(r"(?:^|, )([^ ,\n]+)", run("dpkg-deb", "--field", packages[name], "Depends"))
+    provided = {file.rpartition("/")[2] for file in run("dpkg-query", "--listfiles", *depends).split()}
+    named = {found.decode() for found in re.findall(rb"\0(lib[\w+-]+\.so[.\d]+)(?=\0)", (BUILD / name).read_bytes())}
+    assert "libssl.so.3" in named and named <= provided
+    assert ("libllvm19" in depends) == (name == "minke") == any("LLVM" in library for library in named)
+
+
+def test_systemd_accepts_the_unit(tmp_path):
+    unit = tmp_path / "minke-serve.service"
+    unit.write_text((ROOT / "packaging" / unit.name).read_text().replace("ExecStart=", f"ExecStart={BUILD}/"))
+    done = subprocess.run([program("systemd-analyze"), "verify", "--man=no", unit], capture_output=True, text=True,
+                          env={**os.environ, "XDG_RUNTIME_DIR": str(tmp_path)})
+    assert done.returncode == 0 and unit.name not in done.stderr, done.stderr
 
 
 def test_the_demo_serves_and_explains():
-    output = run(ROOT / "scripts/demo", timeout=1800)
+    output = run(ROOT / "scripts/demo", timeout=1800, env=USERS_OWN)
     for line in ("web answers /\n", "reviews answers /products/42/reviews", "api answers /api/billing/42", "too late"):
         assert line in output
 

@@ -1,5 +1,6 @@
 """Help, manual pages, completions and docs say what the program does."""
 
+import contextlib
 import os
 import re
 import shlex
@@ -8,9 +9,11 @@ import subprocess
 
 import pytest
 
-from support import BUILD, ROOT, program, with_minke
+from cluster.fake_cluster import FakeCluster
+from support import BUILD, ROOT, git, ingress, program, with_minke
 
 DOCS = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*DOCS, *sorted(ROOT.glob("man/*.scd"))]
 
 
 def flags_in(text):
@@ -37,7 +40,8 @@ def test_every_flag_is_in_its_commands_page_and_is_described(helps):
         assert own_flags(text) - (flags_in(page) & described) == set(), name
         assert flags_in(page.split("# OPTIONS")[1].split("# EXIT")[0]) - flags_in(text) == set(), name
         assert f"*minke-{name}*(1)" in common
-        assert re.search(rf"Examples:\n  .*minke {name}", text)
+        examples = [line.strip() for line in text.split("Examples:\n")[1].splitlines()]
+        assert examples and all(f"minke {name}" in example and example in page for example in examples)
 
 
 @pytest.mark.parametrize("source", sorted(ROOT.glob("man/*.scd")), ids=lambda path: path.stem)
@@ -58,6 +62,11 @@ def test_a_page_passes_mandoc_and_has_examples(source):
 def test_a_slip_gets_advice(minke, line, advice):
     (minke.folder / "k8s").mkdir()
     assert advice in minke(*shlex.split(line), status=2).stderr
+
+
+def test_a_pipe_in_the_place_of_the_settings_is_not_waited_for(minke):
+    os.mkfifo(minke.folder / ".minke.yaml")
+    assert "--no-config" in minke("lint", ".", status=2).stderr
 
 
 def test_the_version(minke):
@@ -113,15 +122,15 @@ def test_links_in_the_docs_lead_somewhere(page):
 
 def commands_in(text):
     """The command lines of a page's code blocks that run minke."""
-    for block in re.findall(r"^```(?:sh|console)?\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
-        for line in block.replace("\\\n", " ").splitlines():
-            if re.match(r"(\$ )?(.*\| )?minke [a-z]", line):
+    for language, block in re.findall(r"^```(\w*)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
+        for line in re.sub(r"(\\|(\|))\n", r"\2 ", block).splitlines():
+            if language in ("", "sh", "console") and re.match(r"(\$ )?(.*\| )?minke [a-z]", line):
                 yield line.removeprefix("$ ")
 
 
 def test_commands_in_the_docs_use_flags_that_exist(helps):
     checked = 0
-    for page in [*DOCS, *ROOT.glob("man/*.scd")]:
+    for page in PAGES:
         for line in commands_in(page.read_text()):
             for name, rest in re.findall(r"(?:^|[|&] )minke (\w+)([^|&#]*)", line):
                 assert flags_in(rest) <= own_flags(helps[name]), f"{page.name}: {line}"
@@ -129,22 +138,42 @@ def test_commands_in_the_docs_use_flags_that_exist(helps):
     assert checked > 50
 
 
-# These wait for signals, or need a cluster, a gateway or another program. Their own tests run them.
-NEEDS_MORE = re.compile(r"minke (serve|sync|dump)|cluster|--gateway|--base |helm |kubectl |kustomize |~/")
-
-
-@pytest.mark.parametrize("page", [*DOCS, *sorted(ROOT.glob("man/*.scd"))], ids=lambda path: path.name)
-def test_commands_in_the_docs_run(minke, page):
-    for folder in ("examples/shop", "k8s", "teams", "old", "new", "extra"):
+@pytest.fixture
+def repository(minke):
+    """What the docs take for granted, beside a fake cluster. Gives the environment."""
+    for folder in ("examples/shop", "k8s", "teams", "old", "new", "extra", "chart/templates", "overlays/prod"):
         shutil.copytree(ROOT / "examples/shop", minke.folder / folder)
     shutil.copy(ROOT / "examples/shop/api.yaml", minke.folder / "extra/ingress.yaml")
+    minke.write("new/nginx.yaml", ingress("old", "Prefix / web", ingressClassName="nginx"))
+    minke.write("chart/Chart.yaml", {"apiVersion": "v2", "name": "shop", "version": "1.0.0"})
+    minke.write("overlays/prod/kustomization.yaml", {"resources": ["api.yaml"]})
     minke("compile", "k8s", "-o", "routes.minke")
     minke.write("routes.test.yaml", minke("test", "--generate", "k8s").stdout)
+    for step in (["init"], ["add", "k8s"], ["commit", "-m", "Start"], ["branch", "origin/main"]):
+        git(minke.folder, *step)
+    for folder in (".zfunc", ".config/fish/completions"):
+        (minke.folder / folder).mkdir(parents=True)
+    with contextlib.closing(FakeCluster(minke.folder)) as cluster:
+        cluster.apply(ingress("shop/web", "Prefix / web", host="shop.example.com"))
+        yield {**os.environ, **cluster.env, "PATH": f"{BUILD}:{cluster.env['PATH']}", "HOME": str(minke.folder)}
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if list(commands_in(page.read_text()))],
+                         ids=lambda path: path.name)
+def test_commands_in_the_docs_run(minke, repository, page):
+    (empty := minke.folder / "empty").mkdir()
     for line in commands_in(page.read_text()):
-        if not NEEDS_MORE.search(line):
-            done = subprocess.run(["bash", "-c", line], cwd=minke.folder, env=with_minke(), capture_output=True,
-                                  text=True)
-            assert done.returncode in (0, 1), f"{line}\n{done.stderr}"
+        if line.startswith("minke serve") or line.startswith("minke sync"):
+            # These would take ports and run for ever. They read all their flags, and then miss a file or kubectl.
+            done = subprocess.run(["/bin/bash", "-c", line.replace(" &", "")], cwd=empty, env={"PATH": BUILD},
+                                  capture_output=True, text=True, timeout=300)
+            assert re.search("error: cannot (load|write|run kubectl)", done.stderr), f"{line}\n{done.stderr}"
+        elif not re.search(r"--gateway|^kubectl ", line):  # These need a gateway, or a real cluster.
+            for tool in re.findall(r"\b(helm|kustomize|jq) ", line):
+                program(tool)
+            done = subprocess.run(["bash", "-o", "pipefail", "-c", line], cwd=minke.folder, env=repository,
+                                  capture_output=True, text=True)
+            assert done.returncode in (0, 1) and not re.search("^(Error|bash)", done.stderr), f"{line}\n{done.stderr}"
 
 
 def test_the_readme_shows_real_output():

@@ -19,6 +19,7 @@ void declare_no_secrets(Flags& flags, bool& no_secrets) {
 }
 
 void declare_cross_namespace(Flags& flags, bool& allowed) {
+  flags.group("Routing");
   flags.toggle("--allow-cross-namespace", allowed,
                "Let an IngressPoint use another namespace's Service");
 }

@@ -95,8 +95,6 @@ class SettingsFile {
     const Node& root = trees->front().root;
     if (trees->size() > 1)
       return fail_at((*trees)[1].root.span, "settings are one document, and this is a second");
-    if (const Span rest = trees->front().ignored; rest.line != 0)
-      return fail_at(rest, "this is indented less than the first line");
     if (!root.is(NodeType::kMap))
       return fail_at(root.span, "settings are a map, such as profile: kubernetes");
     for (const Node& entry : root.children) {
@@ -205,8 +203,11 @@ void declare_settings(Flags& flags, driver::Severities& severities) {
     const bool is_named = parsed.find("--config")->given;
     if (parsed.find("--no-config")->given)
       return is_named ? fail("give --config or --no-config, not both") : Result<>();
-    const fs::path path = is_named ? fs::path(*named) : find_settings();
-    return is_named || !path.empty() ? SettingsFile(path, parsed, severities).apply() : Result<>();
+    if (is_named) return SettingsFile(*named, parsed, severities).apply();
+    const fs::path path = find_settings();
+    if (std::error_code ignored; fs::is_other(path, ignored))
+      return fail("{} is not a file; remove it, or add --no-config", path.string());
+    return path.empty() ? Result<>() : SettingsFile(path, parsed, severities).apply();
   });
 }
 

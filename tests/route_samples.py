@@ -52,5 +52,7 @@ UNDER_NGINX = [
 
 
 def valid(document, schema):
-    jsonschema.validate(document, json.loads((ROOT / "schemas" / f"{schema}.schema.json").read_text()))
+    path = ROOT / "schemas" / f"{schema}.schema.json"
+    rules = json.loads(path.read_text())
+    jsonschema.Draft202012Validator(rules, resolver=jsonschema.RefResolver(path.as_uri(), rules)).validate(document)
     return document

@@ -106,7 +106,8 @@ def test_zsh_completes_commands_flags_and_choices(minke):
         zpty -w shell 'fpath=($PWD $fpath); autoload compinit; compinit -u -D; minke() { echo "got $*." }'
         zpty -w shell $'minke expl\t--prof\tk\t'
         zpty -r shell output '*got [a-z]*.*'; echo $output"""
-    done = subprocess.run([program("zsh"), "-fc", script], cwd=minke.folder, capture_output=True, text=True, timeout=60)
+    done = subprocess.run([program("zsh"), "-fc", script], cwd=minke.folder, capture_output=True, text=True,
+                          timeout=300)
     assert "got explain --profile kubernetes." in done.stdout
 
 

@@ -1,6 +1,7 @@
 """Each command's JSON follows its schema, and has no key that the schema leaves out."""
 
 import json
+import re
 
 import jsonschema
 import pytest
@@ -29,6 +30,11 @@ def keys_in(value):
     return set().union(*map(keys_in, value)) if isinstance(value, list) else set()
 
 
+def described_by(file):
+    text = (ROOT / "schemas" / file).read_text()
+    return keys_in(json.loads(text)).union(*map(described_by, set(re.findall(r"[\w-]+\.schema\.json", text))))
+
+
 @pytest.mark.parametrize("path", sorted(ROOT.glob("schemas/*.json")), ids=lambda path: path.name)
 def test_a_schema_is_one(path):
     jsonschema.Draft202012Validator.check_schema(json.loads(path.read_text()))
@@ -42,6 +48,5 @@ def test_the_schema_describes_all_of_the_output(minke, name):
     minke.write("cases.yaml", {"cases": [{"url": url, "expect": {"backend": "api"}}
                                          for url in ("shop.example.com/api", "https://example.com/b", "m.test")]})
     minke("compile", "all.yaml", "-o", "all.minke", "--target", "portable")
-    described = keys_in(json.loads((ROOT / f"schemas/{name}.schema.json").read_text()))
     found = keys_in([valid(minke.json(*line.split()), name) for line in OUTPUTS[name]])
-    assert found - described == set()
+    assert found - described_by(f"{name}.schema.json") == set()

@@ -78,7 +78,7 @@ class Compile : public Command {
 
  private:
   Result<link::Linked> link_table(const Table& table) const {
-    Progress progress("compiling sets");
+    Progress progress("compiling machine code");
     link::MatcherCache cache{.folder = code_.cache_folder()};
     return link::link_artifact(
         table, {.targets = code_.targets(),

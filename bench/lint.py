@@ -64,7 +64,8 @@ class Row:
         met = ratio <= self.most_ratio and (not self.most_mebibytes or ours.mebibytes < self.most_mebibytes)
         target = f"{self.most_ratio}" + (f", {self.most_mebibytes} MiB" if self.most_mebibytes else "")
         print(f"| {self.title} | {ours.cpu:.2f} | {ours.wall:.2f} | {ours.mebibytes:.0f} | {self.peer_name} "
-              f"| {peer.cpu:.2f} | {ratio:.2f} | {target}: {'met' if met else 'MISSED'} |", flush=True)
+              f"| {peer.cpu:.2f} | {peer.wall:.2f} | {ratio:.2f} | {ours.wall / peer.wall:.2f} "
+              f"| {target}: {'met' if met else 'MISSED'} |", flush=True)
         return met
 
 
@@ -84,8 +85,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--runs", type=int, default=3)
     runs = parser.parse_args().runs
-    print("| input | CPU s | wall s | MiB | peer | its CPU s | ratio | target |")
-    print("| --- " * 8 + "|")
+    print("| input | CPU s | wall s | MiB | peer | its CPU s | its wall s | CPU ratio | wall ratio | target |")
+    print("| --- " * 10 + "|")
     with tempfile.TemporaryDirectory() as folder:
         met = [row.run(runs) for row in prepare(Path(folder))]
     return 0 if all(met) else 1

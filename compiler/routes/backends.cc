@@ -23,7 +23,7 @@ bool names_port(const BackendRef& ref) { return !ref.port.name.empty() || ref.po
 const ServicePort* find_port(const Service& service, const BackendRef& ref) {
   const auto first = [&](auto wanted) -> const ServicePort* {
     const auto found = std::ranges::find_if(service.ports, [&](const ServicePort& port) {
-      return port.protocol == "TCP" && wanted(port);
+      return wanted(port) && port.protocol == "TCP";
     });
     return found != service.ports.end() ? &*found : nullptr;
   };

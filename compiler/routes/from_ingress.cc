@@ -1,3 +1,5 @@
+#include <fmt/compile.h>
+
 #include "compiler/routes/front_ends.h"
 #include "runtime/match/request_path.h"
 
@@ -28,7 +30,8 @@ BackendRef ingress_backend(const Ingress& ingress, const manifest::IngressBacken
 
 PathRule ingress_path(const Ingress& ingress, uint32_t rule_index, size_t path_index) {
   const manifest::IngressPath& path = ingress.rules[rule_index].paths[path_index];
-  const std::string at = fmt::format("spec.rules[{}].http.paths[{}]", rule_index, path_index);
+  const std::string at =
+      fmt::format(FMT_COMPILE("spec.rules[{}].http.paths[{}]"), rule_index, path_index);
   PathRule rule{.host = rule_index,
                 .path = field_of(path.path, at + ".path"),
                 .backend = ingress_backend(ingress, path.backend, at + ".backend")};
@@ -60,6 +63,9 @@ Declaration declare(const Ingress& ingress, Profile profile) {
   if (field_wins && ingress.class_name && !ingress.class_name->value.empty()) {
     declaration.written_class = field_of(*ingress.class_name, "spec.ingressClassName");
   }
+  size_t path_count = 0;
+  for (const manifest::IngressRule& rule : ingress.rules) path_count += rule.paths.size();
+  declaration.paths.reserve(path_count);
   for (uint32_t r = 0; r < ingress.rules.size(); ++r) {
     declaration.hosts.push_back(
         host_rule(field_of(ingress.rules[r].host, fmt::format("spec.rules[{}].host", r))));

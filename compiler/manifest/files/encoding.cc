@@ -1,6 +1,7 @@
 #include "compiler/manifest/files/encoding.h"
 
 #include <iconv.h>
+#include <simdjson.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -42,7 +43,7 @@ std::string to_utf8(std::string bytes) {
   }
   if (bytes.starts_with("\uFEFF")) bytes.erase(0, 3);
   if (!bytes.contains('\n')) std::ranges::replace(bytes, '\r', '\n');
-  return is_ascii(bytes) ? std::move(bytes) : transcode(bytes, "UTF-8", 1);
+  return simdjson::validate_utf8(bytes) ? std::move(bytes) : transcode(bytes, "UTF-8", 1);
 }
 
 bool is_ascii(std::string_view text) {

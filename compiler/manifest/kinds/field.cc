@@ -13,39 +13,29 @@ namespace {
 
 std::string path_to(const Report& report, size_t step, bool whole) {
   if (step == 0) return {};
-  const auto& [parent, key, index] = report.steps[step];
-  if (index) return fmt::format("{}[{}]", path_to(report, parent, whole), *index);
+  const auto& [parent, index, key] = report.steps[step];
+  if (index != Report::Step::kNoIndex)
+    return fmt::format("{}[{}]", path_to(report, parent, whole), index);
   if (!whole || parent == 0) return std::string(key);
   return fmt::format("{}.{}", path_to(report, parent, whole), key);
 }
 
 }  // namespace
 
-Field Field::child(const Node* node, std::string_view key, std::optional<size_t> index) const {
+Field Field::child(const Node* node, std::string_view key, uint32_t index) const {
   Field field = *this;
   field.node_ = node;
   field.step_ = report_->steps.size();
-  report_->steps.push_back({step_, key, index});
+  report_->steps.emplace_back(step_, index, key);
   if (node) {
     const bool scalar = field && !field.is(NodeType::kList) && !field.is(NodeType::kMap);
-    field.place_ = scalar || index ? node->span : node->key_span;
+    field.place_ = scalar || is(NodeType::kList) ? node->span : node->key_span;
   }
   return field;
 }
 
 Field Field::operator[](std::string_view key) const {
-  return child(node_ ? node_->find(key) : nullptr, key, std::nullopt);
-}
-
-std::vector<Field> Field::children(NodeType type) const {
-  std::vector<Field> fields;
-  if (!is(type)) return fields;
-  fields.reserve(node_->children.size());
-  for (const Node& node : node_->children) {
-    const auto index = type == NodeType::kList ? std::optional(fields.size()) : std::nullopt;
-    fields.push_back(child(&node, node.key, index));
-  }
-  return fields;
+  return child(node_ ? node_->find(key) : nullptr, key, Report::Step::kNoIndex);
 }
 
 int32_t Field::int32(int32_t otherwise) const {
@@ -56,7 +46,7 @@ int32_t Field::int32(int32_t otherwise) const {
 std::string Field::path() const { return path_to(*report_, step_, true); }
 
 std::string Field::name() const {
-  const auto& [parent, key, index] = report_->steps[step_];
+  const auto& [parent, index, key] = report_->steps[step_];
   const std::string last = path_to(*report_, step_, false);
   return key == "name" || key == "number" ? path_to(*report_, parent, false) + "." + last : last;
 }

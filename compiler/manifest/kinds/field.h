@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <ranges>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,9 +16,11 @@ namespace minke::manifest {
 // The findings on one object.
 struct Report {
   struct Step {
-    size_t parent = 0;
+    static constexpr uint32_t kNoIndex = UINT32_MAX;
+
+    uint32_t parent = 0;
+    uint32_t index = kNoIndex;
     std::string_view key;
-    std::optional<size_t> index;
   };
 
   std::vector<Finding> findings;
@@ -36,8 +39,9 @@ class Field {
   Field(const Node& root, Report& report) : node_(&root), report_(&report), place_(root.span) {}
 
   Field operator[](std::string_view key) const;
-  std::vector<Field> elements() const { return children(NodeType::kList); }
-  std::vector<Field> entries() const { return children(NodeType::kMap); }
+  // Ranges of Field: of a list, and of a map.
+  auto elements() const;
+  auto entries() const;
 
   explicit operator bool() const { return node_ && !node_->is(NodeType::kNull); }
   bool is(NodeType type) const { return node_ && node_->is(type); }
@@ -69,14 +73,23 @@ class Field {
   bool check_one_of(std::initializer_list<std::string_view> allowed) const;
 
  private:
-  Field child(const Node* node, std::string_view key, std::optional<size_t> index) const;
-  std::vector<Field> children(NodeType type) const;
+  Field child(const Node* node, std::string_view key, uint32_t index) const;
+  auto children(NodeType type) const {
+    const uint32_t count = is(type) ? node_->children.size() : 0;
+    return std::views::iota(0U, count) | std::views::transform([*this](uint32_t i) {
+             const Node& node = node_->children[i];
+             return child(&node, node.key, is(NodeType::kList) ? i : Report::Step::kNoIndex);
+           });
+  }
 
   const Node* node_;
   Report* report_;
   Span place_;
-  size_t step_ = 0;
+  uint32_t step_ = 0;
 };
+
+inline auto Field::elements() const { return children(NodeType::kList); }
+inline auto Field::entries() const { return children(NodeType::kMap); }
 
 // In quotes, and cut short if it is long.
 std::string in_quotes(std::string_view text);

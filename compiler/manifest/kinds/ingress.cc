@@ -110,7 +110,7 @@ IngressRule read_rule(const Field& rule, bool legacy) {
   const Field host = rule["host"], http = rule["http"];
   IngressRule value{.host = host.text()};
   host.check_if_set(rule_host);
-  const std::vector<Field> paths = http["paths"].elements();
+  const auto paths = http["paths"].elements();
   value.paths.reserve(paths.size());
   for (const Field& path : paths) value.paths.push_back(read_path(path, legacy));
   if (http && paths.empty()) http["paths"].report_missing();

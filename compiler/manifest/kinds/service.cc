@@ -67,7 +67,7 @@ void read_endpoint_slice(const Field& root, EndpointSlice& slice) {
   slice.group.ports = read_endpoint_ports(root["ports"]);
   for (const Field& endpoint : root["endpoints"].elements()) {
     // Kubernetes gives no meaning to an endpoint's further addresses.
-    const std::vector<Field> addresses = endpoint["addresses"].elements();
+    const auto addresses = endpoint["addresses"].elements();
     if (addresses.empty() || addresses[0].view().empty()) continue;
     const Field conditions = endpoint["conditions"];
     slice.group.addresses.push_back({.address = addresses[0].string(),

@@ -1,5 +1,7 @@
 #include "compiler/manifest/kinds/timestamp.h"
 
+#include <fmt/chrono.h>
+
 #include <algorithm>
 #include <ctime>
 
@@ -26,12 +28,6 @@ std::optional<int> zone_seconds(std::string_view zone) {
   return (zone[0] == '-' ? -60 : 60) * (number_at(zone, 1) * 60 + number_at(zone, 4));
 }
 
-std::string format_utc(std::time_t time) {
-  std::tm parts{};
-  char text[32];
-  return {text, std::strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", ::gmtime_r(&time, &parts))};
-}
-
 }  // namespace
 
 std::optional<std::string> utc_timestamp(std::string_view text) {
@@ -54,7 +50,8 @@ std::optional<std::string> utc_timestamp(std::string_view text) {
   const bool real = carried.tm_mon == written.tm_mon && carried.tm_mday == written.tm_mday &&
                     carried.tm_min == written.tm_min && carried.tm_sec == written.tm_sec;
   if (!offset || !real) return std::nullopt;
-  return format_utc(time - *offset);
+  if (text.substr(kPattern.size()) == "Z") return std::string(text);
+  return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(time - *offset));
 }
 
 }  // namespace minke::manifest

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <ranges>
 #include <utility>
 
@@ -12,11 +13,16 @@
 namespace minke::manifest {
 namespace {
 
-constexpr size_t kFirstBlockBytes = 8 << 10;
+constexpr size_t kItemBlockBytes = 16 << 10;
 constexpr size_t kSmallMap = 16;
 
-auto new_memory() {
-  return std::make_unique<std::pmr::monotonic_buffer_resource>(kFirstBlockBytes);
+auto new_memory(size_t first_block_bytes) {
+  return std::make_unique<std::pmr::monotonic_buffer_resource>(first_block_bytes);
+}
+
+// Most trees then take one allocation.
+size_t likely_tree_bytes(size_t document_bytes) {
+  return std::clamp<size_t>(5 * document_bytes, 1 << 10, 64 << 10);
 }
 
 std::string nesting_message() {
@@ -35,7 +41,7 @@ bool has_repeated_key(std::span<const Node> entries) {
 
 TreeBuilder::TreeBuilder(size_t document_bytes, const ParseOptions& options)
     : options_(options),
-      tree_{.memory = new_memory()},
+      tree_{.memory = new_memory(likely_tree_bytes(document_bytes))},
       memory_(tree_.memory.get()),
       alias_bytes_left_(document_bytes * kMaxAliasExpansion) {
   frames_.reserve(12);
@@ -51,27 +57,49 @@ std::span<const T> TreeBuilder::store(std::span<const T> values) {
 }
 
 std::string_view TreeBuilder::store(std::string_view text) {
-  return {store<char>(text).data(), text.size()};
+  const bool is_adopted = std::less_equal()(adopted_.data(), text.data()) &&
+                          std::less()(text.data(), adopted_.data() + adopted_.size());
+  return is_adopted ? text : std::string_view(store<char>(text).data(), text.size());
+}
+
+std::string_view TreeBuilder::adopt(std::string_view document, size_t padding) {
+  char* copy = static_cast<char*>(memory_->allocate(document.size() + padding, 1));
+  std::fill_n(copy + document.copy(copy, document.size()), padding, '\0');
+  return adopted_ = {copy, document.size()};
+}
+
+bool TreeBuilder::keep(std::string_view& text, Span span) {
+  if (text.size() > kMaxScalarBytes) {
+    return past_limit(
+        fmt::format("this value is longer than the limit of {} MiB", kMaxScalarBytes >> 20),
+        {span.line, span.column, 1});
+  }
+  text = store(text);
+  return true;
 }
 
 bool TreeBuilder::expects_key() const {
-  return !frames_.empty() && frames_.back().node.is(NodeType::kMap) && !frames_.back().has_key;
+  return !frames_.empty() && frames_.back().type == NodeType::kMap && !frames_.back().has_key;
 }
 
-bool TreeBuilder::scalar(Node node, std::string_view anchor) {
+bool TreeBuilder::scalar(Node& node, std::string_view anchor) {
   last_line_ = node.last_line;
   const Extent extent{.values = expects_key() ? 0U : 1U, .bytes = node.text.size() + 1};
   if (keeps_values() || !anchor.empty()) {
-    if (node.text.size() > kMaxScalarBytes) {
-      return past_limit(
-          fmt::format("this value is longer than the limit of {} MiB", kMaxScalarBytes >> 20),
-          {node.span.line, node.span.column, 1});
-    }
-    node.text = store(node.text);
+    if (!keep(node.text, node.span)) return false;
     if (!expects_key()) ++values_;
   }
-  define(anchor, node, extent);
+  if (!anchor.empty()) anchors_[std::string(anchor)] = {node, extent};
   return add(node, extent);
+}
+
+bool TreeBuilder::key(std::string_view text, Span span) {
+  Frame& map = frames_.back();
+  if (map.kept && !keep(text, span)) return false;
+  map.has_key = true;
+  map.key = map.kept ? text : "";
+  map.key_span = span;
+  return true;
 }
 
 bool TreeBuilder::merge_key(Span span) {
@@ -108,40 +136,40 @@ bool TreeBuilder::open(NodeType type, Span span, std::string_view anchor) {
                   "if this is a {{ template }}, render it first");
   }
   if (frames_.size() >= kMaxNesting) return past_limit(nesting_message(), span);
-  Frame frame{.node = {.type = type, .span = span},
-              .first_child = pending_.size(),
-              .anchor = std::string(anchor),
-              .extent = {.depth = 1},
-              .kept = keeps_values()};
-  if (frame.kept && !frames_.empty() && frames_.back().has_key && !frames_.back().merges) {
+  bool kept = keeps_values(), streams = false;
+  if (kept && !frames_.empty() && frames_.back().has_key && !frames_.back().merges) {
     const Frame& map = frames_.back();
     const auto earlier = std::span(pending_).subspan(map.first_child);
-    frame.kept = !options_.passes_over || !options_.passes_over(map.key, earlier);
-    frame.streams =
+    kept = !options_.passes_over || !options_.passes_over(map.key, earlier);
+    streams =
         options_.take_item && frames_.size() == 1 && map.key == "items" && type == NodeType::kList;
   }
-  frame.kept = frame.kept || !anchor.empty();
+  Frame& frame = frames_.emplace_back(type, span, pending_.size());
+  frame.kept = kept || !anchor.empty();
+  frame.streams = streams;
   if (frame.kept) ++values_;
-  if (frame.streams) {
-    if (!tree_.item_memory) tree_.item_memory = new_memory();
+  if (streams) {
+    if (!tree_.item_memory) tree_.item_memory = new_memory(kItemBlockBytes);
     memory_ = tree_.item_memory.get();
   }
-  if (!anchor.empty()) anchors_.erase(frame.anchor);  // A value cannot hold itself.
-  frames_.push_back(std::move(frame));
+  if (!anchor.empty()) anchors_.erase(frame.anchor = anchor);  // A value cannot hold itself.
   return true;
 }
 
 bool TreeBuilder::close(uint32_t line) {
   last_line_ = std::max(last_line_, line);
-  Frame frame = std::move(frames_.back());
-  frames_.pop_back();
+  const Frame& frame = frames_.back();
   if (frame.streams) memory_ = tree_.memory.get();
-  if (frame.node.is(NodeType::kMap)) drop_repeated_keys(frame.first_child);
-  frame.node.children = store<Node>(std::span(pending_).subspan(frame.first_child));
-  frame.node.last_line = last_line_;
+  if (frame.type == NodeType::kMap) drop_repeated_keys(frame.first_child);
+  const Node node{.type = frame.type,
+                  .span = frame.span,
+                  .last_line = last_line_,
+                  .children = store<Node>(std::span(pending_).subspan(frame.first_child))};
+  const Extent extent = frame.extent;
+  if (!frame.anchor.empty()) anchors_[frame.anchor] = {node, extent};
   pending_.resize(frame.first_child);
-  define(frame.anchor, frame.node, frame.extent);
-  return add(frame.node, frame.extent);
+  frames_.pop_back();
+  return add(node, extent);
 }
 
 bool TreeBuilder::set_key(const Node& key) {
@@ -155,7 +183,7 @@ bool TreeBuilder::set_key(const Node& key) {
   if (key.is(NodeType::kBool)) map.key = key.integer != 0 ? "true" : "false";
   if (key.is(NodeType::kInteger) && map.kept) map.key = store(std::to_string(key.integer));
   // The parser places a map without braces at its first key, and gives it no length.
-  if (map.node.span.length == 0) map.node.span = key.span;
+  if (map.span.length == 0) map.span = key.span;
   return true;
 }
 
@@ -217,10 +245,6 @@ void TreeBuilder::drop_repeated_keys(size_t first) {
     slot = entry;
   }
   pending_.resize(first + positions.size());
-}
-
-void TreeBuilder::define(std::string_view anchor, const Node& node, const Extent& extent) {
-  if (!anchor.empty()) anchors_[std::string(anchor)] = {node, extent};
 }
 
 bool TreeBuilder::refuse(std::string message, Span span, std::string fix) {

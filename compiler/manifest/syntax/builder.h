@@ -15,7 +15,12 @@ class TreeBuilder {
  public:
   TreeBuilder(size_t document_bytes, const ParseOptions& options);
 
-  bool scalar(Node node, std::string_view anchor = {});
+  // A copy that the tree owns, with `padding` zeros after it. Parts of it need no further copy.
+  std::string_view adopt(std::string_view document, size_t padding);
+
+  bool scalar(Node& node, std::string_view anchor = {});
+  // A shorter way than scalar(), for a key that is a string and has no anchor.
+  bool key(std::string_view text, Span span);
   bool merge_key(Span span);
   bool alias(std::string_view anchor, Span span);
   bool open(NodeType type, Span span, std::string_view anchor = {});
@@ -40,10 +45,13 @@ class TreeBuilder {
 
   // A list or map that is still open.
   struct Frame {
-    Node node;
-    size_t first_child = 0;  // In pending_.
+    Frame(NodeType of, Span at, size_t first) : type(of), span(at), first_child(first) {}
+
+    NodeType type;
+    Span span;
+    size_t first_child;  // In pending_.
     std::string anchor;
-    Extent extent;
+    Extent extent{.depth = 1};
     bool kept = true;
     bool streams = false;
     bool has_key = false;
@@ -53,12 +61,13 @@ class TreeBuilder {
   };
 
   bool keeps_values() const { return frames_.empty() || frames_.back().kept; }
+  bool keep(std::string_view& text, Span span);
   bool set_key(const Node& key);
   bool add(const Node& node, const Extent& extent);
   bool merge(const Node& value);
   void hand_over(const Node& item);
   void drop_repeated_keys(size_t first);
-  void define(std::string_view anchor, const Node& node, const Extent& extent);
+
   bool past_limit(std::string message, Span span);
 
   template <typename T>
@@ -68,6 +77,7 @@ class TreeBuilder {
   const ParseOptions& options_;
   Tree tree_;
   std::pmr::memory_resource* memory_;
+  std::string_view adopted_;
   std::vector<Frame> frames_;
   std::vector<Node> pending_;  // The children of the open frames.
   std::unordered_map<std::string, Anchored> anchors_;

@@ -18,16 +18,18 @@ bool is_json_space(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '
 class JsonReader {
  public:
   JsonReader(const Piece& document, const ParseOptions& options)
-      : padded_(document.text),
-        document_{padded_, document.line, document.column},
-        cursor_(document_),
-        builder_(padded_.size(), options) {}
+      : builder_(document.text.size(), options),
+        document_{builder_.adopt(document.text, simdjson::SIMDJSON_PADDING), document.line,
+                  document.column},
+        cursor_(document_) {}
 
   Parsed read() {
     ondemand::parser parser;
     ondemand::document document;
     ondemand::value root;
-    const bool valid = !parser.iterate(padded_).get(document) && !document.get_value().get(root) &&
+    const simdjson::padded_string_view padded(document_.text,
+                                              document_.text.size() + simdjson::SIMDJSON_PADDING);
+    const bool valid = !parser.iterate(padded).get(document) && !document.get_value().get(root) &&
                        read_value(root) && trim({token_end_, document_.text.end()}).empty();
     Parsed tree = builder_.finish();
     if (tree && !valid) return std::unexpected(explain_json_error(document_));
@@ -53,9 +55,9 @@ class JsonReader {
       const std::string_view to_value(field.key().raw() - 1,
                                       field.value().raw_json_token().begin());
       const std::string_view written = to_value.substr(0, to_value.rfind('"') + 1);
-      Node key{.type = NodeType::kString};
-      if (field.unescaped_key().get(key.text)) return false;
-      if (!add(key, written) || !read_value(field.value())) return false;
+      std::string_view key = without_quotes(written);
+      if (key.contains('\\') && field.unescaped_key().get(key)) return false;
+      if (!builder_.key(key, take(written)) || !read_value(field.value())) return false;
     }
     return true;
   }
@@ -73,13 +75,20 @@ class JsonReader {
   static bool read_scalar(ondemand::value& value, Node& node) {
     if (node.text.starts_with('"')) {
       node.type = NodeType::kString;
-      return !value.get_string().get(node.text);
+      node.text = without_quotes(node.text);
+      if (node.text.contains('\\')) return !value.get_string().get(node.text);
+      return !value.get_raw_json_string().error();
     }
     double number = 0;
     const bool word = node.text == "true" || node.text == "false" || node.text == "null";
     if (!word && value.get_double().get(number)) return false;
     resolve_plain(node);  // JSON's words and numbers mean the same in YAML.
     return true;
+  }
+
+  // A string with no escape in it is its own value. simdjson's first pass has checked its bytes.
+  static std::string_view without_quotes(std::string_view token) {
+    return token.substr(1, token.size() - 2);
   }
 
   static std::string_view without_space(std::string_view token) {
@@ -107,10 +116,9 @@ class JsonReader {
     return builder_.close(take({token_end_, 1}).line);
   }
 
-  simdjson::padded_string padded_;
+  TreeBuilder builder_;
   Piece document_;
   Cursor cursor_;
-  TreeBuilder builder_;
   const char* token_end_ = nullptr;
 };
 

@@ -103,6 +103,19 @@ size_t find_json_items(std::string_view text) {
   return kNowhere;
 }
 
+// In indented JSON, as kubectl prints it, an item ends at the first brace right below its own.
+// That is quicker to find than by counting brackets.
+size_t json_item_end(std::string_view text, size_t start) {
+  const size_t line = text.find_last_not_of(" \t", start - 1);
+  const std::string_view margin = text.substr(line, start - line);
+  if (margin.size() < 2 || margin[0] != '\n' || !text.substr(start).starts_with("{\n"))
+    return json_brackets_end(text, start);
+  for (size_t brace = start; (brace = text.find('}', brace + 1)) != kNowhere;) {
+    if (text.substr(0, brace).ends_with(margin)) return brace + 1;
+  }
+  return text.size();
+}
+
 std::optional<ListOutline> outline_json_list(const Piece& document) {
   const std::string_view text = document.text;
   const size_t first = find_json_items(text);
@@ -110,7 +123,7 @@ std::optional<ListOutline> outline_json_list(const Piece& document) {
   ListOutline outline{.shell = std::string(text.substr(0, first))};
   Cursor cursor(document);
   for (size_t at = skip_space(text, first); at < text.size() && text[at] == '{';) {
-    const size_t end = json_brackets_end(text, at);
+    const size_t end = json_item_end(text, at);
     outline.items.push_back(cursor.piece(text.substr(at, end - at), Format::kJson));
     at = skip_space(text, end);
     if (text.substr(at).starts_with(']')) {
@@ -174,25 +187,13 @@ Cursor::Cursor(const Piece& piece)
       line_(piece.line),
       column_(piece.column) {}
 
-uint32_t Cursor::characters(std::string_view part) const {
-  if (ascii_) return part.size();
-  return std::ranges::count_if(part, [](char c) { return (c & 0xC0) != 0x80; });
-}
-
-void Cursor::move_to(const char* target) {
+void Cursor::move_to_line_of(const char* target) {
   while (line_end_ < target) {
     at_ = line_end_ + 1;
     line_end_ = find_line_end(at_, end_);
     ++line_;
-    column_ = 1;
   }
-  column_ += characters({at_, target});
-  at_ = target;
-}
-
-Span Cursor::span(std::string_view part) {
-  move_to(part.begin());
-  return {line_, column_, characters(part)};
+  column_ = 1;
 }
 
 Piece Cursor::piece(std::string_view part, Format format) {

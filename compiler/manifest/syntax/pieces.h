@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/diag/excerpt.h"
 #include "compiler/diag/source.h"
 
 namespace minke::manifest {
@@ -29,12 +30,22 @@ class Cursor {
  public:
   explicit Cursor(const Piece& piece);
 
-  Span span(std::string_view part);
+  Span span(std::string_view part) {
+    move_to(part.begin());
+    return {line_, column_, characters(part)};
+  }
   Piece piece(std::string_view part, Format format);
 
  private:
-  void move_to(const char* target);
-  uint32_t characters(std::string_view part) const;
+  void move_to(const char* target) {
+    if (line_end_ < target) move_to_line_of(target);
+    column_ += characters({at_, target});
+    at_ = target;
+  }
+  void move_to_line_of(const char* target);
+  uint32_t characters(std::string_view part) const {
+    return ascii_ ? part.size() : count_characters(part);
+  }
 
   bool ascii_;
   const char* at_;

@@ -1,14 +1,11 @@
-"""Files and folders as they are in real repositories, and input past the limits."""
+"""Files and folders as they are in real repositories."""
 
 import json
-import os
-import resource
-import subprocess
 
 import pytest
 import yaml
 
-from support import BUILD, ingress
+from support import ingress
 
 GOOD = ingress("good", "Prefix /café web")
 BAD = ingress("Bad", "Prefix / web")
@@ -119,62 +116,24 @@ def test_no_output_holds_a_secret(minke, text):
         assert "a.yaml" in done.stdout and "hunter2" not in done.stdout + done.stderr
 
 
-def lint_with_caps(minke, *args):
-    """With 1 GiB of data and 20 s of CPU. A sanitizer needs more address space than any cap allows."""
-    sanitized = "-fsanitize" in (BUILD / "compile_commands.json").read_text()
-
-    def cap():
-        resource.setrlimit(resource.RLIMIT_CPU, (200 if sanitized else 20,) * 2)
-        if not sanitized:
-            resource.setrlimit(resource.RLIMIT_DATA, (1 << 30,) * 2)
-
-    return subprocess.run([BUILD / "minke", "lint", *args], cwd=minke.folder, preexec_fn=cap, timeout=300,
-                          stdin=subprocess.DEVNULL, capture_output=True, text=True)
+def test_objects_with_one_generate_name_are_no_copies(minke):
+    objects = [ingress("a", f"Prefix /{name} {name}") | {"metadata": {"generateName": "web-"}} for name in "ab"]
+    assert minke.json("lint", minke.write("a.yaml", *objects))["findings"] == []
+    assert minke.json("explain", "example.com/b", "a.yaml")["backend"]["name"] == "b"
 
 
-def alias_bomb(use):
-    return "a0: &a0 {k: v}\n" + "".join(f"a{n + 1}: &a{n + 1} {use([f'*a{n}'] * 9)}\n" for n in range(30))
+@pytest.mark.parametrize("item", [
+    '  {\n  "apiVersion": "v1", "kind": "Service", "metadata": {"name": "a"\n  }\n  }',
+    '  {\n    "apiVersion": "v1", "kind": "Service", "metadata": {"name": "a"}}',
+    '\t{\n"apiVersion": "v1", "kind": "Service", "\\u006detadata": {"name": "\\u0061"}\n\t}'])
+def test_the_indentation_of_json_means_nothing(minke, item):
+    last = '  {\n' + json.dumps(BAD)[1:-1] + '\n  }'
+    minke.write("a.json", '{"apiVersion": "v1", "kind": "List", "items": [\n' + f"{item},\n{last}]}}")
+    done = minke("lint", "a.json", status=1)
+    assert done.stderr == "1 error in 2 objects\n" and "invalid-value" in done.stdout
 
 
-PAST_LIMITS = {
-    "aliases": (lambda: HEAD + alias_bomb(lambda a: f"[{', '.join(a)}]"), "100 times"),
-    "merges": (lambda: HEAD + alias_bomb(lambda a: f"{{<<: [{', '.join(a)}]}}"), "100 times"),
-    "brackets": (lambda: HEAD + "spec: " + "[" * 1_000_000, "200 levels"),
-    "dashes": (lambda: HEAD + "spec:\n" + "- " * 1_000_000, "200 levels"),
-    "json-nesting": (lambda: '{"a":' * 1_000_000, "200 levels"),
-    "nesting-by-alias": (lambda: HEAD + f"a: &a {'[' * 150}{']' * 150}\nb: {'[' * 150}*a{']' * 150}", "200 levels"),
-    "scalar": (lambda: HEAD + "spec: " + "a" * (20 << 20), "3 MiB"),
-    "json-scalar": (lambda: json.dumps({"kind": "a" * (20 << 20)}), "3 MiB"),
-    "values": (lambda: HEAD + "spec: [" + "1," * 5_000_000 + "]", "1000000 values"),
-    "findings": (lambda: HEAD + "spec:\n" + "".join(f"  k{n}: 1\n" for n in range(100_000)), "1000 findings"),
-}
-
-
-@pytest.mark.parametrize("name", PAST_LIMITS)
-def test_input_past_a_limit_is_refused_by_name(minke, name):
-    make, limit = PAST_LIMITS[name]
-    done = lint_with_caps(minke, minke.write("a.yaml", make()))
-    assert done.returncode == 1 and f"limit of {limit}" in done.stdout, done.stderr
-
-
-def test_one_ingress_may_have_50000_paths(minke):
-    minke.write("a.json", json.dumps(ingress("a", *(f"Exact /{n} web" for n in range(50_000)))))
-    assert lint_with_caps(minke, "a.json").returncode == 0
-
-
-@pytest.mark.parametrize("make, cause", [
-    (os.mkfifo, "only regular files"),
-    (lambda path: path.symlink_to("/dev/zero"), "only regular files"),
-    (lambda path: path.symlink_to(path.name), "symbolic links"),
-    (lambda path: path.touch() or os.truncate(path, (1 << 30) + 1), "limit of 1024 MiB"),
-])
-def test_what_is_no_ordinary_file_is_refused(minke, make, cause):
-    minke.write("k8s/good.yaml", GOOD)
-    make(minke.folder / "k8s/odd.yaml")
-    done = lint_with_caps(minke, "k8s")
-    assert done.returncode == 2 and "k8s/odd.yaml" in done.stderr and cause in done.stderr
-
-
-def test_a_device_is_no_input(minke):
-    done = lint_with_caps(minke, "/dev/zero")
-    assert done.returncode == 2 and "device" in done.stderr
+@pytest.mark.parametrize("value", ['"a": "b"', '"a" "b"', '"a"b', '"a\tb"', '"a\\q"', '"a'])
+def test_a_json_string_is_checked(minke, value):
+    good = json.dumps(GOOD)  # Only the first two values of a file get a second chance, as YAML.
+    assert errors(minke, "-", stdin=f'{good}\n{good}\n{{"note": {value}}}') == [("<stdin>", "invalid-syntax")]

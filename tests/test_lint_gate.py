@@ -96,6 +96,19 @@ def test_host_owner_drops_only_the_refused_rules(minke):
     assert [fate(minke, url) for url in ("example.com/pay", "evil.test/")] == ["web", "own"]
 
 
+@pytest.mark.parametrize("pattern, host", [("a-rather-long-name.*", "a-rather-long-name.example.com"),
+                                           ("checkout.example.*", "checkout.example.com")])
+def test_host_owner_keeps_a_name_star_from_beating_the_owners_wildcard(minke, pattern, host):
+    documents = [kong_service("shop/k", "web"), kong_route("shop/r", "k", "/", hosts=["*.example.com"]),
+                 kong_service("evil/k", "thief"), kong_route("evil/r", "k", "/", hosts=[pattern, "checkout.other.*"])]
+    flags = ["--host-owner", "*.example.com=shop"]
+    assert "--host-owner gives *.example.com to shop" in compile_(minke, *documents, flags=flags, status=1)
+    compile_(minke, *documents, flags=[*flags, "--skip-invalid"])
+    assert [fate(minke, url) for url in (host, "checkout.other.com")] == ["web", "thief"]
+    compile_(minke, *documents, flags=[*flags, "--host-owner", f"{pattern}=evil"])
+    assert fate(minke, host) == "thief"
+
+
 def test_a_later_stream_does_not_take_an_https_host(minke):
     compile_(minke, ingress("a", "Prefix / web", tls=tls("cert")), stream("b", host="example.com",
                                                                           tlsMode="Passthrough"),

@@ -51,6 +51,16 @@ def test_a_certificate_makes_only_its_secret_name_and_leaves_the_input_partial(m
     assert lint(minke, SECURE, certificate) == []
 
 
+@pytest.mark.parametrize("kind, name", [("Kibana", "logs-kb-http"), ("Prometheus", "prometheus-operated")])
+def test_a_service_that_an_operator_will_make_is_not_missing(minke, kind, name):
+    objects = [ingress("shop/a", f"Prefix / {name}"), service("shop/other")]
+    maker = thing("example.com/v1", kind, "shop/logs")
+    assert lint(minke, *objects, maker) == []
+    stored = maker | {"metadata": maker["metadata"] | {"uid": "1"}}
+    for other in stored, thing("example.com/v1", kind, "elsewhere/logs"), maker | {"kind": "ServiceMonitor"}:
+        assert rules(lint(minke, *objects, other)) == ["missing-service"]
+
+
 def test_a_dump_may_hold_the_certificate(minke):
     minke.write("state.yaml", {"apiVersion": "v1", "kind": "List", "items": [UNRELATED, makers("cert")[0]]})
     assert lint(minke, SECURE, flags=["--onto", "state.yaml"]) == []

@@ -34,6 +34,11 @@ def passthrough(name, host):
     return stream(name, host=host, tlsMode="Passthrough")
 
 
+def to_bucket(**spec):
+    bucket = {"apiGroup": "storage.example.com", "kind": "Bucket", "name": "icons"}
+    return ingress("a", host=None, defaultBackend={"resource": bucket}, **spec)
+
+
 MISTAKES = [
     ("missing-service warning", f"{PATH}.backend.service.name", [WEB, service("wbe")]),
     ("missing-service warning", "spec.serviceName", [kong_service("k", "gone"), service("web")]),
@@ -44,6 +49,7 @@ MISTAKES = [
     ("missing-port warning", f"{PATH}.backend.service.port.name", [ingress("a", "Prefix / web:http"), service("web")]),
     ("no-ready-endpoints warning", f"{PATH}.backend.service.name", [WEB, service("web"), slice_of(False)]),
     ("missing-secret warning", "spec.tls[0].secretName", [SECURE, secret("other")]),
+    ("resource-backend warning", "spec.defaultBackend.resource", [to_bucket()]),
     ("missing-class warning", "spec.ingressClassName",
      [ingress("a", "Prefix / web", ingressClassName="ngnix"), ingress_class("nginx", "k8s.io/ingress-nginx")]),
     ("missing-kong-service warning", "spec.kongServiceName", [kong_route("r", "gone", "/r"), service("web")]),
@@ -127,6 +133,7 @@ LEGACY = thing("extensions/v1beta1", "Ingress", "a", spec={"backend": {"serviceN
 CORRECT = {
     "partial input": [ingress("a", "Prefix / web:http", tls=tls("cert"), ingressClassName="public")],
     "lone KongRoute": [kong_route("r", "k", "/r")],
+    "another controller's resource": [to_bucket(ingressClassName="gce")],
     "lone claimant": [point("p", claim="edge")],
     "whole set": [SECURE, service("web"), slice_of(True), secret("cert", *GOOD)],
     "ALB action": [ingress("a", "Regex /* ssl-redirect:use-annotation", ingressClassName="alb"), service("web")],

@@ -33,7 +33,7 @@ class CaseReader {
 
   std::expected<std::vector<Case>, std::vector<Finding>> run() {
     if (const auto trees = manifest::parse_documents(source_->text())) {
-      for (const manifest::Tree& tree : *trees) read_document(tree);
+      for (const manifest::Tree& tree : *trees) read_document(tree.root);
     } else {
       error(trees.error().span, trees.error().message, trees.error().fix);
     }
@@ -101,15 +101,13 @@ class CaseReader {
     return std::nullopt;
   }
 
-  void read_document(const manifest::Tree& tree) {
-    const Node& root = tree.root;
+  void read_document(const Node& root) {
     if (root.is(NodeType::kMap) && root.find("kind") != nullptr) {
       may_quote_ = false;  // It may be a Secret.
       return error(root.span, "this is a Kubernetes object, and no file of cases",
                    "name the cases first: minke test CASES INPUT...");
     }
-    if (tree.ignored.line != 0)
-      error(tree.ignored, "this text follows the end of its document", "check its indentation");
+
     if (!check_map(root, "a file of cases", kFileKeys)) return;
     const Node* list = root.find("cases");
     if (list == nullptr || list->is(NodeType::kNull)) return;

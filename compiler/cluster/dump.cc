@@ -63,7 +63,8 @@ Result<std::string> item_text(const Stored& stored, DumpFormat format) {
 
 Result<std::string> dump_text(const Snapshot& snapshot, DumpFormat format) {
   std::vector<Result<std::string>> texts(snapshot.size());
-  parallel_for(snapshot.size(), [&](size_t i) { texts[i] = item_text(snapshot[i], format); });
+  parallel_for(snapshot.size(),
+               [&](size_t i) { texts[i] = item_text(snapshot.objects[i], format); });
   std::vector<std::string> items;
   for (Result<std::string>& text : texts) {
     if (!text) return text;

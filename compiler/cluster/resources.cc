@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/manifest/kinds/names.h"
 #include "runtime/base/text.h"
 
 namespace minke::cluster {
@@ -66,10 +67,7 @@ std::vector<Listing> listings_for(const Scope& scope) {
   return listings;
 }
 
-bool is_namespace_name(std::string_view text) {
-  return !text.empty() &&
-         std::ranges::all_of(text, [](char c) { return is_lower(c) || is_digit(c) || c == '-'; });
-}
+bool is_namespace_name(std::string_view text) { return !manifest::dns_label(text); }
 
 std::string percent_encode(std::string_view text) {
   std::string encoded;

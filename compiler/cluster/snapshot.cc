@@ -41,7 +41,7 @@ Result<> add_side_by_side(const Kubectl& kubectl, std::span<const Listing> listi
   std::ranges::transform(running, answers.begin(), [](auto& future) { return future.get(); });
   if (auto failed = first_failure(listings, answers); !failed) return failed;
   for (Answer<Listed>& listed : answers)
-    std::ranges::move(listed->objects, std::back_inserter(snapshot));
+    std::ranges::move(listed->objects, std::back_inserter(snapshot.objects));
   return {};
 }
 
@@ -54,7 +54,8 @@ Result<> add_listings(const Kubectl& kubectl, std::span<const Listing> listings,
       return added;
     listings = listings.subspan(count);
   }
-  parallel_for(snapshot.size() - first_new, [&](size_t i) { snapshot[first_new + i].parse(); });
+  parallel_for(snapshot.size() - first_new,
+               [&](size_t i) { snapshot.objects[first_new + i].parse(); });
   return {};
 }
 
@@ -82,19 +83,19 @@ Result<Snapshot> take_snapshot(const Kubectl& kubectl, const Scope& scope) {
   for (const std::string& name : scope.namespaces) {
     if (!is_namespace_name(name)) return fail("\"{}\" cannot be the name of a namespace", name);
   }
-  Snapshot snapshot;
+  Snapshot snapshot{.secrets_listed = scope.secrets};
   Result<> read = kubectl.sign_in();
   if (read) read = add_listings(kubectl, listings_for(scope), snapshot);
   if (read && !scope.namespaces.empty())
     read = add_listings(kubectl, backends_elsewhere(snapshot, scope), snapshot);
   if (!read) return fail(read);
-  std::ranges::sort(snapshot, {}, &Stored::key);
+  std::ranges::sort(snapshot.objects, {}, &Stored::key);
   return snapshot;
 }
 
 manifest::Manifests to_manifests(const Snapshot& snapshot) {
-  manifest::Manifests all{.from_cluster = true};
-  for (const Stored& stored : snapshot) manifest::append(all, *stored.parsed);
+  manifest::Manifests all{.from_cluster = true, .secrets_listed = snapshot.secrets_listed};
+  for (const Stored& stored : snapshot.objects) manifest::append(all, *stored.parsed);
   return all;
 }
 

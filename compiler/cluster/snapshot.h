@@ -9,8 +9,12 @@
 
 namespace minke::cluster {
 
-// Sorted by key, and parsed.
-using Snapshot = std::vector<Stored>;
+struct Snapshot {
+  std::vector<Stored> objects;  // Sorted by key, and parsed.
+  bool secrets_listed = false;
+
+  size_t size() const { return objects.size(); }
+};
 
 // Fails unless every list could be read. The Services that an IngressPoint names in a namespace
 // outside the scope are read too.

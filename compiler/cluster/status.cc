@@ -11,7 +11,6 @@
 #include "compiler/lint/suppression.h"
 #include "compiler/routes/front_ends.h"
 #include "runtime/base/hash.h"
-#include "runtime/base/json.h"
 #include "runtime/base/text.h"
 
 namespace minke::cluster {
@@ -99,6 +98,9 @@ class StatusReporter {
     for (const Finding& finding : build_.findings) explained_.insert(finding.object);
     for (uint32_t origin = 0; origin < build_.selected.size(); ++origin) add_routing_object(origin);
     for (const KongService* service : own_kong_services()) add_kong_service(*service);
+    std::ranges::copy_if(
+        catalog_.objects().findings, std::back_inserter(report_.findings),
+        [&](const Finding& finding) { return unused_invalid_.contains(finding.object); });
     if (const manifest::Claim* claim = catalog_.claim(options_.selection.claim))
       report_.objects.push_back({claim});
 
@@ -187,17 +189,11 @@ class StatusReporter {
                                                service.read_timeout_ms));
     if (service.invalid) {
       status.problem = "it is invalid";
-      add_reading_findings(service.id());
+      if (explained_.insert(service.id()).second) unused_invalid_.insert(service.id());
     } else if (found.problem == routes::BackendProblem::kServiceMissing) {
       status.problem = missing_service(ref);
     }
     add(std::move(status));
-  }
-
-  void add_reading_findings(const std::string& id) {
-    if (!explained_.insert(id).second) return;
-    std::ranges::copy_if(catalog_.objects().findings, std::back_inserter(report_.findings),
-                         [&](const Finding& finding) { return finding.object == id; });
   }
 
   // An object that is not served has a finding of its own, even if the fault is another's.
@@ -226,56 +222,17 @@ class StatusReporter {
   const routes::Catalog& catalog_;
   const driver::BuildOptions& options_;
   const std::map<uint32_t, uint64_t> hashes_;
-  const std::vector<bool> in_table_;           // By origin.
-  std::unordered_set<std::string> explained_;  // The objects that have a finding.
+  const std::vector<bool> in_table_;                // By origin.
+  std::unordered_set<std::string> explained_;       // The objects that have a finding.
+  std::unordered_set<std::string> unused_invalid_;  // KongServices whose errors the build left out.
   lint::Suppressions suppressions_;
   StatusReport report_;
 };
-
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
-Json kong_fields(const ObjectStatus& status) {
-  const KongStatus& kong = *status.kong;
-  const bool registered = status.problem.empty();
-  Json fields = {{"kongStatus", registered ? "Registered" : "Unregistered"}, {"kongId", kong.id}};
-  if (status.object->kind == "KongRoute") {
-    fields["serviceIdRef"] = text_or_null(kong.service_id);
-    if (status.object->api_version.value.starts_with("apim."))
-      fields["serviceRefId"] = text_or_null(kong.service_id);
-  }
-  fields["url"] = text_or_null(registered ? kong.url : "");
-  fields["createdAt"] = kong.created_at ? Json(*kong.created_at) : Json();
-  return fields;
-}
-
-// Sorted, so that every replica writes the same list.
-Json load_balancer(std::span<const std::string> addresses) {
-  std::set<std::string> hosts;
-  for (const std::string& address : addresses) {
-    if (const auto parsed = parse_host_port(address, 0)) hosts.insert(parsed->host);
-  }
-  Json entries = Json::array();
-  for (const std::string& host : hosts)
-    entries.push_back({{is_ip_address(host) ? "ip" : "hostname", host}});
-  return {{"ingress", std::move(entries)}};
-}
 
 }  // namespace
 
 StatusReport report_status(const driver::Build& build, const driver::BuildOptions& options) {
   return StatusReporter(build, options).run();
-}
-
-Json status_fields(const ObjectStatus& status, std::span<const std::string> addresses) {
-  if (status.kong) return kong_fields(status);
-  if (addresses.empty()) return Json::object();
-  const manifest::Object& object = *status.object;
-  if (object.kind == "Ingress") return {{"loadBalancer", load_balancer(addresses)}};
-  const std::string& first = *std::ranges::min_element(addresses);
-  if (object.kind == "Claim") return {{"address", first}};
-  const bool network = static_cast<const manifest::IngressPoint&>(object).network;
-  return {{"address", network ? Json() : Json(first)},
-          {"loadBalancer", network ? load_balancer(addresses) : Json()}};
 }
 
 }  // namespace minke::cluster

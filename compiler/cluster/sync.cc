@@ -138,6 +138,7 @@ bool Sync::needs_build(const Changes& changes) const {
 
 void Sync::build() {
   manifest::Manifests manifests = mirror_.manifests();
+  manifests.secrets_listed = secrets_.has_value();
   unreadable_ = take_unreadable(manifests);
   auto built = driver::build(std::move(manifests), options_.build);
   if (!built) return log::error("{}", built.error());

@@ -1,5 +1,7 @@
 #include "compiler/cluster/writes.h"
 
+#include <fmt/chrono.h>
+
 #include <algorithm>
 #include <ctime>
 
@@ -30,16 +32,9 @@ std::string event_message(const Finding& finding) {
   return printable(message).substr(0, kMaxEventMessageBytes);
 }
 
-std::string utc_now() {
-  const time_t now = ::time(nullptr);
-  tm utc{};
-  char text[32];
-  return {text, ::strftime(text, sizeof text, "%FT%TZ", ::gmtime_r(&now, &utc))};
-}
-
 Json event_json(const Event& event) {
   const manifest::Object& object = *event.object;
-  const std::string now = utc_now();
+  const std::string now = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
   return {{"apiVersion", "v1"},
           {"kind", "Event"},
           {"metadata",

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/diag/excerpt.h"
+#include "compiler/manifest/manifests.h"
 #include "runtime/base/file.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/json.h"
@@ -12,6 +13,9 @@ namespace minke::driver {
 namespace {
 
 namespace fs = std::filesystem;
+
+// Json copies its members as it grows, and by recursion, which a deep text would overflow.
+using ReadJson = nlohmann::json;
 
 constexpr int kBaselineVersion = 1;
 
@@ -41,16 +45,16 @@ std::string without_quotes(std::string_view written) {
 }
 
 // The library tells where the text goes wrong only in its exception.
-Result<Json> parse_baseline(const std::string& text) {
+Result<ReadJson> parse_baseline(std::string_view text) {
   try {
-    return Json::parse(text);
+    return ReadJson::parse(text);
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
     return fail("{}", first_characters(message.substr(message.find(' ') + 1), 160));
   }
 }
 
-bool is_entry(const Json& entry) {
+bool is_entry(const ReadJson& entry) {
   return entry.contains("fingerprint") && entry["fingerprint"].is_string() &&
          entry.contains("count") && entry["count"].is_number_unsigned();
 }
@@ -89,14 +93,14 @@ Result<> write_baseline(const std::string& path, std::span<const Finding> findin
 }
 
 Result<Baseline> Baseline::read(const std::string& path) {
-  const auto text = read_file(path);
-  if (!text) return fail("{}; make a baseline with --write-baseline", text.error());
+  const auto source = manifest::load_source(path);
+  if (!source) return fail("{}; make a baseline with --write-baseline", source.error());
   const auto unusable = [&](std::string_view why) {
     return fail("{} is no baseline: {}; make one with --write-baseline", path, why);
   };
-  const auto parsed = parse_baseline(*text);
+  const auto parsed = parse_baseline((*source)->text());
   if (!parsed) return unusable(parsed.error());
-  const Json& file = *parsed;
+  const ReadJson& file = *parsed;
   if (!file.contains("version") || !file.contains("findings"))
     return unusable("it lacks the key version or findings");
   if (file["version"] != kBaselineVersion) return unusable("this minke does not know its version");
@@ -106,7 +110,7 @@ Result<Baseline> Baseline::read(const std::string& path) {
   }
   Baseline baseline;
   baseline.root_ = folder_holding(path);
-  for (const Json& entry : file["findings"])
+  for (const ReadJson& entry : file["findings"])
     baseline.counts_[entry["fingerprint"]] += entry["count"].get<size_t>();
   return baseline;
 }

@@ -57,6 +57,10 @@ class Gate {
       }
       build_.findings.push_back(std::move(problem));
     }
+    for (const auto& [id, closure] : faults_) {
+      for (const manifest::Object* object : dependents_[id])
+        keep_first(build_.closures, object, closure);
+    }
     sort_findings(build_.findings);
   }
 
@@ -92,14 +96,14 @@ class Gate {
       const routes::Closure closure{
           static_cast<uint16_t>(forbids ? 403 : 503),
           fmt::format("{} is invalid: {}", problem.object, problem.message)};
-      for (const manifest::Object* object : dependents_[problem.object]) close(object, closure);
+      keep_first(faults_, problem.object, closure);
     }
   }
 
   // 403 before 503, and then by text, so that the order of the findings does not reach the
   // artifact.
-  void close(const manifest::Object* object, const routes::Closure& closure) {
-    routes::Closure& kept = build_.closures.try_emplace(object, closure).first->second;
+  static void keep_first(auto& closures, const auto& key, const routes::Closure& closure) {
+    routes::Closure& kept = closures.try_emplace(key, closure).first->second;
     if (std::tie(closure.status, closure.reason) < std::tie(kept.status, kept.reason))
       kept = closure;
   }
@@ -107,6 +111,7 @@ class Gate {
   Build& build_;
   const BuildOptions& options_;
   Dependents dependents_;
+  std::map<std::string, routes::Closure> faults_;  // By the id of the object that has the error.
   lint::Suppressions suppressions_;
   std::set<const manifest::Object*> dropped_;
 };

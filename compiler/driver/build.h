@@ -7,6 +7,7 @@
 
 #include "compiler/driver/severities.h"
 #include "compiler/routes/build_table.h"
+#include "compiler/routes/selection.h"
 
 namespace minke::driver {
 

@@ -200,7 +200,7 @@ class Linker {
         ++linked_.matchers_without_code;
         continue;
       }
-      entries.push_back(pad_to(code, kCodeAlignment) + found->second.entry);
+      entries.push_back(pad_to(code, kCodeAlignment));
       code += found->second.bytes;
     }
     file_.add(SectionKind::kEntries, entries, target);

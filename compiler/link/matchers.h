@@ -22,7 +22,6 @@ using MatcherInput = std::vector<const Pattern*>;
 
 struct MachineCode {
   std::string bytes;  // Runs at any address that is a multiple of kCodeAlignment.
-  uint32_t entry = 0;
 };
 
 struct Matcher {

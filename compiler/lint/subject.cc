@@ -4,6 +4,7 @@
 #include <set>
 
 #include "compiler/lint/annotation/controllers.h"
+#include "compiler/lint/reference/deployment.h"
 #include "compiler/manifest/kinds/field.h"
 
 namespace minke::lint {
@@ -11,11 +12,6 @@ namespace {
 
 using routes::BackendRef;
 using routes::Declaration;
-
-std::string port_key(const BackendRef& ref) {
-  return fmt::format("{}/{}:{}:{}:{}:{}", ref.name_space, ref.name.value, ref.port.name,
-                     ref.port.number, ref.usual_port, ref.external);
-}
 
 SecretUse secret_use(const Declaration& declaration, const routes::TlsRule& rule) {
   SecretUse use{&declaration, &rule.secret};
@@ -45,6 +41,11 @@ void drop_implementation_specific(Set& set, const Table& table) {
 bool Input::ignores(const manifest::Entry& annotation) const {
   return std::ranges::find(ignored_annotations_, annotation.key.value) !=
          ignored_annotations_.end();
+}
+
+const Deployment& Input::deployment() const {
+  if (!deployment_) deployment_ = std::make_shared<const Deployment>(*this);
+  return *deployment_;
 }
 
 const KeyPair* Input::key_pair(const manifest::Secret& secret) const {
@@ -86,7 +87,7 @@ const std::vector<BackendUse>& Gateway::backends() const {
   for (const Declaration* declaration : declarations) {
     for (const BackendRef* ref : declaration->backends()) {
       if (ref->name.value.empty()) continue;
-      const auto [entry, is_new] = resolutions_.try_emplace(port_key(*ref));
+      const auto [entry, is_new] = resolutions_.try_emplace(ref->key());
       if (is_new) entry->second = routes::resolve(*ref, input.catalog, options.backends);
       if (seen.emplace(ref->holder, &entry->second).second)
         backends_->push_back({declaration, ref, &entry->second});

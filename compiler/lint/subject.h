@@ -18,6 +18,8 @@ namespace minke::lint {
 
 enum class Purpose { kLint, kServe, kAnswer };
 
+class Deployment;
+
 class Input {
  public:
   Input(const routes::Catalog& objects, Purpose asked_for,
@@ -29,6 +31,8 @@ class Input {
 
   // Whether --ignore-annotation names it.
   bool ignores(const manifest::Entry& annotation) const;
+
+  const Deployment& deployment() const;
 
   // Null unless the Secret holds a certificate that can be read.
   const KeyPair* key_pair(const manifest::Secret& secret) const;
@@ -51,6 +55,7 @@ class Input {
                                               std::string_view name_space, std::string_view name);
 
   std::span<const std::string> ignored_annotations_;
+  mutable std::shared_ptr<const Deployment> deployment_;
   mutable size_t hint_budget_ = 100'000;
   mutable std::map<const manifest::Secret*, std::optional<KeyPair>> key_pairs_;
 };

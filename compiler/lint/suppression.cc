@@ -99,8 +99,7 @@ std::vector<std::string_view> suppressed_names(std::string_view list) {
 }
 
 std::vector<IgnoreComment> find_ignore_comments(const Source& source) {
-  if (!source.text().contains("minke: ignore") && !source.text().contains("minke:ignore"))
-    return {};
+  if (!source.text().contains('#') || !source.text().contains("minke:")) return {};
   const std::vector<std::string_view> lines = split(source.text(), '\n');
   std::vector<CodeLine> code = find_code_lines(lines);
   find_ends(code);

@@ -24,8 +24,9 @@ struct Unrendered {
   std::string folder;  // For `helm template` or `kustomize build`. Empty if there is no chart.
 };
 
-// A Secret that something in the input will make.
-struct PromisedSecret {
+// A Secret or a Service that something in the input will make.
+struct Promise {
+  std::string kind;
   std::string name_space;  // Empty if its maker names none.
   std::string name;
 };
@@ -43,11 +44,12 @@ struct Manifests {
   Objects<IngressPoint> points;
   Objects<Claim> claims;
 
-  std::vector<PromisedSecret> promised_secrets;
+  std::vector<Promise> promises;
   std::vector<Unrendered> unrendered;
   std::vector<Finding> findings;  // Groups syntax and schema.
   size_t object_count = 0;        // Kubernetes objects of any kind, ours or not.
   bool from_cluster = false;      // Whole, even if it holds no Service.
+  bool secrets_listed = false;    // A Secret that it lacks does not exist, even if it holds none.
 };
 
 // Calls visit(&Manifests::ingresses), and so on for every kind.

@@ -25,7 +25,8 @@ struct Object {
   std::string kind;
   Text api_version;
   Text name;
-  std::string name_space;  // Never empty, but for kinds that have none.
+  bool name_is_prefix = false;  // It is the generateName, which the server will make unique.
+  std::string name_space;       // Never empty, but for kinds that have none.
   std::string uid;
   std::string created;  // metadata.creationTimestamp, in UTC, so that it sorts as text.
   std::vector<Entry> labels;

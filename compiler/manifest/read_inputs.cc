@@ -7,8 +7,8 @@
 #include "compiler/manifest/files/encoding.h"
 #include "compiler/manifest/files/find_files.h"
 #include "compiler/manifest/files/unrendered.h"
+#include "compiler/manifest/kinds/makers.h"
 #include "compiler/manifest/kinds/names.h"
-#include "compiler/manifest/kinds/secret_makers.h"
 #include "compiler/manifest/manifests.h"
 #include "runtime/artifact/format.h"
 #include "runtime/base/file.h"
@@ -25,6 +25,13 @@ constexpr size_t kSmallFileBytes = 256 << 10;
 std::string folder_of(const std::string& path) {
   const fs::path folder = fs::path(path).parent_path();
   return folder.empty() ? "." : folder.string();
+}
+
+// Reading one may never end.
+bool is_device(const std::string& path) {
+  std::error_code ignored;
+  const fs::file_status status = fs::status(path, ignored);
+  return (fs::is_character_file(status) || fs::is_block_file(status)) && path != "/dev/null";
 }
 
 // What the kustomizations among the files name as patches, each with its kustomization's folder.
@@ -87,6 +94,7 @@ Result<Manifests> read_input_file(const InputFile& file, const PatchFiles& patch
 }  // namespace
 
 Result<std::shared_ptr<const Source>> load_source(const std::string& path) {
+  if (is_device(path)) return fail("cannot read {}: it is a device, not a file", path);
   auto bytes = path == "-" ? read_all(STDIN_FILENO, "standard input") : read_file(path);
   if (!bytes) return fail(bytes);
   std::string name = path == "-" ? "<stdin>" : path;

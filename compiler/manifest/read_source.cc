@@ -143,10 +143,11 @@ void append(Manifests& to, Manifests more) {
   };
   for_each_kind(move_over);
   move_over(&Manifests::findings);
-  move_over(&Manifests::promised_secrets);
+  move_over(&Manifests::promises);
   move_over(&Manifests::unrendered);
   to.object_count += more.object_count;
   to.from_cluster |= more.from_cluster;
+  to.secrets_listed |= more.secrets_listed;
 }
 
 Manifests read_source(const std::shared_ptr<const Source>& source, const ReadOptions& options) {

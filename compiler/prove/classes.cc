@@ -55,6 +55,8 @@ HostClasses::HostClasses(std::initializer_list<const Table*> tables) {
   std::unordered_set<std::string_view> labels;
   for (const auto& [kind, host] : patterns_) {
     for (const std::string_view label : split(host, '.')) labels.insert(label);
+    if (kind == HostKind::kPrefix) fronts_.push_back(host.substr(0, host.size() - 1));
+    if (kind == HostKind::kOneLabel || kind == HostKind::kSuffix) backs_.push_back(host.substr(1));
   }
   first_label_ = unused_name("other", labels);
   last_label_ = unused_name("invalid", labels);
@@ -85,17 +87,16 @@ std::string HostClasses::example_for(HostKind kind, std::string_view host) const
 
 std::vector<HostClass> HostClasses::all() const {
   std::vector<HostClass> classes;
-  std::vector<std::string_view> fronts, backs;
+
   for (const auto& [kind, host] : patterns_) {
     if (kind == HostKind::kAny) continue;
     const bool is_second =
         kind == HostKind::kSuffix && patterns_.contains({HostKind::kOneLabel, host});
     classes.push_back({(is_second ? "*." : "") + std::string(host), example_for(kind, host)});
-    if (kind == HostKind::kPrefix) fronts.push_back(host.substr(0, host.size() - 1));
-    if (kind == HostKind::kOneLabel || kind == HostKind::kSuffix) backs.push_back(host.substr(1));
   }
-  for (const std::string_view front : fronts) {
-    for (const std::string_view back : backs) {
+  for (const std::string_view front : fronts_) {
+    if (!lists_overlaps()) break;
+    for (const std::string_view back : backs_) {
       classes.push_back(
           {fmt::format("{}*{}", front, back), fmt::format("{}{}{}", front, first_label_, back)});
       add_overlaps(front, back, classes);

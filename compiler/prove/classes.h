@@ -25,6 +25,9 @@ struct HostClass {
   std::string example;
 };
 
+// Each name.* overlaps each *.domain, and each overlap is a class of its own.
+inline constexpr size_t kMaxWildcardPairs = 100'000;
+
 class HostClasses {
  public:
   explicit HostClasses(std::initializer_list<const Table*> tables);
@@ -35,11 +38,15 @@ class HostClasses {
   // Named hosts, wildcards, their overlaps, and the rest. Some may lead to the same sets.
   std::vector<HostClass> all() const;
 
+  // False if all() leaves the overlaps out, because they are too many.
+  bool lists_overlaps() const { return fronts_.size() * backs_.size() <= kMaxWildcardPairs; }
+
  private:
   std::string example_for(HostKind kind, std::string_view host) const;
 
   std::set<std::pair<HostKind, std::string_view>> patterns_;
-  std::string first_label_, last_label_;  // No pattern has them.
+  std::vector<std::string_view> fronts_, backs_;  // The wildcards "front*" and "*back".
+  std::string first_label_, last_label_;          // No pattern has them.
 };
 
 }  // namespace minke::prove

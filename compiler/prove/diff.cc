@@ -20,17 +20,21 @@ class Version {
       : table(of), explainer(of), entries_(numbers.number(of)) {
     for (const Stream& stream : table.streams) {
       if (stream.mode == StreamMode::kTcp) by_port.emplace(stream.port, &stream);
-      if (stream.mode != StreamMode::kTcp) by_host_.emplace(stream.host, &stream);
     }
+    for (const Chain& entries : entries_) set_numbers_.push_back(numbers.number(entries));
   }
 
   // All that the table makes of a host.
   std::pair<std::vector<const Set*>, const Stream*> view_of(const std::string& host) const {
-    return {explainer.chain(host), stream_for(host)};
+    return {explainer.chain(host), explainer.stream_for(host)};
   }
 
-  const Stream* stream_for(const std::string& host) const {
-    return by_host_.contains(host) ? by_host_.at(host) : nullptr;
+  // Equal in both tables if they try the same rules. It is quicker than a look at each.
+  std::vector<uint32_t> summary_for(const std::string& host) const {
+    std::vector<uint32_t> numbers = {set_numbers_.back()};
+    for (const Set* set : explainer.chain(host))
+      numbers.push_back(set_numbers_[set - table.sets.data()]);
+    return numbers;
   }
 
   ChainSide side_for(const std::string& host) const {
@@ -55,7 +59,7 @@ class Version {
 
  private:
   std::vector<Chain> entries_;
-  std::map<std::string_view, const Stream*> by_host_;
+  std::vector<uint32_t> set_numbers_;  // Of each of entries_.
 };
 
 class TableDiff {
@@ -69,8 +73,7 @@ class TableDiff {
       Subject escaped_paths = compare_hosts(hosts);
       compare_ports();
       add(std::move(escaped_paths));
-      if (path_space(old_.table.profile) != path_space(new_.table.profile))
-        add(dotted_paths(hosts));
+      if (!decode_alike()) add(dotted_paths(hosts));
       add(beyond_the_model());
     } else {
       add(refusal());
@@ -79,6 +82,10 @@ class TableDiff {
   }
 
  private:
+  bool decode_alike() const {
+    return path_space(old_.table.profile) == path_space(new_.table.profile);
+  }
+
   void add(Subject subject) {
     if (!subject.is_unchanged()) diff_.subjects.push_back(std::move(subject));
   }
@@ -128,9 +135,12 @@ class TableDiff {
   Subject compare_host(const HostClass& host, std::vector<Change>& escaped) const {
     Subject subject{host.name.empty() ? Subject::Kind::kOtherHosts : Subject::Kind::kHost,
                     host.name};
-    const bool has_stream = old_.stream_for(host.example) || new_.stream_for(host.example);
+    const bool has_stream =
+        old_.explainer.stream_for(host.example) || new_.explainer.stream_for(host.example);
     if (has_stream)
       add_if_changed(try_request({.https = true, .authority = host.example}), subject);
+    if (decode_alike() && old_.summary_for(host.example) == new_.summary_for(host.example))
+      return subject;
     escaped = diff_chains(old_.side_for(host.example), new_.side_for(host.example), host.example,
                           has_stream, subject);
     return subject;
@@ -174,6 +184,12 @@ class TableDiff {
                          version == &old_ ? "old" : "new", alias.regex,
                          version->table.origins[alias.origin].file, alias.place.line)});
       }
+    }
+    if (!hosts_.lists_overlaps()) {
+      subject.doubts.push_back(
+          {fmt::format("the hosts that match both a name.* and a *.domain were not compared: these "
+                       "wildcards make more than the limit of {} pairs",
+                       kMaxWildcardPairs)});
     }
     return subject;
   }

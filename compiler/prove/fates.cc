@@ -86,6 +86,12 @@ std::vector<Chain> RuleNumbers::number(const Table& table) {
   return chains;
 }
 
+uint32_t RuleNumbers::number(const Chain& entries) {
+  std::vector<uint32_t> rules(entries.size());
+  std::ranges::transform(entries, rules.begin(), &Entry::rule);
+  return chains_.try_emplace(std::move(rules), chains_.size()).first->second;
+}
+
 Entry RuleNumbers::entry(const Route* route, const std::string& action) {
   Entry entry{route, actions_.try_emplace(action, actions_.size()).first->second};
   const std::string rule = fmt::format("{} {} {}", entry.action, pattern_key(entry.pattern()),

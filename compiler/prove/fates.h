@@ -1,6 +1,7 @@
 // What routes do to their requests, in a form that can be compared between tables.
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -26,10 +27,14 @@ class RuleNumbers {
   // The entries of each set, and then one list with the last entry alone.
   std::vector<Chain> number(const Table& table);
 
+  // Equal for equal rules in the same order.
+  uint32_t number(const Chain& entries);
+
  private:
   Entry entry(const Route* route, const std::string& action);
 
   std::unordered_map<std::string, uint32_t> actions_, rules_;
+  std::map<std::vector<uint32_t>, uint32_t> chains_;
 };
 
 // Leaves only the entries that may share a request with one that was added, removed or moved. Other

@@ -79,7 +79,7 @@ class SetProver {
   Request request(uint32_t winner, const std::string& method, std::string_view path) const {
     // A stream on the host would take an https request before any route.
     const bool https = table_.policies[set_.routes[winner].policy].https_only &&
-                       std::ranges::count(table_.streams, host_, &Stream::host) == 0;
+                       explainer_.stream_for(host_) == nullptr;
     return {method, https, host_, spell(space_, path)};
   }
 

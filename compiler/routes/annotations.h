@@ -23,8 +23,8 @@ const manifest::Entry* own_annotation(const manifest::Object& object, std::strin
 std::string annotation_field(const manifest::Entry& annotation);
 
 struct Priority {
-  std::optional<int64_t>
-      value;  // The lowest that can be read, so that a bad object keeps its place.
+  // The lowest that can be read, so that a bad object keeps its place.
+  std::optional<int64_t> value;
   const manifest::Entry* fault = nullptr;
   std::string problem;  // What is wrong with `fault`.
 };

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "compiler/routes/backends.h"
-#include "compiler/routes/selection.h"
+#include "compiler/routes/declaration.h"
+#include "compiler/routes/hosts.h"
 #include "runtime/artifact/table.h"
 
 namespace minke::routes {

@@ -53,7 +53,8 @@ Catalog::Catalog(Manifests input) : objects_(std::move(input)) {
     auto& kept = objects_.*kind;
     for (auto& object : all) {
       // Objects with only a generateName each get a name of their own.
-      if (kept.empty() || object->name.value.empty() || kNameOf(kept.back()) != kNameOf(object)) {
+      if (kept.empty() || object->name.value.empty() || object->name_is_prefix ||
+          kNameOf(kept.back()) != kNameOf(object)) {
         kept.push_back(std::move(object));
       } else {
         duplicates_.push_back({kept.back().get(), object.get()});

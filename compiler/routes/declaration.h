@@ -28,6 +28,9 @@ struct BackendRef {
   uint16_t usual_port = 0;  // Tried first for the default, and assumed when there is no Service.
   bool external = false;    // `name` is a host, and no Service.
   std::string resource;     // "Kind/name", in place of a Service.
+
+  // Equal for references that resolve alike.
+  std::string key() const;
 };
 
 struct HostRule {

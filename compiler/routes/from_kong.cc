@@ -2,6 +2,7 @@
 #include <set>
 
 #include "compiler/routes/front_ends.h"
+#include "compiler/routes/hosts.h"
 #include "runtime/base/text.h"
 #include "runtime/match/request_path.h"
 
@@ -25,13 +26,6 @@ bool names_its_requests(const manifest::KongRoute& route) {
   return !route.hosts.empty() || !route.paths.empty() || !route.methods.empty();
 }
 
-HostRule kong_host(Field name) {
-  const HostKind kind = name.value.starts_with("*.") ? HostKind::kSuffix
-                        : name.value.ends_with(".*") ? HostKind::kPrefix
-                                                     : HostKind::kExact;
-  return {kind, std::move(name)};
-}
-
 // A host that is written twice counts once.
 std::vector<HostRule> kong_hosts(const manifest::KongRoute& route) {
   if (route.hosts.empty()) return {host_rule({"", route.span, "spec.hosts"})};
@@ -39,7 +33,8 @@ std::vector<HostRule> kong_hosts(const manifest::KongRoute& route) {
   std::set<std::string_view> seen;
   for (size_t i = 0; i < route.hosts.size(); ++i) {
     if (!seen.insert(route.hosts[i].value).second) continue;
-    rules.push_back(kong_host(field_of(route.hosts[i], fmt::format("spec.hosts[{}]", i))));
+    rules.push_back({wide_host_kind(route.hosts[i].value),
+                     field_of(route.hosts[i], fmt::format("spec.hosts[{}]", i))});
   }
   return rules;
 }

@@ -1,5 +1,7 @@
 #include "compiler/routes/front_ends.h"
 
+#include <fmt/compile.h>
+
 #include <algorithm>
 #include <tuple>
 
@@ -10,6 +12,26 @@
 
 namespace minke::routes {
 
+namespace {
+
+// A Declaration is large, so each is moved once.
+std::vector<Declaration> in_object_order(std::vector<Declaration> all) {
+  std::vector<Declaration*> order;
+  order.reserve(all.size());
+  for (Declaration& declaration : all) order.push_back(&declaration);
+  std::ranges::stable_sort(order, {}, [](const Declaration* d) {
+    return std::tuple(!d->priority, d->priority.value_or(0),
+                      std::string_view(d->object->name.value),
+                      std::string_view(d->object->name_space), std::string_view(d->object->kind));
+  });
+  std::vector<Declaration> sorted;
+  sorted.reserve(all.size());
+  for (Declaration* declaration : order) sorted.push_back(std::move(*declaration));
+  return sorted;
+}
+
+}  // namespace
+
 std::vector<Declaration> declare_all(const Catalog& catalog, Profile profile) {
   const manifest::Manifests& objects = catalog.objects();
   std::vector<Declaration> all(objects.ingresses.size());
@@ -18,11 +40,7 @@ std::vector<Declaration> declare_all(const Catalog& catalog, Profile profile) {
   for (const auto& point : objects.points) all.push_back(declare(*point));
   for (Declaration& declaration : all) settle_class(declaration, catalog);
 
-  std::ranges::stable_sort(all, {}, [](const Declaration& d) {
-    return std::tuple(!d.priority, d.priority.value_or(0), std::string_view(d.object->name.value),
-                      std::string_view(d.object->name_space), std::string_view(d.object->kind));
-  });
-  return all;
+  return in_object_order(std::move(all));
 }
 
 Declaration declare_common(const manifest::Object& object) {
@@ -78,6 +96,11 @@ void set_regex(PathRule& rule, std::string regex, const manifest::Object& object
 
 bool has_regex_syntax(std::string_view text) {
   return text.find_first_of(R"(\.+*?()|[]{}^$)") != std::string_view::npos;
+}
+
+std::string BackendRef::key() const {
+  return fmt::format(FMT_COMPILE("{}/{}:{}:{}:{}:{}"), name_space, name.value, port.name,
+                     port.number, usual_port, external);
 }
 
 std::vector<const BackendRef*> Declaration::backends() const {

@@ -1,10 +1,10 @@
 #include "compiler/routes/selection.h"
 
 #include <algorithm>
+#include <map>
 
 #include "compiler/routes/front_ends.h"
 #include "runtime/base/text.h"
-#include "runtime/match/host.h"
 
 namespace minke::routes {
 namespace {
@@ -86,39 +86,6 @@ Result<Selected> select(std::span<const Declaration> all, const Selection& selec
                     describe_counts(other_classes)));
   }
   return selected;
-}
-
-Result<> HostOwners::add(std::string_view assignment) {
-  const std::vector<std::string_view> sides = split(assignment, '=');
-  const auto malformed = fail("\"{}\" is not HOST=NAMESPACE[,NAMESPACE...]", assignment);
-  if (sides.size() != 2 || sides[0].empty()) return malformed;
-  const std::string host = canonical_host(sides[0]);
-  if (!parse_host_port(host.substr(host.starts_with("*.") ? 2 : 0), 0)) return malformed;
-  for (const std::string_view name_space : split(sides[1], ',')) {
-    if (trim(name_space).empty()) return malformed;
-    owners_[host].emplace_back(trim(name_space));
-  }
-  return {};
-}
-
-const std::vector<std::string>* HostOwners::owners_of(std::string_view host) const {
-  if (owners_.empty()) return nullptr;
-  const std::string name = canonical_host(host);
-  auto found = owners_.find(name);
-  if (const size_t dot = name.find('.'); found == owners_.end() && dot != std::string::npos) {
-    found = owners_.find("*" + name.substr(dot));
-  }
-  return found != owners_.end() ? &found->second : nullptr;
-}
-
-bool HostOwners::allows(std::string_view host, std::string_view name_space) const {
-  const std::vector<std::string>* owners = owners_of(host);
-  return owners == nullptr || lists(*owners, name_space);
-}
-
-std::string canonical_host(std::string_view host) {
-  std::string scratch;
-  return std::string(normalize_host(trim(host), scratch).value_or(host));
 }
 
 }  // namespace minke::routes

@@ -1,7 +1,6 @@
 // Which of the input's routing objects one gateway serves.
 #pragma once
 
-#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -34,22 +33,5 @@ struct Selected {
 
 Result<Selected> select(std::span<const Declaration> all, const Selection& selection,
                         WithoutOwnClass otherwise);
-
-// --host-owner: the namespaces that may have rules and certificates for a host.
-class HostOwners {
- public:
-  // "HOST=NAMESPACE[,NAMESPACE...]"
-  Result<> add(std::string_view assignment);
-
-  // Null if the host is anybody's. An entry for the host itself beats its wildcard's.
-  const std::vector<std::string>* owners_of(std::string_view host) const;
-  bool allows(std::string_view host, std::string_view name_space) const;
-
- private:
-  std::map<std::string, std::vector<std::string>> owners_;
-};
-
-// As requests spell it. Only an invalid object's host changes, and it should still hold its place.
-std::string canonical_host(std::string_view host);
 
 }  // namespace minke::routes

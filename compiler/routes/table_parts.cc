@@ -16,9 +16,7 @@ uint32_t TableParts::policy(const Policy& policy) {
 }
 
 TableParts::Resolved TableParts::backend(const BackendRef& ref) {
-  const auto [known, is_new] = backends_by_ref_.try_emplace(
-      fmt::format("{}/{}:{}:{}:{}:{}", ref.name_space, ref.name.value, ref.port.name,
-                  ref.port.number, ref.usual_port, ref.external));
+  const auto [known, is_new] = backends_by_ref_.try_emplace(ref.key());
   if (!is_new) return known->second;
 
   // A port by name and the same port by number are one backend.

@@ -18,6 +18,14 @@ std::string describe_error(const RE2& regex) {
       std::string_view("123456789kg").contains(part[1])) {
     return fmt::format("back-references such as {} are not supported", part.substr(0, 2));
   }
+  if (regex.error_code() == RE2::ErrorPatternTooLarge) {
+    return fmt::format("it compiles to more than the limit of {} MiB",
+                       regex.options().max_mem() >> 20);
+  }
+  if (regex.error_code() == RE2::ErrorRepeatSize) {
+    return fmt::format(
+        "the counts in {} are out of order, or pass the limit of 1000 repetitions in all", part);
+  }
   return regex.error();
 }
 

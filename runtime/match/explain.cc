@@ -23,6 +23,9 @@ std::string why_too_late(const Table& table, const Candidate& winner, const Cand
 Explainer::Explainer(const Table& table) : table_(table) {
   for (const Set& set : table.sets)
     sets_.emplace(std::pair(set.kind, format::host_key(set.host)), &set);
+  for (const Stream& stream : table.streams) {
+    if (stream.mode != StreamMode::kTcp) tls_streams_.emplace(stream.host, &stream);
+  }
 }
 
 Outcome Explainer::decide(const Request& request) const { return run(request, false).outcome; }
@@ -158,10 +161,8 @@ Outcome Explainer::outcome_of(const Route& route, const Request& request,
 }
 
 const Stream* Explainer::stream_for(std::string_view host) const {
-  const auto found = std::ranges::find_if(table_.streams, [&](const Stream& stream) {
-    return stream.mode != StreamMode::kTcp && stream.host == host;
-  });
-  return found != table_.streams.end() ? &*found : nullptr;
+  const auto found = tls_streams_.find(host);
+  return found != tls_streams_.end() ? found->second : nullptr;
 }
 
 const Regex* Explainer::regex(const std::string& text) const {

@@ -77,6 +77,9 @@ class Explainer {
   // The sets for a normalised host, in the order of trying. ingress-nginx tries only one.
   std::vector<const Set*> chain(std::string_view host) const;
 
+  // The stream that takes TLS connections for a normalised host, or null.
+  const Stream* stream_for(std::string_view host) const;
+
   bool matches(const Pattern& pattern, std::string_view normal_path) const;
 
   const Table& table() const { return table_; }
@@ -91,11 +94,12 @@ class Explainer {
   Outcome outcome_of(const Route& route, const Request& request, const RequestPath& path) const;
   const Set* find_set(HostKind kind, std::string_view key) const;
   const Set* nginx_server(std::string_view host, const HostRegex** unreadable) const;
-  const Stream* stream_for(std::string_view host) const;
+
   const Regex* regex(const std::string& text) const;
 
   const Table& table_;
   std::map<std::pair<HostKind, std::string_view>, const Set*> sets_;
+  std::map<std::string_view, const Stream*> tls_streams_;
   mutable std::mutex regexes_mutex_;
   mutable std::map<std::string, Result<Regex>> regexes_;
 };

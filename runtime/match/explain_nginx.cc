@@ -26,8 +26,7 @@ std::vector<std::string> captured_groups(const Regex* regex, std::string_view pa
 }
 
 // The path and the query, with its "?". A target's own query comes before the request's, and a
-// final
-// "?" drops the request's.
+// final "?" drops the request's.
 std::pair<std::string, std::string> rewrite(std::string_view target,
                                             const NginxVariables& variables) {
   const bool keeps_query = !target.ends_with('?');

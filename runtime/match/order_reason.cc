@@ -73,13 +73,6 @@ std::string nginx_reason(const Table& table, const Route& a, const Route& b) {
 
 }  // namespace
 
-Criterion deciding_criterion(const Set& set, uint32_t earlier, uint32_t later) {
-  Criterion weightiest = set.routes[later].after;
-  for (uint32_t i = earlier + 1; i < later; ++i)
-    weightiest = std::min(weightiest, set.routes[i].after);
-  return weightiest;
-}
-
 std::string order_reason(const Table& table, const Route& a, const Route& b, Criterion criterion) {
   if (table.profile == Profile::kIngressNginx) return nginx_reason(table, a, b);
   const Origin& first = table.origins[a.origin];

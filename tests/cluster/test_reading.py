@@ -53,6 +53,12 @@ def test_no_private_key_reaches_a_dump(minke, fake):
     assert {key: base64.b64decode(value).decode() for key, value in item["data"].items()} == {"tls.crt": CERTIFICATE}
 
 
+def test_a_cluster_with_no_secret_is_not_partial(minke, fake):
+    fake.apply(ingress("web", "Prefix / web", tls=[{"secretName": "gone"}]), service("web"))
+    assert "missing-secret" in minke("lint", "--cluster", env=fake.env).stdout
+    assert "missing-secret" not in minke("lint", "--cluster", "--no-secrets", env=fake.env).stdout
+
+
 def test_a_list_starts_over_when_its_pages_expire(minke, fake):
     fake.apply(*(service(f"s{i}") for i in range(1001)))
     answers = [EXPIRED]

@@ -224,6 +224,16 @@ def test_only_named_secrets_are_written_and_only_those_are_removed(stage, fake, 
     assert keys() == {"own": "the user's"}
 
 
+def test_a_missing_secret_gets_an_event_if_secrets_are_read(stage, fake, start_sync):
+    fake.apply(ingress("web", "Prefix / web", tls=[{"secretName": "gone"}]), service("web"))
+    without = start_sync()
+    catch_up(fake, without)
+    assert "missing-secret" not in without.log
+    sync = start_sync("--tls-dir", stage.folder / "tls")
+    sync.until(lambda: any(event["reason"] == "MissingSecret" for call in fake.called("create")
+                           for event in call.objects))
+
+
 def test_addresses_are_written_once_and_only_to_our_class(fake, start_sync):
     fake.apply(*(ingress(f"i{i}", "Prefix / web") for i in range(60)), service("web"),
                ingress("foreign", "Prefix / missing", ingressClassName="other"))

@@ -7,8 +7,8 @@
 namespace minke::lint {
 
 struct ForeignWish {
-  const manifest::Object* object =
-      nullptr;  // A routing object, or a Service or KongService of one.
+  // A routing object, or a Service or KongService of one.
+  const manifest::Object* object = nullptr;
   const manifest::Entry* annotation = nullptr;
   std::vector<const manifest::Object*> users;  // The objects that name it as a backend.
 };

@@ -29,7 +29,7 @@ bool asks_for_certificate(const manifest::Object& object) {
 
 Deployment::Deployment(const Input& input) : expects_tools_(input.purpose == Purpose::kLint) {
   const manifest::Manifests& objects = input.catalog.objects();
-  find_promised_secrets(objects);
+  find_promises(objects);
   const auto add = [this](const manifest::Object& target) {
     targets_[{target.kind, target.name.value}] |= awaits_namespace(target);
   };
@@ -45,24 +45,23 @@ bool Deployment::keeps_apart(const manifest::Object& a, const manifest::Object& 
 
 bool Deployment::may_bring(std::string_view kind, std::string_view name,
                            const manifest::Object& user) const {
-  if (kind == "Secret" && (promised_secrets_.contains({user.name_space, name}) ||
-                           promised_secrets_.contains({"", name})))
+  if (promises_.contains({kind, user.name_space, name}) || promises_.contains({kind, "", name}))
     return true;
   const auto found = targets_.find({kind, name});
   return found != targets_.end() && (found->second || awaits_namespace(user));
 }
 
-void Deployment::find_promised_secrets(const manifest::Manifests& objects) {
-  for (const auto& [name_space, name] : objects.promised_secrets)
-    promised_secrets_.emplace(name_space, name);
+void Deployment::find_promises(const manifest::Manifests& objects) {
+  for (const auto& [kind, name_space, name] : objects.promises)
+    promises_.emplace(kind, name_space, name);
   for (const auto& ingress : objects.ingresses) {
     if (!asks_for_certificate(*ingress)) continue;
     for (const manifest::IngressTls& tls : ingress->tls)
-      promised_secrets_.emplace(ingress->name_space, tls.secret.value);
+      promises_.emplace("Secret", ingress->name_space, tls.secret.value);
   }
   for (const auto& service : objects.services) {
     if (const manifest::Entry* asked = service->annotation(kServingCertKey))
-      promised_secrets_.emplace(service->name_space, asked->value.value);
+      promises_.emplace("Secret", service->name_space, asked->value.value);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 
 #include "compiler/lint/subject.h"
@@ -27,11 +28,12 @@ class Deployment {
  private:
   using Pair = std::pair<std::string_view, std::string_view>;
 
-  void find_promised_secrets(const manifest::Manifests& objects);
+  void find_promises(const manifest::Manifests& objects);
   std::string kustomization_of(const manifest::Object& object) const;
   bool awaits_namespace(const manifest::Object& object) const;
 
-  std::set<Pair> promised_secrets_;  // A namespace, empty for any, and a name.
+  // A kind, a namespace that is empty for any, and a name.
+  std::set<std::tuple<std::string_view, std::string_view, std::string_view>> promises_;
   const bool expects_tools_;
   mutable std::map<std::filesystem::path, bool> has_kustomization_;
   std::map<Pair, bool> targets_;  // By kind and name: whether one of them awaits its namespace.

@@ -5,10 +5,8 @@ namespace minke::lint {
 namespace {
 
 void check_duplicate_object(const Input& input, Report& report) {
-  if (input.catalog.duplicates().empty()) return;
-  const Deployment deployment(input);
   for (const auto& [kept, copy] : input.catalog.duplicates()) {
-    if (deployment.keeps_apart(*kept, *copy)) continue;
+    if (input.deployment().keeps_apart(*kept, *copy)) continue;
     const bool same = kept->content_hash == copy->content_hash;
     if (same && input.purpose != Purpose::kLint) continue;
     Problem& problem = report.add(*copy, routes::Field{"", copy->name.span, "metadata.name"},

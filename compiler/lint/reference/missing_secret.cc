@@ -15,13 +15,12 @@ bool looks_elsewhere(const Gateway& gateway, const SecretUse& use) {
 
 void check_missing_secret(const Gateway& gateway, Report& report) {
   const auto& secrets = gateway.input.catalog.objects().secrets;
-  if (std::ranges::all_of(gateway.secrets(), &SecretUse::secret) || secrets.empty()) return;
-  const Deployment deployment(gateway.input);
+  if (secrets.empty() && !gateway.input.catalog.objects().secrets_listed) return;
   for (const SecretUse& use : gateway.secrets()) {
     const std::string& name_space = use.holder().name_space;
     const std::string& name = use.name->value;
     if (use.secret != nullptr || looks_elsewhere(gateway, use) ||
-        deployment.may_bring("Secret", name, use.holder()))
+        gateway.input.deployment().may_bring("Secret", name, use.holder()))
       continue;
     report
         .add(use.holder(), *use.name,
@@ -41,7 +40,8 @@ extern const Rule kMissingSecret{
     .help = R"(The Secret must be in the object's own namespace. Until it is, clients do not get the
 certificate.
 
-Input that holds no Secret at all is taken as partial, and gets no such finding. Nor does a Secret
+In a cluster, a Secret with neither `tls.crt` nor `tls.key` counts as missing.
+Files that hold no Secret at all are taken as partial, and get no such finding. Nor does a Secret
 that something in the input will make: an Ingress's cert-manager annotation, a Certificate,
 SealedSecret, ExternalSecret, ClusterExternalSecret, VaultStaticSecret, VaultPKISecret or
 OnePasswordItem, or a kustomization's `secretGenerator`.)",

@@ -27,13 +27,14 @@ bool only_redirects(const Gateway& gateway, const manifest::Object& object) {
 }
 
 void check_missing_service(const Gateway& gateway, Report& report) {
-  std::optional<Deployment> deployment;
   for (const BackendUse& use : gateway.backends()) {
     if (use.found->problem != routes::BackendProblem::kServiceMissing ||
         names_alb_action(gateway, *use.ref) || only_redirects(gateway, use.holder()))
       continue;
-    if (!deployment) deployment.emplace(gateway.input);
-    if (!deployment->may_bring("Service", use.ref->name.value, use.holder()))
+    // A KongRoute is out of the table meanwhile, which must not pass in silence.
+    const bool left_out = use.declaration->needs_backend && gateway.input.purpose != Purpose::kLint;
+    if (left_out ||
+        !gateway.input.deployment().may_bring("Service", use.ref->name.value, use.holder()))
       report_missing_service(gateway.input, *use.ref, report);
   }
 }
@@ -72,7 +73,11 @@ Service's DNS name. A KongRoute without its Service is left out of the table.
 
 If the Service is deployed from elsewhere, check against the cluster with `--onto`. If only
 some of the manifests name their namespace, give `--default-namespace`. In Helm's output and
-under a kustomization, `lint` expects the tool to give the others theirs.)",
+under a kustomization, `lint` expects the tool to give the others theirs.
+
+A Service that an operator will make gets no finding if the input has its Prometheus,
+Alertmanager, ThanosRuler, Grafana, Elasticsearch, Kibana, ApmServer, Jaeger, Keycloak, ArgoCD,
+AWX or RabbitmqCluster. For any other, write `# minke: ignore missing-service` above the backend.)",
     .check_input = check_input_missing_service,
     .check_gateway = check_missing_service,
 };

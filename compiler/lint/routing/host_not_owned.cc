@@ -24,13 +24,14 @@ void check_host_not_owned(const Gateway& gateway, Report& report) {
     const manifest::Object& object = *declaration->object;
     std::set<std::string_view> reported;
     for (const routes::Field* host : hosts_named_by(*declaration)) {
-      if (owners.allows(host->value, object.name_space) || !reported.insert(host->path).second)
-        continue;
+      const auto* objection = owners.objection(host->value, object.name_space);
+      if (objection == nullptr || !reported.insert(host->path).second) continue;
       report
           .add(object, *host,
                fmt::format("the namespace {} may not use the host {}", object.name_space,
                            host->value))
-          .notes = {"--host-owner gives it to " + join(*owners.owners_of(host->value), ", ")};
+          .notes = {fmt::format("--host-owner gives {} to {}", objection->first,
+                                join(objection->second, ", "))};
     }
   }
 }
@@ -48,6 +49,9 @@ extern const Rule kHostNotOwned{
         R"(With `--host-owner HOST=NAMESPACE`, only the namespaces named may have rules, streams and
 certificates for that host. With `--skip-invalid`, the others' are dropped, and their objects'
 other hosts still serve.
+
+A KongRoute's `name.*` is refused if it matches a host of a wildcard that others own, unless
+`--host-owner` gives that very pattern to its namespace.
 
 Without the flag, every selected namespace is trusted with every host.)",
     .check_gateway = check_host_not_owned,

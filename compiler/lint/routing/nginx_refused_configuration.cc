@@ -7,16 +7,13 @@
 namespace minke::lint {
 namespace {
 
-std::string_view host_of(const routes::Declaration& declaration, std::string_view field) {
-  const auto rule = std::ranges::find_if(
-      declaration.paths, [&](const routes::PathRule& path) { return path.path.path == field; });
-  return declaration.hosts[rule->host].name.value;
-}
-
 void check_nginx_refused_configuration(const Gateway& gateway, Report& report) {
   if (gateway.controller != Controller::kIngressNginx || gateway.table().refusals.empty()) return;
   std::map<std::string_view, std::vector<const manifest::Object*>> sharers;
+  std::map<std::pair<const routes::Declaration*, std::string_view>, std::string_view> host_of_field;
   for (const routes::Declaration* declaration : gateway.declarations) {
+    for (const routes::PathRule& rule : declaration->paths)
+      host_of_field[{declaration, rule.path.path}] = declaration->hosts[rule.host].name.value;
     for (const routes::HostRule& host : declaration->hosts)
       sharers[host.name.value].push_back(declaration->object);
   }
@@ -29,7 +26,7 @@ void check_nginx_refused_configuration(const Gateway& gateway, Report& report) {
     problem.fix = refusal.fix;
     // Any Ingress of the host may have brought it about. One finding for the host shows that.
     problem.involved =
-        std::exchange(sharers[host_of(gateway.origin(refusal.origin), refusal.field)], {});
+        std::exchange(sharers[host_of_field[{&gateway.origin(refusal.origin), refusal.field}]], {});
   }
 }
 

@@ -11,7 +11,7 @@ using HostPaths = std::set<std::pair<std::string_view, std::string_view>>;
 // A primary needs no annotation. If it has no class either, lint has put it in minke's table.
 HostPaths paths_of_plain_ingresses(const Gateway& gateway) {
   HostPaths paths;
-  if (gateway.controller != Controller::kIngressNginx) return paths;
+
   std::set<const manifest::Object*> own;
   for (const routes::Declaration* declaration : gateway.declarations)
     own.insert(declaration->object);
@@ -26,12 +26,13 @@ HostPaths paths_of_plain_ingresses(const Gateway& gateway) {
 }
 
 void check_nginx_unused_canary(const Gateway& gateway, Report& report) {
-  const HostPaths elsewhere = paths_of_plain_ingresses(gateway);
+  std::optional<HostPaths> elsewhere;
   for_each_nginx_server(gateway, [&](const std::string& host, const routes::nginx::Server& server) {
     // With no path of this host in the input, the primary is likely in other files.
     if (server.entries.size() == 1 && server.entries[0].wish.rule == nullptr) return;
     for (const routes::nginx::Wish& canary : server.idle_canaries) {
-      if (elsewhere.contains({host, canary.rule->path.value})) continue;
+      if (!elsewhere) elsewhere = paths_of_plain_ingresses(gateway);
+      if (elsewhere->contains({host, canary.rule->path.value})) continue;
       Problem& problem =
           report.add(canary.ingress->object(), canary.rule->path, "this canary gets no requests");
       problem.notes = {fmt::format("no other Ingress has this path on {} with the same pathType",

@@ -3,18 +3,21 @@
 #include <algorithm>
 
 #include "runtime/base/text.h"
-#include "runtime/match/order_reason.h"
 
 namespace minke::lint {
 namespace {
 
 using Rivals = std::span<const prove::Rival>;
 
-// Finding the reason walks the routes between the two, and must not make a large set quadratic.
+// The weightiest of the criteria that decide anywhere between the two routes.
+Criterion deciding_criterion(const Contest& contest, uint32_t rival) {
+  const auto* found =
+      std::ranges::find_if(contest.last_decided, [&](uint32_t route) { return route > rival; });
+  return static_cast<Criterion>(found - contest.last_decided.begin());
+}
+
 std::string_view why_first(const Contest& contest, uint32_t rival) {
-  constexpr uint32_t kFurthest = 1000;
-  if (contest.number - rival > kFurthest) return "comes first";
-  switch (deciding_criterion(contest.set, rival, contest.number)) {
+  switch (deciding_criterion(contest, rival)) {
     case Criterion::kPriority:
       return "comes first by priority";
     case Criterion::kKindOfObject:
@@ -109,10 +112,12 @@ void for_each_path(const Gateway& gateway, const std::function<void(const Contes
   const std::vector<Set>& sets = gateway.table().sets;
   const prove::Reachability& reach = gateway.reachability();
   for (size_t s = 0; s < sets.size(); ++s) {
+    Contest::ByCriterion last_decided{};
     for (uint32_t r = 0; r < sets[s].routes.size(); ++r) {
       const Route& route = sets[s].routes[r];
+      last_decided[std::to_underlying(route.after)] = r;
       const bool is_default = route.field == "spec.defaultBackend" || route.field == "spec.backend";
-      if (!route.implicit && !is_default) visit({gateway, sets[s], r, reach[s][r]});
+      if (!route.implicit && !is_default) visit({gateway, sets[s], r, reach[s][r], last_decided});
     }
   }
 }

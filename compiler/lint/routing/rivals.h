@@ -2,8 +2,10 @@
 // one.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <span>
+#include <utility>
 
 #include "compiler/lint/rule.h"
 
@@ -11,10 +13,13 @@ namespace minke::lint {
 
 // One route in its set, with what is proven of it.
 struct Contest {
+  using ByCriterion = std::array<uint32_t, std::to_underlying(Criterion::kLocationOrder) + 1>;
+
   const Gateway& gateway;
   const Set& set;
   uint32_t number = 0;
   const prove::Reach& reach;
+  ByCriterion last_decided;  // The last route, up to this one, that each puts after its neighbour.
 
   const Route& route() const { return set.routes[number]; }
 };

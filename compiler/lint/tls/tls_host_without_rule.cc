@@ -9,10 +9,6 @@
 namespace minke::lint {
 namespace {
 
-std::string wildcard_for(std::string_view host) {
-  return "*" + std::string(host.substr(std::min(host.find('.'), host.size())));
-}
-
 class ServedHosts {
  public:
   explicit ServedHosts(const Gateway& gateway) {
@@ -33,12 +29,12 @@ class ServedHosts {
       if (wide_.contains("*" + host.substr(dot)) || wide_.contains(host.substr(0, dot) + ".*"))
         return true;
     }
-    return names_.contains(host) || names_.contains(wildcard_for(host));
+    return names_.contains(host) || names_.contains(routes::wildcard_for(host));
   }
 
  private:
   void add(std::string_view host) {
-    if (names_.insert(host).second) wildcards_.insert(wildcard_for(host));
+    if (names_.insert(host).second) wildcards_.insert(routes::wildcard_for(host));
   }
 
   std::unordered_set<std::string_view> names_;

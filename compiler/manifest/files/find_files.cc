@@ -59,9 +59,6 @@ class FileFinder {
     if (is_excluded(path, excludes_)) return {};
     if (::stat(path.c_str(), &info) != 0) return fail("cannot read {}: {}", path, errno_text());
     if (S_ISDIR(info.st_mode)) return add_folder(path, info);
-    if ((S_ISCHR(info.st_mode) || S_ISBLK(info.st_mode)) && path != "/dev/null") {
-      return fail("cannot read {}: it is a device, not a file", path);
-    }
     add_file(path, info, true);
     return {};
   }

@@ -6,9 +6,10 @@
 #include <ranges>
 
 #include "compiler/manifest/kinds/catalogue.h"
+#include "compiler/manifest/kinds/content_hash.h"
+#include "compiler/manifest/kinds/makers.h"
 #include "compiler/manifest/kinds/metadata.h"
 #include "compiler/manifest/kinds/readers.h"
-#include "compiler/manifest/kinds/secret_makers.h"
 #include "runtime/base/hash.h"
 
 namespace minke::manifest {
@@ -114,7 +115,7 @@ void read_other(const Node& node, TypeName type, const Origin& origin, Manifests
     report_near_miss(root, type, meant->name);
   } else if (is_object) {
     check_repeated_kind(root["kind"]);
-    promise_secret(type.kind, node, into);
+    add_promise(type.kind, node, into);
   } else {
     report_stray(root, type, origin);
   }
@@ -193,7 +194,7 @@ bool is_passed_over(std::string_view key, std::span<const Node> earlier) {
     if (entry.key == "kind" && type.kind.empty()) type.kind = entry.text;
   }
   return !type.api_version.empty() && !type.kind.empty() && !find_current_version(type.kind) &&
-         !makes_secrets(type.kind);
+         !is_maker(type.kind);
 }
 
 }  // namespace minke::manifest

@@ -6,18 +6,15 @@
 
 #include "compiler/manifest/kinds/names.h"
 #include "compiler/manifest/kinds/timestamp.h"
-#include "runtime/base/hash.h"
+#include "compiler/manifest/limits.h"
 #include "runtime/base/text.h"
 
 namespace minke::manifest {
 namespace {
 
-constexpr size_t kMaxAnnotationBytes = 256 << 10;
-// A copy of the whole object, and so of a Secret's contents.
-constexpr std::string_view kLastApplied = "kubectl.kubernetes.io/last-applied-configuration";
-
 std::vector<Entry> read_entries(const Field& map) {
   std::vector<Entry> entries;
+  entries.reserve(map.entries().size());
   for (const Field& entry : map.entries()) {
     if (entry.node().key != kLastApplied) entries.push_back({entry.key(), entry.text()});
   }
@@ -41,25 +38,28 @@ void validate_name(const Field& metadata) {
 }
 
 // The server blames the map, not the entry.
-void report_entry(const Field& map, std::string_view what, const Text& text, const Fault& fault) {
-  if (!fault) return;
-  map.report(kInvalidValue, fmt::format("{} {} {}", what, in_quotes(text.value), *fault)).span =
+void report_entry(const Field& map, std::string_view what, const Text& text,
+                  std::string_view fault) {
+  map.report(kInvalidValue, fmt::format("{} {} {}", what, in_quotes(text.value), fault)).span =
       text.span;
 }
 
 void validate_labels(const Field& labels) {
   for (const Field& label : labels.entries()) {
-    report_entry(labels, "label key", label.key(), qualified_name(label.node().key));
-    report_entry(labels, "label value", label.text(), label_value(label.view()));
+    if (const Fault fault = qualified_name(label.node().key))
+      report_entry(labels, "label key", label.key(), *fault);
+    if (const Fault fault = label_value(label.view()))
+      report_entry(labels, "label value", label.text(), *fault);
   }
 }
 
 void validate_annotations(const Field& annotations) {
   size_t bytes = 0;
   for (const Field& annotation : annotations.entries()) {
-    const Text key = annotation.key();
-    report_entry(annotations, "annotation key", key, qualified_name(to_lower(key.value)));
-    bytes += key.value.size() + annotation.view().size();
+    const std::string_view key = annotation.node().key;
+    if (const Fault fault = qualified_name(to_lower(key)))
+      report_entry(annotations, "annotation key", annotation.key(), *fault);
+    bytes += key.size() + annotation.view().size();
   }
   if (bytes > kMaxAnnotationBytes) {
     annotations.report(kInvalidValue, fmt::format("annotations take {} bytes, and may take {}",
@@ -98,8 +98,8 @@ void validate_finalizers(const Field& finalizers) {
   bool orphans = false, deletes = false;
   for (const Field& finalizer : finalizers.elements()) {
     const std::string_view name = finalizer.view();
-    const Fault fault = qualified_name(name);
-    report_entry(finalizers, "finalizer", finalizer.text(), fault);
+    if (const Fault fault = qualified_name(name))
+      report_entry(finalizers, "finalizer", finalizer.text(), *fault);
     orphans |= name == "orphan";
     deletes |= name == "foregroundDeletion";
     const bool standard = name == "kubernetes" || name == "orphan" || name == "foregroundDeletion";
@@ -110,35 +110,6 @@ void validate_finalizers(const Field& finalizers) {
   if (orphans && deletes) {
     finalizers.report(kConflictingFields, "orphan and foregroundDeletion exclude each other");
   }
-}
-
-uint64_t mix(uint64_t value, uint64_t seed) {
-  return hash64({reinterpret_cast<const char*>(&value), sizeof value}, seed);
-}
-
-// A map's entries are added up, so that their order does not count. Nor does one that is empty.
-uint64_t hash_node(const Node& node) {
-  auto hash = static_cast<uint64_t>(node.type);
-  if (node.is(NodeType::kString) || node.is(NodeType::kFloat)) return hash64(node.text, hash);
-  if (!node.is(NodeType::kMap)) {
-    for (const Node& element : node.children) hash = mix(hash_node(element), hash);
-    return mix(node.integer, hash);
-  }
-  for (const Node& entry : node.children) {
-    if (!entry.is(NodeType::kNull)) hash += hash64(entry.key, hash_node(entry));
-  }
-  return hash;
-}
-
-uint64_t hash_metadata(const Node& metadata) {
-  uint64_t hash = hash64(metadata.string_at("name"), hash64(metadata.string_at("type")));
-  for (const std::string_view key : {"labels", "annotations"}) {
-    const Node* map = metadata.find(key);
-    for (const Node& entry : map ? map->children : std::span<const Node>()) {
-      if (entry.key != kLastApplied) hash += hash64(entry.key, hash64(key, hash_node(entry)));
-    }
-  }
-  return hash;
 }
 
 }  // namespace
@@ -189,7 +160,8 @@ Shape partial_object_shape(std::initializer_list<Shape::Member> members) {
 
 void read_metadata(const Field& metadata, Object& object) {
   const Field name = metadata["name"], prefix = metadata["generateName"];
-  object.name = name.view().empty() && prefix ? prefix.text() : name.text();
+  object.name_is_prefix = name.view().empty() && prefix;
+  object.name = object.name_is_prefix ? prefix.text() : name.text();
   object.uid = metadata["uid"].string();
   object.created = utc_timestamp(metadata["creationTimestamp"].view()).value_or("");
   object.labels = read_entries(metadata["labels"]);
@@ -203,15 +175,6 @@ void validate_metadata(const Field& metadata, bool namespaced) {
   validate_annotations(metadata["annotations"]);
   validate_owners(metadata["ownerReferences"]);
   validate_finalizers(metadata["finalizers"]);
-}
-
-uint64_t hash_content(const Node& object) {
-  uint64_t hash = 0;
-  for (const Node& entry : object.children) {
-    if (entry.key == "status" || entry.key == "kind" || entry.key == "apiVersion") continue;
-    hash += hash64(entry.key, entry.key == "metadata" ? hash_metadata(entry) : hash_node(entry));
-  }
-  return hash;
 }
 
 }  // namespace minke::manifest

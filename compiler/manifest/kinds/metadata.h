@@ -6,6 +6,9 @@
 
 namespace minke::manifest {
 
+// A copy of the whole object, and so of a Secret's contents.
+inline constexpr std::string_view kLastApplied = "kubectl.kubernetes.io/last-applied-configuration";
+
 Shape metadata_shape();
 
 // A whole object, with every field that it may have.
@@ -18,8 +21,5 @@ Shape partial_object_shape(std::initializer_list<Shape::Member> members);
 // Sets the name, uid, time of creation, labels and annotations.
 void read_metadata(const Field& metadata, Object& object);
 void validate_metadata(const Field& metadata, bool namespaced);
-
-// Of all but the status and what the server adds to the metadata.
-uint64_t hash_content(const Node& object);
 
 }  // namespace minke::manifest

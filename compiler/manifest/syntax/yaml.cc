@@ -153,9 +153,11 @@ Parsed parse_yaml(const Piece& document, const ParseOptions& options) {
                                        {document.line, document.column, 3},
                                        "put --- on a line of its own"});
   }
-  const auto mended = with_kubectl_escapes(document.text);
+  if (!may_differ_in_escapes(document.text)) return YamlReader(document, options).read();
+  const auto mended = with_kubectl_escapes(document);
+  if (!mended) return std::unexpected(mended.error());
   Piece piece = document;
-  if (mended) piece.text = *mended;
+  piece.text = *mended;
   return YamlReader(piece, options).read();
 }
 

@@ -1,13 +1,13 @@
 #include "compiler/manifest/syntax/yaml_escapes.h"
 
+#include <fmt/core.h>
+
+#include "compiler/manifest/limits.h"
 #include "compiler/manifest/syntax/yaml_events.h"
 #include "runtime/base/limits.h"
 
 namespace minke::manifest {
 namespace {
-
-// Only the parser knows what is in double quotes, so each value to mend costs a pass.
-constexpr int kMostPasses = 50;
 
 // The byte at which libyaml stops, if it stops for an escape.
 std::optional<size_t> find_unknown_escape(std::string_view text) {
@@ -43,18 +43,29 @@ void unescape_apostrophes(std::string& text, size_t start) {
 
 }  // namespace
 
-std::optional<std::string> with_kubectl_escapes(std::string_view text) {
-  if (!text.contains("\\'") && !text.contains("\\/")) return std::nullopt;
-  std::string mended(text);
-  for (int pass = 0; pass < kMostPasses; ++pass) {
+bool may_differ_in_escapes(std::string_view text) {
+  return text.contains("\\'") || text.contains("\\/");
+}
+
+// Only the parser knows what is in double quotes, so each value to mend costs a pass.
+std::expected<std::string, SyntaxError> with_kubectl_escapes(const Piece& document) {
+  std::string mended(document.text);
+  for (int pass = 0;; ++pass) {
     std::string strict = mended;
     for (size_t at = 0; (at = strict.find("\\/", at)) != std::string::npos;) strict[++at] = 'q';
     const auto escape = find_unknown_escape(strict);
-    if (!escape) break;
+    if (!escape) return mended;
     if (!std::string_view(mended).substr(*escape).starts_with("\\'")) return strict;
+    if (pass == kMaxEscapedApostrophes) {
+      return std::unexpected(SyntaxError{
+          .message = fmt::format("this document has more than the limit of {} values with \\'",
+                                 kMaxEscapedApostrophes),
+          .span = Cursor(document).span(document.text.substr(*escape, 2)),
+          .fix = "remove the backslash: in double quotes, an apostrophe needs none",
+          .past_limit = true});
+    }
     unescape_apostrophes(mended, *escape);
   }
-  return mended;
 }
 
 }  // namespace minke::manifest

@@ -1,13 +1,18 @@
 #pragma once
 
-#include <optional>
+#include <expected>
 #include <string>
 #include <string_view>
 
+#include "compiler/manifest/syntax/pieces.h"
+#include "compiler/manifest/tree.h"
+
 namespace minke::manifest {
 
-// In double quotes kubectl takes \' and refuses \/, and libyaml does the opposite. This gives a
-// text that libyaml reads as kubectl reads `text`, or nothing if that is `text` itself.
-std::optional<std::string> with_kubectl_escapes(std::string_view text);
+// In double quotes kubectl takes \' and refuses \/, and libyaml does the opposite.
+bool may_differ_in_escapes(std::string_view text);
+
+// A text that libyaml reads as kubectl reads the document.
+std::expected<std::string, SyntaxError> with_kubectl_escapes(const Piece& document);
 
 }  // namespace minke::manifest

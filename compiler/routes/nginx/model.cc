@@ -33,9 +33,7 @@ bool have_same_locations(const Server& a, const Server& b) {
 
 // Nothing if the alias is no name, and has no star at one end.
 std::optional<HostKind> alias_kind(std::string_view alias) {
-  const HostKind kind = alias.starts_with("*.") ? HostKind::kSuffix
-                        : alias.ends_with(".*") ? HostKind::kPrefix
-                                                : HostKind::kExact;
+  const HostKind kind = wide_host_kind(alias);
   const std::string_view name = alias.substr(kind == HostKind::kSuffix ? 2 : 0,
                                              alias.size() - (kind == HostKind::kExact ? 0 : 2));
   const bool valid = std::ranges::all_of(
@@ -45,7 +43,7 @@ std::optional<HostKind> alias_kind(std::string_view alias) {
 
 bool certificate_names(const Ingress* owner, const std::string& alias) {
   if (owner == nullptr) return false;
-  const std::string wildcard = "*" + alias.substr(std::min(alias.find('.'), alias.size()));
+  const std::string wildcard = wildcard_for(alias);
   return std::ranges::any_of(owner->declaration->tls, [&](const TlsRule& rule) {
     return std::ranges::any_of(rule.hosts, [&](const Field& host) {
       return host.value == alias || host.value == wildcard;

@@ -6,8 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "compiler/routes/declaration.h"
+#include "compiler/routes/hosts.h"
 #include "compiler/routes/nginx/settings.h"
-#include "compiler/routes/selection.h"
 
 namespace minke::routes::nginx {
 

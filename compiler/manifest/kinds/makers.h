@@ -1,4 +1,4 @@
-// Other projects' kinds that make a Secret, such as cert-manager's Certificate.
+// Other projects' kinds that make a Secret or a Service, such as cert-manager's Certificate.
 #pragma once
 
 #include <memory>
@@ -9,10 +9,10 @@
 
 namespace minke::manifest {
 
-bool makes_secrets(std::string_view kind);
+bool is_maker(std::string_view kind);
 
 // Adds nothing for an object of any other kind.
-void promise_secret(std::string_view kind, const Node& object, Manifests& into);
+void add_promise(std::string_view kind, const Node& object, Manifests& into);
 
 // Those of a kustomization's secretGenerator.
 void promise_generated_secrets(const std::shared_ptr<const Source>& kustomization, Manifests& into);

@@ -39,5 +39,8 @@ if(BUILD_TESTING)
   find_package(Catch2 2 REQUIRED)
   add_library(minke_test_main STATIC tests/unit_main.cc)
   target_compile_options(minke_test_main PRIVATE -O0 -U_FORTIFY_SOURCE)
+  if(MINKE_SANITIZE)
+    target_compile_options(minke_test_main PRIVATE -fno-sanitize=undefined) # It is all Catch2's code.
+  endif()
   target_link_libraries(minke_test_main PUBLIC Catch2::Catch2)
 endif()

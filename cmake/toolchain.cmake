@@ -32,7 +32,7 @@ add_compile_options(-fstack-protector-strong -fstack-clash-protection -fno-seman
 add_link_options(LINKER:-z,relro,-z,now,-z,noexecstack,--as-needed)
 if(MINKE_SANITIZE)
   add_compile_options(-fsanitize=${MINKE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS MINKE_SANITIZED)
   add_link_options(-fsanitize=${MINKE_SANITIZE})
 else()
   add_compile_options($<$<CONFIG:Release>:-U_FORTIFY_SOURCE> $<$<CONFIG:Release>:-D_FORTIFY_SOURCE=2>)
@@ -43,14 +43,24 @@ endif()
 if(MINKE_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # This check reads a type's hash before each function called, and an artifact's code has none.
   add_compile_options(-fno-sanitize=function)
-  # Clang mangles one of libfmt's templates differently from g++, which built the library.
-  add_compile_definitions(FMT_HEADER_ONLY)
+  # Later versions mangle one of libfmt's templates differently from g++, which built the library.
+  add_compile_options(-fclang-abi-compat=17)
+endif()
+if(MINKE_PRECOMPILE_DIR)
+  include(cmake/precompile.cmake)
+endif()
+if(MINKE_SANITIZE)
+  # Or __FILE__ and the debug information would keep ccache from sharing objects between folders.
+  add_compile_options(-ffile-prefix-map=${PROJECT_SOURCE_DIR}=.)
 endif()
 
 # Designated initialisers leave fields at their defaults on purpose.
 set(MINKE_WARNINGS -Wall -Wextra -Wshadow -Wimplicit-fallthrough -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   list(APPEND MINKE_WARNINGS -Wno-restrict) # False alarms inside std::string: GCC bug 105329.
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  list(APPEND MINKE_WARNINGS -Wno-deprecated-declarations) # Inside libstdc++ 12's std::stable_sort.
 endif()
 if(MINKE_WERROR)
   list(APPEND MINKE_WARNINGS -Werror)

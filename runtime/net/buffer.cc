@@ -12,7 +12,7 @@ namespace {
 // Blocks come in powers of two.
 constexpr size_t kSmallestBlock = 256;
 constexpr size_t kSmallestBuffer = 1024;  // Holds most heads.
-#ifdef __SANITIZE_ADDRESS__
+#ifdef MINKE_SANITIZED
 constexpr size_t kSpareBytesPerSize = 0;  // Reuse would hide a use after free.
 #else
 constexpr size_t kSpareBytesPerSize = 512 << 10;

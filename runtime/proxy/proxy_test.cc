@@ -8,7 +8,7 @@
 #include "runtime/base/file.h"
 #include "runtime/net/socket.h"
 
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#ifndef MINKE_SANITIZED
 namespace {
 size_t allocation_count = 0;
 }  // namespace
@@ -101,7 +101,7 @@ TEST_CASE("the observer learns what became of each request") {
   CHECK(rig.diary.last == "GET /other - 502 tries=0 bytes=0/16 cause=no_route");
 }
 
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#ifndef MINKE_SANITIZED
 TEST_CASE("a warm request allocates nothing") {
   Rig rig(GENERATE(net::Io::kEpoll, net::Io::kAuto));
   bool served = true;

@@ -79,6 +79,7 @@ tls::IdentityPtr CertificateStore::identity_of(const std::string& secret, Entrie
 }
 
 bool CertificateStore::refresh() {
+  context_.rotate_ticket_keys();
   bool changed = false;
   for (auto& [name, entry] : entries_) changed |= update(name, entry);
   return changed;
@@ -88,13 +89,17 @@ bool CertificateStore::update(const std::string& name, Entry& entry) {
   if (entry.certificate_path.empty()) return false;
   const std::pair stamps(FileStamp::of(entry.certificate_path), FileStamp::of(entry.key_path));
   const auto before = std::exchange(entry.stamps, stamps);
-  if (before == stamps) return false;
+  if (before == stamps && !entry.setback.retry_is_due()) return false;
+  if (before != stamps) entry.setback = {};
   auto identity = context_.load(entry.certificate_path, entry.key_path);
   if (!identity) {
-    log::warning("certificate {} {}: {}", name,
-                 entry.identity ? "stays as it was" : "is not served", identity.error());
+    if (entry.setback.note(identity.error())) {
+      log::warning("certificate {} {}: {}", name,
+                   entry.identity ? "stays as it was" : "is not served", identity.error());
+    }
     return false;
   }
+  entry.setback = {};
   if (before) log::info("certificate {} has changed", name);
   if (tls::expiry_of(**identity) < std::chrono::system_clock::now()) {
     log::warning("certificate {} has expired", name);

@@ -9,6 +9,7 @@
 #include "runtime/proxy/table.h"
 #include "runtime/server/file_watch.h"
 #include "runtime/server/server.h"
+#include "runtime/server/setback.h"
 
 namespace minke::server {
 
@@ -21,7 +22,8 @@ class CertificateStore {
 
   std::shared_ptr<const proxy::Keyring> keyring_for(const proxy::Table& table);
 
-  // Looks at every file that the last keyring needed. True if a new keyring would differ.
+  // Looks at every file that the last keyring needed, and at the age of the ticket keys. True if a
+  // new keyring would differ.
   bool refresh();
 
   std::vector<proxy::CertificateStatus> statuses() const;
@@ -32,6 +34,7 @@ class CertificateStore {
     std::string key_path;
     std::optional<std::pair<FileStamp, FileStamp>> stamps;
     tls::IdentityPtr identity;
+    Setback setback;
   };
   using Entries = std::map<std::string, Entry>;
 

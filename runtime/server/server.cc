@@ -12,6 +12,7 @@
 #include "runtime/server/certificate_store.h"
 #include "runtime/server/crew.h"
 #include "runtime/server/file_watch.h"
+#include "runtime/server/setback.h"
 
 namespace minke::server {
 namespace {
@@ -146,16 +147,19 @@ class Server {
     if (certificates_) monitor_.on_certificates(certificates_->statuses());
   }
 
-  void on_file_change() { reload(false); }
+  enum class Prompt : uint8_t { kFileChange, kSignal, kRetry };
 
-  void reload(bool even_if_same) {
+  void on_file_change() { reload(Prompt::kFileChange); }
+
+  void reload(Prompt prompt) {
     if (draining_) return;
     auto artifact = Artifact::load(options_.artifact);
     const bool same = artifact && (*artifact)->hash() == table_->artifact().hash();
-    if (same && !even_if_same && !last_reload_failed_) return;
+    if (same && prompt != Prompt::kSignal && !reload_setback_) return;
     Result<TablePtr> table = artifact ? make_table(std::move(*artifact)) : fail(artifact);
-    last_reload_failed_ = !table;
+    if (table || prompt != Prompt::kRetry) reload_setback_ = {};
     if (!table) {
+      if (!reload_setback_.note(table.error())) return;
       monitor_.on_reload_failure(table.error());
       return log::error("reload failed, and the last good table stays: {}", table.error());
     }
@@ -165,6 +169,7 @@ class Server {
   }
 
   void upkeep() {
+    if (reload_setback_.retry_is_due()) reload(Prompt::kRetry);
     if (certificates_ && certificates_->refresh()) publish();
     follow_stream_ports();
     upkeep_timer_.start(kUpkeepInterval);
@@ -178,7 +183,7 @@ class Server {
   void read_signal() {
     signalfd_siginfo info{};
     if (read(signals_.get(), &info, sizeof info) != sizeof info) return;
-    if (info.ssi_signo == SIGHUP) return reload(true);
+    if (info.ssi_signo == SIGHUP) return reload(Prompt::kSignal);
     if (std::exchange(stopping_, true)) return cut_short();
     if (admin_) admin_->set_unready();
     // A balancer needs time to see that, and a person who typed ^C does not.
@@ -215,7 +220,7 @@ class Server {
   net::Timer stop_timer_{loop_.timers(), net::Callback::to<&Server::next_stage_of_stopping>(this)};
   TablePtr table_;
   std::optional<CertificateStore> certificates_;
-  bool last_reload_failed_ = false;
+  Setback reload_setback_;
   bool stopping_ = false;
   bool draining_ = false;
   std::optional<AdminListener> admin_;

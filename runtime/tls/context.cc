@@ -4,6 +4,7 @@
 
 #include "runtime/base/file.h"
 #include "runtime/tls/openssl.h"
+#include "runtime/tls/ticket_keys.h"
 #include "runtime/tls/tls_channel.h"
 
 namespace minke::tls {
@@ -15,7 +16,10 @@ struct Identity {
 };
 
 struct Context::Handle {
-  Owner<SSL_CTX> context{SSL_CTX_new(TLS_server_method())};
+  explicit Handle(SSL_CTX* made) : context(made), ticket_keys(made, net::Clock::now()) {}
+
+  Owner<SSL_CTX> context;
+  TicketKeys ticket_keys;
 };
 
 namespace {
@@ -85,9 +89,10 @@ std::chrono::system_clock::time_point expiry_of(const Identity& identity) {
 }
 
 Result<Context> Context::create() {
-  auto handle = std::make_shared<Handle>();
-  SSL_CTX* const context = handle->context.get();
+  SSL_CTX* const context = SSL_CTX_new(TLS_server_method());
   if (context == nullptr) return fail("cannot set up TLS: {}", take_error());
+  Context result;
+  result.handle_ = std::make_shared<Handle>(context);
   SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
   SSL_CTX_set_cipher_list(context, "ECDHE+AESGCM:ECDHE+CHACHA20");  // As HTTP/2 requires.
   SSL_CTX_set_options(context, SSL_OP_NO_RENEGOTIATION | SSL_OP_NO_COMPRESSION);
@@ -97,10 +102,10 @@ Result<Context> Context::create() {
   // Acknowledging the name binds a session to it.
   constexpr auto kAcknowledge = +[](SSL*, int*, void*) { return SSL_TLSEXT_ERR_OK; };
   SSL_CTX_set_tlsext_servername_callback(context, kAcknowledge);
-  Context result;
-  result.handle_ = std::move(handle);
   return result;
 }
+
+void Context::rotate_ticket_keys() { handle_->ticket_keys.rotate_if_due(net::Clock::now()); }
 
 Result<IdentityPtr> Context::load(const std::string& certificate_path,
                                   const std::string& key_path) const {

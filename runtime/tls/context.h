@@ -23,6 +23,9 @@ class Context {
  public:
   static Result<Context> create();
 
+  // If it is time to.
+  void rotate_ticket_keys();
+
   // From PEM files, which may be one file. Fails unless handshakes could use them.
   Result<IdentityPtr> load(const std::string& certificate_path, const std::string& key_path) const;
 
@@ -32,7 +35,7 @@ class Context {
 
  private:
   struct Handle;
-  std::shared_ptr<const Handle> handle_;
+  std::shared_ptr<Handle> handle_;
 };
 
 }  // namespace minke::tls

@@ -87,11 +87,15 @@ class TlsChannel final : public net::Channel, net::ChannelHandler {
     thread_local std::array<char, 8 * kRecordBytes> plain;
     size_t size = 0;
     int error = SSL_ERROR_NONE;
+    const size_t unwritten_before = socket_->unwritten();
     while (error == SSL_ERROR_NONE && !unread_.empty() && size + kRecordBytes <= plain.size()) {
       const int result = SSL_read(ssl_.get(), plain.data() + size, kRecordBytes);
       if (result > 0) size += result;
       if (result <= 0) error = SSL_get_error(ssl_.get(), result);
     }
+    // OpenSSL refuses each renegotiation with an alert, which no back-pressure holds up.
+    alert_bytes_ += socket_->unwritten() - unwritten_before;
+    if (alert_bytes_ > kRecordBytes) error = SSL_ERROR_SSL;
     const bool ended = error != SSL_ERROR_NONE && error != SSL_ERROR_WANT_READ;
     if (ended) ERR_clear_error();
     if (size > 0) receive({plain.data(), size});
@@ -135,6 +139,7 @@ class TlsChannel final : public net::Channel, net::ChannelHandler {
   net::ChannelPtr socket_;
   Owner<SSL> ssl_;
   std::string_view unread_;
+  size_t alert_bytes_ = 0;
   bool established_ = false;
   bool broken_ = false;
   bool said_goodbye_ = false;

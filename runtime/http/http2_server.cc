@@ -180,7 +180,8 @@ class Http2Server final : public Http2Session {
     if (retired()) return;
     // A client that is still reading its last responses is not idle.
     const net::Duration left = channel_->last_taken() + limits_.idle_timeout - loop().now();
-    const bool reading = !reading_head() && channel_->congested() && left > net::Duration::zero();
+    const bool reading =
+        !reading_head() && channel_->unwritten() > 0 && left > net::Duration::zero();
     reading ? timer_.start(left) : terminate(NGHTTP2_NO_ERROR);
   }
 

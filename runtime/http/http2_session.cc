@@ -56,8 +56,9 @@ struct Http2Session::Callbacks {
 
   static int header(nghttp2_session*, const nghttp2_frame*, const uint8_t* name, size_t name_size,
                     const uint8_t* value, size_t value_size, uint8_t, void* session) {
-    self(session).add_field(as_text(name, name_size), as_text(value, value_size));
-    return 0;
+    const bool go_on =
+        self(session).add_field(as_text(name, name_size), as_text(value, value_size));
+    return go_on ? 0 : NGHTTP2_ERR_CALLBACK_FAILURE;
   }
 
   // A head that nghttp2 refuses has no other end.
@@ -150,8 +151,9 @@ size_t Http2Session::on_bytes(std::string_view bytes) {
     return 0;
   }
   send_soon();
+  // A backend can ask only for acknowledgements, which nghttp2 limits. A pause would hide its end.
   const size_t queued = nghttp2_session_get_outbound_queue_size(handle());
-  if (queued > 100 + 4 * size_t{limits_.max_streams}) {
+  if (role_ == Role::kServer && queued > 100 + 4 * size_t{limits_.max_streams}) {
     send();
     if (!retired() && channel_->congested()) channel_->pause();
   }
@@ -197,7 +199,7 @@ void Http2Session::finish() {
 
 void Http2Session::begin_fields(const nghttp2_frame& frame) {
   incoming_ = {};
-  oversized_ = false;
+  incoming_bytes_ = 0;
   reading_head_ = true;
   if (frame.hd.type == NGHTTP2_HEADERS && frame.headers.cat == NGHTTP2_HCAT_REQUEST) {
     nghttp2_session_set_stream_user_data(handle(), frame.hd.stream_id,
@@ -206,13 +208,14 @@ void Http2Session::begin_fields(const nghttp2_frame& frame) {
   on_activity();
 }
 
-// nghttp2 enforces no limit on a head once it is decompressed.
-void Http2Session::add_field(std::string_view name, std::string_view value) {
+// nghttp2 enforces no limit on a head once it is decompressed, and one byte can stand for 4 KiB. A
+// head that is too large must still be read to its end, unless the connection ends with it.
+bool Http2Session::add_field(std::string_view name, std::string_view value) {
   constexpr size_t kLineOverhead = 4;  // As in HTTP/1.
-  const size_t size =
-      incoming_.text_bytes() + name.size() + value.size() + kLineOverhead * (incoming_.count() + 1);
-  oversized_ |= size > limits_.max_head_bytes;
-  if (!oversized_) incoming_.add(name, value);
+  constexpr size_t kToleratedMultiple = 4;
+  incoming_bytes_ += name.size() + value.size() + kLineOverhead;
+  if (incoming_bytes_ <= limits_.max_head_bytes) incoming_.add(name, value);
+  return incoming_bytes_ <= kToleratedMultiple * limits_.max_head_bytes;
 }
 
 void Http2Session::on_frame(const nghttp2_frame& frame) {
@@ -223,7 +226,8 @@ void Http2Session::on_frame(const nghttp2_frame& frame) {
   if (is_head) {
     reading_head_ = false;
     const PackedFields packed = std::exchange(incoming_, {});
-    if (target != nullptr) target->on_fields(packed.unpack(scratch_fields()), oversized_, end);
+    const bool oversized = incoming_bytes_ > limits_.max_head_bytes;
+    if (target != nullptr) target->on_fields(packed.unpack(scratch_fields()), oversized, end);
     on_activity();
   } else if (end && target != nullptr) {
     target->end_received_ = true;
@@ -232,15 +236,13 @@ void Http2Session::on_frame(const nghttp2_frame& frame) {
 }
 
 void Http2Session::on_frame_sent(const nghttp2_frame& frame) {
-  if (frame.hd.type == NGHTTP2_RST_STREAM) {
-    const Http2Stream* const target = stream(frame.hd.stream_id);
-    if (target == nullptr || !target->was_reset_) on_provoked_reset();
+  Http2Stream* const target = stream(frame.hd.stream_id);
+  if (frame.hd.type == NGHTTP2_RST_STREAM && (target == nullptr || !target->was_reset_)) {
+    on_provoked_reset();
   }
   const bool carries_message = frame.hd.type == NGHTTP2_HEADERS || frame.hd.type == NGHTTP2_DATA;
-  if (!carries_message || (frame.hd.flags & NGHTTP2_FLAG_END_STREAM) == 0) return;
-  if (Http2Stream* const target = stream(frame.hd.stream_id)) {
-    target->end_sent_ = true;
-    target->on_end_sent();
+  if (carries_message && target != nullptr) {
+    target->on_frame_sent((frame.hd.flags & NGHTTP2_FLAG_END_STREAM) != 0);
   }
 }
 

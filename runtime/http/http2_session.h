@@ -78,13 +78,17 @@ class Http2Stream : public virtual Stream, public net::Link<Http2Stream>, public
   void on_fields(Fields& fields, bool oversized, bool end);
   ssize_t next_frame_size(size_t most, uint32_t& flags);
   void write_frame(net::Buffer& out, size_t size);
-  void wake();
+  void on_frame_sent(bool end);
+  void end_without_data();
+  void submit_trailers(FieldSpan fields);
 
   net::Buffer outbox_;
-  PackedFields trailers_;
+  PackedFields trailers_;  // While they wait for what goes before them.
   net::Time data_sent_at_;
   size_t unacknowledged_ = 0;
   uint32_t pending_reset_ = NGHTTP2_NO_ERROR;
+  bool head_sent_ = false;
+  bool ends_with_trailers_ = false;
   bool paused_ = false;
   bool deferred_ = false;
 };
@@ -138,16 +142,16 @@ class Http2Session : public net::Resident, protected net::ChannelHandler {
   Http2Stream* stream(int32_t id) const;
   void send();
   void begin_fields(const nghttp2_frame& frame);
-  void add_field(std::string_view name, std::string_view value);
+  bool add_field(std::string_view name, std::string_view value);
   void on_frame(const nghttp2_frame& frame);
   void on_frame_sent(const nghttp2_frame& frame);
 
   std::unique_ptr<nghttp2_session, HandleDeleter> handle_;
   net::Task send_task_{net::Callback::to<&Http2Session::send>(this)};
   PackedFields incoming_;
+  size_t incoming_bytes_ = 0;  // Also of the fields that were past the limit, and not kept.
   net::Time data_sent_at_;
   Role role_;
-  bool oversized_ = false;
   bool reading_head_ = false;
   bool peer_ended_ = false;
 };

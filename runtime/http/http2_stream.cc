@@ -98,35 +98,45 @@ void Http2Stream::send_data(std::string_view bytes, bool end) {
   if (end_queued_) return;
   if (!bytes.empty()) outbox_.append(bytes);
   end_queued_ = end;
-  wake();
-}
-
-void Http2Stream::send_trailers(FieldSpan fields) {
-  trailers_.add(fields);
-  send_data({}, true);
-}
-
-void Http2Stream::wake() {
   if (std::exchange(deferred_, false)) nghttp2_session_resume_data(session_.handle(), id_);
   session_.send_soon();
 }
 
+void Http2Stream::send_trailers(FieldSpan fields) {
+  if (end_queued_ || fields.empty()) return send_data({}, true);
+  end_queued_ = ends_with_trailers_ = true;
+  head_sent_&& outbox_.empty() ? submit_trailers(fields) : trailers_.add(fields);
+}
+
+void Http2Stream::submit_trailers(FieldSpan fields) {
+  HeaderList list;
+  list.add(fields);
+  nghttp2_submit_trailer(session_.handle(), id_, list.data(), list.size());
+  session_.send_soon();
+}
+
+void Http2Stream::on_frame_sent(bool end) {
+  head_sent_ = true;
+  end_sent_ = end;
+  end ? on_end_sent() : end_without_data();
+}
+
+// nghttp2 asks for the next frame only while the window is open, and these two need no window.
+void Http2Stream::end_without_data() {
+  if (!head_sent_ || !outbox_.empty()) return;
+  if (pending_reset_ != NGHTTP2_NO_ERROR) return reset(pending_reset_);
+  if (trailers_.count() > 0) submit_trailers(std::exchange(trailers_, {}).unpack(scratch_fields()));
+}
+
 ssize_t Http2Stream::next_frame_size(size_t most, uint32_t& flags) {
-  if (outbox_.empty() && !end_queued_) {
-    if (pending_reset_ != NGHTTP2_NO_ERROR) reset(pending_reset_);
+  const bool ends_with_data = end_queued_ && !ends_with_trailers_;
+  if (outbox_.empty() && !ends_with_data) {
     deferred_ = true;
     return NGHTTP2_ERR_DEFERRED;
   }
   flags |= NGHTTP2_DATA_FLAG_NO_COPY;
-  if (outbox_.size() > most || !end_queued_) return std::min(most, outbox_.size());
-  flags |= NGHTTP2_DATA_FLAG_EOF;
-  if (trailers_.count() > 0) {
-    flags |= NGHTTP2_DATA_FLAG_NO_END_STREAM;
-    HeaderList list;
-    list.add(trailers_.unpack(scratch_fields()));
-    nghttp2_submit_trailer(session_.handle(), id_, list.data(), list.size());
-  }
-  return outbox_.size();
+  if (ends_with_data && outbox_.size() <= most) flags |= NGHTTP2_DATA_FLAG_EOF;
+  return std::min(most, outbox_.size());
 }
 
 void Http2Stream::write_frame(net::Buffer& out, size_t size) {
@@ -141,7 +151,9 @@ net::Time Http2Stream::last_taken() const {
   const bool awaits_its_turn =
       !outbox_.empty() && nghttp2_session_get_stream_remote_window_size(session_.handle(), id_) > 0;
   if (!awaits_its_turn) return data_sent_at_;
-  return session_.channel_->congested() ? session_.channel_->last_taken() : session_.data_sent_at_;
+  // Once the channel has been congested, no frame follows until all of it is written.
+  const net::Channel& channel = *session_.channel_;
+  return channel.unwritten() > 0 ? channel.last_taken() : session_.data_sent_at_;
 }
 
 void Http2Stream::reset(uint32_t code) {
@@ -152,7 +164,7 @@ void Http2Stream::reset(uint32_t code) {
 
 void Http2Stream::reset_after_outbox(uint32_t code) {
   pending_reset_ = code;
-  wake();
+  end_without_data();
 }
 
 }  // namespace minke::http

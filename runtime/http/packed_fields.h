@@ -11,7 +11,6 @@ namespace minke::http {
 class PackedFields {
  public:
   size_t count() const { return count_; }
-  size_t text_bytes() const { return bytes_.size() - count_ * sizeof(Sizes); }
 
   void add(std::string_view name, std::string_view value) {
     const Sizes sizes{static_cast<uint32_t>(name.size()), static_cast<uint32_t>(value.size())};

@@ -25,10 +25,8 @@ struct BackendTotals {
     for (const auto& status_class : counts.by_class) {
       const observe::ResponseCounts* responses = status_class.for_reader();
       if (responses == nullptr) continue;
-      for (const observe::Counter& bucket : responses->buckets) {
-        tally.requests += bucket.get();
-        if (&status_class == &counts.by_class.back()) tally.errors += bucket.get();
-      }
+      for (const observe::Counter& bucket : responses->buckets) tally.requests += bucket.get();
+      tally.errors += responses->errors.get();
     }
   }
 

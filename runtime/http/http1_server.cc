@@ -22,6 +22,12 @@ class Http1Server final : public net::Resident, net::ChannelHandler, ServerStrea
     timer_.start(limits().head_timeout);
   }
 
+  // The gateway has stopped. A close would pass for the end of a body that has no other.
+  ~Http1Server() override {
+    const bool unfinished = channel_ && active_ && request_.answered;
+    if (unfinished && writer_.framing() == Framing::kUntilClose) channel_->abort();
+  }
+
   void drain() override {
     request_.persistent = false;
     if (!active_ && !scanner_.started()) timer_.start(idle_since_ + kRecentUse - loop().now());

@@ -6,6 +6,8 @@ namespace {
 constexpr std::chrono::seconds kLingerSilence{2};
 constexpr std::chrono::seconds kLongestLinger{10};
 
+constinit thread_local size_t closer_count = 0;
+
 class Closer final : public Resident, private ChannelHandler, public Recycled {
  public:
   Closer(Loop& loop, ChannelPtr channel, Ending ending, Duration patience)
@@ -18,6 +20,12 @@ class Closer final : public Resident, private ChannelHandler, public Recycled {
       channel_->shutdown();
     }
     timer_.start(patience);
+    ++closer_count;
+  }
+
+  ~Closer() override {
+    end_channel();
+    --closer_count;
   }
 
   bool evict() override {
@@ -52,9 +60,12 @@ class Closer final : public Resident, private ChannelHandler, public Recycled {
     reading ? timer_.start(kLingerSilence) : finish();
   }
 
+  void end_channel() {
+    ending_ == Ending::kAbort || channel_->unwritten() > 0 ? channel_->abort() : channel_->close();
+  }
+
   void finish() {
-    if (ending_ == Ending::kAbort || channel_->unwritten() > 0) channel_->abort();
-    channel_->close();
+    end_channel();
     timer_.stop();
     retire();
   }
@@ -71,5 +82,7 @@ class Closer final : public Resident, private ChannelHandler, public Recycled {
 void close_after_writing(Loop& loop, ChannelPtr channel, Ending ending, Duration patience) {
   spawn<Closer>(loop, std::move(channel), ending, patience);
 }
+
+bool is_closing_any() { return closer_count > 0; }
 
 }  // namespace minke::net

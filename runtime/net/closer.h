@@ -16,4 +16,7 @@ enum class Ending : uint8_t {
 // nothing for as long as `patience`.
 void close_after_writing(Loop& loop, ChannelPtr channel, Ending ending, Duration patience);
 
+// Whether that is still under way for any channel of this thread.
+bool is_closing_any();
+
 }  // namespace minke::net

@@ -40,12 +40,11 @@ void write_exchange(JsonWriter& json, const Event& event) {
 }  // namespace
 
 void append_access_line(std::string& out, const Event& event, const WallClock& clock) {
-  const bool is_http = event.kind != Event::Kind::kRelay;
   JsonWriter json(out);
   json.object("", [&] {
     json.text("time", time_text(clock.at(event.start)));
     if (event.client) json.text("client", event.client.ip());
-    if (is_http) {
+    if (event.kind != Event::Kind::kRelay) {
       write_request(json, event);
     } else {
       json.text("protocol", "TCP");
@@ -58,7 +57,7 @@ void append_access_line(std::string& out, const Event& event, const WallClock& c
     json.number("request_bytes", event.request_bytes);
     json.number("response_bytes", event.response_bytes);
     json.number("duration_ms", milliseconds_between(event.start, event.end));
-    if (is_http) write_exchange(json, event);
+    write_exchange(json, event);
   });
   out += '\n';
 }

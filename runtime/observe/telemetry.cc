@@ -63,8 +63,8 @@ class alignas(kCacheLine) WorkerObserver final : public proxy::Observer {
 
   void on_relay_start(const RelayRecord& relay) override { meter_.open_relay(relay); }
 
-  void on_relay_try_end(const RelayRecord& relay, const proxy::Try& attempt) override {
-    meter_.count_failed_try(*relay.route, attempt);
+  void on_relay_try_end(const RelayRecord& relay) override {
+    meter_.count_failed_try(*relay.route, relay.last_try);
   }
 
   void on_relay_end(const RelayRecord& relay) override {

@@ -119,6 +119,8 @@ struct RequestRecord {
 struct RelayRecord {
   const RouteLabel* route = nullptr;
   net::Address client;
+  uint32_t tries = 0;
+  Try last_try;
   Cause cause = Cause::kNone;
   uint64_t request_bytes = 0;  // From the client.
   uint64_t response_bytes = 0;
@@ -144,7 +146,7 @@ class Observer {
   virtual void on_request_end(RequestRecord& /*request*/) {}
 
   virtual void on_relay_start(const RelayRecord& /*relay*/) {}
-  virtual void on_relay_try_end(const RelayRecord& /*relay*/, const Try& /*attempt*/) {}
+  virtual void on_relay_try_end(const RelayRecord& /*relay*/) {}
   virtual void on_relay_end(const RelayRecord& /*relay*/) {}
 
   // Clients' connections, on every listener but the admin's.

@@ -10,7 +10,7 @@ class Relay final : public Dispatch {
  public:
   Relay(net::Loop& loop, const GatewayLimits& limits, Observer& observer, net::ChannelPtr client,
         const net::Address& client_address, RoutePtr stream)
-      : Dispatch(loop, std::move(stream), try_, try_count_),
+      : Dispatch(loop, std::move(stream), record_.last_try, record_.tries),
         limits_(limits),
         observer_(observer),
         record_{.route = &route().label, .client = client_address, .start = loop.now()} {
@@ -21,16 +21,29 @@ class Relay final : public Dispatch {
     start_try();
   }
 
+  // The gateway has stopped, and neither peer may take that for the other's end.
+  ~Relay() override {
+    for (const Side* side : {&client_, &backend_}) {
+      if (side->channel) side->channel->abort();
+    }
+  }
+
  private:
   struct Side final : net::ChannelHandler {
     Side(Relay& owner, Side& opposite, uint64_t& counter)
         : self(owner), other(opposite), bytes_read(counter) {}
 
     size_t on_bytes(std::string_view bytes) override {
-      bytes_read += bytes.size();
       other.channel->write(bytes);
-      if (other.channel->congested()) channel->pause();
+      on_shortcut(bytes.size());
       return bytes.size();
+    }
+
+    net::Shortcut shortcut() override { return {other.channel.get(), UINT64_MAX}; }
+
+    void on_shortcut(size_t count) override {
+      bytes_read += count;
+      if (other.channel->congested()) channel->pause();
     }
 
     void on_eof() override {
@@ -75,7 +88,7 @@ class Relay final : public Dispatch {
 
   void close_try() override {
     if (!connected_ && backend_.channel) backend_.channel->close();
-    observer_.on_relay_try_end(record_, try_);
+    observer_.on_relay_try_end(record_);
   }
 
   // A reset on one side becomes a reset on the other.
@@ -95,8 +108,6 @@ class Relay final : public Dispatch {
   const GatewayLimits& limits_;
   Observer& observer_;
   RelayRecord record_;
-  Try try_;
-  uint32_t try_count_ = 0;
   Side client_{*this, backend_, record_.request_bytes};
   Side backend_{*this, client_, record_.response_bytes};
   bool connected_ = false;

@@ -1,5 +1,7 @@
 #include "runtime/server/worker.h"
 
+#include "runtime/net/closer.h"
+
 namespace minke::server {
 
 Worker::Worker(std::unique_ptr<net::Loop> loop, const proxy::Settings& settings,
@@ -41,7 +43,9 @@ void Worker::drain(std::function<void()> when_empty) {
 }
 
 void Worker::report_if_empty() {
-  if (connections_ == 0 && when_empty_) std::exchange(when_empty_, nullptr)();
+  if (connections_ > 0 || !when_empty_) return;
+  if (net::is_closing_any()) return next_look_.start(std::chrono::milliseconds(10));
+  std::exchange(when_empty_, nullptr)();
 }
 
 }  // namespace minke::server

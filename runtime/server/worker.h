@@ -23,7 +23,8 @@ class Worker {
   void open_door(proxy::Door door, Fd socket);
   void close_door(proxy::Door door);
 
-  // Closes every door, and calls `when_empty` once its last client has gone.
+  // Closes every door, and calls `when_empty` once its last client has gone, and its last bytes to
+  // backends are written.
   void drain(std::function<void()> when_empty);
 
  private:
@@ -36,6 +37,7 @@ class Worker {
   std::atomic<size_t>& all_connections_;
   size_t connections_ = 0;
   std::function<void()> when_empty_;
+  net::Timer next_look_{loop_->timers(), net::Callback::to<&Worker::report_if_empty>(this)};
   proxy::Proxy proxy_;
   std::map<proxy::Door, net::Listener> listeners_;
   LoopThread thread_;

@@ -27,6 +27,7 @@ inline constexpr std::array<std::string_view, 4> kTlsFailureNames{"bad_hello", "
 using ByCause = std::array<Counter, proxy::kCauseCount>;
 
 struct alignas(kCacheLine) ResponseCounts {
+  Counter errors;
   Counter microseconds;
   Counter request_bytes;
   Counter response_bytes;

@@ -37,11 +37,13 @@ void Meter::count_request(const proxy::RequestRecord& request) {
   }
   // A backend may send any status up to 999.
   const size_t status_class = std::min<size_t>(request.status / 100, kStatusClasses.size() - 1);
-  count_response(memo.traffic->by_class[status_class].for_writer(), request);
+  ResponseCounts& responses = memo.traffic->by_class[status_class].for_writer();
+  count_response(responses, request);
   memo.route->requests.add();
   counts_.requests.add();
   if (request.cause != proxy::Cause::kNone) counts_.causes[std::to_underlying(request.cause)].add();
   if (is_error(request.status, request.cause)) {
+    responses.errors.add();
     memo.route->errors.add();
     counts_.errors.add();
   }

@@ -32,6 +32,8 @@ void Event::assign_common(const Record& record) {
   route_path = route != nullptr ? route->path : std::string_view();
   backend = route != nullptr ? route->backend : std::string_view();
   client = record.client;
+  tries = record.tries;
+  last_try = record.last_try;
   cause = record.cause;
   request_bytes = record.request_bytes;
   response_bytes = record.response_bytes;
@@ -53,8 +55,6 @@ void Event::assign(Kind as, const proxy::RequestRecord& request, const TraceCont
   version = request.version;
   tls = request.tls;
   peer = request.peer;
-  tries = request.tries;
-  last_try = request.last_try;
   status = request.status;
   response_start = request.response_start;
   trace = context;
@@ -64,6 +64,8 @@ void Event::assign(Kind as, const proxy::RequestRecord& request, const TraceCont
 void Event::assign(const proxy::RelayRecord& relay) {
   kind = Kind::kRelay;
   method = target = user_agent = trace_state = "";
+  response_start = {};
+  trace = {};
   host = relay.route != nullptr ? relay.route->host : std::string_view();
   assign_common(relay);
 }

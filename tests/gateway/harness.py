@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import re
+import resource
 import signal
 import socket
 import ssl
@@ -32,6 +33,12 @@ def is_listening(port):
 def service(name, port=80, **port_fields):
     return {"apiVersion": "v1", "kind": "Service", "metadata": {"name": name},
             "spec": {"ports": [{"port": port, **port_fields}]}}
+
+
+def point(name, kind="network", **spec):
+    if kind == "network":
+        spec["service"] = {"name": name, "port": 80}
+    return {"apiVersion": "v1", "kind": "IngressPoint", "metadata": {"name": name, "type": kind}, "spec": spec}
 
 
 class Echo(Port):
@@ -124,6 +131,14 @@ class Gateway:
 
     def descriptors(self):
         return len(os.listdir(f"/proc/{self.pid}/fd"))
+
+    @contextlib.contextmanager
+    def without_descriptors(self):
+        """Within its block, the gateway can open nothing."""
+        limits = resource.prlimit(self.pid, resource.RLIMIT_NOFILE)
+        resource.prlimit(self.pid, resource.RLIMIT_NOFILE, (3, limits[1]))
+        yield
+        resource.prlimit(self.pid, resource.RLIMIT_NOFILE, limits)
 
     def mapped_tables(self):
         maps = Path(f"/proc/{self.pid}/maps").read_text().splitlines()

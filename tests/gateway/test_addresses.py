@@ -61,8 +61,7 @@ def test_a_name_is_cached_and_follows_its_ttl(stage):
     assert {echoed(gateway.get())["name"] for _ in range(30)} == {"old"}
     assert dns.queries < 30
     dns.addresses = ["::1"]
-    time.sleep(1.1)
-    assert echoed(gateway.get())["name"] == "new"
+    wait_until(lambda: echoed(gateway.get())["name"] == "new")
     dns.mute = True
     time.sleep(1.1)
     assert echoed(gateway.get())["name"] == "new"

@@ -68,18 +68,17 @@ def test_a_pooled_connection_that_closes_or_idles_is_dropped(stage, backend):
 
 
 def test_slow_and_idle_clients(stage):
-    gateway = stage.gateway(stage.echo(), *(f"--{what}-timeout=400ms" for what in ("head", "idle", "body")))
-    mute, idle, stalled, slow = (gateway.connect() for _ in range(4))
-    idle.ask()
-    stalled.send(request("/", "Content-Length: 2", method="POST"), "x")
-    slow.send("GET / HTTP/1.1\r\nA: ")
+    gateway = stage.gateway(stage.echo(), *(f"--{what}-timeout=1s" for what in ("head", "idle", "body")))
+    (idle := gateway.connect()).ask()
+    stalled = gateway.connect().send(request("/", "Content-Length: 2", method="POST"), "x")
+    slow, mute = gateway.connect().send("GET / HTTP/1.1\r\nA: "), gateway.connect()
     wait_until(lambda: not slow.send("x").is_quiet(0.05))
     assert slow.read_message().status == stalled.read_message().status == 408
     assert mute.is_closed() and idle.is_closed()
 
 
 def test_silent_backends(stage, backend):
-    gateway = stage.gateway(backend, "--response-timeout", "400ms", "--body-timeout", "400ms")
+    gateway = stage.gateway(backend, "--response-timeout", "1s", "--body-timeout", "1s")
     clients = []
     for reply in ["", response("whole")[:-1], head("HTTP/1.1 200 OK", "Content-Type: text/event-stream")]:
         clients.append(gateway.connect().send(request()))

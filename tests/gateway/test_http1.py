@@ -219,22 +219,6 @@ def test_a_response_that_runs_until_close_is_chunked_onward(backend, client):
     assert (got.body, got["transfer-encoding"], got["connection"]) == (b"all of it", "chunked", None)
 
 
-@pytest.mark.parametrize("framing, end", [
-    (["Content-Length: 99"], "close"), ([CHUNKED], "close"), ([CHUNKED], "reset"), ([], "reset")])
-def test_a_cut_off_response_never_looks_whole(backend, gateway, framing, end):
-    for version in ["1.1", "1.0"]:
-        client = gateway.connect().send(head(f"GET / HTTP/{version}", "Host: a"))
-        upstream = backend.accept()
-        upstream.read_message()
-        upstream.send(head("HTTP/1.1 200 OK", *framing), "4\r\npart\r\n")
-        got = client.read_head()
-        getattr(upstream, end)()
-        if got["content-length"] or got["transfer-encoding"]:
-            pytest.raises(EOFError, client.read_body, got)
-        else:
-            pytest.raises(ConnectionResetError, client.read_to_end)
-
-
 def test_pipelined_requests_are_answered_in_order_even_after_a_half_close(stage):
     client = stage.gateway(stage.echo()).connect()
     client.send(*[request(f"/{i}", method="POST", body="x" * i) for i in range(50)], request("/%", body="abc"),

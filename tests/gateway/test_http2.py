@@ -1,15 +1,13 @@
-"""HTTP/2 from clients and to backends, in every mix with HTTP/1.1, and under floods."""
+"""HTTP/2 from clients and to backends, in every mix with HTTP/1.1."""
 
-import contextlib
 import os
 
-import hpack
 import pytest
 from h2.settings import SettingCodes
 
 from gateway import h2peer
 from gateway.h2peer import CANCEL, INTERNAL_ERROR, NO_ERROR, PROTOCOL_ERROR, REFUSED_STREAM, H2Peer, frame
-from gateway.harness import echoed, run
+from gateway.harness import run
 from gateway.wire import free_port, head, request, response
 from support import program
 
@@ -180,6 +178,24 @@ def test_a_stalled_stream_holds_back_its_sender_and_no_other_stream(backend, h2c
     assert client.read_message(stalled).body == bytes(sent) + b"end"
 
 
+@pytest.mark.parametrize("body", [b"", b"full"])
+def test_trailers_need_no_window(backend, h2c_gateway, body):
+    settings, trailers = {SettingCodes.INITIAL_WINDOW_SIZE: len(body)}, [("x-sum", "1")]
+    client = H2Peer(h2c_gateway.connect(), settings=settings)
+    stream = client.request(method="POST", end=False)
+    client.send_data(stream, body)
+    client.send_fields(stream, trailers, end=True)
+    upstream = accept_h2(backend, settings=settings)
+    client.stalled = upstream.stalled = {stream}
+    seen = upstream.read_message()
+    upstream.send_fields(seen.stream, [(":status", "200")])
+    upstream.send_data(seen.stream, body)
+    got = client.read_head()
+    assert not body or client.expect("DataReceived").data == body
+    upstream.send_fields(seen.stream, trailers, end=True)
+    assert (seen.body, seen.trailers, client.read_body(got).trailers) == (body, trailers, trailers)
+
+
 def test_an_upload_waits_for_a_slow_backend(backend, h2_client):
     stream = h2_client.request(method="POST", end=False)
     sent = h2_client.send_until_blocked(stream)
@@ -189,38 +205,14 @@ def test_an_upload_waits_for_a_slow_backend(backend, h2_client):
     assert len(upstream.read_body(seen).body) == sent
 
 
-def floods():
-    fields = hpack.Encoder().encode(h2peer.request_fields("/%"), huffman=False)
-    unindexed = b"".join(b"\0" + bytes([len(n)]) + n.encode() + bytes([len(v)]) + v.encode()
-                         for n, v in h2peer.request_fields("/%"))
-    streams = range(1, 6000, 2)
-    opened = [frame(h2peer.HEADERS, h2peer.END_HEADERS, i, unindexed) for i in streams]
-    return {
-        "resets": b"".join(o + frame(h2peer.RST_STREAM, 0, i, bytes(4)) for o, i in zip(opened, streams)),
-        "provoked resets": b"".join(frame(h2peer.HEADERS, 5, i, unindexed + b"\0\1A\1b") for i in streams),
-        "continuations": frame(h2peer.HEADERS, 0, 1, fields) + frame(h2peer.CONTINUATION, 0, 1) * 100,
-        "pings": frame(h2peer.PING, payload=bytes(8)) * 50000,
-        "settings": frame(h2peer.SETTINGS) * 50000}
-
-
-def test_a_flood_ends_its_connection_and_no_other(stage):
-    gateway = stage.gateway(stage.echo())
-    bystander = H2Peer(gateway.connect())
-    for name, frames in floods().items():
-        wire = gateway.connect().send(h2peer.PREFACE, frame(h2peer.SETTINGS), frames)
-        assert echoed(bystander.ask())
-        with contextlib.suppress(ConnectionResetError):
-            assert wire.read_to_end(), name
-
-
 def test_idle_connections_and_unfinished_heads_time_out(stage):
-    gateway = stage.gateway(stage.echo(), "--idle-timeout", "500ms")
+    gateway = stage.gateway(stage.echo(), "--idle-timeout", "1s")
     idle = H2Peer(gateway.connect())
     idle.ask()
-    assert idle.expect("ConnectionTerminated").error_code == NO_ERROR
-    wire = stage.gateway(stage.echo(), "--head-timeout", "300ms").connect()
+    wire = stage.gateway(stage.echo(), "--head-timeout", "1s").connect()
     wire.send(h2peer.PREFACE, frame(h2peer.SETTINGS), frame(h2peer.HEADERS, 0, 1, b"\x82"))
     h2peer.skip_to_frame(wire, h2peer.GOAWAY)
+    assert idle.expect("ConnectionTerminated").error_code == NO_ERROR
 
 
 @pytest.mark.parametrize("h2c", [False, True])

@@ -1,13 +1,19 @@
 """Starting, reloading and stopping."""
 
+import contextlib
+import os
+import re
 import shutil
 import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from gateway import h2peer
 from gateway.h2peer import H2Peer
-from gateway.harness import echoed, is_listening, wait_until
+from gateway.harness import TLS_FLAGS, echoed, is_listening, wait_until
 from gateway.wire import PATIENCE, request, response
 from support import ingress
 
@@ -77,14 +83,69 @@ def test_a_config_maps_symlink_swap_and_a_write_behind_the_link(stage, tables):
 
 def test_a_bad_file_leaves_the_last_good_table(stage, tables):
     gateway, good = stage.serve(tables[0]), tables[1].read_bytes()
-    for damage in [lambda path: path.write_bytes(good[:100]), lambda path: path.write_bytes(good[:-1] + b"?"),
-                   lambda path: path.unlink()]:
+    for damage in [lambda path: os.truncate(path, 0), lambda path: path.write_bytes(good[:100]),
+                   lambda path: path.write_bytes(good[:-1] + b"?"), lambda path: path.unlink()]:
         with gateway.reloading("reload failed"):
             damage(tables[0])
         assert serving(gateway) == "one"
     with gateway.reloading():
         tables[0].write_bytes(good)
     assert serving(gateway) == "two"
+
+
+def test_a_reload_that_lacked_descriptors_is_tried_again(stage, tables):
+    gateway = stage.serve(tables[0])
+    with gateway.reloading(), gateway.without_descriptors(), gateway.reloading("Too many open files"):
+        tables[1].replace(tables[0])
+    assert serving(gateway) == "two"
+
+
+def test_it_needs_no_privilege(stage, tables):
+    stage.certificate("any", "example.com")
+    for path in [stage.folder, *stage.folder.rglob("*")]:
+        path.chmod(0o755)
+    nobody = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"] if os.geteuid() == 0 else []
+    gateway = stage.serve(tables[0].name, *TLS_FLAGS, "--default-cert", "tls/default/any", workers=2, prefix=nobody)
+    assert re.search(r"CapEff:\s+0+\n", Path(f"/proc/{gateway.pid}/status").read_text())
+    assert echoed(gateway.connect_tls().ask())["name"] == "one" and "native matcher" in gateway.log
+    with gateway.reloading():
+        tables[1].replace(tables[0])
+    assert serving(gateway) == "two"
+
+
+def test_reloads_under_traffic_on_every_worker(stage, tables):
+    stage.certificate("any", "example.com")
+    versions = [table.read_bytes() for table in tables]
+    gateway = stage.serve(tables[0], *TLS_FLAGS, "--default-cert", "tls/default/any", "--access-log", "access.log",
+                          "--trace-otlp", stage.echo().address, workers=3)
+    done = threading.Event()
+
+    def visit(once):
+        seen = {once()}
+        while not done.is_set():
+            seen.add(once())
+        return seen
+
+    def over_tls():
+        with contextlib.closing(gateway.connect_tls()) as wire:
+            return echoed(H2Peer(wire).ask())["name"]
+
+    def watch():
+        paths = ["/metrics", "/status", "/debug/routes", "/debug/backends", "/debug/explain?url=a/"]
+        return max(gateway.get(path, door="admin", host="localhost").status for path in paths)
+
+    with ThreadPoolExecutor() as pool:
+        plain, secure, admin = (pool.submit(visit, once) for once in (lambda: serving(gateway), over_tls, watch))
+        try:
+            for turn in range(1, 31):
+                with gateway.reloading():
+                    (stage.folder / "next").write_bytes(versions[turn % 2])
+                    (stage.folder / "next").replace(tables[0])
+                assert serving(gateway) == ("one", "two")[turn % 2]
+        finally:
+            done.set()
+    assert plain.result() | secure.result() <= {"one", "two"} and admin.result() == {200}
+    wait_until(lambda: gateway.mapped_tables() == 1, "old tables to go")
 
 
 def test_requests_and_pools_outlive_the_table_and_do_not_keep_it(stage, backend, gateway, client):
@@ -103,7 +164,7 @@ def test_requests_and_pools_outlive_the_table_and_do_not_keep_it(stage, backend,
 
 
 def test_sigterm_goes_unready_then_drains(stage, backend):
-    gateway = stage.gateway(backend, "--shutdown-delay", "1s")
+    gateway = stage.gateway(backend, "--shutdown-delay", "2s")
     assert gateway.get("/readyz", door="admin").status == 200
     idle = gateway.connect()
     idle.ask("/%")

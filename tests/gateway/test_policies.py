@@ -75,10 +75,10 @@ def test_write_timeout(stage, backend):
 
 
 def test_read_timeout_is_a_gap_and_not_a_total(stage, backend):
-    client = stage.serve(stage.compile(*kong(readTimeout=500, retries=1), web=backend)).connect().send(request())
+    client = stage.serve(stage.compile(*kong(readTimeout=1000, retries=1), web=backend)).connect().send(request())
     backend.accept()
-    upstream = backend.accept().send(response("12345678")[:-8])
+    upstream = backend.accept().send(response("1234567890ABC")[:-13])
     client.read_head()
-    for digit in "1234567":
+    for digit in "1234567890AB":
         assert upstream.send(digit) and client.read(1) == digit.encode() and client.is_quiet(0.1)
     assert client.is_closed()

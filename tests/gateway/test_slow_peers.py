@@ -9,9 +9,9 @@ import pytest
 
 from gateway import h2peer
 from gateway.h2peer import H2Peer
-from gateway.wire import request, response
+from gateway.wire import Wire, narrow, request, response
 
-TIMEOUTS = ("--body-timeout", "1s", "--response-timeout", "1s", "--idle-timeout", "1s")
+TIMEOUTS = ("--body-timeout", "2s", "--response-timeout", "2s", "--idle-timeout", "2s")
 INITIAL_WINDOW_SIZE = 4
 
 
@@ -22,26 +22,46 @@ def meanwhile():
 
 
 def read_slowly(wire):
-    """Takes twice the timeout, and puts back what it read."""
+    """Takes longer than the timeouts, and puts back what it read."""
     # Left to grow, its own buffer could take in everything, and TCP would show no more progress.
     wire.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 128 << 10)
     pieces = []
-    for _ in range(20):
-        pieces.append(wire.read(48 << 10))
+    for _ in range(30):
+        pieces.append(wire.read(32 << 10))
         time.sleep(0.1)
     wire.unread = b"".join(pieces) + wire.unread
+
+
+def data_bytes(wire):
+    """Reads one HTTP/2 response to its end, far faster than H2Peer."""
+    size = 0
+    while True:
+        kind, flags, _, payload = h2peer.read_frame(wire)
+        if kind == h2peer.DATA:
+            size += len(payload)
+            if flags & h2peer.END_STREAM:
+                return size
 
 
 @pytest.mark.parametrize("tls, http2", [(False, False), (True, True)])
 def test_a_slow_client_is_not_silent(stage, backend, meanwhile, tls, http2):
     gateway = stage.tls_gateway(backend, *TIMEOUTS)
-    client = wire = gateway.connect_tls() if tls else gateway.connect()
-    if http2:
-        client = H2Peer(wire, settings={INITIAL_WINDOW_SIZE: 1 << 30})
-    client.request() if http2 else client.send(request())
+    wire = gateway.connect_tls() if tls else gateway.connect()
+    H2Peer(wire, settings={INITIAL_WINDOW_SIZE: 1 << 30}).request() if http2 else wire.send(request())
     meanwhile(backend.accept().answer, bytes(6 << 20))
     read_slowly(wire)
-    assert len(client.read_message().body) == 6 << 20
+    assert (data_bytes(wire) if http2 else len(wire.read_message().body)) == 6 << 20
+
+
+def test_nor_is_an_http2_client_that_takes_only_part_of_what_is_queued(stage, backend, meanwhile):
+    wire = stage.own(Wire(narrow(socket.socket())))
+    wire.socket.connect(("127.0.0.1", stage.gateway(backend, *TIMEOUTS).ports["HTTP"]))
+    H2Peer(wire, settings={INITIAL_WINDOW_SIZE: 1 << 30}).request()
+    meanwhile(backend.accept().answer, bytes(1 << 20))
+    for _ in range(30):
+        wire.unread += wire.socket.recv(768)
+        time.sleep(0.1)
+    assert data_bytes(wire) == 1 << 20
 
 
 @pytest.mark.parametrize("size", [1 << 20, 6 << 20], ids=["all written", "still writing"])
@@ -58,11 +78,11 @@ def test_a_window_that_opens_slowly_is_not_silence(stage, backend, meanwhile):
     stream = client.request()
     client.stalled.add(stream)
     meanwhile(backend.accept().answer, bytes(1 << 20))
-    for step in [1024] * 20 + [1 << 20]:
+    for step in [1024] * 30 + [1 << 20]:
         time.sleep(0.1)
         client.h2.increment_flow_control_window(step, stream)
         client.flush()
-    assert len(client.read_message(stream).body) == 1 << 20
+    assert data_bytes(client.wire) == 1 << 20
 
 
 def test_a_drain_waits_for_responses_that_the_kernel_still_holds(gateway, backend):
@@ -80,6 +100,4 @@ def test_a_drain_waits_for_responses_that_the_kernel_still_holds(gateway, backen
     old.send(request())
     new.wire.send(h2peer.frame(h2peer.WINDOW_UPDATE, payload=(1).to_bytes(4, "big")))
     assert old.read_message().body == body
-    received = 0
-    while received < len(body):
-        received += len(h2peer.skip_to_frame(new.wire, h2peer.DATA))
+    assert data_bytes(new.wire) == len(body)

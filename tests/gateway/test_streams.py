@@ -1,21 +1,18 @@
 """L4 streams: chosen by SNI on the TLS port, or plain TCP on a port of their own."""
 
 import contextlib
+import os
 import ssl
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from gateway.h2peer import H2Peer
-from gateway.harness import TLS_FLAGS, echoed, is_listening, tls_client
-from gateway.wire import Wire, free_port
+from gateway.harness import TLS_FLAGS, echoed, is_listening, point, tls_client
+from gateway.wire import PATIENCE, Wire, free_port, narrow
+from observe.tools import scrape_when
 from support import ingress
-
-
-def point(name, kind="network", **spec):
-    if kind == "network":
-        spec["service"] = {"name": name, "port": 80}
-    return {"apiVersion": "v1", "kind": "IngressPoint", "metadata": {"name": name, "type": kind}, "spec": spec}
 
 
 def site(name):
@@ -86,6 +83,18 @@ def test_plain_tcp_has_back_pressure_and_half_close(stage, backend, upload):
     assert sender.read_to_end() == b"got it"
 
 
+def test_plain_tcp_carries_large_pieces_both_ways_at_once(stage, backend):
+    port, up, down = free_port(), os.urandom(12 << 20), os.urandom(13 << 20)
+    gateway = stage.serve(stage.compile(point("db", port=port), db=backend))
+    client, upstream = gateway.connect(port), backend.accept()
+    with ThreadPoolExecutor() as pool:
+        pool.submit(lambda: client.send(up).half_close())
+        pool.submit(lambda: upstream.send(down).half_close())
+        assert upstream.read_to_end() == up and client.read_to_end() == down
+    assert scrape_when(gateway, "minke_stream_sent_bytes_total", len(down))(
+        "minke_stream_received_bytes_total") == len(up)
+
+
 def test_a_reload_opens_and_closes_ports_and_spares_open_connections(stage, backend):
     old, new, busy = free_port(), free_port(), stage.backend()
     gateway = stage.serve(stage.compile(point("db", port=old), db=backend), workers=2)
@@ -99,6 +108,21 @@ def test_a_reload_opens_and_closes_ports_and_spares_open_connections(stage, back
     pytest.raises(ConnectionResetError, client.read_to_end)
     with gateway.reloading(f"listening for TCP on 127.0.0.1:{busy.port}"):
         busy.close()
+
+
+def test_a_drain_waits_for_a_slow_backend_after_its_client_has_gone(stage):
+    backend, port, upload = stage.dead_backend(), free_port(), bytes(80 << 10)
+    narrow(backend.socket)
+    gateway = stage.serve(stage.compile(point("db", port=port), db=backend.listen()))
+    client, upstream = gateway.connect(port), backend.accept()
+    upstream.half_close()
+    assert client.is_closed()
+    client.send(upload).close()
+    gateway.process.terminate()
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        gateway.process.wait(0.5)
+    assert len(upstream.read_to_end()) == len(upload)
+    assert gateway.process.wait(PATIENCE) == 0
 
 
 def test_a_stream_with_no_backend_closes(stage):

@@ -80,6 +80,16 @@ def test_changed_certificates_are_picked_up_and_bad_ones_are_not(stage):
     assert old.ask().status == 200
 
 
+def test_a_certificate_that_came_while_descriptors_were_out_is_read_later(stage):
+    stage.certificate("web", "example.com")
+    gateway = stage.serve(stage.compile(secured("web", "example.com"), web=stage.echo()), *TLS_FLAGS)
+    renewed, folder = stage.certificate("next", "example.com"), stage.folder / "tls/default"
+    with gateway.reloading("has changed"), gateway.without_descriptors(), gateway.reloading("Too many open files"):
+        (folder / "web").rename(folder / "old")
+        (folder / "next").rename(folder / "web")
+    assert certificate_of(gateway.connect_tls()) == renewed
+
+
 def test_openssl_gets_the_whole_chain_and_a_clean_end(stage):
     stage.certificate("issuer", "issuer")
     stage.certificate("any", "example.com")

@@ -150,6 +150,13 @@ class Wire:
         self.socket.close()
 
 
+def narrow(sock):
+    """With small segments and a small buffer, the sender's kernel takes only some tens of KiB. Call it unconnected."""
+    sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 536)
+    sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    return sock
+
+
 class Port:
     """A loopback port. Until it listens, it refuses connections, and nothing else can take it."""
 
@@ -184,7 +191,11 @@ class Port:
         self.socket.close()
 
 
+RESERVED = []
+
+
 def free_port():
-    port = Port()
-    port.close()
+    """A port for a server that sets SO_REUSEADDR. It stays bound, so that the kernel gives it to no other."""
+    RESERVED.append(port := Port())
+    port.socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     return port.port

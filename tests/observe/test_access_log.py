@@ -3,7 +3,7 @@ import json
 import os
 import signal
 
-from gateway.harness import echoed, wait_until
+from gateway.harness import echoed, point, wait_until
 from gateway.wire import PATIENCE, free_port
 from observe.tools import Scrape, admin_json, conforming, scrape_when
 from support import ingress
@@ -110,9 +110,7 @@ def test_a_full_disk_is_told_once_and_counted(stage):
 
 def test_a_tcp_stream_is_logged_and_counted(stage):
     backend, port, log = stage.backend(), free_port(), stage.new_path("jsonl")
-    point = {"apiVersion": "v1", "kind": "IngressPoint", "metadata": {"name": "db", "type": "network"},
-             "spec": {"port": port, "service": {"name": "db", "port": 80}}}
-    gateway = stage.serve(stage.compile(point, db=backend), "--access-log", log)
+    gateway = stage.serve(stage.compile(point("db", port=port), db=backend), "--access-log", log)
     client, server = gateway.connect(port).send("ping"), backend.accept()
     assert server.read(4) == b"ping" and Scrape(gateway)("minke_stream_open_connections") == 1
     server.send("pong!").close()
@@ -120,7 +118,7 @@ def test_a_tcp_stream_is_logged_and_counted(stage):
     client.close()
     [line] = lines_of(log, 1)
     assert line.items() >= {"protocol": "TCP", "object": "IngressPoint/default/db", "request_bytes": 4,
-                            "response_bytes": 5}.items()
+                            "response_bytes": 5, "endpoint": backend.address, "tries": 1}.items()
     scrape = Scrape(gateway)
     names = ("connections_total", "open_connections", "received_bytes_total", "sent_bytes_total")
     assert [scrape(f"minke_stream_{name}", object="IngressPoint/default/db") for name in names] == [1, 0, 4, 5]

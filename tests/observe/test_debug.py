@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from gateway.wire import head, response
+from gateway.wire import head, request, response
 from observe.tools import admin, admin_json, conforming, scrape_when
 from support import ingress
 
@@ -47,6 +47,20 @@ def test_backends_show_their_failing_endpoints(shop):
         (shop.broken, 8, "connect_failed")]
     assert [backend["endpoints"][0]["failures"] for backend in others] == [0, 0]
     assert admin_json(shop, "/debug/backends", q=shop.broken)["matched"] == 1
+
+
+def test_routes_backends_and_the_status_count_the_same_errors(stage):
+    backend = stage.backend()
+    gateway = stage.gateway(backend)
+    for reply in [response("cut short")[:-1], response("", "Connection: close", status="500 Oops"), response()]:
+        client = gateway.connect().send(request())
+        (server := backend.accept()).read_message()
+        server.send(reply).close()
+        client.read_head()
+    scrape_when(gateway, "minke_requests_total", 3)
+    rows = [*admin_json(gateway, "/debug/routes")["routes"], *admin_json(gateway, "/debug/backends")["backends"],
+            admin_json(gateway, "/status")["traffic"]]
+    assert [(row["requests"], row["errors"]) for row in rows] == [(3, 2)] * 3
 
 
 def test_a_gateway_explains_as_its_artifact_does(shop, minke):

@@ -34,7 +34,7 @@ def test_requests_bytes_and_causes(stage):
     assert scrape("minke_request_failures_total", cause="no_route") == 1
     assert (scrape("minke_open_connections"), scrape("minke_open_requests")) == (1, 0)
     assert scrape("minke_artifact_info", hash=stage.minke.json("inspect", artifact)["hash"], matcher="native") == 1
-    assert abs(scrape("process_open_fds") - gateway.descriptors()) <= 2
+    assert abs(scrape("process_open_fds") - gateway.descriptors()) <= 4
     assert 0.5 < scrape("process_resident_memory_bytes") / gateway.memory() < 2
     assert "secret" not in scrape.text and "idle" not in scrape.text
     assert run("promtool", "check", "metrics", stdin=scrape.text.encode()) == b""

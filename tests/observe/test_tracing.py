@@ -143,9 +143,9 @@ def test_what_a_collector_answers(stage):
     collector = stage.backend()
     gateway = unrouted_gateway(stage, collector.address)
     gateway.get()
+    before = time.monotonic()
     refused = collector.accept().answer("", "Retry-After: 1", status="503 Busy")
-    assert collector.is_quiet(0.3)
-    assert collector.accept().answer().body == refused.body
+    assert collector.accept().answer().body == refused.body and time.monotonic() - before >= 1
 
     gateway.get()
     collector.accept().answer(status="400 Bad")
@@ -157,6 +157,7 @@ def test_what_a_collector_answers(stage):
     wire.send(head("HTTP/1.1 100 Continue"), head("HTTP/1.1 200 OK", "Transfer-Encoding: chunked"),
               "2\r\n\x0a\x02\r\n2\r\n\x08\x01\r\n0\r\n\r\n")
     assert scrape_when(gateway, "minke_spans_dropped_total", 1, cause="rejected")("minke_spans_exported_total") == 1
+    gateway.wait_for_log(" again")
     assert gateway.log.count("spans are being dropped") == gateway.log.count(" again") == 1
 
 
@@ -186,7 +187,7 @@ def test_a_dead_collector(stage):
     gateway = unrouted_gateway(stage, stage.dead_backend().address)
     gateway.get()
     scrape_when(gateway, "minke_spans_dropped_total", 1, cause="export_failed")
-    assert "Connection refused" in gateway.log
+    gateway.wait_for_log("Connection refused")
 
 
 def test_spans_are_flushed_at_the_end(stage):

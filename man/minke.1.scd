@@ -125,7 +125,8 @@ an unset variable gives, is an error.
 
 *--host-owner* _HOST=NAMESPACES_
 	Allow only these namespaces to have rules and certificates for a host
-	(repeatable).
+	(repeatable). _HOST_ may be a wildcard. A KongRoute's *name.\** is refused
+	if it matches a host of a wildcard that others own.
 
 *--ignore-annotation* _KEY_
 	Accept another controller's annotation, although minke does not honour

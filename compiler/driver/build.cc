@@ -123,7 +123,8 @@ Result<Build> build(manifest::Manifests manifests, const BuildOptions& options) 
   build.declarations = routes::declare_all(*build.catalog, options.table.profile);
   // Either copy may be the one that was meant, so the paths of both are closed.
   if (options.skip_invalid)
-    std::ranges::move(declare_copies(*build.catalog), std::back_inserter(build.declarations));
+    std::ranges::move(routes::declare_copies(*build.catalog),
+                      std::back_inserter(build.declarations));
   auto selected = routes::select(build.declarations, options.selection, options.without_own_class);
   if (!selected) return fail(selected);
   build.selected = std::move(selected->declarations);

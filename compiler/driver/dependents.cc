@@ -40,7 +40,7 @@ void add_object(const Declaration& declaration, const Catalog& catalog, Dependen
 
 // The copy that was kept may be of another class, while the other belongs in this table.
 void add_copies(const Build& build, routes::Selection selection, Dependents& dependents) {
-  const std::vector<Declaration> copies = declare_copies(*build.catalog);
+  const std::vector<Declaration> copies = routes::declare_copies(*build.catalog);
   if (!selection.names_class()) {
     selection.classes = {std::string(routes::kOwnClass)};
     if (!build.selected.empty()) selection.classes.push_back(build.selected[0]->class_name);
@@ -58,22 +58,6 @@ Dependents find_dependents(const Build& build, const routes::Selection& selectio
   note_use(build.catalog->claim(selection.claim), dependents);
   add_copies(build, selection, dependents);
   return dependents;
-}
-
-std::vector<Declaration> declare_copies(const Catalog& catalog) {
-  std::vector<Declaration> copies;
-  for (const auto& [kept, copy] : catalog.duplicates()) {
-    if (kept->content_hash == copy->content_hash) continue;
-    if (copy->kind == "Ingress") {
-      copies.push_back(routes::declare(static_cast<const manifest::Ingress&>(*copy)));
-    } else if (copy->kind == "KongRoute") {
-      copies.push_back(routes::declare(static_cast<const manifest::KongRoute&>(*copy), catalog));
-    } else if (copy->kind == "IngressPoint") {
-      copies.push_back(routes::declare(static_cast<const manifest::IngressPoint&>(*copy)));
-    }
-  }
-  for (Declaration& copy : copies) routes::settle_class(copy, catalog);
-  return copies;
 }
 
 }  // namespace minke::driver

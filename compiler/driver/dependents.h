@@ -14,7 +14,4 @@ using Dependents = std::unordered_map<std::string, std::vector<const manifest::O
 
 Dependents find_dependents(const Build& build, const routes::Selection& selection);
 
-// The routing objects that the catalog set aside, because they differ from another of their name.
-std::vector<routes::Declaration> declare_copies(const routes::Catalog& catalog);
-
 }  // namespace minke::driver

@@ -4,7 +4,6 @@
 #include <set>
 #include <unordered_set>
 
-#include "compiler/driver/dependents.h"
 #include "compiler/driver/tables.h"
 #include "compiler/lint/run.h"
 #include "compiler/lint/suppression.h"
@@ -65,7 +64,7 @@ class Reviewer {
 
   // A second copy is in no table, but its own errors should not wait until the first is removed.
   void check_copies() {
-    const std::vector<routes::Declaration> copies = declare_copies(input_.catalog);
+    const std::vector<routes::Declaration> copies = routes::declare_copies(input_.catalog);
     leave_out(copies);
     for (const routes::Declaration& copy : copies) {
       for (const LintTable& table : divide({&copy, 1}, input_.catalog, options_)) {

@@ -8,6 +8,14 @@ namespace {
 
 using manifest::Ingress;
 
+// In one allocation, where + takes two. Each path has four of these.
+std::string field_under(std::string_view parent, std::string_view rest) {
+  std::string path;
+  path.reserve(parent.size() + rest.size());
+  path.append(parent).append(rest);
+  return path;
+}
+
 BackendRef ingress_backend(const Ingress& ingress, const manifest::IngressBackend& backend,
                            const std::string& at) {
   BackendRef ref{.holder = &ingress,
@@ -15,14 +23,14 @@ BackendRef ingress_backend(const Ingress& ingress, const manifest::IngressBacken
                  .port = backend.port,
                  .resource = backend.resource};
   if (!backend.resource.empty()) {
-    ref.name = {"", backend.span, at + ".resource"};
+    ref.name = {"", backend.span, field_under(at, ".resource")};
   } else if (ingress.legacy) {
-    ref.name = field_of(backend.service, at + ".serviceName");
-    ref.port_field = at + ".servicePort";
+    ref.name = field_of(backend.service, field_under(at, ".serviceName"));
+    ref.port_field = field_under(at, ".servicePort");
   } else {
-    ref.name = field_of(backend.service, at + ".service.name");
+    ref.name = field_of(backend.service, field_under(at, ".service.name"));
     ref.port_field =
-        at + (backend.port.name.empty() ? ".service.port.number" : ".service.port.name");
+        field_under(at, backend.port.name.empty() ? ".service.port.number" : ".service.port.name");
   }
   if (ref.name.span.line == 0) ref.name.span = backend.span;
   return ref;
@@ -33,8 +41,8 @@ PathRule ingress_path(const Ingress& ingress, uint32_t rule_index, size_t path_i
   const std::string at =
       fmt::format(FMT_COMPILE("spec.rules[{}].http.paths[{}]"), rule_index, path_index);
   PathRule rule{.host = rule_index,
-                .path = field_of(path.path, at + ".path"),
-                .backend = ingress_backend(ingress, path.backend, at + ".backend")};
+                .path = field_of(path.path, field_under(at, ".path")),
+                .backend = ingress_backend(ingress, path.backend, field_under(at, ".backend"))};
   if (path.type == manifest::PathType::kImplementationSpecific) {
     set_regex(rule, path.path.value, ingress);
   } else if (path.type == manifest::PathType::kExact || path.path.value.empty()) {

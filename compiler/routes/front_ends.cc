@@ -43,6 +43,22 @@ std::vector<Declaration> declare_all(const Catalog& catalog, Profile profile) {
   return in_object_order(std::move(all));
 }
 
+std::vector<Declaration> declare_copies(const Catalog& catalog) {
+  std::vector<Declaration> copies;
+  for (const auto& [kept, copy] : catalog.duplicates()) {
+    if (kept->content_hash == copy->content_hash) continue;
+    if (copy->kind == "Ingress") {
+      copies.push_back(declare(static_cast<const manifest::Ingress&>(*copy)));
+    } else if (copy->kind == "KongRoute") {
+      copies.push_back(declare(static_cast<const manifest::KongRoute&>(*copy), catalog));
+    } else if (copy->kind == "IngressPoint") {
+      copies.push_back(declare(static_cast<const manifest::IngressPoint&>(*copy)));
+    }
+  }
+  for (Declaration& copy : copies) settle_class(copy, catalog);
+  return copies;
+}
+
 Declaration declare_common(const manifest::Object& object) {
   Declaration declaration{.object = &object, .priority = read_priority(object).value};
   if (const manifest::Entry* named = object.annotation(kClassKey);

@@ -14,6 +14,9 @@ inline constexpr std::string_view kOwnClass = "minke";
 // Every routing object, in the order of objects: by priority, name, namespace and kind.
 std::vector<Declaration> declare_all(const Catalog& catalog, Profile profile = Profile::kMinke);
 
+// The routing objects that the catalog set aside, because they differ from another of their name.
+std::vector<Declaration> declare_copies(const Catalog& catalog);
+
 Declaration declare(const manifest::Ingress& ingress, Profile profile = Profile::kMinke);
 Declaration declare(const manifest::KongRoute& route, const Catalog& catalog);
 Declaration declare(const manifest::IngressPoint& point);

@@ -23,8 +23,7 @@ class JsonReader {
                   document.column},
         cursor_(document_) {}
 
-  Parsed read() {
-    ondemand::parser parser;
+  Parsed read(ondemand::parser& parser) {
     ondemand::document document;
     ondemand::value root;
     const simdjson::padded_string_view padded(document_.text,
@@ -125,7 +124,13 @@ class JsonReader {
 }  // namespace
 
 Parsed parse_json(const Piece& document, const ParseOptions& options) {
-  return JsonReader(document, options).read();
+  // Setting a parser up is a good part of reading a small item. One that has grown large is not
+  // kept, and take_item must be free to parse.
+  constexpr size_t kSmallDocumentBytes = 64 << 10;
+  thread_local ondemand::parser kept;
+  ondemand::parser own;
+  const bool is_small = document.text.size() <= kSmallDocumentBytes && !options.take_item;
+  return JsonReader(document, options).read(is_small ? kept : own);
 }
 
 bool is_json(std::string_view text) {

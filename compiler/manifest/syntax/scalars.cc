@@ -72,14 +72,17 @@ void resolve_number(Node& node) {
 void resolve_plain(Node& node) {
   const std::string_view text = node.text;
   node.type = NodeType::kString;
-  if (is_among(text, kNullWords)) {
+  if (!text.empty() && is_digit(text[0])) {
+    resolve_number(node);
+  } else if (is_among(text, kNullWords)) {
     node.type = NodeType::kNull;
-  } else if (is_among(text, kTrueWords) || is_among(text, kFalseWords)) {
+  } else if (const bool is_true = is_among(text, kTrueWords);
+             is_true || is_among(text, kFalseWords)) {
     node.type = NodeType::kBool;
-    node.integer = is_among(text, kTrueWords) ? 1 : 0;
+    node.integer = is_true ? 1 : 0;
   } else if (is_among(text, kNonFiniteWords)) {
     node.type = NodeType::kFloat;
-  } else if (is_digit(text[0]) || "+-."sv.contains(text[0])) {
+  } else if ("+-."sv.contains(text[0])) {
     resolve_number(node);
   }
 }

@@ -6,12 +6,13 @@ ratio the median of the rounds' ratios, since a shared machine's speed drifts.
 
 import argparse
 import contextlib
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,13 +31,13 @@ class Measure:
     title: str
     table: Table
     peers: list[str]
-    drive: Callable[[Site, Path, int], load.Load]
+    drive: Callable[[load.Turn], load.Load]
     target: float
 
-    def figure(self, cpu_seconds: float, done: load.Load) -> float:
+    def figure(self, done: load.Load) -> float:
         if self.drive is load.large_bodies:
-            return 1e3 * cpu_seconds / done.gibibytes
-        return done.p99_us if self.drive is load.fixed_rate else 1e6 * cpu_seconds / done.requests
+            return 1e3 * done.cpu_seconds / done.gibibytes
+        return done.p99_us if self.drive is load.fixed_rate else 1e6 * done.cpu_seconds / done.requests
 
 
 def measures() -> list[Measure]:
@@ -74,40 +75,37 @@ class Bench:
         if (table.name, peer) not in self.proxies:
             site = self.site(table, peer)
             server = self.stack.enter_context(running(PROXY_CORE, PEERS[peer](site), site.folder / "log"))
-            sample = table.requests(100)
-            server.await_answer(site.port, sample[0])
-            for request in sample:
-                if fetch(site.port, request) != f"b{0 if peer.startswith('relay') else request.backend}".encode():
-                    raise RuntimeError(f"{peer} sent {request} to the wrong backend")
+            server.await_answer(site.port, table.requests(1)[0])
+            if not peer.startswith("relay"):
+                check_routing(peer, site)
             self.proxies[table.name, peer] = site, server
         return self.proxies[table.name, peer]
 
-    def one_round(self, measure: Measure, peers: list[str], seconds: int) -> Iterator[tuple[str, float, load.Load]]:
-        urls = self.folder / f"{measure.name}.txt"
+    def urls(self, table: Table) -> Path:
+        urls = self.folder / f"{table.name}.txt"
         if not urls.exists():
-            urls.write_text("".join(f"http://{r.host}{r.path}\n" for r in measure.table.requests(50_000)))
-        for peer in peers:
-            site, server = self.proxy(measure.table, peer)
-            before = server.cpu_seconds()
-            done = measure.drive(site, urls, seconds)
-            yield peer, measure.figure(server.cpu_seconds() - before, done), done
+            urls.write_text("".join(f"http://{r.host}{r.path}\n" for r in table.requests(50_000)))
+        return urls
 
     def under_load(self, chosen: list[Measure], skipped: list[str], rounds: int, seconds: int) -> list[Row]:
-        results: dict[str, dict[str, list[tuple[float, load.Load]]]] = {measure.name: {} for measure in chosen}
+        results: dict[str, dict[str, list[load.Load]]] = {measure.name: {} for measure in chosen}
         for number in range(rounds):
             print(f"round {number + 1} of {rounds}", file=sys.stderr)
             for measure in chosen:
                 peers = [peer for peer in measure.peers if peer not in skipped]
-                for peer, figure, done in self.one_round(measure, peers[::-1] if number % 2 else peers, seconds):
-                    results[measure.name].setdefault(peer, []).append((figure, done))
-        return [summary(measure, results[measure.name], seconds) for measure in chosen]
+                for peer in peers[::-1] if number % 2 else peers:
+                    turn = load.Turn(*self.proxy(measure.table, peer), self.urls(measure.table), seconds)
+                    results[measure.name].setdefault(peer, []).append(measure.drive(turn))
+        return [summary(measure, results[measure.name]) for measure in chosen]
 
-    def start_up(self, rounds: int) -> list[Row]:
+    def start_up(self, skipped: list[str], rounds: int, seconds: int) -> list[Row]:
+        """minke starts from its artifact, so compiling is not counted. It sets a route up when that is first used."""
         table = tables.prefixes(1000, 100)
         request = table.requests(1)[0]
         took = Row(f"ms from start to first response, {table.name}", 0.5, {})
         memory = Row(f"MiB of memory, {table.name}", 0.5, {})
-        for peer in ("minke", "nginx", "HAProxy"):
+        loaded = Row(f"MiB of memory after {seconds} s of load, {table.name}", 0.5, {})
+        for peer in (peer for peer in ("minke", "nginx", "HAProxy") if peer not in skipped):
             site = self.site(table, peer)
             command = PEERS[peer](site)
             for _ in range(rounds):
@@ -116,17 +114,28 @@ class Bench:
                     server.await_answer(site.port, request)
                     took.rounds.setdefault(peer, []).append(1e3 * (time.monotonic() - start))
                     memory.rounds.setdefault(peer, []).append(server.mebibytes())
-        return [took, memory]
+                    check_routing(peer, site)
+                    load.http1(load.Turn(site, server, self.urls(table), seconds))
+                    loaded.rounds.setdefault(peer, []).append(server.mebibytes())
+        return [took, memory, loaded]
 
 
-def summary(measure: Measure, results: dict[str, list[tuple[float, load.Load]]], seconds: int) -> Row:
+def check_routing(peer: str, site: Site) -> None:
+    for request in site.table.requests(100):
+        if fetch(site.port, request) != f"b{request.backend}".encode():
+            raise RuntimeError(f"{peer} sent {request} to the wrong backend")
+        if len(site.table.routes) > 1 and fetch(site.port, request.near_miss()) is not None:
+            raise RuntimeError(f"{peer} found a route for {request.near_miss()}")
+
+
+def summary(measure: Measure, results: dict[str, list[load.Load]]) -> Row:
     row = Row(measure.title, measure.target, {})
     for peer, runs in results.items():
-        row.rounds[peer] = [figure for figure, _ in runs]
+        row.rounds[peer] = [measure.figure(done) for done in runs]
         if measure.drive not in (load.large_bodies, load.fixed_rate):
-            rate = statistics.median(done.requests for _, done in runs) / seconds
-            p99 = statistics.median(done.p99_us for _, done in runs)
-            row.beside[peer] = f"{rate:,.0f}" + (f"; {p99 / 1e3:.1f}" if p99 else "")
+            rate = statistics.median(done.requests / done.seconds for done in runs)
+            p99 = statistics.median(done.p99_us for done in runs)
+            row.beside[peer] = f"{rate:,.0f}; {p99 / 1e3:.1f}"
     return row
 
 
@@ -139,13 +148,20 @@ def main() -> None:
     parser.add_argument("--seconds", type=int, default=2, help="the length of one proxy's turn")
     parser.add_argument("--chart", type=Path, help="an SVG file to write")
     args = parser.parse_args()
+    if min(args.rounds, args.seconds) < 1:
+        parser.error("--rounds and --seconds must be 1 or more")
+    if {"nginx", "HAProxy"} <= set(args.without):
+        parser.error("--without must leave nginx or HAProxy to compare with")
+    if "Traefik" not in args.without and not shutil.which("traefik"):
+        print("Traefik is not installed, and is left out", file=sys.stderr)
+        args.without.append("Traefik")
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
         bench = Bench(Path(folder), stack)
-        rows = bench.start_up(args.rounds) if "start" in args.only else []
+        rows = bench.start_up(args.without, args.rounds, args.seconds) if "start" in args.only else []
         chosen = [measure for measure in measures() if measure.name in args.only]
         rows = bench.under_load(chosen, args.without, args.rounds, args.seconds) + rows
     print(report.tables(rows))
-    if args.chart:
+    if args.chart and any(row.beside for row in rows):
         args.chart.write_text(report.chart(rows))
 
 

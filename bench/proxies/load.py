@@ -2,11 +2,12 @@
 
 import re
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from .peers import Site, nginx_command
-from .processes import LOAD_CORE, Command, pinned
+from .processes import LOAD_CORE, Command, Server, pinned
 
 CONNECTIONS = 64
 BODY_BYTES = 16 << 20
@@ -24,16 +25,28 @@ end
 function request() at = at %% #requests + 1; return requests[at] end
 function done(summary, latency)
   local e = summary.errors
-  print("RESULT", summary.requests, summary.bytes, latency:percentile(99), e.connect + e.read + e.write + e.status)
+  print("RESULT", summary.requests, summary.duration, summary.bytes, latency:percentile(99),
+        e.connect + e.read + e.write + e.status + e.timeout)
 end
 """ % "".join(header + "\\r\\n" for header in HEADERS)
 
 
 @dataclass
+class Turn:
+    """One proxy's time under load."""
+    site: Site
+    server: Server
+    urls: Path
+    seconds: int
+
+
+@dataclass
 class Load:
     requests: int
+    seconds: float
+    cpu_seconds: float  # The proxy's.
+    p99_us: float
     gibibytes: float = 0
-    p99_us: float = 0
 
 
 def backend_command(folder: Path, ports: list[int]) -> Command:
@@ -44,49 +57,68 @@ def backend_command(folder: Path, ports: list[int]) -> Command:
         for n, port in enumerate(ports)))
 
 
-def run(command: Command) -> str:
-    return subprocess.run(pinned(LOAD_CORE, command), capture_output=True, text=True, check=True, timeout=300).stdout
+def run(turn: Turn, command: Command) -> tuple[str, float]:
+    """The generator's output, and the proxy's CPU time: since the end of h2load's warm-up, if there is one."""
+    output, before = "", turn.server.cpu_seconds()
+    with subprocess.Popen(pinned(LOAD_CORE, ["timeout", str(turn.seconds + 60), *command]),
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as generator:
+        for line in generator.stdout or ():
+            output += line
+            if line.startswith("Main benchmark duration is started"):
+                before = turn.server.cpu_seconds()
+    if generator.returncode:
+        raise failure(turn, output)
+    return output, turn.server.cpu_seconds() - before
 
 
-def wrk(site: Site, url: str, urls: Path, seconds: int, connections: int = CONNECTIONS) -> Load:
-    output = run(["wrk", "-t1", f"-c{connections}", f"-d{seconds}", "--timeout", "30s",
-                  "-s", site.write("wrk.lua", WRK_SCRIPT), url, "--", urls])
-    requests, size, p99, errors = map(int, output.split("RESULT")[1].split())
+def failure(turn: Turn, output: str) -> RuntimeError:
+    return RuntimeError(f"requests to {turn.site.folder.name} failed:\n{output}")
+
+
+def wrk(turn: Turn, urls: Path, connections: int) -> Load:
+    output, cpu = run(turn, ["wrk", "-t1", f"-c{connections}", f"-d{turn.seconds}", "--timeout", "30s",
+                             "-s", turn.site.write("wrk.lua", WRK_SCRIPT), f"http://127.0.0.1:{turn.site.port}",
+                             "--", urls])
+    requests, microseconds, size, p99, errors = map(int, output.split("RESULT")[1].split())
     if errors or not requests:
-        raise RuntimeError(f"requests failed:\n{output}")
-    return Load(requests, size / 2**30, p99)
+        raise failure(turn, output)
+    return Load(requests, microseconds / 1e6, cpu, p99, size / 2**30)
 
 
-def h2load(port: int, urls: Path, seconds: int, *flags: str | Path) -> Load:
-    output = run(["h2load", f"--connect-to=127.0.0.1:{port}", f"--duration={seconds}", f"--input-file={urls}",
-                  *(f"--header={header.lower()}" for header in HEADERS), *flags])
+def h2load(turn: Turn, port: int, *flags: str) -> Load:
+    log = turn.site.write("latencies.tsv", "")  # h2load appends.
+    output, cpu = run(turn, ["h2load", f"--connect-to=127.0.0.1:{port}", f"--duration={turn.seconds}",
+                             f"--input-file={turn.urls}", f"--log-file={log}",
+                             *(f"--header={header.lower()}" for header in HEADERS), *flags])
     counts = re.search(r"(\d+) succeeded, 0 failed, 0 errored", output)
     if not counts or counts[1] == "0":
-        raise RuntimeError(f"requests failed:\n{output}")
-    return Load(int(counts[1]))
-
-
-def http1(site: Site, urls: Path, seconds: int) -> Load:
-    return wrk(site, f"http://127.0.0.1:{site.port}", urls, seconds)
-
-
-def tls(site: Site, urls: Path, seconds: int) -> Load:
-    return wrk(site, f"https://127.0.0.1:{site.tls_port}", urls, seconds)
-
-
-def http2(site: Site, urls: Path, seconds: int) -> Load:
-    return h2load(site.h2c_port, urls, seconds, "--clients=8", f"--max-concurrent-streams={CONNECTIONS // 8}")
-
-
-def large_bodies(site: Site, urls: Path, seconds: int) -> Load:
-    large = site.write("large.txt", f"http://{site.table.routes[0].host}/large\n")
-    return wrk(site, f"http://127.0.0.1:{site.port}", large, seconds, connections=4)
-
-
-def fixed_rate(site: Site, urls: Path, seconds: int) -> Load:
-    log, clients = site.write("latencies.tsv", ""), 8
-    load = h2load(site.port, urls, seconds, "--h1", f"--clients={clients}", f"--rps={FIXED_RATE // clients}",
-                  f"--log-file={log}")
+        raise failure(turn, output)
     latencies = sorted(int(line.split()[2]) for line in log.read_text().splitlines())
-    load.p99_us = latencies[len(latencies) * 99 // 100]
+    return Load(int(counts[1]), turn.seconds, cpu, latencies[len(latencies) * 99 // 100])
+
+
+def http1(turn: Turn) -> Load:
+    return wrk(turn, turn.urls, CONNECTIONS)
+
+
+def tls(turn: Turn) -> Load:
+    """The handshakes fall in the warm-up: together they can cost as much as thousands of requests."""
+    return h2load(turn, turn.site.tls_port, "--h1", f"--clients={CONNECTIONS}", "--warm-up-time=2",
+                  f"--base-uri=https://{turn.site.table.routes[0].host}")
+
+
+def http2(turn: Turn) -> Load:
+    return h2load(turn, turn.site.h2c_port, "--clients=8", f"--max-concurrent-streams={CONNECTIONS // 8}")
+
+
+def large_bodies(turn: Turn) -> Load:
+    return wrk(turn, turn.site.write("large.txt", f"http://{turn.site.table.routes[0].host}/large\n"), 4)
+
+
+def fixed_rate(turn: Turn) -> Load:
+    clients = 8
+    load = h2load(turn, turn.site.port, "--h1", f"--clients={clients}", f"--rps={FIXED_RATE // clients}")
+    if load.requests < 0.9 * FIXED_RATE * turn.seconds:  # A request that was never sent has no latency.
+        print(f"{turn.site.folder.name} got only {load.requests // turn.seconds:,} requests a second, "
+              "so its p99 is too low", file=sys.stderr)
     return load

@@ -86,14 +86,17 @@ def nginx(site: Site) -> Command:
         {upstreams} {servers}""")
 
 
-def haproxy(site: Site) -> Command:
+def haproxy_lookup(site: Site) -> str:
+    """Prefixes go into one tree. Regexes are tried in turn, so their one host is compared first, and once."""
     routes = site.table.routes
     if routes[0].is_regex:
-        lines = [f"^{route.host.replace('.', '[.]')}{route.path} b{route.backend}\n" for route in routes]
-        lookup = "base,map_reg"
-    else:
-        lines = [f"{route.host}{route.path.rstrip('/')}/ b{route.backend}\n" for route in routes]
-        lookup = "base,concat(/),map_beg"
+        regexes = site.write("routes.map", "".join(f"^{route.path} b{route.backend}\n" for route in routes))
+        return f"%[path,map_reg({regexes})] if {{ req.hdr(host) -m str {routes[0].host} }}"
+    lines = [f"{route.host}{route.path.rstrip('/')}/ b{route.backend}\n" for route in routes]
+    return f"%[base,concat(/),map_beg({site.write('routes.map', ''.join(lines))})]"
+
+
+def haproxy(site: Site) -> Command:
     secure = ""
     if site.certificate:
         pem = site.write("tls.pem", "".join((site.certificate / name).read_text() for name in ("tls.crt", "tls.key")))
@@ -103,7 +106,8 @@ def haproxy(site: Site) -> Command:
         global
             nbthread 1
             maxconn 2000
-            tune.pipesize 524288
+            tune.pipesize 1048576
+            tune.pattern.cache-size 0  # It only costs time when URLs do not repeat.
         defaults
             mode http
             http-reuse always
@@ -118,7 +122,7 @@ def haproxy(site: Site) -> Command:
             {secure}
             http-request set-header X-Forwarded-Host %[req.hdr(host)]
             http-request set-header X-Forwarded-Proto %[ssl_fc,iif(https,http)]
-            use_backend %[{lookup}({site.write("routes.map", "".join(lines))})]
+            use_backend {haproxy_lookup(site)}
         {backends}""")]
 
 
@@ -133,6 +137,7 @@ def traefik(site: Site) -> Command:
                 for n, port in enumerate(site.backends)}
     routes = site.write("routes.yaml", json.dumps({"http": {"routers": routers, "services": services}}))
     return ["traefik", f"--entrypoints.web.address=127.0.0.1:{site.port}", f"--providers.file.filename={routes}",
+            "--providers.file.watch=false", "--experimental.fastproxy",
             "--global.checknewversion=false", "--global.sendanonymoususage=false"]
 
 

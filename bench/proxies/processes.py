@@ -25,6 +25,11 @@ def pinned(core: int, command: Command) -> list[str]:
     return ["taskset", "--cpu-list", str(core), *map(str, command)]
 
 
+def cpu_clock(pid: int) -> int:
+    """What clock_getcpuclockid(3) gives on Linux. Python does not wrap it."""
+    return ~pid << 3 | 2
+
+
 class Server:
     def __init__(self, process: subprocess.Popen[bytes], log: Path) -> None:
         self.process = process
@@ -36,9 +41,8 @@ class Server:
         return [main, *(Path("/proc", pid) for pid in children)]
 
     def cpu_seconds(self) -> float:
-        """User and system time of every thread."""
-        stats = [stat for process in self.processes() for stat in process.glob("task/*/schedstat")]
-        return sum(int(stat.read_text().split()[0]) for stat in stats) / 1e9
+        """User and system time of every thread, also of those that have ended, as io_uring's workers do."""
+        return sum(time.clock_gettime(cpu_clock(int(process.name))) for process in self.processes())
 
     def mebibytes(self) -> float:
         """Its share of resident memory, with all of any file in memory, mapped in or not."""

@@ -22,6 +22,10 @@ class Request:
     path: str
     backend: int
 
+    def near_miss(self) -> "Request":
+        """One segment is a letter longer, so that only a route for / takes it."""
+        return Request(self.host, self.path.replace("/items/", "x/items/"), self.backend)
+
 
 @dataclass
 class Table:
@@ -35,7 +39,7 @@ class Table:
         return hosts
 
     def requests(self, count: int) -> list[Request]:
-        """All different, and more of them than HAProxy's pattern cache holds."""
+        """All different, so that no cache answers for a matcher."""
         rng = random.Random(1)
         picks = rng.choices(self.routes, k=count)
         return [Request(route.host, route.sample.format(100_000 + n), route.backend) for n, route in enumerate(picks)]

@@ -3,15 +3,19 @@
 namespace minke::net {
 
 void Channel::pause() {
+  resume_task_.unlink();
   if (std::exchange(paused_, true) || closed_) return;
   update_reading();
 }
 
+// The pause lasts until what was kept has been offered. A read before that could bring more than
+// the handler takes, each time round.
 void Channel::resume() {
-  if (std::exchange(paused_, false)) loop_.defer(resume_task_);
+  if (paused_) loop_.defer(resume_task_);
 }
 
 void Channel::catch_up() {
+  paused_ = false;
   input_.consume(offer(input_.view()));
   report_end();
   if (!closed_) update_reading();
@@ -55,7 +59,7 @@ size_t Channel::offer(std::string_view bytes) {
 void Channel::receive_end(bool clean) {
   if (end_ != End::kNone) return;
   end_ = clean ? End::kClean : End::kBroken;
-  if (!resume_task_.linked()) report_end();
+  report_end();
 }
 
 void Channel::report_end() {

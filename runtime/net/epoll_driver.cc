@@ -19,8 +19,8 @@ class EpollSocket final : public SocketChannel, public Pollable {
       return report_failure();
     if ((events & EPOLLOUT) != 0 && !std::exchange(writable_, true)) flush_soon();
     if (std::exchange(connecting_, false)) report_connected();
-    hung_up_ |= (events & (EPOLLRDHUP | EPOLLHUP | EPOLLERR)) != 0;
-    readable_ |= hung_up_ || (events & EPOLLIN) != 0;
+    read_until_empty_ |= (events & (EPOLLRDHUP | EPOLLHUP | EPOLLERR | EPOLLPRI)) != 0;
+    readable_ |= read_until_empty_ || (events & EPOLLIN) != 0;
     read_once();
   }
 
@@ -28,7 +28,7 @@ class EpollSocket final : public SocketChannel, public Pollable {
   void read_once() {
     if (!readable_ || !wants_input()) return;
     const Read read = read_now();
-    readable_ = read == Read::kFull || (read == Read::kSome && hung_up_);
+    readable_ = read == Read::kFull || (read == Read::kSome && read_until_empty_);
     update_reading();
   }
 
@@ -46,7 +46,7 @@ class EpollSocket final : public SocketChannel, public Pollable {
 
   Task read_task_{Callback::to<&EpollSocket::read_once>(this)};
   bool readable_ = false;
-  bool hung_up_ = false;
+  bool read_until_empty_ = false;  // A read stops short before the end, and before urgent data.
 };
 
 class EpollDriver final : public Driver {
@@ -58,7 +58,7 @@ class EpollDriver final : public Driver {
   ChannelPtr adopt(Fd fd, Origin origin) override {
     const int number = fd.get();
     auto socket = std::make_unique<EpollSocket>(loop_, std::move(fd), origin, read_space_);
-    constexpr uint32_t kEverything = EPOLLIN | EPOLLOUT | EPOLLRDHUP | EPOLLET;
+    constexpr uint32_t kEverything = EPOLLIN | EPOLLPRI | EPOLLOUT | EPOLLRDHUP | EPOLLET;
     return loop_.poller().add(number, kEverything, *socket) ? std::move(socket) : nullptr;
   }
 

@@ -60,10 +60,10 @@ void Dispatch::connect() {
 
 // One soon comes free: a request ends, or a connection has been idle for long enough to be closed.
 void Dispatch::await_descriptor() {
-  constexpr std::chrono::milliseconds kPause{50};
-  if (loop().now() + kPause >= attempt_.start + route_->timeouts.connect)
-    return fail_try(Cause::kConnectFailed, true);
-  expect_within(kPause, Cause::kNone);
+  constexpr net::Duration kPause = std::chrono::milliseconds(50);
+  const net::Duration left = attempt_.start + route_->timeouts.connect - loop().now();
+  if (left <= net::Duration::zero()) return fail_try(Cause::kConnectFailed, true);
+  expect_within(std::min(kPause, left), Cause::kNone);
 }
 
 void Dispatch::timer_fired() { overdue_ == Cause::kNone ? connect() : on_timeout(overdue_); }

@@ -30,9 +30,12 @@ constexpr int kLookupRounds = 7;
 
 double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
+// Hyperscan's $ also matches before a last newline, which costs it up to a tenth more than \z.
 std::string as_regex(const Pattern& pattern) {
-  return "^" + (pattern.kind == MatchKind::kRegex ? pattern.text
-                                                  : RE2::QuoteMeta(pattern.text) + "(?:/|$)");
+  std::string regex =
+      pattern.kind == MatchKind::kRegex ? pattern.text : RE2::QuoteMeta(pattern.text) + "(?:/|$)";
+  if (const size_t end = regex.rfind('$'); end != regex.npos) regex.replace(end, 1, "\\z");
+  return "^" + regex;
 }
 
 // The paths side by side, so that fetching one costs little, as in a gateway that has just read it.

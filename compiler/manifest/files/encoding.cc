@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdint>
-#include <cstring>
 #include <memory>
 
 namespace minke::manifest {
@@ -47,13 +46,13 @@ std::string to_utf8(std::string bytes) {
 }
 
 bool is_ascii(std::string_view text) {
-  uint64_t bits = 0;
-  for (uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
-    std::memcpy(&word, text.data(), sizeof word);
-    bits |= word;
+  constexpr size_t kBlock = 64;  // A fixed size, which the compiler turns into vector instructions.
+  uint8_t bits = 0;
+  for (; text.size() >= kBlock; text.remove_prefix(kBlock)) {
+    for (size_t i = 0; i < kBlock; ++i) bits |= text[i];
   }
-  for (const char c : text) bits |= static_cast<uint8_t>(c);
-  return (bits & 0x8080808080808080) == 0;
+  for (const char c : text) bits |= c;
+  return bits < 0x80;
 }
 
 }  // namespace minke::manifest

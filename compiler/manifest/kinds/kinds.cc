@@ -60,7 +60,7 @@ void describe(const Field& root, const Kind& kind, const Origin& origin, Object&
 
 void read_kind(const Node& node, const Kind& kind, const Origin& origin, Manifests& into) {
   Report report;
-  report.steps.reserve(512);
+  report.steps.reserve(256);
   const Field root(node, report);
   Object& object = kind.add(into);
   describe(root, kind, origin, object);

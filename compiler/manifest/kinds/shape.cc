@@ -110,6 +110,17 @@ class ShapeChecker {
  public:
   explicit ShapeChecker(Coverage coverage) : complete_(coverage == Coverage::kComplete) {}
 
+  // Whether check() would find nothing. Most objects are right, and this keeps track of no path.
+  bool fits(const Node& node, const Shape& shape) const {
+    if (node.is(NodeType::kNull) || shape.type == ShapeType::kAny) return true;
+    if (!has_type(node, shape.type) || is_garbled(node)) return false;
+    return std::ranges::all_of(node.children, [&](const Node& child) {
+      const Shape* inner = shape.type == ShapeType::kStruct ? member_shape(shape, child.key)
+                                                            : &shape.members[0].shape;
+      return child.replaces_line == 0 && (inner != nullptr ? fits(child, *inner) : !complete_);
+    });
+  }
+
   // `outer` is the shape of the nearest struct around the field.
   void check(const Field& field, const Shape& shape, const Shape* outer) const {
     if (!field || shape.type == ShapeType::kAny) return;
@@ -118,7 +129,7 @@ class ShapeChecker {
           type_fix(field.node(), shape);
       return;
     }
-    if (complete_ && field.view().contains("\uFFFD")) {
+    if (is_garbled(field.node())) {
       field.report(kInvalidEncoding, fmt::format("{} holds bytes that are not UTF-8", field.name()))
           .fix = "save the file as UTF-8";
     }
@@ -127,6 +138,8 @@ class ShapeChecker {
   }
 
  private:
+  bool is_garbled(const Node& node) const { return complete_ && node.text.contains("\uFFFD"); }
+
   void check_entry(const Field& entry, const Shape& shape, const Shape* outer) const {
     check_repeat(entry);
     const std::string_view key = entry.node().key;
@@ -150,7 +163,8 @@ Shape map_of(const Shape& value) { return {ShapeType::kMap, {{"", value}}}; }
 Shape fields(std::initializer_list<Shape::Member> members) { return {ShapeType::kStruct, members}; }
 
 void check_shape(const Field& field, const Shape& shape, Coverage coverage) {
-  ShapeChecker(coverage).check(field, shape, nullptr);
+  const ShapeChecker checker(coverage);
+  if (field && !checker.fits(field.node(), shape)) checker.check(field, shape, nullptr);
 }
 
 }  // namespace minke::manifest

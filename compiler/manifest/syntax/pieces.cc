@@ -24,6 +24,18 @@ const char* find_line_end(const char* from, const char* end) {
   return found ? static_cast<const char*>(found) : end;
 }
 
+// In blocks of a fixed size, which the compiler turns into vector instructions.
+size_t count_newlines(std::string_view text) {
+  constexpr size_t kBlock = 128;
+  size_t count = 0;
+  for (; text.size() >= kBlock; text.remove_prefix(kBlock)) {
+    uint8_t in_block = 0;
+    for (size_t i = 0; i < kBlock; ++i) in_block += text[i] == '\n' ? 1 : 0;
+    count += in_block;
+  }
+  return count + std::ranges::count(text, '\n');
+}
+
 // Where files were joined, any document may start with a byte order mark.
 std::string_view without_mark(std::string_view text) {
   return text.substr(text.starts_with("\uFEFF") ? 3 : 0);
@@ -176,7 +188,7 @@ std::optional<ListOutline> outline_yaml_list(const Piece& document) {
 }  // namespace
 
 uint32_t Piece::last_line() const {
-  return line + std::ranges::count(text, '\n') - (text.ends_with('\n') ? 1 : 0);
+  return line + count_newlines(text) - (text.ends_with('\n') ? 1 : 0);
 }
 
 Cursor::Cursor(const Piece& piece)
@@ -197,6 +209,12 @@ void Cursor::move_to_line_of(const char* target) {
 }
 
 Piece Cursor::piece(std::string_view part, Format format) {
+  // Pieces lie many lines apart, which are quicker to count than to visit.
+  const std::string_view passed(at_, part.begin());
+  if (line_end_ < part.begin()) {
+    line_ += count_newlines(passed) - 1;
+    line_end_ = at_ + passed.rfind('\n');
+  }
   move_to(part.begin());
   return {part, line_, column_, format};
 }

@@ -31,6 +31,13 @@ std::string review_summary(const driver::Review& review, size_t objects, size_t 
   return text + "\n";
 }
 
+// Freeing a large input, object by object, would add about a tenth to the run.
+driver::Review& keep_until_exit(driver::Review review) {
+  static driver::Review* volatile kept = nullptr;  // Volatile, so that leak checkers can find it.
+  kept = new driver::Review(std::move(review));
+  return *kept;
+}
+
 class Lint : public Command {
  public:
   void declare(Flags& flags) override {
@@ -73,7 +80,8 @@ class Lint : public Command {
       print_error(findings_text(review->findings, Painter::for_errors()));
       return fail("the input holds no Kubernetes object; if that is meant, add --allow-empty");
     }
-    return new_baseline_.empty() ? report(*review, objects) : accept(*review);
+    driver::Review& kept = keep_until_exit(std::move(*review));
+    return new_baseline_.empty() ? report(kept, objects) : accept(kept);
   }
 
  private:

@@ -53,9 +53,7 @@ class Reviewer {
     lint::check(input_, [this](const lint::Rule& rule) { return is_on(rule); }, problems_);
   }
 
-  void check_tables() {
-    const std::vector<routes::Declaration> all =
-        routes::declare_all(input_.catalog, options_.table.profile);
+  void check_tables(const std::vector<routes::Declaration>& all) {
     leave_out(all);
     for (const LintTable& table : divide(all, input_.catalog, options_)) {
       check_table(table, [this](const lint::Rule& rule) { return is_on(rule); });
@@ -156,11 +154,15 @@ Review review(manifest::Manifests input, std::optional<manifest::Manifests> base
     own = sources_of(input);
     input = routes::overlay(std::move(*base), std::move(input));
   }
-  const routes::Catalog catalog(std::move(input));
-  Reviewer reviewer(catalog, options, input_words);
-  reviewer.check_tables();
+  auto catalog = std::make_unique<const routes::Catalog>(std::move(input));
+  auto declarations = routes::declare_all(*catalog, options.table.profile);
+  Reviewer reviewer(*catalog, options, input_words);
+  reviewer.check_tables(declarations);
   reviewer.check_copies();
-  return reviewer.finish(own);
+  Review review = reviewer.finish(own);
+  review.catalog = std::move(catalog);
+  review.declarations = std::move(declarations);
+  return review;
 }
 
 }  // namespace minke::driver

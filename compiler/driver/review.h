@@ -14,6 +14,10 @@ struct Review {
   size_t suppressed = 0;
   size_t selected = 0;  // Routing objects.
   size_t left_out = 0;
+
+  // What was reviewed. No finding points into it.
+  std::unique_ptr<const routes::Catalog> catalog;
+  std::vector<routes::Declaration> declarations;
 };
 
 // With a `base`, the input is laid over it, and only what involves the input is reported.

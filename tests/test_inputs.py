@@ -116,6 +116,12 @@ def test_no_output_holds_a_secret(minke, text):
         assert "a.yaml" in done.stdout and "hunter2" not in done.stdout + done.stderr
 
 
+@pytest.mark.parametrize("dump", [yaml.safe_dump, json.dumps])
+def test_an_api_list_of_another_kind_is_passed_over(minke, dump):
+    pods = {"apiVersion": "v1", "kind": "PodList", "items": [{"metadata": {"name": "a"}}, {"apiVersion": "v1"}, {}]}
+    assert minke("lint", "-", stdin=dump(pods)).stderr == "no findings in 3 objects\n"
+
+
 def test_objects_with_one_generate_name_are_no_copies(minke):
     objects = [ingress("a", f"Prefix /{name} {name}") | {"metadata": {"generateName": "web-"}} for name in "ab"]
     assert minke.json("lint", minke.write("a.yaml", *objects))["findings"] == []

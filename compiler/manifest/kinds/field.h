@@ -45,12 +45,12 @@ class Field {
 
   explicit operator bool() const { return node_ && !node_->is(NodeType::kNull); }
   bool is(NodeType type) const { return node_ && node_->is(type); }
-  const Node& node() const { return *node_; }
+  const Node& node() const { return node_ ? *node_ : kAbsentNode; }
 
   std::string_view view() const { return is(NodeType::kString) ? node_->text : std::string_view(); }
   std::string string() const { return std::string(view()); }
   Text text() const { return {string(), span()}; }
-  Text key() const { return {std::string(node_->key), node_->key_span}; }
+  Text key() const { return {std::string(node().key), node().key_span}; }
   int32_t int32(int32_t otherwise = 0) const;
   bool boolean(bool otherwise) const {
     return is(NodeType::kBool) ? node_->integer != 0 : otherwise;
@@ -73,6 +73,8 @@ class Field {
   bool check_one_of(std::initializer_list<std::string_view> allowed) const;
 
  private:
+  static constexpr Node kAbsentNode{};
+
   Field child(const Node* node, std::string_view key, uint32_t index) const;
   auto children(NodeType type) const {
     const uint32_t count = is(type) ? node_->children.size() : 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/base/json.h"
+#include "runtime/base/percent.h"
 #include "runtime/fetch/fetch.h"
 
 namespace minke::cli {
@@ -33,8 +34,8 @@ Result<Json> ask_gateway(const fetch::Url& admin, const Request& request) {
   fetch::Call call{.url = admin.beneath("/debug/explain"),
                    .timeout = kAnswerTimeout,
                    .max_answer_bytes = kMaxAnswerBytes};
-  call.url.query = fmt::format("?url={}&method={}", fetch::percent_encode(request.url()),
-                               fetch::percent_encode(request.method));
+  call.url.query = fmt::format("?url={}&method={}", percent_encode(request.url()),
+                               percent_encode(request.method));
   const auto answer = fetch::perform(call);
   if (!answer) return fail("cannot ask the gateway at {}: {}", admin.shown(), answer.error());
   Json json = is_modest_object(answer->body) ? Json::parse(answer->body) : Json::object();

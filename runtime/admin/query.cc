@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/base/percent.h"
 #include "runtime/base/text.h"
-#include "runtime/fetch/url.h"
 
 namespace minke::admin {
 
@@ -14,7 +14,7 @@ Query::Query(std::string_view target) {
   for (const std::string_view pair : split(query, '&')) {
     const size_t equals = pair.find('=');
     if (equals != std::string_view::npos)
-      values_.emplace(pair.substr(0, equals), fetch::percent_decode(pair.substr(equals + 1)));
+      values_.emplace(pair.substr(0, equals), percent_decode(pair.substr(equals + 1)));
   }
 }
 

@@ -24,10 +24,4 @@ struct Url {
 // Without a scheme it is plain HTTP.
 Result<Url> parse_url(std::string_view text);
 
-// Escapes every byte but letters, digits and "-._~".
-std::string percent_encode(std::string_view text);
-
-// A "%" that starts no escape stands for itself.
-std::string percent_decode(std::string_view text);
-
 }  // namespace minke::fetch

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "runtime/base/percent.h"
 #include "runtime/base/text.h"
 #include "runtime/base/version.h"
 #include "runtime/http/envelope.h"
@@ -77,7 +78,7 @@ Result<fetch::Headers> parse_pairs(std::string_view text) {
     const std::string_view key = trim(pair.substr(0, equals));
     if (equals == std::string_view::npos || key.empty())
       return fail("it is not a list of KEY=VALUE");
-    pairs.emplace_back(key, fetch::percent_decode(trim(pair.substr(equals + 1))));
+    pairs.emplace_back(key, percent_decode(trim(pair.substr(equals + 1))));
   }
   return pairs;
 }

@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "compiler/automaton/samples.h"
+#include "runtime/base/rounds.h"
 
 namespace minke::automaton {
 namespace {
@@ -32,7 +33,7 @@ std::string random_text(Sampler& sampler) {
 TEST_CASE("a regex's DFA agrees with RE2") {
   Sampler sampler(3);
   int readable = 0, modelled = 0;
-  for (int round = 0; round < 20'000; ++round) {
+  for (int round = 0; round < rounds(20'000); ++round) {
     std::string text;
     for (size_t n = 1 + sampler.below(7); n > 0; --n) text += sampler.pick(kTokens);
     CAPTURE(text);

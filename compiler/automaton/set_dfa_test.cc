@@ -5,6 +5,7 @@
 #include "compiler/automaton/samples.h"
 #include "compiler/automaton/steps.h"
 #include "runtime/artifact/dfa_table.h"
+#include "runtime/base/rounds.h"
 
 namespace minke::automaton {
 namespace {
@@ -19,7 +20,7 @@ std::string table_of(const Dfa& dfa) { return encode_table(to_steps(minimise(dfa
 
 TEST_CASE("the DFA and its table give the first route that matches") {
   Sampler sampler(1);
-  for (int round = 0; round < 200; ++round) {
+  for (int round = 0; round < rounds(200); ++round) {
     const SampleSet set = sampler.set(1 + sampler.below(25));
     const auto [dfa, fallback] = build_set_dfa(set.pointers());
     const std::string table = table_of(dfa);
@@ -85,7 +86,7 @@ TEST_CASE("a damaged table is refused, or is still safe to walk") {
   for (size_t size = 0; size < table.size(); ++size) {
     REQUIRE(!is_valid_table(table.substr(0, size), routes));
   }
-  for (int round = 0; round < 3000; ++round) {
+  for (int round = 0; round < rounds(3000); ++round) {
     std::string damaged = table;
     damaged[sampler.below(table.size())] = static_cast<char>(sampler.below(256));
     for (int i = is_valid_table(damaged, routes) ? 20 : 0; i > 0; --i) {

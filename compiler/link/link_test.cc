@@ -5,6 +5,7 @@
 #include <random>
 
 #include "runtime/artifact/decode.h"
+#include "runtime/base/rounds.h"
 #include "runtime/match/explain.h"
 #include "runtime/match/router.h"
 
@@ -98,7 +99,7 @@ void check_against_naive(const Table& table, const Router& router) {
 
 TEST_CASE("an artifact holds its whole table, and routes as the naive matcher does") {
   std::mt19937 random(1);
-  for (int round = 0; round < 25; ++round) {
+  for (int round = 0; round < rounds(25); ++round) {
     const Table table = random_table(random);
     const auto artifact = Artifact::from_bytes(bytes_of(table, {*kThisCpu})).value();
     REQUIRE((decode_table(*artifact) == table));

@@ -13,6 +13,7 @@
 #include "compiler/link/loaded_code.h"
 #include "runtime/artifact/dfa_table.h"
 #include "runtime/base/file.h"
+#include "runtime/base/rounds.h"
 
 namespace minke::link {
 namespace {
@@ -78,7 +79,7 @@ TEST_CASE("RE2 on each route, the table and the native code agree") {
   Sampler sampler(4);
   FencedPath fenced;
   size_t with_code = 0;
-  for (size_t round = 0; round < 100; ++round) {
+  for (int round = 0; round < rounds(100); ++round) {
     const SampleSet set = sampler.set(round % 25 == 1 ? 90 : 1 + sampler.below(12));
     const auto matcher = matcher_of(set, {.targets = {*kThisCpu}});
     if (matcher->code.empty()) continue;
@@ -95,7 +96,7 @@ TEST_CASE("RE2 on each route, the table and the native code agree") {
       FAIL("round " << round << " differs on " << path);
     }
   }
-  CHECK(with_code > 95);
+  CHECK(with_code > rounds(95));
 }
 
 TEST_CASE("a matcher of many pieces finds every route") {
@@ -175,7 +176,7 @@ TEST_CASE("the AArch64 code agrees with the table under qemu") {
       expected.push_back(run_table(matcher->table, path.c_str()));
     }
   };
-  for (int round = 0; round < 25; ++round)
+  for (int round = 0; round < rounds(25); ++round)
     add(sampler.set(1 + round), [&] { return sampler.path(); });
   add(numbered_prefixes(700), [&] { return fmt::format("/s{}/api", sampler.below(800)); });
   CHECK(program.run() == expected);

@@ -5,6 +5,7 @@
 
 #include "compiler/manifest/manifests.h"
 #include "runtime/base/file.h"
+#include "runtime/base/rounds.h"
 
 namespace minke::manifest {
 namespace {
@@ -243,7 +244,7 @@ TEST_CASE("a damaged dump gives findings with places, and nothing worse") {
   constexpr std::string_view kMarks = "\n\t -:,\"'{}[]&*!|#\\0\xFF";
   std::mt19937 random(1);
   size_t findings = 0;
-  for (int round = 0; round < 300; ++round) {
+  for (int round = 0; round < rounds(300); ++round) {
     std::string text = whole;
     text[random() % text.size()] = kMarks[random() % kMarks.size()];
     if (round % 10 == 0) text.resize(random() % text.size());
@@ -252,7 +253,7 @@ TEST_CASE("a damaged dump gives findings with places, and nothing worse") {
       ++findings;
     }
   }
-  CHECK(findings > 50);
+  CHECK(findings > rounds(50));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "compiler/prove/fates.h"
 #include "compiler/prove/small_tables.h"
+#include "runtime/base/rounds.h"
 
 namespace minke::prove {
 namespace {
@@ -91,7 +92,7 @@ TEST_CASE("brute force finds no change that the diff missed, and every example s
   automaton::Sampler sampler(8);
   const std::vector<std::string> paths = short_paths(5);
   size_t changes = 0, proven = 0;
-  for (int round = 0; round < 120; ++round) {
+  for (int round = 0; round < rounds(120); ++round) {
     CAPTURE(round);
     const Table before = small_table(sampler);
     const Table after = round % 10 == 0 ? small_table(sampler) : edited(before, sampler);
@@ -114,8 +115,8 @@ TEST_CASE("brute force finds no change that the diff missed, and every example s
       }
     }
   }
-  CHECK(changes > 200);
-  CHECK(proven > 5);
+  CHECK(changes > rounds(200));
+  CHECK(proven > rounds(5));
 }
 
 TEST_CASE("a refactoring is proven unchanged") {

@@ -6,6 +6,7 @@
 #include "compiler/prove/classes.h"
 #include "compiler/prove/small_tables.h"
 #include "compiler/prove/witness.h"
+#include "runtime/base/rounds.h"
 #include "runtime/match/explain.h"
 
 namespace minke::prove {
@@ -67,7 +68,7 @@ std::set<std::pair<uint32_t, uint32_t>> contests(const Explainer& explainer,
 TEST_CASE("brute force agrees with reachability, and every example shows its claim") {
   automaton::Sampler sampler(6);
   size_t dead = 0, takeovers = 0;
-  for (int round = 0; round < 120; ++round) {
+  for (int round = 0; round < rounds(120); ++round) {
     CAPTURE(round);
     const Table table = small_table(sampler);
     const Explainer explainer(table);
@@ -90,13 +91,13 @@ TEST_CASE("brute force agrees with reachability, and every example shows its cla
       }
     }
   }
-  CHECK(dead > 50);
-  CHECK(takeovers > 20);
+  CHECK(dead > rounds(50));
+  CHECK(takeovers > rounds(20));
 }
 
 TEST_CASE("the normal paths are those that normalisation leaves as they are") {
   automaton::Sampler sampler(7);
-  for (int round = 0; round < 20'000; ++round) {
+  for (int round = 0; round < rounds(20'000); ++round) {
     std::string path = "/";
     for (size_t n = sampler.below(6); n > 0; --n) {
       path += sampler.pick<std::string>(

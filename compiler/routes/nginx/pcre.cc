@@ -55,7 +55,7 @@ bool is_broken_in_pcre(std::string_view text, std::string_view error) {
          std::ranges::any_of(kFaults, [&](const char* fault) { return error.starts_with(fault); });
 }
 
-std::string quoted(std::string_view literal) {
+std::string regex_quoted(std::string_view literal) {
   std::string regex;
   for (const char& c : literal) {
     if (has_regex_syntax({&c, 1})) regex += '\\';
@@ -88,7 +88,7 @@ LocationRegex translate_location(std::string_view text) {
       !compiled) {
     return {.reading = is_broken_in_pcre(text, compiled.error()) ? LocationRegex::Reading::kBroken
                                                                  : LocationRegex::Reading::kUnknown,
-            .pattern = std::string(kFlags) + (loose ? "" : quoted(literal_prefix(text))),
+            .pattern = std::string(kFlags) + (loose ? "" : regex_quoted(literal_prefix(text))),
             .error = compiled.error()};
   }
   return {.pattern = loose ? fmt::format(".*(?:{}^{})", kFlags, body) : flagged, .groups = flagged};

@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import os
 import re
 import subprocess
 from pathlib import Path
@@ -41,11 +42,17 @@ def blamed_fields(complaint):
     return set(unknown or re.findall(rf"([a-z][\w.\[\]/]*): (?:{FAULTS})", complaint))
 
 
+def start_api_server(folder, **variables):
+    """Another server may take a port first, and on a busy machine one gives up waiting for etcd."""
+    command, env = [SCRIPT, "start", folder], {**os.environ, **variables}
+    assert any(subprocess.run(command, env=env, stdout=subprocess.DEVNULL).returncode == 0 for _ in range(3))
+
+
 @contextlib.contextmanager
 def running_api_server(folder):
     for name in ("etcd", "kube-apiserver", "kubectl"):
         program(name)
-    subprocess.run([SCRIPT, "start", folder], check=True, stdout=subprocess.DEVNULL)
+    start_api_server(folder)
     try:
         yield ApiServer(folder)
     finally:

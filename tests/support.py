@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 ROOT = Path(__file__).resolve().parent.parent
-BUILD = Path(os.environ.get("MINKE_BUILD", ROOT / "build"))
+BUILD = Path(os.environ.get("MINKE_BUILD", ROOT / "build")).absolute()
 
 
 def absent(what):

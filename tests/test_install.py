@@ -87,7 +87,8 @@ def test_a_package_depends_on_each_library_that_its_program_names(packages, name
 
 def test_systemd_accepts_the_unit(tmp_path):
     unit = tmp_path / "minke-serve.service"
-    unit.write_text((ROOT / "packaging" / unit.name).read_text().replace("ExecStart=", f"ExecStart={BUILD}/"))
+    (tmp_path / "minke-serve").symlink_to(BUILD / "minke-serve")  # Whose own path may hold a space or a %.
+    unit.write_text((ROOT / "packaging" / unit.name).read_text().replace("ExecStart=", f"ExecStart={tmp_path}/"))
     done = subprocess.run([program("systemd-analyze"), "verify", "--man=no", unit], capture_output=True, text=True,
                           env={**os.environ, "XDG_RUNTIME_DIR": str(tmp_path)})
     assert done.returncode == 0 and unit.name not in done.stderr, done.stderr

@@ -1,7 +1,7 @@
 """Holds the profile ingress-nginx to real nginx, on seeded random lists of locations.
 
 The controller's own steps, from Ingresses to nginx.conf, are written again here in Python. What
-nginx then does with that file is asked of nginx itself, on loopback.
+nginx then does with that file is asked of nginx itself, on a Unix socket.
 """
 
 import contextlib
@@ -77,7 +77,7 @@ def locations_of(objects):
 
 def server_block(names, locations):
     regex_mode = any(map(is_regex, locations))
-    text = f"server {{ listen 127.0.0.1:PORT; server_name {names};\n"
+    text = f"server {{ listen unix:FOLDER/front; server_name {names};\n"
     for place in locations:
         path = place["text"].replace("\\", "\\\\")
         head = f'~* "^{path}"' if regex_mode else f'= "{path}"' if place["exact"] else f'"{path}"'
@@ -87,7 +87,7 @@ def server_block(names, locations):
     return text + "}\n"
 
 
-def nginx_command(folder, servers, port=1):
+def nginx_command(folder, servers):
     temporary = "".join(f"{kind}_temp_path FOLDER/tmp;"
                         for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     text = f"""daemon off; master_process off; pid FOLDER/pid; events {{}}
@@ -96,7 +96,7 @@ def nginx_command(folder, servers, port=1):
         server {{ listen unix:FOLDER/echo; if ($http_service = None) {{ return 404; }}
                   return 200 "$http_service $request_uri"; }}
         {servers} }}"""
-    (folder / "nginx.conf").write_text(text.replace("FOLDER", str(folder)).replace("PORT", str(port)))
+    (folder / "nginx.conf").write_text(text.replace("FOLDER", str(folder)))
     return [program("nginx"), "-p", folder, "-e", folder / "error.log", "-c", folder / "nginx.conf"]
 
 
@@ -106,16 +106,27 @@ def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("n")
 
 
+class UnixConnection(http.client.HTTPConnection):
+    """nginx cannot pick a free port, and another test could take one that was picked for it."""
+
+    def __init__(self, path):
+        super().__init__("localhost")
+        self.socket_path = str(path)
+
+    def connect(self):
+        self.sock = socket.socket(socket.AF_UNIX)
+        self.sock.settimeout(300)
+        self.sock.connect(self.socket_path)
+
+
 @contextlib.contextmanager
 def running_nginx(folder, servers):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    process = subprocess.Popen(nginx_command(folder, servers, port))
+    process = subprocess.Popen(nginx_command(folder, servers))
     try:
         while not (folder / "pid").exists():
             assert process.poll() is None, (folder / "error.log").read_text()
             time.sleep(0.02)
-        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+        with contextlib.closing(UnixConnection(folder / "front")) as connection:
             yield connection
     finally:
         process.terminate()
@@ -169,8 +180,7 @@ def test_each_request_has_the_fate_that_nginx_gives_it(minke, folder, seed):
 
 
 def nginx_accepts(folder, objects):
-    server = server_block("example.com", locations_of(objects))
-    command = nginx_command(folder, server.replace("127.0.0.1:PORT", "unix:FOLDER/t"))
+    command = nginx_command(folder, server_block("example.com", locations_of(objects)))
     return subprocess.run([*command, "-t"], capture_output=True).returncode == 0
 
 
@@ -201,7 +211,7 @@ def test_it_calls_a_regex_broken_only_if_nginx_does(minke, folder, regex):
 def test_a_host_gets_the_server_that_nginx_gives_it(minke, folder):
     aliases = {"*.a.test": [], "*.b.a.test": [], "x.a.test": ["y.a.test", "*.c.test", "w.*"],
                "z.test": ["*.b.c.test", "w.b.*", r"~^r\d+\.", "y.a.test"], "m.test": [r"~^r1", r"~x\.d$"]}
-    objects, servers = [], "server { listen 127.0.0.1:PORT default_server; return 404; }"
+    objects, servers = [], "server { listen unix:FOLDER/front default_server; return 404; }"
     for i, host in enumerate(sorted(aliases)):
         objects.append(ingress(f"i{i}", f"Prefix / s{i}", host=host,
                                annotations=aliases[host] and {KEY + "server-alias": ", ".join(aliases[host])}))

@@ -9,6 +9,7 @@ import yaml
 
 import mutations
 from apiserver import blamed_fields, running_api_server
+from cluster.controller import eventually
 from support import ROOT, shared
 
 
@@ -104,7 +105,9 @@ CUSTOM_KINDS = [
 @pytest.fixture(scope="module")
 def server_with_crds(server):
     server.kubectl("apply", "-k", ROOT / "schemas/crds")
-    server.kubectl("wait", "--for=condition=Established", "--timeout=120s", "crd", "--all")
+    defined = set(server.kubectl("get", "crd", "-o", "jsonpath={.items[*].metadata.name}").stdout.split())
+    # Discovery, by which kubectl finds a kind, follows some time after the kind is established.
+    eventually(lambda: defined <= set(server.kubectl("api-resources", "-o", "name", check=False).stdout.split()))
     return server
 
 

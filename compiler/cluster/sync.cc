@@ -43,7 +43,7 @@ Result<> check_output(const std::string& path) {
 
 // A server that is away or slow may yet come back.
 Result<> check_kubectl(const Kubectl& kubectl) {
-  const auto answer = kubectl.get("/api", {.timeout = std::chrono::seconds(5)});
+  const auto answer = kubectl.get("/api", {.timeout = std::chrono::seconds(15)});
   if (!answer && answer.error().cause == ApiError::Cause::kSetup)
     return fail("{}", answer.error().message);
   return {};

@@ -4,6 +4,7 @@ import contextlib
 import copy
 import json
 import os
+import shlex
 import socketserver
 import sys
 import threading
@@ -65,8 +66,8 @@ class FakeCluster:
         wrapper = folder / "bin/kubectl"
         wrapper.parent.mkdir()
         # No exec: like many a kubectl that users have, it is a script that stays in between.
-        wrapper.write_text(f'#!/bin/sh\n{sys.executable} -IS {Path(__file__).with_name("fake_kubectl.py")} "$@"\n'
-                           'exit $?\n')
+        command = shlex.join([sys.executable, "-IS", str(Path(__file__).with_name("fake_kubectl.py"))])
+        wrapper.write_text(f'#!/bin/sh\n{command} "$@"\nexit $?\n')
         wrapper.chmod(0o755)
         address = f"\0minke-{uuid.uuid4()}"
         self.env = {"PATH": f"{wrapper.parent}:{os.environ['PATH']}", "FAKE_CLUSTER": address[1:]}

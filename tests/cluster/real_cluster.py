@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import yaml
 
-from apiserver import SCRIPT, running_api_server
+from apiserver import SCRIPT, running_api_server, start_api_server
 from cluster.controller import eventually
 from cluster.objects import make, plural_of
 from support import ROOT
@@ -87,8 +87,7 @@ class RealCluster:
         subprocess.run([SCRIPT, "stop", self.folder], check=True)
 
     def restart(self):
-        subprocess.run([SCRIPT, "start", self.folder], check=True, stdout=subprocess.DEVNULL,
-                       env={**os.environ, "KUBE_API_PORT": str(self.port)})
+        start_api_server(self.folder, KUBE_API_PORT=str(self.port))
         self._read_config()
 
 

@@ -106,7 +106,8 @@ def register_a_kong_route(cluster, replicas):
     cluster.apply(backend)
     eventually(lambda: cluster.status(route)["kongStatus"] == cluster.status(backend).get("kongStatus") == "Registered")
     until_served(replicas, "api.example.com", "blue", "/api")
-    assert cluster.status(route)["serviceIdRef"] == cluster.status(backend)["kongId"]
+    # A replica that lags may still write the status as it was.
+    eventually(lambda: cluster.status(route).get("serviceIdRef") == cluster.status(backend)["kongId"])
     [event] = cluster.events(route)
     assert (event["type"], event["reason"]) == ("Warning", "MissingKongService")
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -21,7 +22,7 @@ def sync(fake, start_sync):
 
 
 def watching(fake, sync):
-    sync.until(lambda: len(fake.watches) >= 11 and sync.artifact.exists())
+    sync.until(lambda: len(fake.watches) >= 11 and "info: published" in sync.log)
     return sync
 
 
@@ -115,10 +116,14 @@ def test_the_artifact_stays_while_the_server_is_away(fake, sync):
 def test_a_kind_that_is_denied_for_a_moment_keeps_its_routes(fake, sync):
     fake.apply(point("p"))
     sync.until_routed("point.example.com", "web")
-    fake.fault = lambda call: NOT_FOUND if call.plural == "ingresspoints" else None
+    answers = [NOT_FOUND, NOT_FOUND]  # For the watch, and for the list that follows it.
+    fake.fault = lambda call: answers.pop() if call.plural == "ingresspoints" and answers else None
     fake.end_watches("ingresspoints")
     sync.until_logged("no longer has ingresspoints")
+    catch_up(fake, sync)
     assert sync.fate("point.example.com") == "web"
+    sync.until(lambda: ": 3 routes" in sync.log)
+    assert re.findall(r"published .*: (\d+) route", sync.log) == ["1", "2", "3"]
 
 
 def test_a_crd_is_followed_once_it_is_installed(fake, start_sync):

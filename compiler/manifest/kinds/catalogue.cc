@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/manifest/files/encoding.h"
 #include "compiler/manifest/kinds/readers.h"
 #include "runtime/base/text.h"
 
@@ -79,6 +80,15 @@ bool resembles(std::string_view word, std::string_view ours) {
   return closest(word, std::span(&ours, 1)).has_value();
 }
 
+// Kubernetes keeps these domains for itself.
+bool is_reserved(std::string_view group) {
+  return group == "k8s.io" || group.ends_with(".k8s.io") || group.ends_with(".kubernetes.io");
+}
+
+bool is_like_group(std::string_view group, std::string_view ours) {
+  return resembles(group, ours) || (is_reserved(group) && is_reserved(ours));
+}
+
 }  // namespace
 
 const Kind* find_kind(TypeName type) {
@@ -96,11 +106,12 @@ const Kind* find_near_miss(TypeName type) {
   const std::string_view group = group_of(type.api_version);
   const auto same_name = [&](const TypeName& ours) {
     return equals_ignoring_case(type.kind, ours.kind) &&
-           (!group.contains('.') || resembles(group, group_of(ours.api_version)));
+           (!group.contains('.') || is_like_group(group, group_of(ours.api_version)));
   };
   const auto same_version = [&](const TypeName& ours) {
     if (type.api_version != ours.api_version) return false;
-    return type.kind.empty() ? !group.empty() : resembles(type.kind, ours.kind);
+    const bool names_a_kind = !type.kind.empty() && is_ascii(type.kind);
+    return resembles(type.kind, ours.kind) || (!names_a_kind && !group.empty());
   };
   const Kind* meant = find_kind_if(same_name);
   return meant ? meant : find_kind_if(same_version);

@@ -1,6 +1,7 @@
 // From libyaml's events to a tree.
 #include <algorithm>
 #include <new>
+#include <vector>
 
 #include "compiler/manifest/syntax/builder.h"
 #include "compiler/manifest/syntax/parse.h"
@@ -32,10 +33,46 @@ bool resolve_tagged(Node& node, std::string_view tag, std::string& decoded) {
   return node.is(NodeType::kInteger) || node.is(NodeType::kFloat);
 }
 
+// To libyaml these end a line too. To git, and to the rest of minke, only LF does.
+constexpr std::string_view kOtherBreaks[] = {"\r", "\u0085", "\u2028", "\u2029"};
+
+// 0 if the text starts with none. A CR before an LF is none, since the LF counts for both.
+size_t other_break_size(std::string_view text) {
+  for (const std::string_view mark : kOtherBreaks) {
+    if (text.starts_with(mark)) return text.starts_with("\r\n") ? 0 : mark.size();
+  }
+  return 0;
+}
+
+bool has_other_break(std::string_view text) {
+  for (const std::string_view mark : kOtherBreaks) {
+    for (size_t at = 0; (at = text.find(mark, at)) != std::string_view::npos; ++at) {
+      if (other_break_size(text.substr(at)) > 0) return true;
+    }
+  }
+  return false;
+}
+
+// Where each of libyaml's lines starts. Empty if they are the document's own lines.
+std::vector<Span> find_line_starts(const Piece& document) {
+  if (!has_other_break(document.text)) return {};
+  Cursor cursor(document);
+  std::vector<Span> starts = {{document.line, document.column}};
+  for (std::string_view rest = document.text; !rest.empty();) {
+    const size_t break_size = rest[0] == '\n' ? 1 : other_break_size(rest);
+    rest.remove_prefix(std::max<size_t>(break_size, 1));
+    if (break_size > 0) starts.push_back(cursor.span(rest.substr(0, 0)));
+  }
+  return starts;
+}
+
 class YamlReader {
  public:
   YamlReader(const Piece& document, const ParseOptions& options)
-      : document_(document), events_(document.text), builder_(document.text.size(), options) {}
+      : document_(document),
+        line_starts_(find_line_starts(document)),
+        events_(document.text),
+        builder_(document.text.size(), options) {}
 
   Parsed read() {
     for (;;) {
@@ -47,9 +84,15 @@ class YamlReader {
   }
 
  private:
+  Span line_start(size_t line) const {
+    if (line_starts_.empty())
+      return {static_cast<uint32_t>(document_.line + line), line == 0 ? document_.column : 1};
+    return line_starts_[std::min(line, line_starts_.size() - 1)];
+  }
+
   Span place(const yaml_mark_t& mark, size_t length = 1) const {
-    return {static_cast<uint32_t>(document_.line + mark.line),
-            static_cast<uint32_t>((mark.line == 0 ? document_.column : 1) + mark.column),
+    const Span start = line_start(mark.line);
+    return {start.line, static_cast<uint32_t>(start.column + mark.column),
             static_cast<uint32_t>(length)};
   }
 
@@ -87,10 +130,11 @@ class YamlReader {
 
   bool take_scalar(const yaml_event_t& event, Span span) {
     const auto& scalar = event.data.scalar;
-    const bool ends_with_line = event.end_mark.column == 0 && event.end_mark.line > 0;
+    const Span end = place(event.end_mark);
+    const bool ends_with_line = end.column == 1 && event.end_mark.line > 0;
     Node node{.type = NodeType::kString,
               .span = span,
-              .last_line = place(event.end_mark).line - (ends_with_line ? 1 : 0),
+              .last_line = end.line - (ends_with_line ? 1 : 0),
               .text = {reinterpret_cast<const char*>(scalar.value), scalar.length}};
     const bool plain = scalar.style == YAML_PLAIN_SCALAR_STYLE;
     if (plain && open_brackets_ > 0 && node.text.contains('?')) {
@@ -140,6 +184,7 @@ class YamlReader {
   }
 
   const Piece& document_;
+  const std::vector<Span> line_starts_;
   YamlEvents events_;
   TreeBuilder builder_;
   int open_brackets_ = 0;

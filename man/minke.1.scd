@@ -75,6 +75,7 @@ an unset variable gives, is an error.
 
 *--onto* _DUMP|cluster_
 	Lay the input over this state, replacing objects of the same name.
+	A _DUMP_ with no object is an error, unless *--allow-empty* is given.
 
 ## Cluster
 

@@ -23,7 +23,7 @@ Each key but *rules* is the default of the flag of its name.
 
 *exclude*, *host-owner*, *ignore-annotation*
 	A string or a list, which the flag adds to. Globs start at this file,
-	and read as in _.gitignore_.
+	and read as in _.gitignore_, but there is no *!*.
 
 *all-classes*, *allow-empty*, *skip-invalid*
 	*true* or *false*.

@@ -32,6 +32,26 @@ def test_a_file_reads_the_same_however_it_was_saved(minke, dump, encoding, endin
     assert findings(minke, "my file.yaml") == clean
 
 
+@pytest.mark.parametrize("mark", ["\r", "\x85", "\u2028", "\u2029"], ids=ascii)
+def test_only_a_line_feed_ends_a_line_of_a_place(minke, mark):
+    text = ("apiVersion: networking.k8s.io/v1\r\nkind: Ingress\n"
+            f"metadata: {{name: a, annotations: {{note: 'pasted{mark} é{mark} text'}}, odd: 1}}\n"
+            "extra: 1\nmore: 1  # minke: ignore unknown-field\n---\n"
+            f"a: 'b{mark} c'\nd: e: f\n")
+    (minke.folder / "a.yaml").write_bytes(text.encode())
+    lines = text.split("\n")
+    assert [lines[f["line"] - 1][f["column"] - 1:] for f in findings(minke, "a.yaml")] == ["odd: 1}", "extra: 1", ": f"]
+
+
+@pytest.mark.parametrize("version, kind, refused", [
+    ("k8s.io/v1", "Ingress", True), ("gateway.networking.k8s.io/v1", "Ingress", True),
+    ("networking.kubernetes.io/v1", "IngressClass", True), ("networking.k8s.io/v1", "Ｉｎｇｒｅｓｓ", True),
+    ("cluster.x-k8s.io/v1", "Ingress", False), ("example.k8s.io/v1", "Claim", False)])
+def test_a_type_that_no_server_can_have_is_a_near_miss(minke, version, kind, refused):
+    minke.write("a.yaml", GOOD | {"apiVersion": version, "kind": kind})
+    assert errors(minke, "a.yaml") == [("a.yaml", "unknown-kind")] * refused
+
+
 def test_latin_1_matters_only_in_a_value(minke):
     (minke.folder / "a.yaml").write_bytes(("# é\n" + yaml.safe_dump(GOOD, allow_unicode=True)).encode("latin-1"))
     assert [(f["rule"], f["field"]) for f in findings(minke, "a.yaml")] == [
@@ -45,6 +65,39 @@ def test_a_folder_is_searched_and_other_files_are_passed_over(minke):
     minke.write("k8s/values.yaml", "ingress: {enabled: true}\nkind: Ingress\n")
     minke.write("k8s/playbook.yaml", "- hosts: all\n")
     assert errors(minke, "k8s") == [("k8s/a.yml", "invalid-value"), ("k8s/deep/b.YAML", "invalid-value")]
+
+
+ONTO = [["lint"], ["diff"], ["routes"], ["status"], ["explain", "example.com/café"]]
+
+
+@pytest.mark.parametrize("command", ONTO, ids=lambda words: words[0])
+@pytest.mark.parametrize("dump, advice", [
+    ("", "--allow-empty"), ("error: You must be logged in\n", "--allow-empty"),
+    ('{"apiVersion": "v1", "kind": "List", "items": [{"kind": "Serv', "minke dump")])
+def test_a_failed_dump_is_no_empty_cluster(minke, command, dump, advice):
+    words = [*command, minke.write("a.yaml", GOOD), "--onto", minke.write("dump.yaml", dump)]
+    assert advice in minke(*words, status=2).stderr
+    assert (minke(*words, "--allow-empty", status=None).returncode == 2) == (advice == "minke dump")
+
+
+def test_lint_says_what_it_cannot_parse_of_the_state(minke):
+    minke.write("state.yaml", GOOD, "a: [\n")
+    assert "state.yaml:" in minke("lint", minke.write("a.yaml", GOOD), "--onto", "state.yaml").stderr
+
+
+def test_an_excluded_dump_is_a_state_and_no_input(minke):
+    minke.write(".minke.yaml", {"exclude": ["dumps/", "*.old.yaml"]})
+    minke.write("dumps/prod.yaml", ingress("first", "Prefix / web"))
+    minke.write("dumps/prod.old.yaml", ingress("a", "Prefix / web"))
+    minke.write("a.yaml", GOOD)
+    for state in ("dumps/prod.yaml", "dumps"):
+        assert minke.json("explain", "example.com/café", ".", "--onto", state)["route"]["file"] == "dumps/prod.yaml"
+    assert "left out by --exclude" in minke("lint", "dumps/prod.yaml", status=2).stderr
+
+
+def test_an_exclusion_cannot_be_taken_back(minke):
+    minke.write(".minke.yaml", {"exclude": ["k8s/", "!k8s/a.yaml"]})
+    assert ".minke.yaml:3:3: exclude cannot" in minke("lint", minke.write("a.yaml", GOOD), status=2).stderr
 
 
 def test_a_file_is_read_once_by_whatever_path(minke):

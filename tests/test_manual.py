@@ -58,6 +58,10 @@ def test_a_page_passes_mandoc_and_has_examples(source):
     ("lint -o json", "--format chooses"), ("routes -f .", "need no flag"), ("routes -A", "all namespaces are taken"),
     ("explain k8s a/b", "the URL, which comes first"), ("compile --allow-empty -o a/b", "make its folder"),
     ("lint --allow-empty --write-baseline -", "goes to a file"), ("lint . --onto ''", "--onto: the value is empty"),
+    ("routes --json", "did you mean --format json?"), ("lint --strict", "--fail-on warning"),
+    ("diff HEAD k8s", "goes after --base"), ("lint --severity dead=off", "--list-rules"),
+    ("explain -X post example.com", "in capitals"), ("lint --class a,b", "repeat the flag"),
+    ("lint -n a,b", "repeat the flag"),
 ])
 def test_a_slip_gets_advice(minke, line, advice):
     (minke.folder / "k8s").mkdir()

@@ -37,6 +37,10 @@ def test_a_false_expectation_fails(minke, expect, key):
     assert [mismatch["key"] for mismatch in report["cases"][0]["mismatches"]] == [key]
 
 
+def test_a_backends_status_cannot_be_expected(minke):
+    assert "expect a backend" in run(minke, [{"url": API, "expect": {"status": 200}}], status=1).stdout
+
+
 def test_a_backend_must_get_the_request_unless_a_status_is_expected(minke):
     case = {"url": "http://kong.example.org/k", "method": "POST", "expect": {"backend": "web"}}
     assert "status: expected none, got 426" in run(minke, [case], objects=[OTHER_KINDS], status=1).stdout

@@ -1,5 +1,7 @@
 #include "compiler/prove/diff.h"
 
+#include <filesystem>
+
 #include "cli/core/backslash.h"
 #include "cli/core/terminal.h"
 #include "cli/input/git_revision.h"
@@ -101,6 +103,10 @@ class DiffCommand : public Command {
     new_.manifests.paths = {paths[1]};
     if (paths[0] == paths[1] && !looks_like_artifact(paths[0])) return load_one_for_both();
     const auto loaded = load(old_, before_);
+    if (std::error_code absent;
+        !loaded && paths[0] != "-" && !std::filesystem::exists(paths[0], absent)) {
+      return fail("{}; a git revision goes after --base", loaded.error());
+    }
     return loaded ? load(new_, after_) : loaded;
   }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <filesystem>
 
 #include "cli/core/terminal.h"
@@ -5,6 +6,7 @@
 #include "cli/monitor/ask_gateway.h"
 #include "cli/render/explanation_text.h"
 #include "runtime/base/json.h"
+#include "runtime/base/text.h"
 #include "runtime/match/explain_json.h"
 
 namespace minke::cli {
@@ -33,6 +35,8 @@ class Explain : public Command {
   Result<int> run() override {
     const auto request = request_for(url_, method_);
     if (!request) return fail(request);
+    if (std::ranges::any_of(method_, is_lower))
+      report_warning("letter case counts in a method, and the usual ones are in capitals");
     if (!gateway_.empty()) return explain_by_gateway(*request);
     const auto table = input_.load();
     if (std::error_code absent; !table && std::filesystem::exists(url_, absent))

@@ -31,6 +31,15 @@ std::string review_summary(const driver::Review& review, size_t objects, size_t 
   return text + "\n";
 }
 
+// The state's own findings are not reported, but these hide objects that the input may clash with.
+void warn_of_unparsed(const manifest::Manifests& state) {
+  for (const Finding& finding : state.findings) {
+    if (finding.group != Group::kSyntax || finding.severity != Severity::kError) continue;
+    report_warning(fmt::format("--onto: the document at {}:{} is left out: {}",
+                               finding.source->name(), finding.span.line, finding.message));
+  }
+}
+
 // Freeing a large input, object by object, would add about a tenth to the run.
 driver::Review& keep_until_exit(driver::Review review) {
   static driver::Review* volatile kept = nullptr;  // Volatile, so that leak checkers can find it.
@@ -134,6 +143,7 @@ class Lint : public Command {
       return driver::review(std::move(own), std::nullopt, options_, input_words());
     auto base = input_.read_base(options_.selection.namespaces);
     if (!base) return fail(base);
+    warn_of_unparsed(*base);
     return driver::review(std::move(own), std::move(*base), options_, input_words());
   }
 

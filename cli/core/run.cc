@@ -27,10 +27,16 @@ CLI::Option* add_flag(CLI::App& app, const Flag& flag) {
   return flag.repeatable ? option->expected(0, -1)->allow_extra_args() : option;
 }
 
-// What a user of kubectl types without thinking. Empty if there is nothing to say.
-std::string_view habit_hint(const Flags& flags, std::string_view word) {
-  if ((word == "-o" || word == "--output") && flags.find("--format") != nullptr)
-    return "; --format chooses the form, and > writes it to a file";
+// What a user of other tools types without thinking. Empty if there is nothing to say.
+std::string habit_hint(const Flags& flags, std::string_view word) {
+  if (const Flag* format = flags.find("--format")) {
+    if (word == "-o" || word == "--output")
+      return "; --format chooses the form, and > writes it to a file";
+    if (word.starts_with("--") && std::ranges::count(format->choices, word.substr(2)) > 0)
+      return fmt::format("; did you mean --format {}?", word.substr(2));
+  }
+  if (word == "--strict" && flags.find("--fail-on") != nullptr)
+    return "; did you mean --fail-on warning?";
   if ((word == "-f" || word == "--filename") && flags.find("INPUT") != nullptr)
     return "; files and folders need no flag";
   if ((word == "-A" || word == "--all-namespaces") && flags.find("--namespace") != nullptr)
@@ -43,7 +49,7 @@ std::unexpected<std::string> unexpected_word(const Flags& flags, std::string_vie
   std::vector<std::string_view> known = {"--help", "--version"};
   for (const Flag& flag : flags.all()) known.push_back(flag.long_name());
   word = word.substr(0, word.find('='));
-  const std::string hint(habit_hint(flags, word));
+  const std::string hint = habit_hint(flags, word);
   return fail("unknown flag {}{}", word, hint.empty() ? did_you_mean(word, known) : hint);
 }
 

@@ -2,8 +2,13 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
+#include "cli/core/terminal.h"
 #include "cli/input/cluster_flags.h"
+#include "cli/render/finding_text.h"
 #include "compiler/cluster/snapshot.h"
+#include "compiler/manifest/files/find_files.h"
 #include "compiler/routes/catalog.h"
 #include "runtime/artifact/artifact.h"
 
@@ -16,6 +21,11 @@ Result<manifest::Manifests> read_paths(const std::vector<std::string>& paths,
     if (looks_like_artifact(path))
       return fail("{} is a compiled artifact, and manifests are needed here", path);
   }
+  const auto is_excluded = [&](const std::string& path) {
+    return path != "-" && manifest::is_excluded(path, options.excludes);
+  };
+  if (std::ranges::all_of(paths, is_excluded))
+    report_note(paths[0] + " is left out by --exclude, or by exclude in .minke.yaml");
   return manifest::read_inputs(paths, options);
 }
 
@@ -62,7 +72,20 @@ Result<manifest::Manifests> ManifestInput::read_own(const Namespaces& namespaces
 }
 
 Result<manifest::Manifests> ManifestInput::read_base(const Namespaces& namespaces) const {
-  return onto == "cluster" ? read_cluster(namespaces) : read_paths({onto}, read_options);
+  if (onto == "cluster") return read_cluster(namespaces);
+  // A dump that lies among the manifests is excluded so that it is no INPUT.
+  manifest::ReadOptions options = read_options;
+  std::erase_if(options.excludes,
+                [&](const std::string& glob) { return manifest::is_excluded(onto, {&glob, 1}); });
+  auto state = read_paths({onto}, options);
+  if (!state || state->object_count > 0) return state;
+  // What a failed dump leaves must not pass for a cluster in which nothing conflicts.
+  if (!state->findings.empty()) {
+    print_error(findings_text(state->findings, Painter::for_errors()));
+    return fail("--onto: {} cannot be parsed; make it again with minke dump", onto);
+  }
+  if (allow_empty) return state;
+  return fail("--onto: {} holds no Kubernetes object; if that is meant, add --allow-empty", onto);
 }
 
 Result<manifest::Manifests> ManifestInput::read(const Namespaces& namespaces) const {

@@ -171,6 +171,8 @@ class SettingsFile {
     const Flag* flag = flag_for(setting);
     if (flag == nullptr || (setting.form == Form::kSwitch && value.integer == 0)) return {};
     std::string text(value.text);
+    if (setting.key == "exclude" && text.starts_with('!'))
+      return fail_at(value.span, "exclude cannot take files back with !; narrow the other globs");
     if (setting.key == "exclude")
       text = glob_under(path_.has_parent_path() ? path_.parent_path() : ".", text);
     if (setting.key == "baseline") text = (path_.parent_path() / text).lexically_normal();
@@ -215,8 +217,11 @@ Result<> set_severity(driver::Severities& severities, std::string_view name,
                       std::string_view level) {
   constexpr std::array<std::string_view, 4> kLevels = {"note", "warning", "error", "off"};
   const auto names = lint::rule_and_group_names();
-  if (std::ranges::find(names, name) == names.end())
-    return fail("there is no rule or group \"{}\"{}", name, suggestion(name, names));
+  if (std::ranges::find(names, name) == names.end()) {
+    const std::string hint = suggestion(name, names);
+    return fail("there is no rule or group \"{}\"{}", name,
+                hint.empty() ? "; see minke lint --list-rules" : hint);
+  }
   if (level == "false") level = "off";  // What a tool that rewrites YAML makes of a bare off.
   const auto* const found = std::ranges::find(kLevels, level);
   if (found == kLevels.end())

@@ -42,13 +42,22 @@ void declare_backends(Flags& flags, routes::BackendOptions& options) {
       .default_text = options.cluster_domain;
 }
 
+// "a,b" would select nothing, and lint would pass.
+void refuse_commas(Flag& flag) {
+  flag.set = [set = flag.set](const std::string& name) -> Result<> {
+    if (!name.contains(',')) return set(name);
+    return fail("\"{}\" is several names; repeat the flag, or in .minke.yaml write a list", name);
+  };
+}
+
 }  // namespace
 
 void declare_selection(Flags& flags, routes::Selection& selection) {
   flags.group("Selection");
-  flags.option("--class", "NAME", selection.classes, "Take objects of this class");
+  refuse_commas(flags.option("--class", "NAME", selection.classes, "Take objects of this class"));
   flags.toggle("--all-classes", selection.all_classes, "Take objects of every class");
-  flags.option("-n,--namespace", "NAME", selection.namespaces, "Take objects of this namespace");
+  refuse_commas(flags.option("-n,--namespace", "NAME", selection.namespaces,
+                             "Take objects of this namespace"));
   const auto set_selector = [&selection](const std::string& text) -> Result<> {
     auto parsed = routes::LabelSelector::parse(text);
     if (!parsed) return fail(parsed);

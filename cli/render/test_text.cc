@@ -26,6 +26,8 @@ std::string mismatches_text(const Json& test, std::string_view separator) {
     };
     lines.push_back(fmt::format("{}: expected {}, got {}", shown(mismatch, "key"),
                                 value("expected"), value("actual")));
+    if (mismatch.at("key") == "status" && value("actual") == "none")
+      lines.back() += " (a status is the gateway's own answer; for this request, expect a backend)";
   }
   return join(lines, separator);
 }

@@ -63,7 +63,7 @@ struct Http2Session::Callbacks {
 
   // A head that nghttp2 refuses has no other end.
   static int invalid_frame(nghttp2_session*, const nghttp2_frame*, int, void* session) {
-    self(session).reading_head_ = false;
+    self(session).head_stream_ = 0;
     self(session).on_activity();
     return 0;
   }
@@ -86,6 +86,8 @@ struct Http2Session::Callbacks {
   }
 
   static int stream_closed(nghttp2_session*, int32_t id, uint32_t code, void* session) {
+    // nghttp2 skips the rest of a closed stream's fields, and never reports their end.
+    if (self(session).head_stream_ == id) self(session).head_stream_ = 0;
     Http2Stream* const stream = self(session).stream(id);
     if (stream == nullptr) return 0;
     // Passed on, these two would say that a cut-off message was whole, or was never acted on.
@@ -200,7 +202,7 @@ void Http2Session::finish() {
 void Http2Session::begin_fields(const nghttp2_frame& frame) {
   incoming_ = {};
   incoming_bytes_ = 0;
-  reading_head_ = true;
+  head_stream_ = frame.hd.stream_id;
   if (frame.hd.type == NGHTTP2_HEADERS && frame.headers.cat == NGHTTP2_HCAT_REQUEST) {
     nghttp2_session_set_stream_user_data(handle(), frame.hd.stream_id,
                                          accept_stream(frame.hd.stream_id));
@@ -224,7 +226,7 @@ void Http2Session::on_frame(const nghttp2_frame& frame) {
   const bool end = (frame.hd.flags & NGHTTP2_FLAG_END_STREAM) != 0;
   Http2Stream* const target = stream(frame.hd.stream_id);
   if (is_head) {
-    reading_head_ = false;
+    head_stream_ = 0;
     const PackedFields packed = std::exchange(incoming_, {});
     const bool oversized = incoming_bytes_ > limits_.max_head_bytes;
     if (target != nullptr) target->on_fields(packed.unpack(scratch_fields()), oversized, end);

@@ -124,7 +124,7 @@ class Http2Session : public net::Resident, protected net::ChannelHandler {
   void terminate(uint32_t code);
   void finish();
 
-  bool reading_head() const { return reading_head_; }
+  bool reading_head() const { return head_stream_ != 0; }
 
   const GatewayLimits& limits_;
   net::ChannelPtr channel_;
@@ -151,8 +151,8 @@ class Http2Session : public net::Resident, protected net::ChannelHandler {
   PackedFields incoming_;
   size_t incoming_bytes_ = 0;  // Also of the fields that were past the limit, and not kept.
   net::Time data_sent_at_;
+  int32_t head_stream_ = 0;  // Whose fields are being read.
   Role role_;
-  bool reading_head_ = false;
   bool peer_ended_ = false;
 };
 

@@ -215,6 +215,22 @@ def test_idle_connections_and_unfinished_heads_time_out(stage):
     assert idle.expect("ConnectionTerminated").error_code == NO_ERROR
 
 
+def test_trailers_whose_stream_ends_halfway_leave_no_head_timer_running(stage, backend):
+    client = H2Peer(stage.gateway(backend, "--head-timeout", "2s").connect())
+    client.expect("RemoteSettingsChanged")  # Acknowledged now, since nothing may interrupt the trailers.
+    lasting, upstream = client.request(), backend.accept()
+    early = client.request(method="POST", end=False)
+    client.h2.ping(bytes(8))
+    # The answer to the ping shows that the gateway has begun on the trailers.
+    client.wire.send(client.h2.data_to_send(), frame(h2peer.HEADERS, h2peer.END_STREAM, early))
+    client.expect("PingAckReceived")
+    backend.accept().send(response("no", status="403 Forbidden"))
+    assert client.reset_code(early) == NO_ERROR
+    assert client.wire.send(frame(h2peer.CONTINUATION, h2peer.END_HEADERS, early, b"\0\1a\1b")).is_quiet(2.2)
+    upstream.answer("late")
+    assert client.read_message(lasting).body == b"late"
+
+
 @pytest.mark.parametrize("h2c", [False, True])
 def test_real_clients_and_servers_in_every_mix(stage, h2c):
     data, port = os.urandom(3 << 20), free_port()

@@ -10,13 +10,6 @@
 namespace minke::http {
 namespace {
 
-// Takes the first item off a comma-separated list.
-std::string_view pop_item(std::string_view& list) {
-  const std::string_view item = list.substr(0, list.find(','));
-  list.remove_prefix(std::min(item.size() + 1, list.size()));
-  return trim(item);
-}
-
 class EnvelopeReader {
  public:
   // True if the field goes on to the next hop.
@@ -148,6 +141,12 @@ Envelope open_envelope(Fields& fields) {
 
 void clean_trailers(Fields& fields) {
   std::erase_if(fields, [](const Field& field) { return field.known != Known::kOther; });
+}
+
+std::string_view pop_item(std::string_view& list) {
+  const std::string_view item = list.substr(0, list.find(','));
+  list.remove_prefix(std::min(item.size() + 1, list.size()));
+  return trim(item);
 }
 
 bool list_contains(std::string_view list, std::string_view token) {

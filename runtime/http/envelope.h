@@ -27,6 +27,9 @@ Envelope open_envelope(Fields& fields);
 // Takes out what must not come after a body.
 void clean_trailers(Fields& fields);
 
+// Takes the first item off a comma-separated list.
+std::string_view pop_item(std::string_view& list);
+
 // Whether a comma-separated list holds `token`, in any letter case.
 bool list_contains(std::string_view list, std::string_view token);
 

@@ -93,15 +93,19 @@ class Http1Server final : public net::Resident, net::ChannelHandler, ServerStrea
     request_.body_arrived = !envelope.chunked && bytes_after_head >= length;
     request_.done = !envelope.chunked && length == 0;
     reader_.start(envelope.chunked ? Framing::kChunked : Framing::kLength, length);
-    // A tunnel to h2c would carry requests that were never routed.
-    if (request_.done && !offers_http2(envelope.upgrade)) request.head.upgrade = envelope.upgrade;
+    if (request_.done && !offers_http(envelope.upgrade)) request.head.upgrade = envelope.upgrade;
     request_.may_upgrade = !request.head.upgrade.empty();
     context_.service.on_request(*this, request.head, request_.done);
   }
 
-  static bool offers_http2(std::string_view upgrade) {
-    return !upgrade.empty() && (list_contains(upgrade, "h2c") || list_contains(upgrade, "h2") ||
-                                list_contains(upgrade, "HTTP/2.0"));
+  // A tunnel to HTTP, of any version or draft or over TLS, would carry requests never routed.
+  static bool offers_http(std::string_view upgrade) {
+    while (!upgrade.empty()) {
+      const std::string_view offer = pop_item(upgrade);
+      const std::string_view name = offer.substr(0, offer.find_first_of("/-"));
+      if (list_contains("h2c,h2,HTTP,TLS", name)) return true;
+    }
+    return false;
   }
 
   void activate(const RequestHead& head) {

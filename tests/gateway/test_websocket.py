@@ -65,6 +65,7 @@ def test_a_declined_upgrade_leaves_an_ordinary_connection(backend, client):
 
 @pytest.mark.parametrize("fields, forwarded", [
     (["Upgrade: websocket"], None), (["Connection: upgrade", "Upgrade: other"], "other"),
+    *((["Connection: upgrade", f"Upgrade: {http}"], None) for http in ["H2C-14", "HTTP/2", "other, TLS/1.2"]),
     (["Connection: Upgrade, HTTP2-Settings", "Upgrade: websocket, h2c", "HTTP2-Settings: AA"], None)])
 def test_a_switch_that_was_not_asked_for_is_502(backend, client, fields, forwarded):
     client.send(request("/", *fields))

@@ -66,6 +66,13 @@ class Exchange final : public Dispatch, public net::Recycled {
     start_try();
   }
 
+  // The gateway has stopped. Each stream ends with its connection, and may be gone already.
+  ~Exchange() override {
+    client_ = nullptr;
+    backend_ = nullptr;
+    if (!retired()) finish(Cause::kShutdown);
+  }
+
  private:
   struct FromClient final : http::StreamHandler {
     explicit FromClient(Exchange& owner) : self(owner) {}
@@ -154,7 +161,8 @@ class Exchange final : public Dispatch, public net::Recycled {
     regulate();
   }
 
-  void on_request_trailers(http::FieldSpan fields) {
+  void on_request_trailers(http::FieldSpan received) {
+    const http::Fields fields = sender_.forwarded_trailers(received);
     request_done_ = true;
     if (sent_) backend_->send_trailers(fields);
     request_.add_trailers(fields);
@@ -174,6 +182,7 @@ class Exchange final : public Dispatch, public net::Recycled {
     record_.status = head.status;
     record_.response_start = loop().now();
     response_done_ = end;
+    grpc_ = grpc_ && http::is_grpc(head.fields);
     event_stream_ = !end && http::has_content_type(head.fields, "text/event-stream");
     client_->send_head(head, end);
     finish_or_regulate();
@@ -232,10 +241,11 @@ class Exchange final : public Dispatch, public net::Recycled {
 
   Wait current_wait() const {
     const Timeouts& timeouts = route().timeouts;
-    if (grpc_) return {};
+    // Any client can claim gRPC. Toward HTTP/1 it can only be gRPC-Web, whose requests end.
+    if (grpc_ && record_.last_try.version == http::Version::kHttp2) return {};
     if (backend_paused_) return {limits_.body_timeout, Cause::kClientTimeout};
     if (client_paused_) return {timeouts.write, Cause::kWriteTimeout};
-    if (tunnel_ || event_stream_) return {};
+    if (tunnel_ || event_stream_ || (grpc_ && request_done_)) return {};
     if (answered()) return {timeouts.read, Cause::kReadTimeout};
     if (request_done_ || awaiting_continue_) return {timeouts.response, Cause::kResponseTimeout};
     return {limits_.body_timeout, Cause::kClientTimeout};

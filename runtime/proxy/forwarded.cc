@@ -90,4 +90,10 @@ http::Fields& Sender::forwarded_fields(const http::RequestHead& head) const {
   return fields;
 }
 
+http::Fields Sender::forwarded_trailers(http::FieldSpan trailers) const {
+  http::Fields fields(trailers.begin(), trailers.end());
+  if (!trusted_) std::erase_if(fields, claims_origin);
+  return fields;
+}
+
 }  // namespace minke::proxy

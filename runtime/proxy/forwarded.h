@@ -19,6 +19,8 @@ class Sender {
 
   // The request's fields with X-Forwarded-* and Via. They last until this thread next calls this.
   http::Fields& forwarded_fields(const http::RequestHead& head) const;
+  // Some backends add trailers to the head's fields, so the same claims are dropped there.
+  http::Fields forwarded_trailers(http::FieldSpan trailers) const;
 
  private:
   bool is_trusted(const net::Address& address) const;

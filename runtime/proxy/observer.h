@@ -35,8 +35,9 @@ enum class Cause : uint8_t {
   kBadResponse,
   kClientTimeout,  // The client stopped sending or reading.
   kClientGone,
+  kShutdown,  // It was still open when the gateway stopped.
 };
-inline constexpr size_t kCauseCount = static_cast<size_t>(Cause::kClientGone) + 1;
+inline constexpr size_t kCauseCount = static_cast<size_t>(Cause::kShutdown) + 1;
 
 // A label such as "connect_timeout". Empty for kNone.
 constexpr std::string_view cause_name(Cause cause) {
@@ -57,7 +58,8 @@ constexpr std::string_view cause_name(Cause cause) {
                                                     "backend_reset",
                                                     "bad_response",
                                                     "client_timeout",
-                                                    "client_gone"};
+                                                    "client_gone",
+                                                    "shutdown"};
   return kNames[static_cast<size_t>(cause)];
 }
 

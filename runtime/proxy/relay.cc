@@ -26,6 +26,7 @@ class Relay final : public Dispatch {
     for (const Side* side : {&client_, &backend_}) {
       if (side->channel) side->channel->abort();
     }
+    if (!retired()) finish(Cause::kShutdown);
   }
 
  private:

@@ -1,11 +1,10 @@
 """Backends and clients that fail or stall: retries, timeouts, and running out of descriptors."""
 
-import time
-
 import pytest
 
 from gateway.harness import echoed, wait_until
 from gateway.wire import head, request, response
+from observe.tools import scrape_when
 from support import ingress
 
 
@@ -92,12 +91,13 @@ def test_silent_backends(stage, backend):
     assert events.read_chunk() == b"data: late\n\n"
 
 
-def test_a_client_that_never_reads_is_dropped(stage, backend):
+@pytest.mark.parametrize("kind", ["text/plain", "text/event-stream", "application/grpc-web"])
+def test_a_client_that_never_reads_is_dropped(stage, backend, kind):
     gateway = stage.gateway(backend, "--body-timeout", "200ms")
     before = gateway.descriptors()
-    gateway.connect().send(request())
+    gateway.connect().send(request("/", f"Content-Type: {kind}"))
     with pytest.raises(ConnectionError):
-        backend.accept().send(head("HTTP/1.1 200 OK"), bytes(64 << 20))
+        backend.accept().send(head("HTTP/1.1 200 OK", f"Content-Type: {kind}"), bytes(64 << 20))
     wait_until(lambda: gateway.descriptors() == before)
 
 
@@ -114,7 +114,7 @@ def test_a_client_that_pipelines_and_never_reads_is_held_back(client):
 def test_idle_connections_make_way_when_descriptors_run_out(stage, flags, prefix):
     gateway = stage.gateway(stage.echo(), *flags, prefix=prefix)
     busy = gateway.connect().send(request("/", "Content-Length: 2", method="POST"), "x")
-    time.sleep(0.1)
+    scrape_when(gateway, "minke_open_requests", 1)
     for _ in range(50 if 20 in flags else 120):
         gateway.connect().send("GET / HT")
     assert gateway.get().status == 200

@@ -9,7 +9,7 @@ import pytest
 
 from gateway.grpc_peer import GrpcBackend, grpc_channel
 from gateway.h2peer import H2Peer
-from gateway.wire import PATIENCE
+from gateway.wire import PATIENCE, request, response
 from support import ingress
 
 
@@ -81,3 +81,28 @@ def test_a_backends_trailers_only_response_stays_so(stage, server):
     client = H2Peer(stage.gateway(server, h2c=True).connect())
     got = client.ask("/test/Missing", ("content-type", "application/grpc"), ("te", "trailers"), method="POST")
     assert (got["grpc-status"], got.ended_with_head) == ("12", True)
+
+
+def test_a_client_cannot_turn_timeouts_off_by_claiming_grpc(stage, backend):
+    claim = "Content-Type: application/grpc"
+    stalled = stage.gateway(stage.backend(), "--body-timeout", "200ms").connect()
+    got = stalled.ask("/", claim, "Content-Length: 2", method="POST")
+    assert got["grpc-message"] == "Request Timeout"
+
+    client = stage.gateway(backend, "--body-timeout", "200ms", h2c=True).connect().send(request("/", claim))
+    upstream = H2Peer(backend.accept(), client=False)
+    upstream.send_fields(upstream.read_message().stream, [(":status", "200"), ("content-type", "text/html")])
+    pytest.raises(EOFError, client.read_message)
+
+
+def test_a_grpc_web_call_may_wait_for_an_http1_backend(stage, backend):
+    kind = "Content-Type: application/grpc-web"
+    gateway = stage.gateway(backend, "--response-timeout", "100ms", "--body-timeout", "100ms")
+    client = gateway.connect().send(request("/", kind, method="POST", body="call"))
+    (upstream := backend.accept()).read_message()
+    assert client.is_quiet(0.25)
+    upstream.send(response("reply", kind)[:-5])
+    got = client.read_head()
+    assert client.is_quiet(0.25)
+    upstream.send("reply")
+    assert client.read_body(got).body == b"reply"

@@ -49,6 +49,11 @@ def test_a_stranger_cannot_say_where_a_request_came_from(stage):
         "x-forwarded-proto": "http", "via": "1.1 minke"}
 
 
+def test_nor_can_it_in_trailers(backend, client):
+    client.send(post(CHUNKED), head("0", *CLAIMS, "X-Sum: 1"))
+    assert backend.accept().read_message().trailers == [("x-sum", "1")]
+
+
 def test_a_trusted_proxy_can(stage, backend):
     stage.gateway(backend, "--trusted-proxies", "127.0.0.0/8").connect().send(request("/", *CLAIMS))
     seen = backend.accept().read_message()

@@ -4,7 +4,7 @@ import os
 import signal
 
 from gateway.harness import echoed, point, wait_until
-from gateway.wire import PATIENCE, free_port
+from gateway.wire import PATIENCE, free_port, request
 from observe.tools import Scrape, admin_json, conforming, scrape_when
 from support import ingress
 
@@ -48,6 +48,19 @@ def test_standard_output_has_the_forwarded_trace_id_and_is_flushed_at_the_end(st
     assert json.loads(log.read_text())["trace_id"] == trace
 
 
+def test_what_the_end_of_the_drain_cuts_off_is_logged(stage):
+    backend, port, log = stage.backend(), free_port(), stage.new_path("jsonl")
+    artifact = stage.compile(ingress("web", "Prefix / web"), point("db", port=port), web=backend, db=backend)
+    gateway = stage.serve(artifact, "--access-log", log, "--drain-timeout", "10ms")
+    for door in ["HTTP", port]:
+        gateway.connect(door).send(request())
+        backend.accept().read_message()
+    gateway.process.terminate()
+    assert gateway.process.wait(PATIENCE) == 0
+    assert sorted((line["protocol"], line["cause"], line["endpoint"]) for line in lines_of(log, 2)) == [
+        ("HTTP/1.1", "shutdown", backend.address), ("TCP", "shutdown", backend.address)]
+
+
 def test_a_password_in_a_refused_request_is_not_logged(stage):
     log = stage.new_path("jsonl")
     gateway = stage.gateway(stage.echo(), "--access-log", log)
@@ -85,6 +98,16 @@ def test_a_blocked_pipe_stalls_no_request_nor_the_exit(stage):
     assert gateway.process.wait(PATIENCE) == 0
     assert {json.loads(line)["status"] for line in reader.read().splitlines()} == {502}
     assert "still blocked at exit" in gateway.log
+
+
+def test_a_pipe_that_closes_costs_only_counted_drops(stage):
+    os.mkfifo(pipe := stage.new_path("fifo"))
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb"):
+        gateway = stage.gateway(stage.echo(), "--access-log", pipe)
+    for count in (1, 2):
+        assert gateway.get().status == 200
+        scrape_when(gateway, "minke_access_log_lines_dropped_total", count)
+    assert gateway.log.count("Broken pipe") == 1
 
 
 def test_a_pipe_with_no_reader_is_named(minke, tmp_path):

@@ -59,8 +59,9 @@ void describe_request(Span& span, const Event& event) {
   if (event.client) add(span, "client.address", event.client.ip());
   add(span, "user_agent.original", event.user_agent);
   add_network(span, event.version, event.peer);
-  const bool broken =
-      event.cause == proxy::Cause::kClientGone || event.cause == proxy::Cause::kClientTimeout;
+  const bool broken = event.cause == proxy::Cause::kClientGone ||
+                      event.cause == proxy::Cause::kClientTimeout ||
+                      event.cause == proxy::Cause::kShutdown;
   add_outcome(span, event.status, event.cause, broken || is_error(event.status, event.cause));
   add(span, "minke.object", event.object);
   add(span, "minke.cause", cause_name(event.cause));

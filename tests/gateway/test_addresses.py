@@ -115,9 +115,10 @@ def test_the_proxy_header_names_the_client(stage):
         assert [echoed(got)["fields"]["x-forwarded-for"] for got in (plain, secure)] == [address] * 2
 
 
-@pytest.mark.parametrize("text", [request(), "PROXY TCP4 x y 1 2\r\n", "PROXY TCP4 "])
-def test_a_missing_bad_or_late_proxy_header_closes(stage, backend, text):
-    assert stage.gateway(backend, "--proxy-protocol", "--head-timeout", "200ms").connect().send(text).is_closed()
+@pytest.mark.parametrize("text, timeout", [
+    (request(), "1h"), ("PROXY TCP4 x y 1 2\r\n", "1h"), ("PROXY TCP4 ", "200ms")], ids=["missing", "bad", "late"])
+def test_a_missing_bad_or_late_proxy_header_closes(stage, backend, text, timeout):
+    assert stage.gateway(backend, "--proxy-protocol", "--head-timeout", timeout).connect().send(text).is_closed()
 
 
 def test_a_proxy_header_is_not_believed_unless_asked_for(client):

@@ -117,6 +117,8 @@ def test_an_http2_client_that_never_reads_on_any_stream(stage, gateway, harmless
 REFUSED = literal(h2peer.request_fields("/%"))  # The gateway answers it by itself.
 ENDING_FLOODS = {
     "resets": lambda i: frame(HEADERS, END_HEADERS, i, REFUSED) + frame(h2peer.RST_STREAM, 0, i, bytes(4)),
+    "resets of forwarded requests": lambda i: (
+        frame(HEADERS, END_HEADERS, i, literal(h2peer.request_fields())) + frame(h2peer.RST_STREAM, 0, i, bytes(4))),
     "provoked resets": lambda i: frame(HEADERS, END_HEADERS | END_STREAM, i, REFUSED + literal([("Upper", "x")])),
     "continuations": lambda i: frame(HEADERS, 0, 1, REFUSED) if i == 1 else frame(h2peer.CONTINUATION, 0, 1),
     # One field of 4,000 bytes goes into the table, and each further byte repeats it.
@@ -130,7 +132,8 @@ def test_a_flood_that_ends_its_connection(gateway, harmless, kind):
         wire = gateway.connect().send(GREETING, *map(ENDING_FLOODS[kind], range(1, 6000, 2)))
         return int.from_bytes(h2peer.skip_to_frame(wire, h2peer.GOAWAY)[4:8], "big"), wire.read_to_end()
 
-    code, _ = harmless(flood)
+    # A burst of 1,000 resets is allowed, and a request with its backend connection takes some KiB.
+    code, _ = harmless(flood, memory=(12 if "forwarded" in kind else 4) * MIB)
     assert code != h2peer.NO_ERROR
 
 
@@ -202,6 +205,19 @@ def test_backends_that_hang(gateway, backend, harmless):
             backend.accept().read_message()
 
     harmless(hang)
+
+
+def test_backends_that_reset_halfway(gateway, backend, harmless):
+    def break_off():
+        for _ in range(100):
+            client, upstream = gateway.connect().send(request()), backend.accept()
+            upstream.read_message()
+            upstream.send(response(bytes(100_000))[:50_000])
+            got = client.read_head()
+            upstream.reset()
+            pytest.raises(EOFError, client.read_body, got)
+
+    harmless(break_off)
 
 
 def test_an_http2_backend_that_ignores_flow_control(gateway, backend, harmless):

@@ -49,7 +49,7 @@ def test_backends_show_their_failing_endpoints(shop):
     assert admin_json(shop, "/debug/backends", q=shop.broken)["matched"] == 1
 
 
-def test_routes_backends_and_the_status_count_the_same_errors(stage):
+def test_routes_backends_the_status_and_metrics_count_the_same_errors(stage):
     backend = stage.backend()
     gateway = stage.gateway(backend)
     for reply in [response("cut short")[:-1], response("", "Connection: close", status="500 Oops"), response()]:
@@ -57,10 +57,13 @@ def test_routes_backends_and_the_status_count_the_same_errors(stage):
         (server := backend.accept()).read_message()
         server.send(reply).close()
         client.read_head()
-    scrape_when(gateway, "minke_requests_total", 3)
+    scrape = scrape_when(gateway, "minke_requests_total", 3)
     rows = [*admin_json(gateway, "/debug/routes")["routes"], *admin_json(gateway, "/debug/backends")["backends"],
             admin_json(gateway, "/status")["traffic"]]
     assert [(row["requests"], row["errors"]) for row in rows] == [(3, 2)] * 3
+    assert scrape("minke_requests_total", status_class="5xx") == 1
+    assert rows[1]["failed_tries"] == {"backend_reset": 1}
+    assert scrape("minke_request_failures_total") == scrape("minke_backend_errors_total", cause="backend_reset") == 1
 
 
 def test_a_gateway_explains_as_its_artifact_does(shop, minke):

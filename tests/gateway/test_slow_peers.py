@@ -22,14 +22,12 @@ def meanwhile():
 
 
 def read_slowly(wire):
-    """Takes longer than the timeouts, and puts back what it read."""
+    """Takes longer than the timeouts, in even steps, and leaves what it read for the caller."""
     # Left to grow, its own buffer could take in everything, and TCP would show no more progress.
     wire.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 128 << 10)
-    pieces = []
-    for _ in range(30):
-        pieces.append(wire.read(32 << 10))
-        time.sleep(0.1)
-    wire.unread = b"".join(pieces) + wire.unread
+    for _ in range(60):
+        wire.unread += wire.socket.recv(16 << 10)
+        time.sleep(0.05)
 
 
 def data_bytes(wire):

@@ -5,7 +5,7 @@ import ssl
 import pytest
 
 from gateway.h2peer import H2Peer
-from gateway.harness import TLS_FLAGS, echoed, run, tls_client
+from gateway.harness import TLS_FLAGS, echoed, run, tls_client, wait_until
 from support import ingress
 
 
@@ -70,7 +70,7 @@ def test_a_handshake_that_stalls_is_closed(stage):
 def test_changed_certificates_are_picked_up_and_bad_ones_are_not(stage):
     stage.certificate("web", "example.com")
     gateway = stage.serve(stage.compile(secured("web", "example.com"), web=stage.echo()), *TLS_FLAGS)
-    old = gateway.connect_tls()
+    (old := gateway.connect_tls()).ask()
     with gateway.reloading("default/web has changed"):
         renewed = stage.certificate("web", "example.com")
     stage.certificate("other", "example.com")
@@ -87,7 +87,8 @@ def test_a_certificate_that_came_while_descriptors_were_out_is_read_later(stage)
     with gateway.reloading("has changed"), gateway.without_descriptors(), gateway.reloading("Too many open files"):
         (folder / "web").rename(folder / "old")
         (folder / "next").rename(folder / "web")
-    assert certificate_of(gateway.connect_tls()) == renewed
+    # The log tells of it a moment before the workers have it.
+    wait_until(lambda: certificate_of(gateway.connect_tls()) == renewed)
 
 
 def test_openssl_gets_the_whole_chain_and_a_clean_end(stage):

@@ -176,8 +176,9 @@ def test_prometheus_counts_what_was_sent(stage):
 
     with ThreadPoolExecutor(10) as pool:
         assert sum(pool.map(send, [50] * 20)) == 1000
-    wait_until(lambda: evaluate('sum(minke_requests_total{status_class="2xx"})') == [1000], "a scrape")
-    assert evaluate('minke_request_duration_seconds_bucket{le="+Inf"}') == [1000]
-    assert evaluate("minke_connections_total") == [20]
-    results = [evaluate(query) for query in dashboard_queries()]
-    assert len(results) > 20 and any(results)
+    # A scrape that times out hides every series until the next.
+    for query, value in [('sum(minke_requests_total{status_class="2xx"})', 1000), ("minke_connections_total", 20),
+                         ('minke_request_duration_seconds_bucket{le="+Inf"}', 1000)]:
+        wait_until(lambda: evaluate(query) == [value], f"{query} to be {value}")
+    assert len(dashboard_queries()) > 20
+    wait_until(lambda: any([evaluate(query) for query in dashboard_queries()]), "data for the dashboard")

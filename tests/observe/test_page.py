@@ -56,6 +56,7 @@ def test_a_url_shows_its_winner_and_losers(stage, page):
     assert page.texts("#explanation .badge") == ["no match", "wins", "too late"]
     page.wait_for(".reason", '"api" sorts before "billing"')
 
+    page.wait_for("#list a", "/login")
     page.find("#list a").click()
     page.wait_for("#explanation .wins", "/login")
     gateway.reload(ingress("new", "Prefix / web"), web=stage.dead_backend())

@@ -32,7 +32,7 @@ std::string subject_of(const Finding& finding, const fs::path& root) {
   return fs::proximate(finding.source->name(), root, ignored);
 }
 
-// Digits in a message or a field may be a line or an index.
+// Digits in a field may be an index.
 std::string without_digits(std::string text) {
   std::erase_if(text, is_digit);
   return text;
@@ -68,9 +68,10 @@ std::vector<std::string> fingerprints(std::span<const Finding> findings, const f
     const bool quotable = finding.source && finding.quote_source;
     const std::string_view value =
         quotable ? excerpts.at(*finding.source, finding.span).marked : "";
-    hashes.push_back(fingerprint(fmt::format(
-        "{}\n{}\n{}\n{}\n{}", finding.rule, subject_of(finding, root),
-        without_digits(finding.field), without_digits(finding.message), without_quotes(value))));
+    // Not the message, or better words would make every stored finding new.
+    hashes.push_back(
+        fingerprint(fmt::format("{}\n{}\n{}\n{}", finding.rule, subject_of(finding, root),
+                                without_digits(finding.field), without_quotes(value))));
   }
   return hashes;
 }

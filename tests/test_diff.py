@@ -219,3 +219,12 @@ def test_base_names_what_is_wrong(minke, git):
     assert "no revision" in minke("diff", "--base", "nowhere", "k8s", status=2).stderr
     assert "no revision" in minke("diff", "--base=--output=x", "k8s", status=2).stderr
     assert "in the repository" in minke("diff", "--base", "HEAD", "..", status=2).stderr
+
+
+@pytest.mark.parametrize("new_patch, doubted", [(BILLING, []), (BILLING_FIRST, ["new/patch.yaml", "old/patch.yaml"])])
+def test_a_changed_patch_is_unproven(minke, new_patch, doubted):
+    for side, patch in ("old", BILLING), ("new", new_patch):
+        minke.write(f"{side}/all.yaml", API, BILLING)
+        minke.write(f"{side}/kustomization.yaml", "resources: [all.yaml]\npatches: [{path: patch.yaml}]\n")
+        minke.write(f"{side}/patch.yaml", patch)
+    assert [doubt["reason"].split()[0] for doubt in report(minke, "old", "new")["unproven"]] == doubted

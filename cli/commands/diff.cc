@@ -1,6 +1,8 @@
 #include "compiler/prove/diff.h"
 
 #include <filesystem>
+#include <set>
+#include <unordered_set>
 
 #include "cli/core/backslash.h"
 #include "cli/core/terminal.h"
@@ -14,6 +16,47 @@
 
 namespace minke::cli {
 namespace {
+
+struct Side : TableInput {
+  // These two leave `table` empty if the input has errors, which they print.
+  Result<> take(manifest::Manifests from) {
+    unrendered = from.unrendered;
+    auto built = build(std::move(from));
+    if (!built) return fail(built);
+    if (*built) table = std::move((*built)->table);
+    return {};
+  }
+
+  Result<> take_input() {
+    if (!is_artifact()) {
+      auto read = manifests.read(options.selection.namespaces);
+      return read ? take(std::move(*read)) : fail(read);
+    }
+    auto loaded = load();
+    if (!loaded) return fail(loaded);
+    table = std::move(*loaded);
+    return {};
+  }
+
+  std::optional<Table> table;
+  std::vector<manifest::Unrendered> unrendered;
+};
+
+// Neither table holds a template or a patch, so a change to one could change any request.
+void doubt_unrendered(const Side& before, const Side& after, prove::Diff& diff) {
+  std::set<std::string> differing;
+  for (const auto& [side, other] : {std::pair(&before, &after), std::pair(&after, &before)}) {
+    std::unordered_set<std::string_view> texts;
+    for (const manifest::Unrendered& file : other->unrendered) texts.insert(file.source->text());
+    for (const manifest::Unrendered& file : side->unrendered) {
+      if (!texts.contains(file.source->text())) differing.insert(file.source->name());
+    }
+  }
+  prove::Subject subject{prove::Subject::Kind::kAllHosts};
+  for (const std::string& name : differing)
+    subject.doubts.push_back({name + " differs, and must be rendered to be compared"});
+  if (!subject.is_unchanged()) diff.subjects.push_back(std::move(subject));
+}
 
 class DiffCommand : public Command {
  public:
@@ -37,17 +80,18 @@ class DiffCommand : public Command {
   }
 
   Result<int> run() override {
-    old_ = new_ = input_;
+    old_ = new_ = Side{input_};
     if (has_old_profile_) set_profile(old_, old_profile_, "--old-profile");
     if (has_new_profile_) set_profile(new_, new_profile_, "--new-profile");
     const auto loaded = !input_.manifests.onto.empty() ? load_onto()
                         : !base_.empty()               ? load_with_base()
                                                        : load_pair();
     if (!loaded) return fail(loaded);
-    if (!before_ || !after_) return kExitFound;
+    if (!old_.table || !new_.table) return kExitFound;
 
-    const prove::Diff diff = prove::diff_tables(*before_, *after_);
-    const Json json = diff_json(*before_, *after_, diff);
+    prove::Diff diff = prove::diff_tables(*old_.table, *new_.table);
+    doubt_unrendered(old_, new_, diff);
+    const Json json = diff_json(*old_.table, *new_.table, diff);
     print(format_ == "json"       ? json_text(json)
           : format_ == "markdown" ? diff_markdown(json)
                                   : diff_text(json, Painter::for_output()));
@@ -62,36 +106,19 @@ class DiffCommand : public Command {
     side.shaping_flag = flag;
   }
 
-  // These two leave `table` empty if the input has errors, which they print.
-  static Result<> load(const TableInput& side, std::optional<Table>& table) {
-    auto loaded = side.load();
-    if (!loaded) return fail(loaded);
-    table = std::move(*loaded);
-    return {};
-  }
-
-  static Result<> build(const TableInput& side, manifest::Manifests manifests,
-                        std::optional<Table>& table) {
-    auto built = side.build(std::move(manifests));
-    if (!built) return fail(built);
-    if (*built) table = std::move((*built)->table);
-    return {};
-  }
-
   Result<> build_both(manifest::Manifests before, manifest::Manifests after) {
-    const auto built = build(old_, std::move(before), before_);
-    return built ? build(new_, std::move(after), after_) : built;
+    const auto built = old_.take(std::move(before));
+    return built ? new_.take(std::move(after)) : built;
   }
 
   // It is read once, since it may be a pipe, and its errors are printed once.
   Result<> load_one_for_both() {
     const auto manifests = old_.manifests.read(namespaces());
     if (!manifests) return fail(manifests);
-    const auto built = build(old_, *manifests, before_);
-    if (!built || !before_) return built;
-    if (old_.options.table.profile != new_.options.table.profile)
-      return build(new_, *manifests, after_);
-    after_ = before_;
+    const auto built = old_.take(*manifests);
+    if (!built || !old_.table) return built;
+    if (old_.options.table.profile != new_.options.table.profile) return new_.take(*manifests);
+    new_ = old_;
     return {};
   }
 
@@ -102,12 +129,12 @@ class DiffCommand : public Command {
     old_.manifests.paths = {paths[0]};
     new_.manifests.paths = {paths[1]};
     if (paths[0] == paths[1] && !looks_like_artifact(paths[0])) return load_one_for_both();
-    const auto loaded = load(old_, before_);
+    const auto loaded = old_.take_input();
     if (std::error_code absent;
         !loaded && paths[0] != "-" && !std::filesystem::exists(paths[0], absent)) {
       return fail("{}; a git revision goes after --base", loaded.error());
     }
-    return loaded ? load(new_, after_) : loaded;
+    return loaded ? new_.take_input() : loaded;
   }
 
   // Calls `read` with the old side's paths set to those that the revision has.
@@ -130,14 +157,13 @@ class DiffCommand : public Command {
 
   Result<> load_with_base() {
     old_.manifests.allow_empty = true;  // The change may bring the first route.
-    const auto loaded = in_revision([&] {
-      return old_.manifests.paths.empty() ? build(old_, {}, before_) : load(old_, before_);
-    });
+    const auto loaded = in_revision(
+        [&] { return old_.manifests.paths.empty() ? old_.take({}) : old_.take_input(); });
     if (!loaded) return loaded;
-    if (!before_)
+    if (!old_.table)
       return fail("the errors above are in {}: add --skip-invalid to compare all the same", base_);
-    for (Origin& origin : before_->origins) origin.file.insert(0, base_ + ":");
-    return load(new_, after_);
+    for (Origin& origin : old_.table->origins) origin.file.insert(0, base_ + ":");
+    return new_.take_input();
   }
 
   Result<> load_onto() {
@@ -166,8 +192,7 @@ class DiffCommand : public Command {
   Profile old_profile_ = Profile::kMinke, new_profile_ = Profile::kMinke;
   bool has_old_profile_ = false, has_new_profile_ = false;
 
-  TableInput old_, new_;
-  std::optional<Table> before_, after_;
+  Side old_, new_;
 };
 
 const Registration<DiffCommand> kDiff({

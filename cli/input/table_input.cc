@@ -63,9 +63,13 @@ Result<std::optional<driver::Build>> TableInput::build() const {
   return build(std::move(*read));
 }
 
+bool TableInput::is_artifact() const {
+  return manifests.paths.size() == 1 && manifests.onto.empty() &&
+         looks_like_artifact(manifests.paths[0]);
+}
+
 Result<std::optional<Table>> TableInput::load() const {
-  if (manifests.paths.size() == 1 && manifests.onto.empty() &&
-      looks_like_artifact(manifests.paths[0])) {
+  if (is_artifact()) {
     const auto artifact = Artifact::load(manifests.paths[0]);
     if (!artifact) return fail(artifact);
     if (!shaping_flag.empty())

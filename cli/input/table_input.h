@@ -21,6 +21,7 @@ struct TableInput {
 
   // The same, but a lone INPUT may also be an artifact.
   Result<std::optional<Table>> load() const;
+  bool is_artifact() const;
 
   // A flag on the command line that shapes a table, which an artifact cannot take. Or empty.
   std::string shaping_flag;

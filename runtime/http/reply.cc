@@ -51,13 +51,14 @@ bool has_content_type(FieldSpan fields, std::string_view prefix) {
   return type != nullptr && equals_ignoring_case(type->value.substr(0, prefix.size()), prefix);
 }
 
-size_t send_reply(ServerStream& stream, FieldSpan request_fields, int status) {
+size_t send_reply(ServerStream& stream, const RequestHead& request, int status) {
   size_t size = 0;
-  if (is_grpc(request_fields)) {
-    send_grpc_reply(stream, find(request_fields, Known::kContentType)->value, status);
+  if (is_grpc(request.fields)) {
+    send_grpc_reply(stream, find(request.fields, Known::kContentType)->value, status);
   } else {
     size = send_text_reply(stream, status);
   }
+  if (request.method == "HEAD") size = 0;
   stream.release(ResetCode::kCancel);
   return size;
 }

@@ -12,8 +12,8 @@ bool has_content_type(FieldSpan fields, std::string_view prefix);
 
 inline bool is_grpc(FieldSpan fields) { return has_content_type(fields, "application/grpc"); }
 
-// Answers with a status and a line of text, or as a gRPC client expects if `request_fields` are
-// one's, and releases the stream. Returns the size of the body.
-size_t send_reply(ServerStream& stream, FieldSpan request_fields, int status);
+// Answers with a status and a line of text, or as a gRPC client expects, and releases the stream.
+// Returns the size of the body that was sent.
+size_t send_reply(ServerStream& stream, const RequestHead& request, int status);
 
 }  // namespace minke::http

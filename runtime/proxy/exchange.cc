@@ -291,7 +291,7 @@ class Exchange final : public Dispatch, public net::Recycled {
       record_.status = status_for(cause);
       record_.response_start = loop().now();
       record_.response_bytes =
-          http::send_reply(*std::exchange(client_, nullptr), record_.fields, record_.status);
+          http::send_reply(*std::exchange(client_, nullptr), request_.head(), record_.status);
     }
     finish(cause);
   }

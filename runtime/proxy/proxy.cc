@@ -79,7 +79,7 @@ void Proxy::answer(const Incoming& request, int status, Cause cause, const LiveR
   observer_.on_request_start(record);
   record.status = status;
   record.cause = cause;
-  record.response_bytes = http::send_reply(request.stream, request.head.fields, status);
+  record.response_bytes = http::send_reply(request.stream, request.head, status);
   record.response_start = record.end = record.start;
   observer_.on_request_end(record);
 }

@@ -22,9 +22,10 @@ def test_what_a_line_says(stage):
     size = len(client.ask('/api/"\xff?a=1&sig=secret', *fields, body="abc").body)
     client.ask("/down")
     client.ask("/nowhere")
+    client.send(request("/nowhere", method="HEAD")).read_head()
     client.send("nonsense\r\n\r\n").read_message()
 
-    served, failed, unrouted, malformed = lines_of(log, 4)
+    served, failed, unrouted, bodiless, malformed = lines_of(log, 5)
     assert served.items() >= {
         "client": "127.0.0.1", "protocol": "HTTP/1.1", "method": "GET", "host": "example.com", "path": r'/api/"\xff',
         "query": "a=1&sig=REDACTED", "status": 200, "object": "Ingress/shop/api", "route": "/api",
@@ -35,6 +36,7 @@ def test_what_a_line_says(stage):
     assert 0 <= age.total_seconds() < 3 * PATIENCE
     assert failed.items() >= {"status": 502, "cause": "connect_failed", "endpoint": dead.address}.items()
     assert (unrouted["cause"], "object" in unrouted) == ("no_route", False)
+    assert (unrouted["response_bytes"], bodiless["response_bytes"]) == (len("502 Bad Gateway\n"), 0)
     assert (malformed["status"], malformed["cause"]) == (400, "bad_request")
 
 

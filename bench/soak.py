@@ -69,11 +69,13 @@ class Soak:
     def __init__(self, stage: Any, seconds: float) -> None:
         self.stage = stage
         self.shaky = [stage.own(Mirror("shaky")) for _ in range(2)]
+        self.tcp_port = wire.free_port()
         backends = {"shaky": self.shaky, "grpc": stage.own(grpc_peer.GrpcBackend()),
                     **{name: stage.own(Mirror(name)) for name in ("steady", "other")}}
         paths = ["Prefix /steady steady", "Regex /sha?ky shaky", "Prefix /test grpc"]
         self.tables = [stage.compile(ingress("all", *paths, f"Prefix /moving {name}", host=None),
-                                     harness.service("grpc", appProtocol="grpc"), **backends)
+                                     harness.service("grpc", appProtocol="grpc"),
+                                     harness.point("steady", port=self.tcp_port), **backends)
                        for name in ("steady", "other")]
         stage.certificate("any", "example.com")
         self.gateway = stage.serve(shutil.copy(self.tables[0], stage.folder / "served"), *harness.TLS_FLAGS,
@@ -115,12 +117,12 @@ class Soak:
                                "--data-binary", "@-", self.gateway.url(path)], input=sent, capture_output=True)
         self.judge("HTTP/2", path, sent, done.stdout if done.returncode == 0 else None)
 
-    def websocket(self, rng: random.Random) -> None:
-        with contextlib.closing(self.gateway.connect()) as client:
+    def tunnel(self, rng: random.Random, kind: str = "WebSocket", door: str | int = "HTTP") -> None:
+        with contextlib.closing(self.gateway.connect(door)) as client:
             client.send(wire.request("/steady", "Connection: Upgrade", "Upgrade: websocket")).read_head()
             for _ in range(10):
                 sent = rng.randbytes(rng.randrange(1, 30_000))
-                self.judge("WebSocket messages", "/steady", sent, b"steady:" + client.send(sent).read(len(sent)))
+                self.judge(f"{kind} messages", "/steady", sent, b"steady:" + client.send(sent).read(len(sent)))
                 time.sleep(0.3)
 
     def grpc(self, rng: random.Random) -> None:
@@ -156,7 +158,8 @@ class Soak:
 
     def run(self) -> bool:
         actions: list[tuple[Callable[[random.Random], None], float]] = [
-            (self.http1, 0.4), (lambda rng: self.http1(rng, tls=True), 0.7), (self.http2, 0.6), (self.websocket, 0.1),
+            (self.http1, 0.4), (lambda rng: self.http1(rng, tls=True), 0.7), (self.http2, 0.6), (self.tunnel, 0.1),
+            (lambda rng: self.tunnel(rng, "TCP", self.tcp_port), 0.2),
             (self.grpc, 0.9), (self.abandon, 0.3), (self.reload, 1), (self.kill_backend, 10)]
         with ThreadPoolExecutor(len(actions)) as pool:
             list(pool.map(lambda action: self.repeat(*action), actions))

@@ -1,10 +1,12 @@
 """Starting, reloading and stopping."""
 
 import contextlib
+import json
 import os
 import re
 import shutil
 import signal
+import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -13,9 +15,9 @@ import pytest
 
 from gateway import h2peer
 from gateway.h2peer import H2Peer
-from gateway.harness import TLS_FLAGS, echoed, is_listening, wait_until
-from gateway.wire import PATIENCE, request, response
-from support import ingress
+from gateway.harness import TLS_FLAGS, echoed, is_listening, run, wait_until
+from gateway.wire import PATIENCE, free_port, request, response
+from support import BUILD, ingress
 
 EVERYTHING = ingress("all", default="web", host=None)
 
@@ -199,3 +201,19 @@ def test_the_drain_has_an_end(stage, backend):
     gateway.process.terminate()
     assert gateway.process.wait(PATIENCE) == 0 and client.is_closed()
     assert "closing 1 connection" in gateway.log
+
+
+def test_it_outlives_the_reader_of_its_log(stage):
+    old, new, port = stage.echo("old"), stage.echo("new"), free_port()
+    artifact = stage.compile(EVERYTHING, web=old)
+    command = [BUILD / "minke-serve", artifact, "--listen", f"127.0.0.1:{port}", "--admin", "0", *stage.flags]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert any("ready: " in line for line in process.stderr)
+            process.stderr.close()
+            stage.compile(EVERYTHING, web=new, output=artifact)
+            wait_until(lambda: json.loads(run("curl", "-sS", f"http://127.0.0.1:{port}"))["name"] == "new")
+            process.terminate()
+            assert process.wait(PATIENCE) == 0
+        finally:
+            process.kill()

@@ -116,6 +116,7 @@ void Judge::check_route(const Request& request, const Message& seen, uint16_t po
 
 void Judge::check_responses(std::string_view bytes, const Reading& sent, bool scripted) {
   std::vector<std::string> methods;
+  methods.reserve(routed_.size());
   for (const Routed& routed : routed_) methods.push_back(routed.request.method);
   const Reading reading = http2_ ? read_http2(bytes) : read_http1_responses(bytes, methods);
   require(reading.fault.empty(), "a client is sent strict HTTP",

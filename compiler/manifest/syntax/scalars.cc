@@ -72,9 +72,8 @@ void resolve_number(Node& node) {
 void resolve_plain(Node& node) {
   const std::string_view text = node.text;
   node.type = NodeType::kString;
-  if (!text.empty() && is_digit(text[0])) {
-    resolve_number(node);
-  } else if (is_among(text, kNullWords)) {
+  if (!text.empty() && is_digit(text[0])) return resolve_number(node);
+  if (is_among(text, kNullWords)) {
     node.type = NodeType::kNull;
   } else if (const bool is_true = is_among(text, kTrueWords);
              is_true || is_among(text, kFalseWords)) {

@@ -2,7 +2,7 @@
 
 #include "runtime/artifact/decode.h"
 #include "runtime/base/text.h"
-#include "runtime/observe/metrics/series.h"
+#include "runtime/proxy/table.h"
 
 namespace minke::admin {
 
@@ -17,8 +17,7 @@ DebugTable::DebugTable(const Artifact& artifact)
       const std::string words =
           fmt::format("{}{} {} {} {} {} {}", set.host, route.path, name_of(route.pattern.kind),
                       join(route.methods, " "), object, backend, table.where(route));
-      routes.push_back({&set, &route,
-                        observe::series_id({object, set.host, route.field, route.path}),
+      routes.push_back({&set, &route, proxy::route_id(object, set.host, route.field, route.path),
                         to_lower(words)});
     }
   }

@@ -66,14 +66,13 @@ constexpr std::string_view cause_name(Cause cause) {
 // Names a route or an L4 stream. A worker copies it out of the table at the route's first request,
 // and keeps it until the table is replaced and the last request on it has ended.
 struct RouteLabel {
-  std::string object;   // "Ingress/shop/api".
-  std::string host;     // Of its set, as written, or the stream's.
-  std::string field;    // Its place in the object.
-  std::string path;     // As written. Empty for a default backend or a stream.
-  std::string backend;  // "shop/api:8000". Empty if there is none.
-  uint32_t index = 0;   // Among the routes, or the streams, of the table that it came from.
   // For this worker's observer: a place to keep its counters, so that it looks them up once.
   mutable std::shared_ptr<void> memo;
+  uint64_t id = 0;      // A route's route_id().
+  std::string object;   // "Ingress/shop/api".
+  std::string host;     // A stream's, as written.
+  std::string path;     // As written. Empty for a default backend or a stream.
+  std::string backend;  // "shop/api:8000". Empty if there is none.
 };
 
 // One attempt to reach the backend.

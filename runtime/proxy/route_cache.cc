@@ -5,6 +5,8 @@
 namespace minke::proxy {
 namespace {
 
+constexpr size_t kRoutesPerPage = 256;
+
 void apply_policy(const Artifact& artifact, const format::Policy& policy, LiveRoute& route) {
   const auto set = [](net::Duration& timeout, uint32_t milliseconds) {
     if (milliseconds != format::kAbsent) timeout = std::chrono::milliseconds(milliseconds);
@@ -18,7 +20,7 @@ void apply_policy(const Artifact& artifact, const format::Policy& policy, LiveRo
   route.https_only = policy.https_only != 0;
 }
 
-std::string_view host_of_route(const Artifact& artifact, uint32_t index) {
+std::string_view host_of_route(const Artifact& artifact, size_t index) {
   const auto set = std::ranges::partition_point(artifact.sets, [&](const format::Set& each) {
     return each.routes.first + each.routes.count <= index;
   });
@@ -28,11 +30,12 @@ std::string_view host_of_route(const Artifact& artifact, uint32_t index) {
 }  // namespace
 
 void RouteCache::use(std::shared_ptr<const Table> table) {
-  routes_ = {};
   backends_ = {};
   table_ = std::move(table);
   auto old = std::exchange(endpoints_, {});
   const Artifact& artifact = table_->artifact();
+  pages_ =
+      decltype(pages_)((artifact.routes.size() + artifact.streams.size()) / kRoutesPerPage + 1);
   for (const format::Backend& backend : artifact.backends) {
     if (old.empty()) break;
     for (const format::Endpoint& endpoint : slice(artifact.endpoints, backend.endpoints)) {
@@ -43,35 +46,41 @@ void RouteCache::use(std::shared_ptr<const Table> table) {
 }
 
 const RoutePtr& RouteCache::get(const format::Route& route) {
-  RoutePtr& cached = routes_[&route];
-  if (cached) return cached;
   const Artifact& artifact = table_->artifact();
+  const size_t index = &route - artifact.routes.data();
+  RoutePtr& cached = slot(index);
+  if (cached) return cached;
   LiveRoute copy = copy_route(route.origin, route.backend);
   copy.label.path = artifact.text(route.path);
-  copy.label.index = &route - artifact.routes.data();
-  copy.label.host = host_of_route(artifact, copy.label.index);
-  copy.label.field = artifact.text(route.field);
+  copy.label.id = route_id(copy.label.object, host_of_route(artifact, index),
+                           artifact.text(route.field), copy.label.path);
   apply_policy(artifact, artifact.policies[route.policy], copy);
   return cached = std::make_shared<const LiveRoute>(std::move(copy));
 }
 
 const RoutePtr& RouteCache::get(const format::Stream& stream) {
-  RoutePtr& cached = routes_[&stream];
+  const Artifact& artifact = table_->artifact();
+  RoutePtr& cached = slot(artifact.routes.size() + (&stream - artifact.streams.data()));
   if (cached) return cached;
   LiveRoute copy = copy_route(stream.origin, stream.backend);
-  copy.label.host = table_->artifact().text(stream.host);
-  copy.label.index = &stream - table_->artifact().streams.data();
+  copy.label.host = artifact.text(stream.host);
   return cached = std::make_shared<const LiveRoute>(std::move(copy));
+}
+
+RoutePtr& RouteCache::slot(size_t index) {
+  std::vector<RoutePtr>& page = pages_[index / kRoutesPerPage];
+  if (page.empty()) page.resize(kRoutesPerPage);
+  return page[index % kRoutesPerPage];
 }
 
 LiveRoute RouteCache::copy_route(uint32_t origin, uint32_t backend) {
   const Artifact& artifact = table_->artifact();
   const GatewayLimits& limits = settings_.limits;
-  LiveRoute route{.label = {.object = object_label(artifact, origin)},
-                  .timeouts = {.connect = limits.connect_timeout,
+  LiveRoute route{.timeouts = {.connect = limits.connect_timeout,
                                .write = limits.body_timeout,
                                .response = limits.response_timeout,
-                               .read = limits.body_timeout}};
+                               .read = limits.body_timeout},
+                  .label = {.object = object_label(artifact, origin)}};
   if (backend == format::kAbsent) return route;
   route.label.backend = backend_label(artifact, artifact.backends[backend]);
   route.backend = backend_at(backend);

@@ -33,12 +33,13 @@ struct Timeouts {
 struct LiveRoute {
   bool has_endpoints() const { return backend && !backend->endpoints.empty(); }
 
-  RouteLabel label;
+  // What every request reads comes first, and shares few cache lines.
   std::shared_ptr<const LiveBackend> backend;  // Null with a fixed status.
   std::string host;                            // Empty: the client's.
   std::optional<uint32_t> retries;
   Timeouts timeouts;
   bool https_only = false;
+  RouteLabel label;
 };
 
 using RoutePtr = std::shared_ptr<const LiveRoute>;
@@ -63,6 +64,7 @@ class RouteCache {
  private:
   using EndpointKey = std::pair<HostPort, bool>;
 
+  RoutePtr& slot(size_t index);
   LiveRoute copy_route(uint32_t origin, uint32_t backend);
   std::shared_ptr<const LiveBackend> backend_at(uint32_t index);
   EndpointKey key_of(const format::Backend& backend, const format::Endpoint& endpoint) const;
@@ -71,7 +73,8 @@ class RouteCache {
   const Settings& settings_;
   net::Resolver resolver_;
   std::shared_ptr<const Table> table_;
-  std::unordered_map<const void*, RoutePtr> routes_;  // By the record in the table.
+  // The routes, then the streams, in the table's order. A page is made when first needed.
+  std::vector<std::vector<RoutePtr>> pages_;
   std::unordered_map<uint32_t, std::shared_ptr<const LiveBackend>> backends_;
   std::map<EndpointKey, std::shared_ptr<Endpoint>> endpoints_;
 };

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/base/hash.h"
 #include "runtime/match/router.h"
 
 namespace minke::proxy {
@@ -28,5 +29,11 @@ struct Table {
 std::string object_label(const Artifact& artifact, uint32_t origin);
 // "shop/api:8000".
 std::string backend_label(const Artifact& artifact, const format::Backend& backend);
+
+// What a route is known by from one table to the next. `object` is its object's label.
+inline uint64_t route_id(std::string_view object, std::string_view host, std::string_view field,
+                         std::string_view path) {
+  return hash_of_parts({object, host, field, path});
+}
 
 }  // namespace minke::proxy

@@ -39,7 +39,7 @@ struct TrafficCounts {
   std::array<Lazy<ResponseCounts>, kStatusClasses.size()> by_class;
 };
 
-// Labels: object, host, field, path. For the debug page only: Prometheus would pay dearly for them.
+// By route_id(), with no labels. For the debug page only: Prometheus would pay dearly for them.
 struct alignas(kCacheLine) RouteCounts {
   Counter requests;
   Counter errors;

@@ -33,7 +33,7 @@ void Meter::count_request(const proxy::RequestRecord& request) {
   Memo& memo = memo_of(label);
   if (!memo.route) [[unlikely]] {
     find(memo.traffic, metrics_.traffic, {label.object, label.backend});
-    find(memo.route, metrics_.routes, {label.object, label.host, label.field, label.path});
+    memo.route = metrics_.routes.counts_for_id(label.id, worker_, metrics_.workers.size());
   }
   // A backend may send any status up to 999.
   const size_t status_class = std::min<size_t>(request.status / 100, kStatusClasses.size() - 1);

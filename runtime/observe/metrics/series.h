@@ -10,6 +10,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "runtime/base/hash.h"
@@ -20,11 +21,7 @@ namespace minke::observe {
 
 using LabelViews = std::initializer_list<std::string_view>;
 
-inline uint64_t series_id(LabelViews labels) {
-  uint64_t id = 0;
-  for (const std::string_view label : labels) id = hash64(label, id + 1);
-  return id;
-}
+inline uint64_t series_id(LabelViews labels) { return hash_of_parts(labels); }
 
 template <typename Counts>
 struct Series {
@@ -47,14 +44,12 @@ class SeriesSet {
  public:
   // The series is kept for at least as long as the result is.
   std::shared_ptr<Counts> counts_for(LabelViews labels, size_t worker, size_t workers) {
-    std::vector<std::string> key(labels.begin(), labels.end());
-    const std::scoped_lock lock(mutex_);
-    std::shared_ptr<Series<Counts>>& series = entries_[key].series;
-    if (!series) {
-      series = std::make_shared<Series<Counts>>(std::move(key), series_id(labels),
-                                                std::vector<Lazy<Counts>>(workers));
-    }
-    return {series, &series->by_worker[worker].for_writer()};
+    return find({{labels.begin(), labels.end()}, series_id(labels)}, worker, workers);
+  }
+
+  // For a series that keeps no labels.
+  std::shared_ptr<Counts> counts_for_id(uint64_t id, size_t worker, size_t workers) {
+    return find({{}, id}, worker, workers);
   }
 
   // In the order of their labels.
@@ -62,7 +57,7 @@ class SeriesSet {
     std::vector<std::shared_ptr<const Series<Counts>>> list;
     const std::scoped_lock lock(mutex_);
     list.reserve(entries_.size());
-    for (const auto& [labels, entry] : entries_) list.push_back(entry.series);
+    for (const auto& [key, entry] : entries_) list.push_back(entry.series);
     return list;
   }
 
@@ -79,7 +74,7 @@ class SeriesSet {
   void retire(net::Time now, net::Duration retention) {
     const std::scoped_lock lock(mutex_);
     if (!live_) return;
-    for (auto& [labels, entry] : entries_) {
+    for (auto& [key, entry] : entries_) {
       const bool needed =
           entry.series.use_count() > 1 || std::ranges::binary_search(*live_, entry.series->id);
       entry.expiry = needed ? net::kNever : std::min(entry.expiry, now + retention);
@@ -88,13 +83,25 @@ class SeriesSet {
   }
 
  private:
+  using Key = std::pair<std::vector<std::string>, uint64_t>;  // The labels, and the id.
+
   struct Entry {
     std::shared_ptr<Series<Counts>> series;
     net::Time expiry = net::kNever;
   };
 
+  std::shared_ptr<Counts> find(Key key, size_t worker, size_t workers) {
+    const std::scoped_lock lock(mutex_);
+    std::shared_ptr<Series<Counts>>& series = entries_[key].series;
+    if (!series) {
+      series = std::make_shared<Series<Counts>>(std::move(key.first), key.second,
+                                                std::vector<Lazy<Counts>>(workers));
+    }
+    return {series, &series->by_worker[worker].for_writer()};
+  }
+
   mutable std::mutex mutex_;
-  std::map<std::vector<std::string>, Entry> entries_;
+  std::map<Key, Entry> entries_;
   std::optional<std::vector<uint64_t>> live_;  // None until a table is replaced.
 };
 

@@ -114,6 +114,12 @@ def test_what_is_no_ordinary_file_is_refused(minke, capped, make, cause):
         assert "k8s/odd.yaml" in said and cause in said
 
 
+def test_a_huge_artifact_is_refused_unread(minke, capped):
+    capped("compile", "good.yaml", "-o", "out.minke", "--target", "portable", status=[0])
+    os.truncate(minke.folder / "out.minke", 3 << 30)
+    assert "limit of 2048 MiB" in capped("inspect", "out.minke", status=[2])
+
+
 def test_a_device_is_no_input(capped):
     for words in *COMMANDS.values(), ["lint", "good.yaml", "--config"], ["lint", "good.yaml", "--baseline"]:
         assert "it is a device" in capped(*words, "/dev/zero", status=[2])

@@ -1,5 +1,6 @@
 """The JSON endpoints of the admin listener, and minke explain --gateway."""
 
+import collections
 import json
 import threading
 
@@ -35,6 +36,25 @@ def test_routes_are_searched_sorted_and_paged(shop):
     assert listed(sort="requests", offset=1, limit=1) == (4, [("/pay/[0-9]+", 2, 2)])
     assert listed(offset=9) == (4, [])
     assert admin_json(shop, "/status")["traffic"].items() >= {"requests": 6, "errors": 2}.items()
+
+
+def test_each_route_of_a_large_table_keeps_its_own_count(stage):
+    def table(hosts):
+        return [ingress(f"i{host}", *(f"Exact /{host}/{n} web" for n in range(100)), host=f"h{host}.example.com")
+                for host in hosts]
+
+    web = stage.echo()
+    gateway = stage.serve(stage.compile(*table(range(3, 9)), web=web), workers=2)
+    expected = collections.Counter()
+    for hosts in (range(9), range(6, 8)):
+        for host, n in [(3, 0), (5, 55), (5, 56), (5, 56), (6, 7), (7, 99), (8, 99)]:
+            assert gateway.get(f"/{host}/{n}", host=f"h{host}.example.com").status == 200
+            expected[f"/{host}/{n}"] += 1
+        scrape_when(gateway, "minke_requests_total", expected.total())
+        gateway.reload(*table(hosts), web=web)
+        routes = admin_json(gateway, "/debug/routes", limit=1000)["routes"]
+        assert {route["path"]: route["requests"] for route in routes if route["requests"]} == {
+            path: count for path, count in expected.items() if int(path[1]) in hosts}
 
 
 def test_backends_show_their_failing_endpoints(shop):

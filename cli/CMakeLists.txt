@@ -1,11 +1,15 @@
 file(GLOB commands CONFIGURE_DEPENDS commands/*.cc)
 list(FILTER commands EXCLUDE REGEX "/serve\\.cc$")
 
-# A command registers itself, so its file is linked into the program and not into a library.
-add_executable(minke main.cc ${commands})
-minke_configure(minke)
+# A command registers itself, so its object file is linked in whole and not from an archive.
+add_library(minke_commands OBJECT ${commands})
+minke_configure(minke_commands)
 get_property(components GLOBAL PROPERTY MINKE_COMPONENTS)
-target_link_libraries(minke PRIVATE ${components})
+target_link_libraries(minke_commands PUBLIC ${components})
+
+add_executable(minke main.cc)
+minke_configure(minke)
+target_link_libraries(minke PRIVATE minke_commands)
 set_target_properties(minke PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_library(minke_serve_command OBJECT commands/serve.cc)

@@ -1,0 +1,25 @@
+# profiles: minke kubernetes ingress-nginx
+# minke routes renamed-object.yaml
+# minke diff renamed-object.yaml renamed-object.new.yaml
+# minke status renamed-object.yaml
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: a
+spec:
+  rules:
+  - host: a.test
+    http:
+      paths:
+      - {path: /a, pathType: Prefix, backend: {service: {name: one, port: {number: 80}}}}
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: b
+spec:
+  rules:
+  - host: a.test
+    http:
+      paths:
+      - {path: /a/b, pathType: Prefix, backend: {service: {name: two, port: {number: 80}}}}

@@ -1,0 +1,15 @@
+# profiles: minke kubernetes ingress-nginx
+# minke routes strip.yaml
+# minke diff strip.yaml strip.new.yaml
+# minke status strip.yaml
+apiVersion: k8s.cdiscount.com/v1alpha1
+kind: KongService
+metadata:
+  name: s
+spec: {serviceName: s}
+---
+apiVersion: k8s.cdiscount.com/v1alpha1
+kind: KongRoute
+metadata:
+  name: r
+spec: {kongServiceName: s, hosts: [a.test], paths: [/a]}

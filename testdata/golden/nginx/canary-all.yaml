@@ -1,0 +1,29 @@
+# profiles: minke kubernetes ingress-nginx
+# minke routes canary-all.yaml
+# minke explain http://a.test/ canary-all.yaml
+# minke diff canary-all.yaml canary-all.yaml --new-profile kubernetes
+# minke status canary-all.yaml
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: a
+spec:
+  rules:
+  - host: a.test
+    http:
+      paths:
+      - {path: /, pathType: Prefix, backend: {service: {name: one, port: {number: 80}}}}
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: b
+  annotations:
+    nginx.ingress.kubernetes.io/canary: 'true'
+    nginx.ingress.kubernetes.io/canary-weight: '100'
+spec:
+  rules:
+  - host: a.test
+    http:
+      paths:
+      - {path: /, pathType: Prefix, backend: {service: {name: two, port: {number: 80}}}}

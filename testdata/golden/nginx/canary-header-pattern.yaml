@@ -1,0 +1,30 @@
+# profiles: minke kubernetes ingress-nginx
+# minke routes canary-header-pattern.yaml
+# minke explain http://a.test/ canary-header-pattern.yaml
+# minke diff canary-header-pattern.yaml canary-header-pattern.yaml --new-profile kubernetes
+# minke status canary-header-pattern.yaml
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: a
+spec:
+  rules:
+  - host: a.test
+    http:
+      paths:
+      - {path: /, pathType: Prefix, backend: {service: {name: one, port: {number: 80}}}}
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: b
+  annotations:
+    nginx.ingress.kubernetes.io/canary: 'true'
+    nginx.ingress.kubernetes.io/canary-by-header: X-New
+    nginx.ingress.kubernetes.io/canary-by-header-pattern: '^v[2-9]'
+spec:
+  rules:
+  - host: a.test
+    http:
+      paths:
+      - {path: /, pathType: Prefix, backend: {service: {name: two, port: {number: 80}}}}

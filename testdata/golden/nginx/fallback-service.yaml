@@ -1,0 +1,36 @@
+# profiles: minke kubernetes ingress-nginx
+# minke routes fallback-service.yaml --endpoints pods
+# minke explain http://a.test/ fallback-service.yaml --endpoints pods
+# minke diff fallback-service.yaml fallback-service.yaml --new-profile kubernetes --endpoints pods
+# minke status fallback-service.yaml --endpoints pods
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: a
+  annotations:
+    nginx.ingress.kubernetes.io/default-backend: spare
+spec:
+  rules:
+  - host: a.test
+    http:
+      paths:
+      - {path: /, pathType: Prefix, backend: {service: {name: one, port: {number: 80}}}}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: one
+spec: {ports: [{name: http, port: 80, targetPort: 8080}]}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: spare
+spec: {ports: [{name: http, port: 80, targetPort: 8080}]}
+---
+apiVersion: discovery.k8s.io/v1
+kind: EndpointSlice
+metadata: {name: one-1, labels: {kubernetes.io/service-name: one}}
+addressType: IPv4
+ports: [{name: http, port: 8080}]
+endpoints: []

@@ -1,0 +1,6 @@
+add_executable(golden main.cc)
+minke_configure(golden)
+target_compile_options(golden PRIVATE -O0 -U_FORTIFY_SOURCE)
+target_link_libraries(golden PRIVATE minke_commands)
+set_target_properties(golden PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/unit)
+add_test(NAME golden COMMAND golden ${PROJECT_SOURCE_DIR}/testdata/golden)

@@ -2,6 +2,8 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
+
 namespace minke {
 namespace {
 
@@ -31,13 +33,19 @@ std::string describe_error(const RE2& regex) {
 
 }  // namespace
 
-Result<Regex> Regex::compile(std::string_view text) {
+Result<Regex> Regex::compile(std::string_view text, size_t memory) {
+  constexpr size_t kSmallestProgram = 2 << 10;
+  memory = std::clamp(memory, kSmallestProgram, kMaxRegexBytes);
   RE2::Options options;
   options.set_encoding(RE2::Options::EncodingLatin1);
   options.set_dot_nl(true);
   options.set_log_errors(false);
+  options.set_max_mem(static_cast<int64_t>(memory));
   Regex regex;
   regex.re2_ = std::make_shared<const RE2>(text, options);
+  if (regex.re2_->error_code() == RE2::ErrorPatternTooLarge && memory < kMaxRegexBytes) {
+    return compile(text, 2 * memory);
+  }
   if (!regex.re2_->ok()) return std::unexpected(describe_error(*regex.re2_));
   return regex;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "runtime/base/limits.h"
 #include "runtime/base/result.h"
 
 namespace re2 {
@@ -16,7 +17,10 @@ namespace minke {
 // at the end. This is the definition that the automata are held to. Safe to share between threads.
 class Regex {
  public:
-  static Result<Regex> compile(std::string_view text);
+  // RE2 keeps its program and its cache of states within `memory`, and matches more slowly when the
+  // cache is too small. A program that does not fit gets what it needs, up to kMaxRegexBytes, so
+  // `memory` never decides whether a regex is valid.
+  static Result<Regex> compile(std::string_view text, size_t memory = kMaxRegexBytes);
 
   bool matches(std::string_view path) const;
 

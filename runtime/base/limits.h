@@ -13,6 +13,10 @@ inline constexpr int kMaxNesting = 200;
 inline constexpr size_t kMaxAliasExpansion = 100;  // Times the size of the document.
 inline constexpr size_t kMaxArtifactBytes = size_t{2} << 30;
 
+// RE2's memory, for programs and their caches: for one regex, and for all those of a served table.
+inline constexpr size_t kMaxRegexBytes = 8 << 20;
+inline constexpr size_t kMaxTableRegexBytes = 32 << 20;
+
 // What the gateway holds or tries, whatever its flags.
 inline constexpr size_t kMaxClientHelloBytes = 32 << 10;
 inline constexpr size_t kMaxReplayBytes = 64 << 10;  // Of a request body, kept for a retry.

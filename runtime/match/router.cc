@@ -1,6 +1,7 @@
 #include "runtime/match/router.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "runtime/artifact/dfa_table.h"
 #include "runtime/match/host.h"
@@ -33,23 +34,22 @@ Result<> Router::map_native_code() {
 
 Result<> Router::compile_regexes() {
   const Artifact& artifact = *artifact_;
-  std::vector<format::Str> needed;
+  std::unordered_set<format::Str> needed;
   for (const format::Route& route : artifact.routes) {
     if (route.kind == MatchKind::kRegex && artifact.policies[route.policy].strip_path != 0) {
-      needed.push_back(route.pattern);
+      needed.insert(route.pattern);
     }
   }
   for (const format::Set& set : artifact.sets) {
     for (const format::Dispatch& dispatch : slice(artifact.dispatches, set.dispatches)) {
       for (const uint32_t number :
            slice(artifact.fallbacks, artifact.automata[dispatch.automaton].fallbacks)) {
-        needed.push_back(artifact.routes[set.routes.first + number].pattern);
+        needed.insert(artifact.routes[set.routes.first + number].pattern);
       }
     }
   }
   for (const format::Str pattern : needed) {
-    if (regexes_.contains(pattern)) continue;
-    auto regex = Regex::compile(artifact.text(pattern));
+    auto regex = Regex::compile(artifact.text(pattern), kMaxTableRegexBytes / needed.size());
     if (!regex) return fail("the artifact holds a regex that cannot be read: {}", regex.error());
     regexes_.emplace(pattern, std::move(*regex));
   }

@@ -40,9 +40,10 @@ Table make_routes() {
 struct Setting {
   Table routes = make_routes();
   Explainer explainer{routes};
-  std::shared_ptr<const proxy::Table> table =
-      proxy::Table::create(Artifact::from_bytes(link::link_artifact(routes, {})->bytes).value(),
-                           MatcherKind::kTable, "")
+  std::shared_ptr<const proxy::LoadedTable> table =
+      proxy::LoadedTable::create(
+          Artifact::from_bytes(link::link_artifact(routes, {})->bytes).value(), MatcherKind::kTable,
+          "")
           .value();
   proxy::Settings settings{
       .limits = {.max_head_bytes = 512, .max_headers = 12, .max_streams = 4, .reset_burst = 4}};

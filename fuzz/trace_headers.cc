@@ -15,7 +15,7 @@ using observe::TraceContext;
 
 std::vector<std::string_view> values_of(http::FieldSpan fields, std::string_view name) {
   std::vector<std::string_view> values;
-  for (const http::Field& field : fields) {
+  for (const http::HeaderField& field : fields) {
     if (equals_ignoring_case(field.name, name)) values.push_back(field.value);
   }
   return values;
@@ -67,7 +67,7 @@ void check_input(std::string_view input) {
   context.span_id = 3;
   context.try_id = 4;
   context.sampled = context.sampled.value_or(false);
-  const auto is_foreign = [](const http::Field& field) {
+  const auto is_foreign = [](const http::HeaderField& field) {
     return observe::format_of(field.name) == 0;
   };
   const auto foreign = std::ranges::count_if(fields, is_foreign);

@@ -40,8 +40,9 @@ void Judge::on_request_start(proxy::RequestRecord& record) {
 }
 
 void Judge::on_try_send(proxy::RequestRecord& record, http::Fields& fields) {
-  std::erase_if(
-      fields, [](const http::Field& field) { return equals_ignoring_case(field.name, kTryField); });
+  std::erase_if(fields, [](const http::HeaderField& field) {
+    return equals_ignoring_case(field.name, kTryField);
+  });
   try_number_ = std::to_string(tries_.size());
   fields.push_back({kTryField, try_number_});
   open_tries_[&record] = tries_.size();

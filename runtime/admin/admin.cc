@@ -31,7 +31,7 @@ AdminResponse json_response(const Result<Json>& json) {
 
 }  // namespace
 
-void Admin::on_table(const proxy::Table& table) {
+void Admin::on_table(const proxy::LoadedTable& table) {
   // Only this thread writes the count.
   if (history_.tables > 0) telemetry_.metrics().keep_only(table.artifact());
   telemetry_.metrics().retire(net::Clock::now(), settings_.retention);
@@ -105,7 +105,7 @@ Status Admin::status_for(const AdminRequest& request) {
   return {request.table, request.ready, history_, telemetry_};
 }
 
-std::shared_ptr<const DebugTable> Admin::decoded(const proxy::Table& table) {
+std::shared_ptr<const DebugTable> Admin::decoded(const proxy::LoadedTable& table) {
   const std::string hash = table.artifact().hash();
   if (const std::scoped_lock lock(mutex_); decoded_ && decoded_->hash == hash) return decoded_;
   // A reload does not wait for this.

@@ -28,7 +28,7 @@ class Admin final : public proxy::Monitor {
       : settings_(std::move(settings)), telemetry_(std::move(exporter), std::move(access_log)) {}
 
   proxy::Observer& observer_for(size_t /*worker*/) override { return telemetry_.add_worker(); }
-  void on_table(const proxy::Table& table) override;
+  void on_table(const proxy::LoadedTable& table) override;
   void on_reload_failure(std::string_view reason) override;
   void on_certificates(std::span<const proxy::CertificateStatus> all) override;
   proxy::AdminResponse on_admin_request(const proxy::AdminRequest& request) override;
@@ -37,7 +37,7 @@ class Admin final : public proxy::Monitor {
   proxy::AdminResponse answer(const proxy::AdminRequest& request);
   bool answers_to(std::string_view authority) const;
   Status status_for(const proxy::AdminRequest& request);
-  std::shared_ptr<const DebugTable> decoded(const proxy::Table& table);
+  std::shared_ptr<const DebugTable> decoded(const proxy::LoadedTable& table);
 
   Settings settings_;
   observe::Telemetry telemetry_;

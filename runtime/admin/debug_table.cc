@@ -2,7 +2,7 @@
 
 #include "runtime/artifact/decode.h"
 #include "runtime/base/text.h"
-#include "runtime/proxy/table.h"
+#include "runtime/proxy/loaded_table.h"
 
 namespace minke::admin {
 

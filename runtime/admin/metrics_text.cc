@@ -12,7 +12,7 @@ double unix_seconds(std::chrono::system_clock::time_point time) {
   return std::chrono::duration<double>(time.time_since_epoch()).count();
 }
 
-void expose_table(const proxy::Table& table, const History& history, Exposition& out) {
+void expose_table(const proxy::LoadedTable& table, const History& history, Exposition& out) {
   const Artifact& artifact = table.artifact();
   out.gauge("minke_artifact_info", "The artifact in use, and how it is matched.")
       .sample(1, label_text({{"hash", artifact.hash()},

@@ -6,7 +6,7 @@
 
 #include "runtime/base/json_fwd.h"
 #include "runtime/observe/telemetry.h"
-#include "runtime/proxy/table.h"
+#include "runtime/proxy/loaded_table.h"
 
 namespace minke::admin {
 
@@ -22,7 +22,7 @@ struct History {
 };
 
 struct Status {
-  const proxy::Table& table;
+  const proxy::LoadedTable& table;
   bool ready = true;
   History history;
   const observe::Telemetry& telemetry;

@@ -11,7 +11,7 @@ using observe::WorkerCounts;
 
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
-Json artifact_json(const proxy::Table& table) {
+Json artifact_json(const proxy::LoadedTable& table) {
   const Artifact& artifact = table.artifact();
   return {{"path", table.path},
           {"hash", artifact.hash()},

@@ -62,7 +62,7 @@ class AnswerReader {
   Result<> take_head(std::string_view text) {
     const http::Http1Response response = http::parse_response(text);
     if (response.malformed) return fail("the answer is not HTTP");
-    const http::Field* retry_after = http::find(response.head.fields, "retry-after");
+    const http::HeaderField* retry_after = http::find(response.head.fields, "retry-after");
     answer_ = {response.head.status, retry_after != nullptr ? std::string(retry_after->value) : ""};
     const uint64_t length = response.head.length;
     body_.start(response.envelope.chunked        ? http::Framing::kChunked

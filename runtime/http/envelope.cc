@@ -13,7 +13,7 @@ namespace {
 class EnvelopeReader {
  public:
   // True if the field goes on to the next hop.
-  bool read(const Field& field) {
+  bool read(const HeaderField& field) {
     switch (field.known) {
       case Known::kHost:
         envelope_.malformed |= std::exchange(envelope_.has_host, true);
@@ -46,7 +46,7 @@ class EnvelopeReader {
     envelope_.malformed |= coded_ && (!envelope_.chunked || envelope_.length != kUnknownLength);
     if (names_upgrade_) envelope_.upgrade = upgrade_;
     if (!named_.empty()) {
-      std::erase_if(fields, [&](const Field& field) {
+      std::erase_if(fields, [&](const HeaderField& field) {
         return std::ranges::any_of(
             named_, [&](std::string_view name) { return equals_ignoring_case(name, field.name); });
       });
@@ -135,12 +135,12 @@ bool is_valid_target(const RequestHead& head) {
 
 Envelope open_envelope(Fields& fields) {
   EnvelopeReader reader;
-  std::erase_if(fields, [&](const Field& field) { return !reader.read(field); });
+  std::erase_if(fields, [&](const HeaderField& field) { return !reader.read(field); });
   return reader.finish(fields);
 }
 
 void clean_trailers(Fields& fields) {
-  std::erase_if(fields, [](const Field& field) { return field.known != Known::kOther; });
+  std::erase_if(fields, [](const HeaderField& field) { return field.known != Known::kOther; });
 }
 
 std::string_view pop_item(std::string_view& list) {
@@ -166,7 +166,7 @@ int refusal_for(const RequestHead& head) {
   if (!is_token(head.method) || !is_valid_target(head)) return 400;
   const bool may_lack_host = head.version == Version::kHttp10 && head.host.empty();
   if (!may_lack_host && !is_valid_host(head.host)) return 400;
-  for (const Field& field : head.fields) {
+  for (const HeaderField& field : head.fields) {
     if (field.known == Known::kExpect && !equals_ignoring_case(field.value, "100-continue")) {
       return 417;
     }

@@ -128,7 +128,7 @@ Http1Request parse_request(std::string_view text, size_t max_fields) {
 
   request.envelope = open_envelope(fields);
   if (head.version == Version::kHttp10) {
-    std::erase_if(fields, [](const Field& field) { return field.known == Known::kExpect; });
+    std::erase_if(fields, [](const HeaderField& field) { return field.known == Known::kExpect; });
     request.envelope.upgrade = {};
   }
   head.fields = fields;

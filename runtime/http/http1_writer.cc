@@ -3,7 +3,7 @@
 namespace minke::http {
 
 void write_fields(net::Buffer& out, FieldSpan fields) {
-  for (const Field& field : fields) out.append(field.name, ": ", field.value, "\r\n");
+  for (const HeaderField& field : fields) out.append(field.name, ": ", field.value, "\r\n");
 }
 
 void write_length(net::Buffer& out, uint64_t length) {

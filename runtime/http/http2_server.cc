@@ -25,10 +25,10 @@ RequestHead take_request_line(Fields& fields) {
 
 // HTTP/2 clients send each cookie as a field of its own.
 void join_cookies(Fields& fields) {
-  if (std::ranges::count(fields, Known::kCookie, &Field::known) < 2) return;
+  if (std::ranges::count(fields, Known::kCookie, &HeaderField::known) < 2) return;
   thread_local std::string joined;
   joined.clear();
-  std::erase_if(fields, [](const Field& field) {
+  std::erase_if(fields, [](const HeaderField& field) {
     if (field.known != Known::kCookie) return false;
     if (!field.value.empty()) joined.append(joined.empty() ? "" : "; ").append(field.value);
     return true;

@@ -26,7 +26,7 @@ void HeaderList::add(std::string_view name, std::string_view value) {
 }
 
 void HeaderList::add(FieldSpan fields) {
-  for (const Field& field : fields) add(field.name, field.value);
+  for (const HeaderField& field : fields) add(field.name, field.value);
 }
 
 void HeaderList::add_number(std::string_view name, uint64_t number) {

@@ -67,14 +67,14 @@ Known classify(std::string_view name) {
   return spells(name, candidate.name) ? candidate.known : Known::kOther;
 }
 
-const Field* find(FieldSpan fields, Known known) {
-  const auto found = std::ranges::find(fields, known, &Field::known);
+const HeaderField* find(FieldSpan fields, Known known) {
+  const auto found = std::ranges::find(fields, known, &HeaderField::known);
   return found == fields.end() ? nullptr : &*found;
 }
 
-const Field* find(FieldSpan fields, std::string_view name) {
+const HeaderField* find(FieldSpan fields, std::string_view name) {
   const auto found = std::ranges::find_if(
-      fields, [&](const Field& field) { return equals_ignoring_case(field.name, name); });
+      fields, [&](const HeaderField& field) { return equals_ignoring_case(field.name, name); });
   return found == fields.end() ? nullptr : &*found;
 }
 

@@ -40,18 +40,18 @@ enum class Known : uint8_t {
 
 Known classify(std::string_view name);
 
-struct Field {
+struct HeaderField {
   std::string_view name;  // In the letter case that it came in.
   std::string_view value;
   Known known = Known::kOther;
 };
 
-using Fields = std::vector<Field>;
-using FieldSpan = std::span<const Field>;
+using Fields = std::vector<HeaderField>;
+using FieldSpan = std::span<const HeaderField>;
 
 // The first such field, or null.
-const Field* find(FieldSpan fields, Known known);
-const Field* find(FieldSpan fields, std::string_view name);
+const HeaderField* find(FieldSpan fields, Known known);
+const HeaderField* find(FieldSpan fields, std::string_view name);
 
 inline constexpr uint64_t kUnknownLength = UINT64_MAX;
 

@@ -19,7 +19,7 @@ class PackedFields {
     ++count_;
   }
   void add(FieldSpan fields) {
-    for (const Field& field : fields) add(field.name, field.value);
+    for (const HeaderField& field : fields) add(field.name, field.value);
   }
 
   // Appends views of them to `fields`.

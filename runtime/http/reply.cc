@@ -27,16 +27,16 @@ std::string_view grpc_status_for(int status) {
 
 // No phrase holds a byte that grpc-message would have to percent-encode.
 void send_grpc_reply(ServerStream& stream, std::string_view content_type, int status) {
-  const Field fields[] = {{"content-type", content_type},
-                          {"grpc-status", grpc_status_for(status)},
-                          {"grpc-message", reason_phrase(status)}};
+  const HeaderField fields[] = {{"content-type", content_type},
+                                {"grpc-status", grpc_status_for(status)},
+                                {"grpc-message", reason_phrase(status)}};
   stream.send_head({.status = 200, .fields = fields}, true);
 }
 
 size_t send_text_reply(ServerStream& stream, int status) {
   fmt::memory_buffer body;
   if (status != 200) fmt::format_to(fmt::appender(body), "{} {}\n", status, reason_phrase(status));
-  const Field fields[] = {{"Content-Type", "text/plain; charset=utf-8"}};
+  const HeaderField fields[] = {{"Content-Type", "text/plain; charset=utf-8"}};
   const std::string_view upgrade = status == 426 ? "TLS/1.2, HTTP/1.1" : "";
   stream.send_head({.status = status, .fields = fields, .length = body.size(), .upgrade = upgrade},
                    false);
@@ -47,7 +47,7 @@ size_t send_text_reply(ServerStream& stream, int status) {
 }  // namespace
 
 bool has_content_type(FieldSpan fields, std::string_view prefix) {
-  const Field* const type = find(fields, Known::kContentType);
+  const HeaderField* const type = find(fields, Known::kContentType);
   return type != nullptr && equals_ignoring_case(type->value.substr(0, prefix.size()), prefix);
 }
 

@@ -22,29 +22,29 @@ void Timers::insert(Timer& timer) {
 }
 
 void Timers::erase(Timer& timer) {
-  const Entry last = heap_.back();
+  const HeapNode last = heap_.back();
   heap_.pop_back();
   if (last.timer != &timer) settle(timer.index_, last);
   timer.index_ = Timer::kNowhere;
 }
 
-// Fills the hole at `index` with `entry`, moving it up or down to its place.
-void Timers::settle(size_t index, Entry entry) {
-  for (; index > 0 && entry.time < heap_[(index - 1) / 2].time; index = (index - 1) / 2) {
+// Fills the hole at `index` with `node`, moving it up or down to its place.
+void Timers::settle(size_t index, HeapNode node) {
+  for (; index > 0 && node.time < heap_[(index - 1) / 2].time; index = (index - 1) / 2) {
     put(index, heap_[(index - 1) / 2]);
   }
   for (size_t child = 2 * index + 1; child < heap_.size(); child = 2 * index + 1) {
     if (child + 1 < heap_.size() && heap_[child + 1].time < heap_[child].time) ++child;
-    if (heap_[child].time >= entry.time) break;
+    if (heap_[child].time >= node.time) break;
     put(index, heap_[child]);
     index = child;
   }
-  put(index, entry);
+  put(index, node);
 }
 
-void Timers::put(size_t index, Entry entry) {
-  heap_[index] = entry;
-  entry.timer->index_ = index;
+void Timers::put(size_t index, HeapNode node) {
+  heap_[index] = node;
+  node.timer->index_ = index;
 }
 
 }  // namespace minke::net

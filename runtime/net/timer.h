@@ -12,7 +12,7 @@ namespace minke::net {
 class Timer;
 
 // A heap of timers, and the time as they see it. Deadlines nearly always move later and are
-// nearly never reached, so an entry stays where it is until it comes to the top.
+// nearly never reached, so a node stays where it is until it comes to the top.
 class Timers {
  public:
   Time now() const { return now_; }
@@ -25,18 +25,18 @@ class Timers {
  private:
   friend class Timer;
 
-  struct Entry {
+  struct HeapNode {
     Time time;
     Timer* timer;
   };
 
   void insert(Timer& timer);
   void erase(Timer& timer);
-  void settle(size_t index, Entry entry);
-  void put(size_t index, Entry entry);
+  void settle(size_t index, HeapNode node);
+  void put(size_t index, HeapNode node);
 
   Time now_ = Clock::now();
-  std::vector<Entry> heap_;
+  std::vector<HeapNode> heap_;
 };
 
 class Timer {

@@ -2,7 +2,7 @@
 
 #include "runtime/http/envelope.h"
 #include "runtime/http/reply.h"
-#include "runtime/proxy/dispatch.h"
+#include "runtime/proxy/backend_call.h"
 #include "runtime/proxy/held_request.h"
 
 namespace minke::proxy {
@@ -41,11 +41,11 @@ Cause cause_of(Failure failure) {
   }
 }
 
-class Exchange final : public Dispatch, public net::Recycled {
+class Exchange final : public BackendCall, public net::Recycled {
  public:
   Exchange(net::Loop& loop, const GatewayLimits& limits, Observer& observer,
            const Incoming& request, const RoutePtr& route, std::string_view upstream_target)
-      : Dispatch(loop, route, record_.last_try, record_.tries),
+      : BackendCall(loop, route, record_.last_try, record_.tries),
         limits_(limits),
         observer_(observer),
         sender_(request.sender),

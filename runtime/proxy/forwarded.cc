@@ -11,7 +11,7 @@ namespace {
 using http::Known;
 
 // CGI-style backends read "_" as "-", so both spellings are a claim.
-bool claims_origin(const http::Field& field) {
+bool claims_origin(const http::HeaderField& field) {
   if (field.known == Known::kForwarded) return true;
   if (to_lower(field.name[0]) != 'x') return false;
   const auto plain = [](char c) { return c == '_' ? '-' : to_lower(c); };
@@ -43,7 +43,7 @@ bool Sender::is_trusted(const net::Address& address) const {
 net::Address Sender::client(http::FieldSpan fields) const {
   net::Address nearest = address_;
   if (!trusted_) return nearest;
-  for (const http::Field& field : fields | std::views::reverse) {
+  for (const http::HeaderField& field : fields | std::views::reverse) {
     if (field.known != Known::kXForwardedFor) continue;
     for (std::string_view list = field.value; !list.empty();) {
       const size_t comma = list.rfind(',');
@@ -58,7 +58,7 @@ net::Address Sender::client(http::FieldSpan fields) const {
 }
 
 bool Sender::used_https(http::FieldSpan fields) const {
-  const http::Field* const claim = trusted_ ? find(fields, Known::kXForwardedProto) : nullptr;
+  const http::HeaderField* const claim = trusted_ ? find(fields, Known::kXForwardedProto) : nullptr;
   return claim != nullptr ? equals_ignoring_case(claim->value, "https") : tls_;
 }
 
@@ -70,7 +70,7 @@ http::Fields& Sender::forwarded_fields(const http::RequestHead& head) const {
   auto& [fields, chain] = space;
   fields.clear();
   chain.clear();
-  for (const http::Field& field : head.fields) {
+  for (const http::HeaderField& field : head.fields) {
     if (trusted_ && field.known == Known::kXForwardedFor) {
       if (!field.value.empty()) chain.append(field.value).append(", ");
     } else if (trusted_ || !claims_origin(field)) {
@@ -79,7 +79,7 @@ http::Fields& Sender::forwarded_fields(const http::RequestHead& head) const {
   }
   net::Address::IpText text;
   chain.append(address_.ip(text));
-  const auto add_if_missing = [&](const http::Field& field) {
+  const auto add_if_missing = [&](const http::HeaderField& field) {
     if (field.value.empty() || (trusted_ && find(space.fields, field.known) != nullptr)) return;
     space.fields.push_back(field);
   };

@@ -11,13 +11,14 @@ HeldRequest::HeldRequest(const http::RequestHead& head, std::string_view upstrea
   const auto texts = {&head_.method, &head_.target, &head_.host, &head_.upgrade, &upstream_target_};
   size_t size = head.fields.size_bytes();
   for (const std::string_view* text : texts) size += text->size();
-  for (const http::Field& field : head.fields) size += field.name.size() + field.value.size();
+  for (const http::HeaderField& field : head.fields) size += field.name.size() + field.value.size();
 
-  auto* next = reinterpret_cast<http::Field*>(text_.reserve(size));
+  auto* next = reinterpret_cast<http::HeaderField*>(text_.reserve(size));
   text_.commit(head.fields.size_bytes());
   head_.fields = {next, head.fields.size()};
-  for (const http::Field& field : head.fields) {
-    new (next++) http::Field{text_.append(field.name), text_.append(field.value), field.known};
+  for (const http::HeaderField& field : head.fields) {
+    new (next++)
+        http::HeaderField{text_.append(field.name), text_.append(field.value), field.known};
   }
   for (std::string_view* text : texts) *text = text_.append(*text);
 }

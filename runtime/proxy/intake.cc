@@ -17,17 +17,17 @@ constexpr std::string_view kPlainHttpOnTlsPort =
 
 }  // namespace
 
-Intake::Intake(Proxy& proxy, net::ChannelPtr channel, const net::Address& peer, Door door)
+Intake::Intake(Proxy& proxy, net::ChannelPtr channel, const net::Address& peer, ListenerId listener)
     : Resident(proxy.loop_),
       proxy_(proxy),
       channel_(std::move(channel)),
       timer_(loop().timers(), net::Callback::to<&Intake::on_timeout>(this)),
       since_(loop().now()),
       peer_{.socket = peer, .client = peer},
-      door_(door) {
+      listener_(listener) {
   channel_->set_handler(*this);
   timer_.start(proxy_.settings_.limits.head_timeout);
-  if (!proxy_.settings_.proxy_protocol) enter_door();
+  if (!proxy_.settings_.proxy_protocol) start_protocol();
 }
 
 void Intake::drain() {
@@ -39,12 +39,12 @@ bool Intake::evict() {
   return retired();
 }
 
-void Intake::enter_door() {
+void Intake::start_protocol() {
   heard_ = false;
-  step_ = door_.kind == Door::Kind::kTls ? Step::kHello : Step::kPreface;
-  if (door_.kind != Door::Kind::kTcp) return;
+  step_ = listener_.kind == ListenerId::Kind::kTls ? Step::kHello : Step::kPreface;
+  if (listener_.kind != ListenerId::Kind::kTcp) return;
   const auto& streams = proxy_.routes_.table().streams_by_port;
-  const auto found = streams.find(door_.stream_port);
+  const auto found = streams.find(listener_.stream_port);
   found == streams.end() ? close() : relay(proxy_.routes_.get(*found->second));
 }
 
@@ -60,7 +60,7 @@ size_t Intake::read_proxy_header(std::string_view bytes) {
   if (header.status == net::ProxyHeader::Status::kInvalid) close();
   if (header.status != net::ProxyHeader::Status::kComplete) return 0;
   if (header.source) peer_.client = header.source;
-  enter_door();
+  start_protocol();
   return header.size;
 }
 

@@ -6,10 +6,11 @@
 namespace minke::proxy {
 
 // A new connection, until it is known what it carries: the PROXY header, the ClientHello, the
-// handshake and the first bytes of HTTP, as far as its door calls for them. All within one timeout.
+// handshake and the first bytes of HTTP, as far as its listener calls for them. All within one
+// timeout.
 class Intake final : public net::Resident, net::ChannelHandler, public net::Recycled {
  public:
-  Intake(Proxy& proxy, net::ChannelPtr channel, const net::Address& peer, Door door);
+  Intake(Proxy& proxy, net::ChannelPtr channel, const net::Address& peer, ListenerId listener);
 
   void drain() override;
   bool evict() override;
@@ -23,7 +24,7 @@ class Intake final : public net::Resident, net::ChannelHandler, public net::Recy
   void on_failure() override;
   void on_timeout();
 
-  void enter_door();
+  void start_protocol();
   size_t read_proxy_header(std::string_view bytes);
   void read_hello(std::string_view bytes);
   void choose_by_name(const std::string& name);
@@ -39,7 +40,7 @@ class Intake final : public net::Resident, net::ChannelHandler, public net::Recy
   net::Time since_;
   RoutePtr terminated_stream_;
   http::Peer peer_;
-  Door door_;
+  ListenerId listener_;
   Step step_ = Step::kProxyHeader;
   bool heard_ = false;  // Anything, in this step. A health check says nothing, and is no failure.
 };

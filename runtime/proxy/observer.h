@@ -156,7 +156,7 @@ class Observer {
   virtual void on_tls_failure(TlsFailure /*failure*/) {}
 };
 
-struct Table;  // In table.h: the artifact in use, and its router.
+struct LoadedTable;  // In loaded_table.h: the artifact in use, and its router.
 
 struct CertificateStatus {
   std::string name;  // "NAMESPACE/SECRET", or "default".
@@ -168,7 +168,7 @@ struct AdminRequest {
   std::string_view method;
   std::string_view target;
   std::string_view host;
-  const Table& table;  // Holds for the call.
+  const LoadedTable& table;  // Holds for the call.
   bool ready = true;
 };
 
@@ -188,7 +188,7 @@ class Monitor {
   virtual Observer& observer_for(size_t /*worker*/) { return nobody_; }
 
   // On the main thread. The first table is reported too. Keep no reference to one.
-  virtual void on_table(const Table& /*table*/) {}
+  virtual void on_table(const LoadedTable& /*table*/) {}
   virtual void on_reload_failure(std::string_view /*reason*/) {}
   virtual void on_certificates(std::span<const CertificateStatus> /*all*/) {}
 

@@ -14,17 +14,17 @@ Proxy::Proxy(net::Loop& loop, const Settings& settings, Observer& observer, net:
       context_{loop, settings.limits, *this},
       routes_(loop, settings) {}
 
-void Proxy::use(std::shared_ptr<const Table> table, std::shared_ptr<const Keyring> keyring) {
+void Proxy::use(std::shared_ptr<const LoadedTable> table, std::shared_ptr<const Keyring> keyring) {
   keyring_ = std::move(keyring);
   routes_.use(std::move(table));
 }
 
-bool Proxy::accept(Fd socket, const net::Address& peer, Door door) {
+bool Proxy::accept(Fd socket, const net::Address& peer, ListenerId listener) {
   net::ChannelPtr channel = loop_.driver().adopt(std::move(socket), net::Origin::kAccepted);
   if (!channel) return false;
   observer_.on_connection_open();
   channel->when_destroyed(net::Callback::to<&Proxy::connection_closed>(this));
-  net::spawn<Intake>(*this, std::move(channel), peer, door);
+  net::spawn<Intake>(*this, std::move(channel), peer, listener);
   return true;
 }
 
@@ -41,7 +41,7 @@ void Proxy::on_request(http::ServerStream& stream, const http::RequestHead& head
   if (!host || path_.assign(head.target) != PathFault::kNone) {
     return answer(request, 400, Cause::kBadRequest);
   }
-  const Table& table = routes_.table();
+  const LoadedTable& table = routes_.table();
   // A browser reuses a connection for every name that its certificate covers.
   if (head.version == http::Version::kHttp2 && stream.peer().tls &&
       table.streams_by_name.contains(*host)) {

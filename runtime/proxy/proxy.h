@@ -12,13 +12,13 @@
 namespace minke::proxy {
 
 // The listener that a connection came through.
-struct Door {
+struct ListenerId {
   enum class Kind : uint8_t { kHttp, kTls, kTcp };
 
   Kind kind = Kind::kHttp;
   uint16_t stream_port = 0;  // For kTcp.
 
-  auto operator<=>(const Door&) const = default;
+  auto operator<=>(const ListenerId&) const = default;
 };
 
 // Destroy the loop's residents before this.
@@ -28,10 +28,10 @@ class Proxy final : private http::Service {
   Proxy(net::Loop& loop, const Settings& settings, Observer& observer, net::Callback on_close = {});
 
   // Before the first connection, and at each reload. The keyring is needed only for TLS.
-  void use(std::shared_ptr<const Table> table, std::shared_ptr<const Keyring> keyring);
+  void use(std::shared_ptr<const LoadedTable> table, std::shared_ptr<const Keyring> keyring);
 
   // False if the socket could not be taken on, and is closed.
-  bool accept(Fd socket, const net::Address& peer, Door door);
+  bool accept(Fd socket, const net::Address& peer, ListenerId listener);
 
  private:
   friend class Intake;

@@ -24,7 +24,7 @@ void operator delete(void* block, size_t /*size*/) noexcept { free(block); }
 namespace minke::proxy {
 namespace {
 
-std::shared_ptr<const Table> table_for(uint16_t port) {
+std::shared_ptr<const LoadedTable> table_for(uint16_t port) {
   minke::Table model;
   model.origins = {{.kind = "Ingress", .name_space = "shop", .name = "api"}};
   model.policies = {Policy{}};
@@ -34,7 +34,7 @@ std::shared_ptr<const Table> table_for(uint16_t port) {
                  "a.test",
                  {{.pattern = {MatchKind::kPrefix, "/api"}, .backend = 0, .path = "/api"}}}};
   const auto artifact = Artifact::from_bytes(link::link_artifact(model, {}).value().bytes);
-  return Table::create(artifact.value(), MatcherKind::kTable, "test").value();
+  return LoadedTable::create(artifact.value(), MatcherKind::kTable, "test").value();
 }
 
 struct Diary final : Observer {

@@ -1,16 +1,16 @@
 #include "runtime/proxy/relay.h"
 
 #include "runtime/net/closer.h"
-#include "runtime/proxy/dispatch.h"
+#include "runtime/proxy/backend_call.h"
 
 namespace minke::proxy {
 namespace {
 
-class Relay final : public Dispatch {
+class Relay final : public BackendCall {
  public:
   Relay(net::Loop& loop, const GatewayLimits& limits, Observer& observer, net::ChannelPtr client,
         const net::Address& client_address, RoutePtr stream)
-      : Dispatch(loop, std::move(stream), record_.last_try, record_.tries),
+      : BackendCall(loop, std::move(stream), record_.last_try, record_.tries),
         limits_(limits),
         observer_(observer),
         record_{.route = &route().label, .client = client_address, .start = loop.now()} {

@@ -29,7 +29,7 @@ std::string_view host_of_route(const Artifact& artifact, size_t index) {
 
 }  // namespace
 
-void RouteCache::use(std::shared_ptr<const Table> table) {
+void RouteCache::use(std::shared_ptr<const LoadedTable> table) {
   backends_ = {};
   table_ = std::move(table);
   auto old = std::exchange(endpoints_, {});

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "runtime/proxy/endpoint.h"
+#include "runtime/proxy/loaded_table.h"
 #include "runtime/proxy/observer.h"
 #include "runtime/proxy/settings.h"
-#include "runtime/proxy/table.h"
 
 namespace minke::proxy {
 
@@ -55,8 +55,8 @@ class RouteCache {
       : loop_(loop), settings_(settings), resolver_(loop, settings.resolvers) {}
 
   // Endpoints that the new table also has keep their pools.
-  void use(std::shared_ptr<const Table> table);
-  const Table& table() const { return *table_; }
+  void use(std::shared_ptr<const LoadedTable> table);
+  const LoadedTable& table() const { return *table_; }
 
   const RoutePtr& get(const format::Route& route);
   const RoutePtr& get(const format::Stream& stream);
@@ -72,7 +72,7 @@ class RouteCache {
   net::Loop& loop_;
   const Settings& settings_;
   net::Resolver resolver_;
-  std::shared_ptr<const Table> table_;
+  std::shared_ptr<const LoadedTable> table_;
   // The routes, then the streams, in the table's order. A page is made when first needed.
   std::vector<std::vector<RoutePtr>> pages_;
   std::unordered_map<uint32_t, std::shared_ptr<const LiveBackend>> backends_;

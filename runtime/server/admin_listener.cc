@@ -6,7 +6,7 @@ namespace minke::server {
 
 AdminListener::AdminListener(std::unique_ptr<net::Loop> loop, Fd socket,
                              const GatewayLimits& limits, proxy::Monitor& monitor,
-                             std::shared_ptr<const proxy::Table> table)
+                             std::shared_ptr<const proxy::LoadedTable> table)
     : loop_(std::move(loop)),
       monitor_(monitor),
       context_{*loop_, limits, *this},
@@ -17,7 +17,7 @@ AdminListener::AdminListener(std::unique_ptr<net::Loop> loop, Fd socket,
            .accept = [this](Fd fd, const net::Address& peer) { accept(std::move(fd), peer); }}),
       thread_(*loop_, "minke-admin") {}
 
-void AdminListener::use(std::shared_ptr<const proxy::Table> table) {
+void AdminListener::use(std::shared_ptr<const proxy::LoadedTable> table) {
   const std::scoped_lock lock(table_mutex_);
   table_.swap(table);
 }
@@ -53,7 +53,7 @@ proxy::AdminResponse AdminListener::respond(const http::RequestHead& head) {
   if (path == "/readyz")
     return {.status = ready ? 200 : 503, .body = ready ? "ok\n" : "stopping\n"};
   std::unique_lock lock(table_mutex_);
-  const std::shared_ptr<const proxy::Table> table = table_;
+  const std::shared_ptr<const proxy::LoadedTable> table = table_;
   lock.unlock();
   return monitor_.on_admin_request({head.method, head.target, head.host, *table, ready});
 }

@@ -16,10 +16,10 @@ namespace minke::server {
 class AdminListener final : private http::Service {
  public:
   AdminListener(std::unique_ptr<net::Loop> loop, Fd socket, const GatewayLimits& limits,
-                proxy::Monitor& monitor, std::shared_ptr<const proxy::Table> table);
+                proxy::Monitor& monitor, std::shared_ptr<const proxy::LoadedTable> table);
 
   // From any thread.
-  void use(std::shared_ptr<const proxy::Table> table);
+  void use(std::shared_ptr<const proxy::LoadedTable> table);
   void set_unready() { ready_ = false; }
 
  private:
@@ -34,7 +34,7 @@ class AdminListener final : private http::Service {
   proxy::Monitor& monitor_;
   http::ServerContext context_;
   std::mutex table_mutex_;
-  std::shared_ptr<const proxy::Table> table_;
+  std::shared_ptr<const proxy::LoadedTable> table_;
   std::atomic<bool> ready_ = true;
   size_t connections_ = 0;
   net::Listener listener_;

@@ -32,19 +32,21 @@ Result<CertificateStore> CertificateStore::create(const CertificateOptions& opti
 
 Result<> CertificateStore::load_default(const CertificateOptions& options) {
   const std::string& path = options.default_cert;
-  Entry entry = is_folder(path) ? Entry{path + "/tls.crt", path + "/tls.key"} : Entry{path, path};
-  if (!options.default_key.empty()) entry.key_path = options.default_key;
-  entry.stamps = {FileStamp::of(entry.certificate_path), FileStamp::of(entry.key_path)};
-  auto identity = context_.load(entry.certificate_path, entry.key_path);
+  KeyPair pair =
+      is_folder(path) ? KeyPair{path + "/tls.crt", path + "/tls.key"} : KeyPair{path, path};
+  if (!options.default_key.empty()) pair.key_path = options.default_key;
+  pair.stamps = {FileStamp::of(pair.certificate_path), FileStamp::of(pair.key_path)};
+  auto identity = context_.load(pair.certificate_path, pair.key_path);
   if (!identity) return fail("--default-cert: {}", identity.error());
-  entry.identity = std::move(*identity);
-  entries_[kDefaultName] = std::move(entry);
+  pair.identity = std::move(*identity);
+  pairs_[kDefaultName] = std::move(pair);
   return {};
 }
 
-std::shared_ptr<const proxy::Keyring> CertificateStore::keyring_for(const proxy::Table& table) {
+std::shared_ptr<const proxy::Keyring> CertificateStore::keyring_for(
+    const proxy::LoadedTable& table) {
   const Artifact& artifact = table.artifact();
-  Entries known = std::exchange(entries_, {});
+  KeyPairs known = std::exchange(pairs_, {});
   proxy::Keyring keyring{.context = context_};
   if (known.contains(kDefaultName)) keyring.fallback = identity_of(kDefaultName, known);
   const auto add = [&](auto& names, format::Str host, format::Str name_space, format::Str secret) {
@@ -64,55 +66,55 @@ std::shared_ptr<const proxy::Keyring> CertificateStore::keyring_for(const proxy:
   return std::make_shared<const proxy::Keyring>(std::move(keyring));
 }
 
-tls::IdentityPtr CertificateStore::identity_of(const std::string& secret, Entries& known) {
-  entries_.insert(known.extract(secret));
-  const auto [at, added] = entries_.try_emplace(secret);
-  Entry& entry = at->second;
+tls::IdentityPtr CertificateStore::identity_of(const std::string& secret, KeyPairs& known) {
+  pairs_.insert(known.extract(secret));
+  const auto [at, added] = pairs_.try_emplace(secret);
+  KeyPair& pair = at->second;
   if (added && folder_.empty()) {
     log::warning("certificate {} is not served: there is no --tls-dir", secret);
   } else if (added) {
-    entry.certificate_path = fmt::format("{}/{}/tls.crt", folder_, secret);
-    entry.key_path = fmt::format("{}/{}/tls.key", folder_, secret);
+    pair.certificate_path = fmt::format("{}/{}/tls.crt", folder_, secret);
+    pair.key_path = fmt::format("{}/{}/tls.key", folder_, secret);
   }
-  update(secret, entry);
-  return entry.identity;
+  update(secret, pair);
+  return pair.identity;
 }
 
 bool CertificateStore::refresh() {
   context_.rotate_ticket_keys();
   bool changed = false;
-  for (auto& [name, entry] : entries_) changed |= update(name, entry);
+  for (auto& [name, pair] : pairs_) changed |= update(name, pair);
   return changed;
 }
 
-bool CertificateStore::update(const std::string& name, Entry& entry) {
-  if (entry.certificate_path.empty()) return false;
-  const std::pair stamps(FileStamp::of(entry.certificate_path), FileStamp::of(entry.key_path));
-  const auto before = std::exchange(entry.stamps, stamps);
-  if (before == stamps && !entry.setback.retry_is_due()) return false;
-  if (before != stamps) entry.setback = {};
-  auto identity = context_.load(entry.certificate_path, entry.key_path);
+bool CertificateStore::update(const std::string& name, KeyPair& pair) {
+  if (pair.certificate_path.empty()) return false;
+  const std::pair stamps(FileStamp::of(pair.certificate_path), FileStamp::of(pair.key_path));
+  const auto before = std::exchange(pair.stamps, stamps);
+  if (before == stamps && !pair.backoff.retry_is_due()) return false;
+  if (before != stamps) pair.backoff = {};
+  auto identity = context_.load(pair.certificate_path, pair.key_path);
   if (!identity) {
-    if (entry.setback.note(identity.error())) {
+    if (pair.backoff.note(identity.error())) {
       log::warning("certificate {} {}: {}", name,
-                   entry.identity ? "stays as it was" : "is not served", identity.error());
+                   pair.identity ? "stays as it was" : "is not served", identity.error());
     }
     return false;
   }
-  entry.setback = {};
+  pair.backoff = {};
   if (before) log::info("certificate {} has changed", name);
   if (tls::expiry_of(**identity) < std::chrono::system_clock::now()) {
     log::warning("certificate {} has expired", name);
   }
-  entry.identity = std::move(*identity);
+  pair.identity = std::move(*identity);
   return true;
 }
 
 std::vector<proxy::CertificateStatus> CertificateStore::statuses() const {
   std::vector<proxy::CertificateStatus> all;
-  for (const auto& [name, entry] : entries_) {
-    all.push_back({.name = name, .loaded = entry.identity != nullptr});
-    if (entry.identity) all.back().expiry = tls::expiry_of(*entry.identity);
+  for (const auto& [name, pair] : pairs_) {
+    all.push_back({.name = name, .loaded = pair.identity != nullptr});
+    if (pair.identity) all.back().expiry = tls::expiry_of(*pair.identity);
   }
   return all;
 }

@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "runtime/proxy/keyring.h"
-#include "runtime/proxy/table.h"
+#include "runtime/proxy/loaded_table.h"
+#include "runtime/server/backoff.h"
 #include "runtime/server/file_watch.h"
 #include "runtime/server/server.h"
-#include "runtime/server/setback.h"
 
 namespace minke::server {
 
@@ -20,7 +20,7 @@ class CertificateStore {
   // Fails if the options name something that cannot be used.
   static Result<CertificateStore> create(const CertificateOptions& options);
 
-  std::shared_ptr<const proxy::Keyring> keyring_for(const proxy::Table& table);
+  std::shared_ptr<const proxy::Keyring> keyring_for(const proxy::LoadedTable& table);
 
   // Looks at every file that the last keyring needed, and at the age of the ticket keys. True if a
   // new keyring would differ.
@@ -29,22 +29,22 @@ class CertificateStore {
   std::vector<proxy::CertificateStatus> statuses() const;
 
  private:
-  struct Entry {
+  struct KeyPair {
     std::string certificate_path;
     std::string key_path;
     std::optional<std::pair<FileStamp, FileStamp>> stamps;
     tls::IdentityPtr identity;
-    Setback setback;
+    Backoff backoff;
   };
-  using Entries = std::map<std::string, Entry>;
+  using KeyPairs = std::map<std::string, KeyPair>;
 
   Result<> load_default(const CertificateOptions& options);
-  bool update(const std::string& name, Entry& entry);
-  tls::IdentityPtr identity_of(const std::string& secret, Entries& known);
+  bool update(const std::string& name, KeyPair& pair);
+  tls::IdentityPtr identity_of(const std::string& secret, KeyPairs& known);
 
   std::string folder_;
   tls::Context context_;
-  Entries entries_;  // By "NAMESPACE/SECRET", or "default".
+  KeyPairs pairs_;  // By "NAMESPACE/SECRET", or "default".
 };
 
 }  // namespace minke::server

@@ -9,16 +9,16 @@
 #include "runtime/base/log.h"
 #include "runtime/base/text.h"
 #include "runtime/server/admin_listener.h"
+#include "runtime/server/backoff.h"
 #include "runtime/server/certificate_store.h"
-#include "runtime/server/crew.h"
 #include "runtime/server/file_watch.h"
-#include "runtime/server/setback.h"
+#include "runtime/server/worker_pool.h"
 
 namespace minke::server {
 namespace {
 
-using proxy::Door;
-using TablePtr = std::shared_ptr<const proxy::Table>;
+using proxy::ListenerId;
+using TablePtr = std::shared_ptr<const proxy::LoadedTable>;
 
 constexpr std::chrono::seconds kUpkeepInterval{1};
 
@@ -52,7 +52,7 @@ void warn_of_local_addresses(const Artifact& artifact, const proxy::Settings& se
       proxy::backend_label(artifact, *found));
 }
 
-void log_table(std::string_view verb, const proxy::Table& table) {
+void log_table(std::string_view verb, const proxy::LoadedTable& table) {
   const Artifact& artifact = table.artifact();
   const std::string& reason = table.router->fallback_reason();
   if (!reason.empty()) log::warning("native code is not used: {}", reason);
@@ -77,7 +77,7 @@ class Server {
 
  private:
   Result<TablePtr> make_table(std::shared_ptr<const Artifact> artifact) const {
-    return proxy::Table::create(std::move(artifact), options_.matcher, options_.artifact);
+    return proxy::LoadedTable::create(std::move(artifact), options_.matcher, options_.artifact);
   }
 
   Result<> start_with(TablePtr table) {
@@ -87,14 +87,14 @@ class Server {
       if (!store) return fail(store);
       certificates_ = std::move(*store);
     }
-    if (auto started = crew_.start(options_, monitor_); !started) return started;
+    if (auto started = workers_.start(options_, monitor_); !started) return started;
     install(std::move(table));
     log_table("loaded", *table_);
-    if (auto open = listen(options_.listen, Door::Kind::kHttp, "HTTP"); !open) return open;
-    if (auto open = listen(options_.listen_tls, Door::Kind::kTls, "TLS"); !open) return open;
+    if (auto open = listen(options_.listen, ListenerId::Kind::kHttp, "HTTP"); !open) return open;
+    if (auto open = listen(options_.listen_tls, ListenerId::Kind::kTls, "TLS"); !open) return open;
     if (auto open = start_admin(); !open) return open;
     upkeep();
-    log::info("ready: {} on {}", plural(options_.workers, "worker"), crew_.io_name());
+    log::info("ready: {} on {}", plural(options_.workers, "worker"), workers_.io_name());
     return {};
   }
 
@@ -108,12 +108,13 @@ class Server {
     return {};
   }
 
-  Result<> listen(const std::optional<HostPort>& where, Door::Kind kind, std::string_view what) {
+  Result<> listen(const std::optional<HostPort>& where, ListenerId::Kind kind,
+                  std::string_view what) {
     if (!where) return {};
     auto group = net::listen_on(*where, options_.workers);
     if (!group) return fail(group);
     log::info("listening for {} on {}", what, group->address.to_string());
-    crew_.open_door({kind}, std::move(*group));
+    workers_.open_listener({kind}, std::move(*group));
     return {};
   }
 
@@ -143,7 +144,7 @@ class Server {
   }
 
   void publish() {
-    crew_.use(table_, certificates_ ? certificates_->keyring_for(*table_) : nullptr);
+    workers_.use(table_, certificates_ ? certificates_->keyring_for(*table_) : nullptr);
     if (certificates_) monitor_.on_certificates(certificates_->statuses());
   }
 
@@ -155,11 +156,11 @@ class Server {
     if (draining_) return;
     auto artifact = Artifact::load(options_.artifact);
     const bool same = artifact && (*artifact)->hash() == table_->artifact().hash();
-    if (same && prompt != Prompt::kSignal && !reload_setback_) return;
+    if (same && prompt != Prompt::kSignal && !reload_backoff_) return;
     Result<TablePtr> table = artifact ? make_table(std::move(*artifact)) : fail(artifact);
-    if (table || prompt != Prompt::kRetry) reload_setback_ = {};
+    if (table || prompt != Prompt::kRetry) reload_backoff_ = {};
     if (!table) {
-      if (!reload_setback_.note(table.error())) return;
+      if (!reload_backoff_.note(table.error())) return;
       monitor_.on_reload_failure(table.error());
       return log::error("reload failed, and the last good table stays: {}", table.error());
     }
@@ -169,15 +170,15 @@ class Server {
   }
 
   void upkeep() {
-    if (reload_setback_.retry_is_due()) reload(Prompt::kRetry);
+    if (reload_backoff_.retry_is_due()) reload(Prompt::kRetry);
     if (certificates_ && certificates_->refresh()) publish();
     follow_stream_ports();
     upkeep_timer_.start(kUpkeepInterval);
   }
 
   void follow_stream_ports() {
-    crew_.follow_stream_ports(*table_,
-                              (options_.listen ? options_.listen : options_.listen_tls)->host);
+    workers_.follow_stream_ports(*table_,
+                                 (options_.listen ? options_.listen : options_.listen_tls)->host);
   }
 
   void read_signal() {
@@ -197,13 +198,13 @@ class Server {
   void next_stage_of_stopping() {
     if (std::exchange(draining_, true)) return cut_short();
     upkeep_timer_.stop();
-    crew_.drain([this] { loop_.post([this] { loop_.stop(); }); });
-    log::info("draining {}", plural(crew_.connections(), "connection"));
+    workers_.drain([this] { loop_.post([this] { loop_.stop(); }); });
+    log::info("draining {}", plural(workers_.connections(), "connection"));
     stop_timer_.start(options_.settings.limits.drain_timeout);
   }
 
   void cut_short() {
-    const size_t open = crew_.connections();
+    const size_t open = workers_.connections();
     if (open > 0) log::warning("closing {} in use", plural(open, "connection"));
     loop_.stop();
   }
@@ -220,11 +221,11 @@ class Server {
   net::Timer stop_timer_{loop_.timers(), net::Callback::to<&Server::next_stage_of_stopping>(this)};
   TablePtr table_;
   std::optional<CertificateStore> certificates_;
-  Setback reload_setback_;
+  Backoff reload_backoff_;
   bool stopping_ = false;
   bool draining_ = false;
   std::optional<AdminListener> admin_;
-  Crew crew_;
+  WorkerPool workers_;
 };
 
 }  // namespace

@@ -12,18 +12,18 @@ Worker::Worker(std::unique_ptr<net::Loop> loop, const proxy::Settings& settings,
       proxy_(*loop_, settings, observer, net::Callback::to<&Worker::connection_closed>(this)),
       thread_(*loop_, "minke-worker") {}
 
-void Worker::open_door(proxy::Door door, Fd socket) {
+void Worker::open_listener(proxy::ListenerId listener, Fd socket) {
   net::Listener::Hooks hooks{
       .has_room = [this] { return all_connections_ < settings_.limits.max_connections; },
-      .accept = [this, door](Fd fd,
-                             const net::Address& peer) { accept(std::move(fd), peer, door); }};
-  listeners_.try_emplace(door, *loop_, std::move(socket), std::move(hooks));
+      .accept = [this, listener](
+                    Fd fd, const net::Address& peer) { accept(std::move(fd), peer, listener); }};
+  listeners_.try_emplace(listener, *loop_, std::move(socket), std::move(hooks));
 }
 
-void Worker::close_door(proxy::Door door) { listeners_.erase(door); }
+void Worker::close_listener(proxy::ListenerId listener) { listeners_.erase(listener); }
 
-void Worker::accept(Fd socket, const net::Address& peer, proxy::Door door) {
-  if (!proxy_.accept(std::move(socket), peer, door)) return;
+void Worker::accept(Fd socket, const net::Address& peer, proxy::ListenerId listener) {
+  if (!proxy_.accept(std::move(socket), peer, listener)) return;
   ++connections_;
   ++all_connections_;
 }
@@ -35,7 +35,7 @@ void Worker::connection_closed() {
 }
 
 void Worker::drain(std::function<void()> when_empty) {
-  for (auto& [door, listener] : listeners_) listener.empty_queue();
+  for (auto& [id, listener] : listeners_) listener.empty_queue();
   listeners_.clear();
   when_empty_ = std::move(when_empty);
   loop_->drain();

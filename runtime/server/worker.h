@@ -20,15 +20,15 @@ class Worker {
   void post(std::function<void()> work) { loop_->post(std::move(work)); }
 
   proxy::Proxy& proxy() { return proxy_; }
-  void open_door(proxy::Door door, Fd socket);
-  void close_door(proxy::Door door);
+  void open_listener(proxy::ListenerId listener, Fd socket);
+  void close_listener(proxy::ListenerId listener);
 
-  // Closes every door, and calls `when_empty` once its last client has gone, and its last bytes to
-  // backends are written.
+  // Closes every listener, and calls `when_empty` once its last client has gone, and its last bytes
+  // to backends are written.
   void drain(std::function<void()> when_empty);
 
  private:
-  void accept(Fd socket, const net::Address& peer, proxy::Door door);
+  void accept(Fd socket, const net::Address& peer, proxy::ListenerId listener);
   void connection_closed();
   void report_if_empty();
 
@@ -39,7 +39,7 @@ class Worker {
   std::function<void()> when_empty_;
   net::Timer next_look_{loop_->timers(), net::Callback::to<&Worker::report_if_empty>(this)};
   proxy::Proxy proxy_;
-  std::map<proxy::Door, net::Listener> listeners_;
+  std::map<proxy::ListenerId, net::Listener> listeners_;
   LoopThread thread_;
 };
 

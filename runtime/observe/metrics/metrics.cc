@@ -1,6 +1,6 @@
 #include "runtime/observe/metrics/metrics.h"
 
-#include "runtime/proxy/table.h"
+#include "runtime/proxy/loaded_table.h"
 
 namespace minke::observe {
 namespace {

@@ -56,8 +56,8 @@ class SeriesSet {
   std::vector<std::shared_ptr<const Series<Counts>>> all() const {
     std::vector<std::shared_ptr<const Series<Counts>>> list;
     const std::scoped_lock lock(mutex_);
-    list.reserve(entries_.size());
-    for (const auto& [key, entry] : entries_) list.push_back(entry.series);
+    list.reserve(retained_.size());
+    for (const auto& [key, retained] : retained_) list.push_back(retained.series);
     return list;
   }
 
@@ -74,25 +74,25 @@ class SeriesSet {
   void retire(net::Time now, net::Duration retention) {
     const std::scoped_lock lock(mutex_);
     if (!live_) return;
-    for (auto& [key, entry] : entries_) {
-      const bool needed =
-          entry.series.use_count() > 1 || std::ranges::binary_search(*live_, entry.series->id);
-      entry.expiry = needed ? net::kNever : std::min(entry.expiry, now + retention);
+    for (auto& [key, retained] : retained_) {
+      const bool needed = retained.series.use_count() > 1 ||
+                          std::ranges::binary_search(*live_, retained.series->id);
+      retained.expiry = needed ? net::kNever : std::min(retained.expiry, now + retention);
     }
-    std::erase_if(entries_, [&](const auto& item) { return item.second.expiry <= now; });
+    std::erase_if(retained_, [&](const auto& item) { return item.second.expiry <= now; });
   }
 
  private:
   using Key = std::pair<std::vector<std::string>, uint64_t>;  // The labels, and the id.
 
-  struct Entry {
+  struct Retained {
     std::shared_ptr<Series<Counts>> series;
     net::Time expiry = net::kNever;
   };
 
   std::shared_ptr<Counts> find(Key key, size_t worker, size_t workers) {
     const std::scoped_lock lock(mutex_);
-    std::shared_ptr<Series<Counts>>& series = entries_[key].series;
+    std::shared_ptr<Series<Counts>>& series = retained_[key].series;
     if (!series) {
       series = std::make_shared<Series<Counts>>(std::move(key.first), key.second,
                                                 std::vector<Lazy<Counts>>(workers));
@@ -101,7 +101,7 @@ class SeriesSet {
   }
 
   mutable std::mutex mutex_;
-  std::map<Key, Entry> entries_;
+  std::map<Key, Retained> retained_;
   std::optional<std::vector<uint64_t>> live_;  // None until a table is replaced.
 };
 

@@ -45,7 +45,7 @@ void Event::assign_common(const Record& record) {
 void Event::assign(Kind as, const proxy::RequestRecord& request, const TraceContext& context,
                    std::string_view state) {
   const bool is_try = as == Kind::kTry;
-  const http::Field* agent = is_try ? nullptr : http::find(request.fields, "user-agent");
+  const http::HeaderField* agent = is_try ? nullptr : http::find(request.fields, "user-agent");
   kind = as;
   method = request.method;
   host = is_try ? request.upstream_host : without_user(request.host);

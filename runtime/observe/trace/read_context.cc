@@ -38,7 +38,7 @@ optional<TraceContext> with_ids(string_view trace, string_view span) {
 }
 
 optional<TraceContext> read_w3c(http::FieldSpan fields) {
-  const auto is_parent = [](const http::Field& field) {
+  const auto is_parent = [](const http::HeaderField& field) {
     return equals_ignoring_case(field.name, "traceparent");
   };
   if (std::ranges::count_if(fields, is_parent) != 1) return nullopt;
@@ -69,7 +69,7 @@ optional<TraceContext> b3_context(string_view trace, string_view span, string_vi
 }
 
 string_view value_of(http::FieldSpan fields, string_view name) {
-  const http::Field* field = http::find(fields, name);
+  const http::HeaderField* field = http::find(fields, name);
   return field != nullptr ? field->value : "";
 }
 
@@ -135,7 +135,7 @@ TraceContext read_context(http::FieldSpan fields, Formats formats) {
                                 std::pair{kB3Multi, &read_b3_multi},
                                 std::pair{kJaeger, &read_jaeger}};
   Formats received = 0;
-  for (const http::Field& field : fields) received |= format_of(field.name) & formats;
+  for (const http::HeaderField& field : fields) received |= format_of(field.name) & formats;
   if (received == 0) return {};
   optional<TraceContext> best;
   for (const auto& [format, read] : kReaders) {
@@ -158,7 +158,7 @@ string_view read_trace_state(http::FieldSpan fields, std::string& out) {
   constexpr size_t kMaxBytes = 512;
   out.clear();
   size_t members = 0;
-  for (const http::Field& field : fields) {
+  for (const http::HeaderField& field : fields) {
     if (!equals_ignoring_case(field.name, "tracestate")) continue;
     for (string_view rest = field.value; !rest.empty();) {
       const string_view member = trim(pop(rest, ","));

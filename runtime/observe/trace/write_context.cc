@@ -67,8 +67,9 @@ void write_jaeger(const TraceContext& context, HeaderValues& out) {
 void ContextWriter::write(const TraceContext& context, Formats formats, http::Fields& fields) {
   const std::string_view state = context.has_state ? read_trace_state(fields, state_) : "";
   if (context.received != 0) {
-    std::erase_if(fields,
-                  [&](const http::Field& field) { return (format_of(field.name) & formats) != 0; });
+    std::erase_if(fields, [&](const http::HeaderField& field) {
+      return (format_of(field.name) & formats) != 0;
+    });
   }
   HeaderValues values(text_.data(), fields);
   if ((formats & kW3c) != 0) write_w3c(context, values);

@@ -12,9 +12,9 @@
 namespace minke::proxy {
 
 // An artifact, ready to serve. It never changes, and every worker shares it.
-struct Table {
-  static Result<std::shared_ptr<const Table>> create(std::shared_ptr<const Artifact> artifact,
-                                                     MatcherKind matcher, std::string path);
+struct LoadedTable {
+  static Result<std::shared_ptr<const LoadedTable>> create(std::shared_ptr<const Artifact> artifact,
+                                                           MatcherKind matcher, std::string path);
 
   const Artifact& artifact() const { return router->artifact(); }
 

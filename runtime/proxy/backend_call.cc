@@ -1,4 +1,4 @@
-#include "runtime/proxy/dispatch.h"
+#include "runtime/proxy/backend_call.h"
 
 #include <numeric>
 #include <random>
@@ -19,22 +19,22 @@ uint32_t random_stride(size_t count) {
 
 }  // namespace
 
-Dispatch::Dispatch(net::Loop& loop, RoutePtr route, Try& attempt, uint32_t& tries)
+BackendCall::BackendCall(net::Loop& loop, RoutePtr route, Try& attempt, uint32_t& tries)
     : Resident(loop),
       route_(std::move(route)),
       attempt_(attempt),
       tries_(tries),
-      timer_(loop.timers(), net::Callback::to<&Dispatch::timer_fired>(this)),
-      next_step_(net::Callback::to<&Dispatch::proceed>(this)),
+      timer_(loop.timers(), net::Callback::to<&BackendCall::timer_fired>(this)),
+      next_step_(net::Callback::to<&BackendCall::proceed>(this)),
       start_(random_number()) {}
 
-Endpoint& Dispatch::endpoint() const {
+Endpoint& BackendCall::endpoint() const {
   const auto& endpoints = route_->backend->endpoints;
   const uint64_t step = static_cast<uint32_t>(start_) + uint64_t{stride_} * (tries_ - 1);
   return *endpoints[step % endpoints.size()];
 }
 
-void Dispatch::start_try() {
+void BackendCall::start_try() {
   ++tries_;
   trying_ = true;
   attempt_ = {.start = loop().now()};
@@ -42,9 +42,9 @@ void Dispatch::start_try() {
   expect_within(route_->timeouts.connect, Cause::kResolveFailed);
 }
 
-void Dispatch::proceed() { trying_ ? connect() : start_try(); }
+void BackendCall::proceed() { trying_ ? connect() : start_try(); }
 
-void Dispatch::connect() {
+void BackendCall::connect() {
   const auto pools = endpoint().pools();
   if (pools.empty()) return fail_try(Cause::kResolveFailed, true);
   const size_t lap = (tries_ - 1) / route_->backend->endpoints.size();
@@ -59,21 +59,21 @@ void Dispatch::connect() {
 }
 
 // One soon comes free: a request ends, or a connection has been idle for long enough to be closed.
-void Dispatch::await_descriptor() {
+void BackendCall::await_descriptor() {
   constexpr net::Duration kPause = std::chrono::milliseconds(50);
   const net::Duration left = attempt_.start + route_->timeouts.connect - loop().now();
   if (left <= net::Duration::zero()) return fail_try(Cause::kConnectFailed, true);
   expect_within(std::min(kPause, left), Cause::kNone);
 }
 
-void Dispatch::timer_fired() { overdue_ == Cause::kNone ? connect() : on_timeout(overdue_); }
+void BackendCall::timer_fired() { overdue_ == Cause::kNone ? connect() : on_timeout(overdue_); }
 
-void Dispatch::mark_connected() {
+void BackendCall::mark_connected() {
   attempt_.connected = loop().now();
   timer_.stop();
 }
 
-void Dispatch::end_try(Cause failure) {
+void BackendCall::end_try(Cause failure) {
   timer_.stop();
   next_step_.unlink();
   if (!std::exchange(trying_, false)) return;
@@ -82,14 +82,14 @@ void Dispatch::end_try(Cause failure) {
   close_try();
 }
 
-void Dispatch::fail_try(Cause failure, bool repeatable) {
+void BackendCall::fail_try(Cause failure, bool repeatable) {
   end_try(failure);
   if (!repeatable || !deserves_retry(failure)) return give_up(failure);
   if (stride_ == 0) stride_ = random_stride(route_->backend->endpoints.size());
   loop().yield(next_step_);
 }
 
-bool Dispatch::deserves_retry(Cause failure) {
+bool BackendCall::deserves_retry(Cause failure) {
   constexpr uint8_t kMostRefusals = 3;
   // These two are part of pooling, and no fault of the backend.
   if (failure == Cause::kStaleConnection && !std::exchange(met_stale_, true)) return true;
@@ -105,7 +105,7 @@ bool Dispatch::deserves_retry(Cause failure) {
          std::min<size_t>(address_count(), kMaxConnectTries);
 }
 
-size_t Dispatch::address_count() const {
+size_t BackendCall::address_count() const {
   size_t count = 0;
   for (const auto& each : route_->backend->endpoints) {
     count += std::max<size_t>(each->pools().size(), 1);
@@ -114,7 +114,7 @@ size_t Dispatch::address_count() const {
   return count;
 }
 
-void Dispatch::expect_within(net::Duration timeout, Cause otherwise) {
+void BackendCall::expect_within(net::Duration timeout, Cause otherwise) {
   overdue_ = otherwise;
   timeout == net::Duration::zero() ? timer_.stop() : timer_.start(timeout);
 }

@@ -1,12 +1,12 @@
-#include "runtime/proxy/table.h"
+#include "runtime/proxy/loaded_table.h"
 
 namespace minke::proxy {
 
-Result<std::shared_ptr<const Table>> Table::create(std::shared_ptr<const Artifact> artifact,
-                                                   MatcherKind matcher, std::string path) {
+Result<std::shared_ptr<const LoadedTable>> LoadedTable::create(
+    std::shared_ptr<const Artifact> artifact, MatcherKind matcher, std::string path) {
   auto router = Router::create(std::move(artifact), matcher);
   if (!router) return fail("cannot load {}: {}", path, router.error());
-  Table table{std::move(*router), std::move(path), std::chrono::system_clock::now()};
+  LoadedTable table{std::move(*router), std::move(path), std::chrono::system_clock::now()};
   for (const format::Stream& stream : table.artifact().streams) {
     if (stream.mode == StreamMode::kTcp) {
       table.streams_by_port.emplace(stream.port, &stream);
@@ -14,7 +14,7 @@ Result<std::shared_ptr<const Table>> Table::create(std::shared_ptr<const Artifac
       table.streams_by_name.emplace(table.artifact().text(stream.host), &stream);
     }
   }
-  return std::make_shared<const Table>(std::move(table));
+  return std::make_shared<const LoadedTable>(std::move(table));
 }
 
 std::string object_label(const Artifact& artifact, uint32_t origin) {

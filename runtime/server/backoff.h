@@ -10,7 +10,7 @@ namespace minke::server {
 
 // Why a file could not be used, and when to read it again although it has not changed: the cause
 // may have been a shortage of descriptors or memory. The wait doubles, up to a minute.
-class Setback {
+class Backoff {
  public:
   explicit operator bool() const { return !reason_.empty(); }
   bool retry_is_due() const { return net::Clock::now() >= retry_at_; }

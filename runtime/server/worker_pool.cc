@@ -1,4 +1,4 @@
-#include "runtime/server/crew.h"
+#include "runtime/server/worker_pool.h"
 
 #include <future>
 
@@ -6,7 +6,7 @@
 
 namespace minke::server {
 
-Result<> Crew::start(const Options& options, proxy::Monitor& monitor) {
+Result<> WorkerPool::start(const Options& options, proxy::Monitor& monitor) {
   std::vector<proxy::Observer*> observers(options.workers);
   for (size_t i = 0; i < observers.size(); ++i) observers[i] = &monitor.observer_for(i);
   for (proxy::Observer* observer : observers) {
@@ -19,7 +19,7 @@ Result<> Crew::start(const Options& options, proxy::Monitor& monitor) {
   return {};
 }
 
-void Crew::on_each(const std::function<void(Worker&, size_t)>& work) {
+void WorkerPool::on_each(const std::function<void(Worker&, size_t)>& work) {
   std::vector<std::future<void>> results;
   for (size_t i = 0; i < workers_.size(); ++i) {
     auto task = std::make_shared<std::packaged_task<void()>>([&, i] { work(*workers_[i], i); });
@@ -29,27 +29,29 @@ void Crew::on_each(const std::function<void(Worker&, size_t)>& work) {
   for (auto& result : results) result.get();
 }
 
-void Crew::use(const std::shared_ptr<const proxy::Table>& table,
-               const std::shared_ptr<const proxy::Keyring>& keyring) {
+void WorkerPool::use(const std::shared_ptr<const proxy::LoadedTable>& table,
+                     const std::shared_ptr<const proxy::Keyring>& keyring) {
   on_each([&](Worker& worker, size_t /*index*/) { worker.proxy().use(table, keyring); });
 }
 
-void Crew::open_door(proxy::Door door, net::ListenGroup group) {
-  on_each([&](Worker& worker, size_t i) { worker.open_door(door, std::move(group.sockets[i])); });
+void WorkerPool::open_listener(proxy::ListenerId listener, net::ListenGroup group) {
+  on_each([&](Worker& worker, size_t i) {
+    worker.open_listener(listener, std::move(group.sockets[i]));
+  });
 }
 
-void Crew::follow_stream_ports(const proxy::Table& table, const std::string& host) {
+void WorkerPool::follow_stream_ports(const proxy::LoadedTable& table, const std::string& host) {
   std::erase_if(stream_ports_, [&](const auto& entry) {
-    const proxy::Door door{proxy::Door::Kind::kTcp, entry.first};
-    if (table.streams_by_port.contains(door.stream_port)) return false;
-    on_each([&](Worker& worker, size_t /*index*/) { worker.close_door(door); });
-    if (entry.second) log::info("closed TCP port {}", door.stream_port);
+    const proxy::ListenerId listener{proxy::ListenerId::Kind::kTcp, entry.first};
+    if (table.streams_by_port.contains(listener.stream_port)) return false;
+    on_each([&](Worker& worker, size_t /*index*/) { worker.close_listener(listener); });
+    if (entry.second) log::info("closed TCP port {}", listener.stream_port);
     return true;
   });
   for (const auto& [port, stream] : table.streams_by_port) open_stream_port({host, port});
 }
 
-void Crew::open_stream_port(const HostPort& where) {
+void WorkerPool::open_stream_port(const HostPort& where) {
   const auto [entry, first_time] = stream_ports_.try_emplace(where.port, false);
   if (entry->second) return;
   auto group = net::listen_on(where, workers_.size());
@@ -59,10 +61,10 @@ void Crew::open_stream_port(const HostPort& where) {
   }
   entry->second = true;
   log::info("listening for TCP on {}", group->address.to_string());
-  open_door({proxy::Door::Kind::kTcp, where.port}, std::move(*group));
+  open_listener({proxy::ListenerId::Kind::kTcp, where.port}, std::move(*group));
 }
 
-void Crew::drain(const std::function<void()>& when_empty) {
+void WorkerPool::drain(const std::function<void()>& when_empty) {
   busy_workers_ = workers_.size();
   on_each([&](Worker& worker, size_t /*index*/) {
     worker.drain([this, when_empty] {

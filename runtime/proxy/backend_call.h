@@ -6,10 +6,10 @@ namespace minke::proxy {
 
 // Gets a request or an L4 connection to its backend: picks an address at random, waits for its
 // name, times the connection, and decides whether a failure is worth another try.
-class Dispatch : public net::Resident {
+class BackendCall : public net::Resident {
  protected:
   // `route` has endpoints. The current try is kept in `attempt`.
-  Dispatch(net::Loop& loop, RoutePtr route, Try& attempt, uint32_t& tries);
+  BackendCall(net::Loop& loop, RoutePtr route, Try& attempt, uint32_t& tries);
 
   // Starts to connect. False if that failed at once.
   virtual bool open(http::Pool& pool, bool fresh) = 0;

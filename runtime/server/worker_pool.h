@@ -13,20 +13,20 @@
 namespace minke::server {
 
 // All the workers, as the main thread sees them. Each call returns once every worker has acted.
-class Crew {
+class WorkerPool {
  public:
   Result<> start(const Options& options, proxy::Monitor& monitor);
   std::string_view io_name() const { return io_name_; }
 
-  void use(const std::shared_ptr<const proxy::Table>& table,
+  void use(const std::shared_ptr<const proxy::LoadedTable>& table,
            const std::shared_ptr<const proxy::Keyring>& keyring);
 
   // `group` has a socket for each worker.
-  void open_door(proxy::Door door, net::ListenGroup group);
+  void open_listener(proxy::ListenerId listener, net::ListenGroup group);
 
   // Opens the ports of the table's TCP streams on `host`, and closes those that it no longer has.
   // One that cannot be opened is logged, and tried again at the next call.
-  void follow_stream_ports(const proxy::Table& table, const std::string& host);
+  void follow_stream_ports(const proxy::LoadedTable& table, const std::string& host);
 
   // `when_empty` is called once, on some worker's thread, when no client is left.
   void drain(const std::function<void()>& when_empty);

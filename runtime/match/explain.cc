@@ -168,7 +168,10 @@ const Stream* Explainer::stream_for(std::string_view host) const {
 const Regex* Explainer::regex(const std::string& text) const {
   const std::scoped_lock lock(regexes_mutex_);
   auto found = regexes_.find(text);
-  if (found == regexes_.end()) found = regexes_.emplace(text, Regex::compile(text)).first;
+  constexpr size_t kCacheBytes = 64
+                                 << 10;  // Small, since a gateway keeps these for its debug page.
+  if (found == regexes_.end())
+    found = regexes_.emplace(text, Regex::compile(text, kCacheBytes)).first;
   return found->second ? &*found->second : nullptr;
 }
 

@@ -55,7 +55,8 @@ _INPUT..._
 *--onto*, *--cluster*, *--context*, *--kubeconfig*, *--no-secrets*, *--class*,
 *--all-classes*, *--namespace*, *--selector*, *--claim*, *--profile*,
 *--backend*, *--endpoints*, *--cluster-domain*, *--host-owner*,
-*--ignore-annotation*, *--skip-invalid*, *--config*, *--no-config*.
+*--ignore-annotation*, *--skip-invalid*, *--allow-cross-namespace*, *--config*,
+*--no-config*.
 
 # EXIT STATUS
 

@@ -119,7 +119,7 @@ an unset variable gives, is an error.
 
 *--endpoints* _pods|service_
 	Use pods' addresses, or each Service's own, which outlives a rollout
-	(default: pods).
+	(default: service for *compile*, else pods).
 
 *--cluster-domain* _DOMAIN_
 	The suffix of Services' DNS names (default: cluster.local).
@@ -137,7 +137,8 @@ an unset variable gives, is an error.
 	Go on past bad objects: their paths answer 503, or 403.
 
 *--allow-cross-namespace*
-	Let an IngressPoint use another namespace's Service.
+	Let an IngressPoint use another namespace's Service in a cluster or a
+	dump. In files it always may.
 
 ## Settings
 

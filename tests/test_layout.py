@@ -45,7 +45,7 @@ def test_the_runtime_never_uses_the_compiler_nor_the_compiler_the_gateway():
             if folder.parent.name == "runtime":
                 assert layer == "runtime", f"{name} uses {used}"
             elif folder.parent.name == "compiler":
-                assert layer == "compiler" or used in ("base", "artifact", "match"), f"{name} uses {used}"
+                assert layer == "compiler" or used in ("base", "artifact", "identity", "match"), f"{name} uses {used}"
 
 
 def test_heavy_libraries_stay_in_their_folders():

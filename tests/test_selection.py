@@ -98,7 +98,7 @@ def test_where_a_backends_addresses_come_from(minke, port, objects, flags, sourc
 
 @pytest.mark.parametrize("dump", ["cluster.yaml", "cluster.json"])
 def test_a_real_dump_routes_as_its_scenario_says(minke, dump):
-    done = minke("compile", shared(f"cases/dumps/{dump}"), "-o", "out")
+    done = minke("compile", shared(f"cases/dumps/{dump}"), "-o", "out", "--endpoints", "pods")
     assert "stale" in done.stderr
 
     def fate(url):

@@ -30,7 +30,7 @@ void report_surprises(const Table& table, const link::Linked& linked,
   if (std::ranges::any_of(table.backends, comes_from(AddressSource::kEndpoints))) {
     report_note(
         "the artifact holds pod addresses, which go stale at the next rollout; "
-        "keep it current with minke sync, or compile with --endpoints service");
+        "keep it current with minke sync, or compile without --endpoints pods");
   }
   if (linked.fallback_routes > 0) {
     report_note(fmt::format("past the state budget, and so matched more slowly by RE2: {}",
@@ -49,6 +49,9 @@ class Compile : public Command {
   void declare(Flags& flags) override {
     flags.arguments("INPUT", input_.manifests.paths, "Files, folders, or - for standard input");
     flags.option("-o,--output", "FILE", output_, "The artifact to write").required = true;
+    input_.options.to_serve = true;
+    // After a rollout, a pod's address may be another workload's.
+    input_.options.table.backends.skip_endpoints = true;
     input_.declare(flags);
     code_.declare(flags);
   }
@@ -57,7 +60,6 @@ class Compile : public Command {
     Result<> usable = check_servable(input_.options.table.profile);
     if (usable) usable = check_artifact_output(output_, input_.manifests.paths);
     if (!usable) return fail(usable);
-    input_.options.to_serve = true;
     input_.options.without_own_class = routes::WithoutOwnClass::kStop;
     const auto built = input_.build();
     if (!built) return fail(built);

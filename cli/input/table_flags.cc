@@ -29,7 +29,7 @@ void declare_backends(Flags& flags, routes::BackendOptions& options) {
       flags.custom("--endpoints", "pods|service", set_endpoints,
                    "Use pods' addresses, or each Service's own, which outlives a rollout");
   endpoints.choices = {"pods", "service"};
-  endpoints.default_text = "pods";
+  endpoints.default_text = options.skip_endpoints ? "service" : "pods";
 
   const auto set_domain = [&options](const std::string& domain) -> Result<> {
     const auto parsed = parse_host_port(domain, 0);
@@ -81,7 +81,7 @@ void declare_routing(Flags& flags, driver::BuildOptions& options) {
       .custom("--host-owner", "HOST=NAMESPACES", add_owner,
               "Allow only these namespaces to have rules and certificates for a host")
       .repeatable = true;
-  flags.option("--ignore-annotation", "KEY", options.ignored_annotations,
+  flags.option("--ignore-annotation", "KEY", options.table.ignored_annotations,
                "Accept another controller's annotation, although minke does not honour it");
   declare_settings(flags, options.severities);
 }

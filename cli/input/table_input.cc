@@ -3,6 +3,7 @@
 #include <set>
 
 #include "cli/core/terminal.h"
+#include "cli/input/cluster_flags.h"
 #include "cli/input/table_flags.h"
 #include "cli/render/finding_text.h"
 #include "runtime/artifact/artifact.h"
@@ -34,6 +35,7 @@ void TableInput::declare(Flags& flags) {
   declare_selection(flags, options.selection);
   declare_routing(flags, options);
   declare_skip_invalid(flags, options);
+  if (!options.to_serve) declare_cross_namespace(flags, allow_cross_namespace);
   flags.after_parsing([this](const Flags& parsed) {
     for (const Flag& flag : parsed.all()) {
       if (flag.given && (flag.group == "Selection" || flag.group == "Routing"))
@@ -44,7 +46,11 @@ void TableInput::declare(Flags& flags) {
 }
 
 Result<std::optional<driver::Build>> TableInput::build(manifest::Manifests from) const {
-  auto built = driver::build(std::move(from), options);
+  // sync follows such a reference only if it is told to, and so do answers about a cluster.
+  driver::BuildOptions chosen = options;
+  chosen.table.allow_cross_namespace =
+      allow_cross_namespace || options.to_serve || !routes::is_whole(from);
+  auto built = driver::build(std::move(from), chosen);
   if (!built) return fail(built);
   print_news(*built);
   if (built->refused) return std::nullopt;

@@ -12,6 +12,7 @@ namespace minke::cli {
 struct TableInput {
   ManifestInput manifests;
   driver::BuildOptions options;
+  bool allow_cross_namespace = false;  // In a cluster or a dump. In files it is always allowed.
 
   void declare(Flags& flags);
 

@@ -6,12 +6,12 @@
 
 #include <algorithm>
 #include <array>
-#include <unordered_map>
 #include <utility>
 
 #include "compiler/automaton/budget.h"
 #include "compiler/automaton/nfa.h"
 #include "compiler/automaton/state_table.h"
+#include "runtime/base/memo.h"
 #include "runtime/base/text.h"
 
 namespace minke::automaton {
@@ -69,6 +69,8 @@ class SubsetBuilder {
     }
     return minimise(dfa_);
   }
+
+  size_t work() const { return work_; }
 
  private:
   using Kind = Nfa::Node::Kind;
@@ -142,30 +144,32 @@ class SubsetBuilder {
   uint32_t pass_ = 0;
 };
 
-std::shared_ptr<const Dfa> build_regex_dfa(std::string_view regex) {
+struct BuiltRegex {
+  std::shared_ptr<const Dfa> dfa;
+  size_t work = 0;
+};
+
+BuiltRegex build_regex(std::string_view regex) {
   const auto tree = parse_regex(regex);
   const auto nfa = tree ? build_nfa(*tree, kMaxNfaNodes) : std::nullopt;
-  auto dfa = nfa ? SubsetBuilder(*nfa).build() : std::nullopt;
-  return dfa ? std::make_shared<const Dfa>(std::move(*dfa)) : nullptr;
+  if (!nfa) return {nullptr, kMaxNfaNodes};
+  SubsetBuilder builder(*nfa);
+  auto dfa = builder.build();
+  return {dfa ? std::make_shared<const Dfa>(std::move(*dfa)) : nullptr, builder.work()};
+}
+
+// A regex comes up again on other hosts, for other methods, in proofs and in later builds.
+BuiltRegex remembered_regex(std::string_view regex) {
+  constexpr size_t kCapacity = 500'000;  // States, and bytes of text.
+  static Memo<BuiltRegex> memo(
+      kCapacity, [](const BuiltRegex& built) { return built.dfa ? built.dfa->size() : 0; });
+  return memo.get(std::string(regex), [&] { return build_regex(regex); });
 }
 
 }  // namespace
 
-// A regex comes up again on other hosts, for other methods and in proofs.
-std::shared_ptr<const Dfa> regex_dfa(std::string_view regex) {
-  constexpr size_t kMaxRememberedSize = 200'000;  // States, and bytes of text.
-  thread_local std::unordered_map<std::string, std::shared_ptr<const Dfa>> known;
-  thread_local size_t size = 0;
-  if (size > kMaxRememberedSize) {
-    known.clear();
-    size = 0;
-  }
-  const auto [entry, is_new] = known.try_emplace(std::string(regex));
-  if (is_new) {
-    entry->second = build_regex_dfa(regex);
-    size += regex.size() + (entry->second ? entry->second->size() : 0);
-  }
-  return entry->second;
-}
+std::shared_ptr<const Dfa> regex_dfa(std::string_view regex) { return remembered_regex(regex).dfa; }
+
+size_t regex_work(std::string_view regex) { return remembered_regex(regex).work; }
 
 }  // namespace minke::automaton

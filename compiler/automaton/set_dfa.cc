@@ -52,6 +52,8 @@ class SetBuilder {
     return std::move(dfa_);
   }
 
+  size_t work() const { return work_; }
+
   // After a failure: the regexes to leave out, at least `at_least` if so many had a part in it.
   std::vector<uint32_t> offenders(size_t at_least) const {
     std::vector<Blame> blames = blame_regexes();
@@ -220,7 +222,9 @@ SetDfa build_set_dfa(std::span<const Pattern* const> patterns) {
   // Leaving out ever more keeps the number of tries logarithmic.
   for (size_t at_least = 1;; at_least += (at_least + 1) / 2) {
     SetBuilder builder(operands);
-    if (auto dfa = builder.build()) {
+    auto dfa = builder.build();
+    set.work += builder.work();
+    if (dfa) {
       set.dfa = std::move(*dfa);
       std::ranges::sort(set.fallback);
       return set;

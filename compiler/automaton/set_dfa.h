@@ -12,6 +12,7 @@ namespace minke::automaton {
 struct SetDfa {
   Dfa dfa;                         // Not yet minimal.
   std::vector<uint32_t> fallback;  // Ascending: the regexes that the DFA leaves out.
+  size_t work = 0;                 // Edges of regexes followed, in all tries.
 };
 
 // Answers are indices into `patterns`. A null pattern matches nothing.

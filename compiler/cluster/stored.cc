@@ -67,7 +67,8 @@ void Stored::parse(const Stored* before) {
     source = before->source;
     parsed = before->parsed;
   } else {
-    parsed = std::make_shared<const manifest::Manifests>(manifest::read_source(source, {}));
+    parsed = std::make_shared<const manifest::Manifests>(
+        manifest::read_source(source, {.from_cluster = true}));
   }
 }
 

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "compiler/driver/dependents.h"
+#include "compiler/lint/catalogue.h"
+#include "compiler/lint/routing/namespace_takeover.h"
 #include "compiler/lint/run.h"
 #include "compiler/lint/suppression.h"
 #include "compiler/manifest/rules.h"
@@ -16,21 +18,27 @@ namespace {
 using lint::Fallout;
 using lint::Problem;
 
+// A question about a cluster is answered for the table that sync serves.
+bool answers_as_sync(const Build& build, const BuildOptions& options) {
+  return build.catalog->is_whole() && !options.to_serve && options.table.is_for_minke();
+}
+
 // With --skip-invalid, a command that only answers shows what a gateway would close.
-bool runs(const lint::Rule& rule, const BuildOptions& options) {
+bool runs(const lint::Rule& rule, const Build& build, const BuildOptions& options) {
   if (rule.reach != lint::Reach::kServing) return rule.reach == lint::Reach::kEveryCommand;
-  return options.to_serve || (options.skip_invalid && rule.severity == Severity::kError);
+  const bool closes = options.skip_invalid || answers_as_sync(build, options);
+  return options.to_serve || (closes && rule.severity == Severity::kError);
 }
 
 std::deque<Problem> find_problems(const Build& build, const BuildOptions& options) {
   const lint::Input input(*build.catalog,
                           options.to_serve ? lint::Purpose::kServe : lint::Purpose::kAnswer,
-                          options.ignored_annotations);
+                          options.table.ignored_annotations);
   const bool nginx = options.table.profile == Profile::kIngressNginx;
   const lint::Gateway gateway(input, build.selected,
                               nginx ? lint::Controller::kIngressNginx : lint::Controller::kMinke,
                               options.table);
-  const auto wanted = [&](const lint::Rule& rule) { return runs(rule, options); };
+  const auto wanted = [&](const lint::Rule& rule) { return runs(rule, build, options); };
   std::deque<Problem> problems = lint::reading_problems(*build.catalog);
   for (Problem& problem : problems) {
     if (problem.rule == manifest::kRemovedApiVersion.name) problem.severity = Severity::kWarning;
@@ -47,7 +55,7 @@ class Gate {
 
   void judge(std::deque<Problem> problems) {
     if (problems.empty()) return;
-    dependents_ = find_dependents(build_, options_.selection);
+    if (dependents_.empty()) dependents_ = find_dependents(build_, options_.selection);
     for (Problem& problem : problems) {
       if (!concerns_table(problem)) continue;
       if (problem.severity == Severity::kError) {
@@ -86,8 +94,17 @@ class Gate {
            suppressions_.covers(problem, problem.subject);
   }
 
+  // An error in the files that are laid over a cluster still stops the command, unless only minke's
+  // proxy objects to it.
+  bool goes_on_past(const Problem& problem) const {
+    if (options_.skip_invalid) return true;
+    return answers_as_sync(build_, options_) && problem.subject != nullptr &&
+           (problem.subject->stored ||
+            lint::find_rule(problem.rule)->reach == lint::Reach::kServing);
+  }
+
   void enforce(const Problem& problem) {
-    if (!options_.skip_invalid || problem.fallout == Fallout::kStop) {
+    if (!goes_on_past(problem) || problem.fallout == Fallout::kStop) {
       build_.refused = true;
     } else if (problem.fallout == Fallout::kDrop) {
       dropped_.insert(problem.subject);
@@ -116,6 +133,15 @@ class Gate {
   std::set<const manifest::Object*> dropped_;
 };
 
+// Where minke is installed, a question without --class is about minke, even if it serves nothing.
+routes::WithoutOwnClass without_own_class(const Build& build, const BuildOptions& options) {
+  const bool installed = std::ranges::any_of(build.catalog->objects().classes, [&](const auto& c) {
+    return routes::is_own_class(c->name.value, *build.catalog);
+  });
+  return installed && answers_as_sync(build, options) ? routes::WithoutOwnClass::kSelectNothing
+                                                      : options.without_own_class;
+}
+
 }  // namespace
 
 Result<Build> build(manifest::Manifests manifests, const BuildOptions& options) {
@@ -125,7 +151,8 @@ Result<Build> build(manifest::Manifests manifests, const BuildOptions& options) 
   if (options.skip_invalid)
     std::ranges::move(routes::declare_copies(*build.catalog),
                       std::back_inserter(build.declarations));
-  auto selected = routes::select(build.declarations, options.selection, options.without_own_class);
+  auto selected =
+      routes::select(build.declarations, options.selection, without_own_class(build, options));
   if (!selected) return fail(selected);
   build.selected = std::move(selected->declarations);
   build.notes = std::move(selected->notes);
@@ -136,7 +163,10 @@ Result<Build> build(manifest::Manifests manifests, const BuildOptions& options) 
   gate.judge(find_problems(build, options));
   if (build.refused) return build;
 
-  build.table = routes::build_table(build.selected, *build.catalog, options.table, build.closures);
+  std::vector<routes::Takeover> takeovers;
+  build.table = routes::build_table(build.selected, *build.catalog, options.table, build.closures,
+                                    &takeovers);
+  gate.judge(lint::takeover_problems(takeovers));
   gate.drop_streams();
   if (const manifest::Claim* claim = build.catalog->claim(options.selection.claim)) {
     build.table.address = claim->address.value;

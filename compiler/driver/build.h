@@ -17,8 +17,7 @@ struct BuildOptions {
   routes::WithoutOwnClass without_own_class = routes::WithoutOwnClass::kTakeOnlyClass;
   bool to_serve = false;  // For compile and sync: what minke's proxy cannot do is then an error.
   bool skip_invalid = false;  // Close a bad object's routes, and go on.
-  std::vector<std::string> ignored_annotations;
-  Severities severities;  // Here they only silence warnings and notes: an error stays one.
+  Severities severities;      // Here they only silence warnings and notes: an error stays one.
 };
 
 struct Build {

@@ -43,6 +43,9 @@ void add_copies(const Build& build, routes::Selection selection, Dependents& dep
   const std::vector<Declaration> copies = routes::declare_copies(*build.catalog);
   if (!selection.names_class()) {
     selection.classes = {std::string(routes::kOwnClass)};
+    for (const Declaration& copy : copies) {
+      if (copy.has_own_class) selection.classes.push_back(copy.class_name);
+    }
     if (!build.selected.empty()) selection.classes.push_back(build.selected[0]->class_name);
   }
   const auto selected = routes::select(copies, selection, routes::WithoutOwnClass::kSelectNothing);

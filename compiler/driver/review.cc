@@ -33,7 +33,7 @@ std::string flags_for(const LintTable& table, const routes::Selection& selection
   std::string flags;
   if (!table.claim.empty()) {
     flags = " --claim " + lint::shell_word(table.claim);
-  } else if (classes != std::set{routes::kOwnClass}) {
+  } else if (!std::ranges::all_of(table.declarations, &routes::Declaration::has_own_class)) {
     for (const std::string_view name : classes) flags += " --class " + lint::shell_word(name);
   }
   for (const std::string& name : selection.namespaces) flags += " -n " + lint::shell_word(name);
@@ -46,7 +46,7 @@ class Reviewer {
  public:
   Reviewer(const routes::Catalog& catalog, const BuildOptions& options,
            const std::string& input_words)
-      : input_(catalog, lint::Purpose::kLint, options.ignored_annotations),
+      : input_(catalog, lint::Purpose::kLint, options.table.ignored_annotations),
         options_(options),
         input_words_(input_words),
         problems_(lint::reading_problems(catalog)) {
@@ -107,6 +107,7 @@ class Reviewer {
       selected_ += left_out_.erase(declaration->object);
     routes::TableOptions table_options = options_.table;
     table_options.profile = table.profile;
+    table_options.for_other_controller = table.controller == lint::Controller::kOther;
     const size_t first = problems_.size();
     lint::check(lint::Gateway(input_, table.declarations, table.controller, table_options), wanted,
                 problems_);

@@ -40,7 +40,8 @@ class Divider {
 
   void add(const Declaration& declaration) {
     const std::string& claim = declaration.claim.value;
-    const std::string_view name = claim.empty() ? class_of(declaration) : routes::kOwnClass;
+    std::string_view name = claim.empty() ? class_of(declaration) : routes::kOwnClass;
+    if (routes::is_own_class(name, catalog_)) name = routes::kOwnClass;
     const std::string alone = stands_alone(declaration, name) ? declaration.object->id() : "";
     const auto [entry, is_new] = tables_.try_emplace({claim, name, alone});
     if (is_new) entry->second = table_for(name, claim);
@@ -76,11 +77,12 @@ class Divider {
   }
 
   LintTable table_for(std::string_view name, const std::string& claim) const {
-    if (name == routes::kOwnClass) return own_table(claim);
+    if (!claim.empty() || routes::is_own_class(name, catalog_)) return own_table(claim);
     const manifest::IngressClass* described = catalog_.ingress_class(name);
     const bool nginx =
         described != nullptr ? described->controller == kNginxController : name == nginx_class_;
-    if (nginx) return {{}, Controller::kIngressNginx, Profile::kIngressNginx};
+    if (nginx || (name == routes::kNoClass && profile_ == Profile::kIngressNginx))
+      return {{}, Controller::kIngressNginx, Profile::kIngressNginx};
     return {{}, Controller::kOther, Profile::kKubernetes};
   }
 

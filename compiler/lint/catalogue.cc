@@ -19,6 +19,7 @@ extern const Rule kDuplicateObject;
 extern const Rule kForeignAccessControl;
 extern const Rule kForeignAnnotation;
 extern const Rule kGlobAsRegex;
+extern const Rule kGuessedPort;
 extern const Rule kHostNotOwned;
 extern const Rule kHostWithoutPaths;
 extern const Rule kInvalidPathMatch;
@@ -33,6 +34,7 @@ extern const Rule kMissingPort;
 extern const Rule kMissingSecret;
 extern const Rule kMissingService;
 extern const Rule kMisspeltAnnotation;
+extern const Rule kNamespaceTakeover;
 extern const Rule kNginxMissingUseRegex;
 extern const Rule kNginxRefusedConfiguration;
 extern const Rule kNginxRegexMode;
@@ -41,6 +43,7 @@ extern const Rule kNginxUnusedCanary;
 extern const Rule kNginxUnusedDefaultBackend;
 extern const Rule kNoReadyEndpoints;
 extern const Rule kNotServed;
+extern const Rule kObjectLimit;
 extern const Rule kRegexInLiteralPath;
 extern const Rule kResourceBackend;
 extern const Rule kRouteTakeover;
@@ -81,6 +84,8 @@ std::vector<Rule> list_rules() {
       kUnmatchablePath,      kUnprovenRoute,
       kUnreachableRoute,     kUnrenderedInput,
       kUnresolvedPortName,   kUnusableSecret,
+      kGuessedPort,          kNamespaceTakeover,
+      kObjectLimit,
   };
   for (const manifest::ReadingRule& rule : manifest::kReadingRules) {
     rules.push_back({.name = rule.name,

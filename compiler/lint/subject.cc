@@ -13,14 +13,6 @@ namespace {
 using routes::BackendRef;
 using routes::Declaration;
 
-SecretUse secret_use(const Declaration& declaration, const routes::TlsRule& rule) {
-  SecretUse use{&declaration, &rule.secret};
-  for (const routes::Field& host : rule.hosts) use.hosts.push_back(&host);
-  if (!rule.hosts.empty()) return use;
-  for (const routes::HostRule& host : declaration.hosts) use.hosts.push_back(&host.name);
-  return use;
-}
-
 // Each route that stays keeps the weightiest reason for its place.
 void drop_implementation_specific(Set& set, const Table& table) {
   std::vector<Route> kept;
@@ -50,8 +42,7 @@ const Deployment& Input::deployment() const {
 
 const KeyPair* Input::key_pair(const manifest::Secret& secret) const {
   const auto [entry, is_new] = key_pairs_.try_emplace(&secret);
-  if (is_new)
-    entry->second = KeyPair::read(secret.certificate.value_or(""), secret.key.value_or(""));
+  if (is_new) entry->second = KeyPair::read(secret.certificate.value_or(""));
   return entry->second ? &*entry->second : nullptr;
 }
 
@@ -101,7 +92,7 @@ const std::vector<SecretUse>& Gateway::secrets() const {
   std::vector<SecretUse>& uses = secrets_.emplace();
   for (const Declaration* declaration : declarations) {
     for (const routes::TlsRule& rule : declaration->tls)
-      uses.push_back(secret_use(*declaration, rule));
+      uses.push_back({declaration, &rule.secret, routes::hosts_of(rule, *declaration)});
     if (const auto& stream = declaration->stream)
       uses.push_back({declaration, &stream->secret, {&stream->listens_on}});
   }
@@ -118,11 +109,23 @@ const Table& Gateway::table() const {
     if (!declaration->object->invalid && (!unknown || is_understood(*declaration)))
       origins_.push_back(declaration);
   }
-  table_ = routes::build_table(origins_, input.catalog, options);
+  table_ = routes::build_table(origins_, input.catalog, options, {}, &takeovers_);
   if (unknown) {
     for (Set& set : table_->sets) drop_implementation_specific(set, *table_);
   }
   return *table_;
+}
+
+const std::vector<routes::Takeover>& Gateway::takeovers() const {
+  table();
+  return takeovers_;
+}
+
+bool Gateway::may_use(const Declaration& declaration, std::string_view name) const {
+  if (!options.host_owners.allows(name, declaration.object->name_space)) return false;
+  if (!options.is_for_minke()) return true;
+  if (!taken_names_) taken_names_.emplace(declarations, input.catalog, options.host_owners);
+  return !taken_names_->bars(declaration, name);
 }
 
 const prove::Reachability& Gateway::reachability() const {

@@ -107,9 +107,13 @@ class Gateway {
   const std::vector<BackendUse>& backends() const;
   const std::vector<SecretUse>& secrets() const;
 
+  // Whether neither --host-owner nor an older namespace keeps a TLS name or a port from the object.
+  bool may_use(const routes::Declaration& declaration, std::string_view name) const;
+
   // Without the objects that the API server refuses. Under kOther, also without the objects and the
   // paths whose meaning is up to the controller.
   const Table& table() const;
+  const std::vector<routes::Takeover>& takeovers() const;  // What that table leaves out.
   const prove::Reachability& reachability() const;
   const routes::Declaration& origin(uint32_t number) const { return *origins_[number]; }
   const manifest::Object& object_of(const Route& route) const {
@@ -121,6 +125,8 @@ class Gateway {
   mutable std::optional<std::vector<BackendUse>> backends_;
   mutable std::optional<std::vector<SecretUse>> secrets_;
   mutable std::optional<Table> table_;
+  mutable std::vector<routes::Takeover> takeovers_;
+  mutable std::optional<routes::TakenNames> taken_names_;
   mutable std::optional<prove::Reachability> reachability_;
   mutable std::vector<const routes::Declaration*> origins_;
 };

@@ -72,6 +72,7 @@ void append(Manifests& to, Manifests more);
 struct ReadOptions {
   std::string default_namespace = "default";
   std::vector<std::string> excludes;  // Globs of files and folders to pass over.
+  bool from_cluster = false;          // The text is an API server's own answer.
 };
 
 // An input is a file, a folder or "-". Only one that cannot be read fails: what is wrong inside a

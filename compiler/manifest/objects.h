@@ -29,6 +29,7 @@ struct Object {
   std::string name_space;       // Never empty, but for kinds that have none.
   std::string uid;
   std::string created;  // metadata.creationTimestamp, in UTC, so that it sorts as text.
+  bool stored = false;  // It comes from an API server, directly or in a dump.
   std::vector<Entry> labels;
   std::vector<Entry> annotations;
 

@@ -21,7 +21,7 @@ MethodView::MethodView(const Explainer& explainer, const Set& set, std::string f
       left_out_.push_back(route);
     }
   }
-  auto [dfa, fallback] = automaton::build_set_dfa(patterns);
+  auto [dfa, fallback, work] = automaton::build_set_dfa(patterns);
   dfa_ = std::move(dfa);
   left_out_.insert(left_out_.end(), fallback.begin(), fallback.end());
   std::ranges::sort(left_out_);

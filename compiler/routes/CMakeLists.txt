@@ -1,1 +1,1 @@
-minke_component(routes USES manifest diag match artifact base)
+minke_component(routes USES prove automaton identity manifest diag match artifact base)

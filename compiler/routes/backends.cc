@@ -118,29 +118,53 @@ void use_cluster_dns(Backend& backend, int32_t port, const BackendOptions& optio
   use_address(backend, AddressSource::kDns, name, port);
 }
 
+// The ports that the Service's endpoints list for the one that was found.
+std::vector<const manifest::EndpointPort*> endpoint_ports(
+    const std::vector<const EndpointGroup*>& groups, const Resolution& found) {
+  std::vector<const manifest::EndpointPort*> ports;
+  for (const EndpointGroup* group : groups) {
+    const auto port =
+        std::ranges::find(group->ports, found.port->name, &manifest::EndpointPort::name);
+    if (port != group->ports.end()) ports.push_back(&*port);
+  }
+  return ports;
+}
+
+// Kubernetes makes it an alias in DNS and maps no ports. Endpoints from its past mean nothing.
+void use_external_name(Resolution& found, int32_t number) {
+  use_address(found.backend, AddressSource::kExternalName, found.service->external_name, number);
+  found.guessed_port = found.port != nullptr && found.port->target.number != 0 &&
+                       found.port->target.number != number;
+}
+
+// A headless Service's name gives the pods themselves, which listen on the target port. If that is
+// a name, only the endpoints know its number.
+int32_t pod_port(Resolution& found, const std::vector<const manifest::EndpointPort*>& listed) {
+  if (found.port->target.number != 0) return found.port->target.number;
+  found.guessed_port = listed.empty() || std::ranges::any_of(listed, [&](const auto* port) {
+                         return port->port != listed[0]->port;
+                       });
+  return listed.empty() ? found.port->port : listed[0]->port;
+}
+
 void use_service(Resolution& found, int32_t number, const Catalog& catalog,
                  const BackendOptions& options) {
   const Service& service = *found.service;
   // An ExternalName Service need not list its ports.
-  if (found.port == nullptr && (service.external_name.empty() || number == 0)) {
+  if (!service.external_name.empty() && number != 0) return use_external_name(found, number);
+  if (found.port == nullptr) {
     found.problem = BackendProblem::kPortMissing;
     return;
   }
-  const auto groups = options.skip_endpoints || found.port == nullptr
-                          ? std::nullopt
-                          : endpoint_groups(service, catalog);
-  if (groups) return use_endpoints(*groups, found);
-  if (!service.external_name.empty()) {
-    return use_address(found.backend, AddressSource::kExternalName, service.external_name, number);
-  }
+  const auto groups = endpoint_groups(service, catalog);
+  if (groups && !options.skip_endpoints) return use_endpoints(*groups, found);
+  const auto listed = endpoint_ports(groups.value_or(std::vector<const EndpointGroup*>()), found);
+  if (found.app_protocol.empty() && !listed.empty()) found.app_protocol = listed[0]->app_protocol;
   const bool headless = service.cluster_ip == "None";
   if (!headless && !service.cluster_ip.empty()) {
     return use_address(found.backend, AddressSource::kClusterIp, service.cluster_ip, number);
   }
-  // A headless Service's name gives the pods themselves, which listen on the target port.
-  use_cluster_dns(found.backend,
-                  headless && found.port->target.number != 0 ? found.port->target.number : number,
-                  options);
+  use_cluster_dns(found.backend, headless ? pod_port(found, listed) : number, options);
 }
 
 void use_absent_service(Resolution& found, int32_t number, const Catalog& catalog,
@@ -183,6 +207,7 @@ Resolution resolve(const BackendRef& ref, const Catalog& catalog, const BackendO
     found.backend.source = AddressSource::kFlag;
     found.backend.endpoints = found.overridden_by->addresses;
     found.problem = BackendProblem::kNone;
+    found.guessed_port = false;
   }
   return found;
 }

@@ -31,6 +31,7 @@ struct Resolution {
   const manifest::ServicePort* port = nullptr;
   const BackendOverride* overridden_by = nullptr;
   std::string app_protocol;
+  bool guessed_port = false;  // The port that is dialled may not be the one that was meant.
 
   bool wants_tls() const;
 };

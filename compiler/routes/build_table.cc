@@ -4,8 +4,10 @@
 #include <set>
 
 #include "compiler/routes/front_ends.h"
+#include "compiler/routes/https_only.h"
 #include "compiler/routes/nginx/model.h"
 #include "compiler/routes/order.h"
+#include "compiler/routes/secrets.h"
 #include "compiler/routes/table_parts.h"
 #include "runtime/base/text.h"
 
@@ -20,7 +22,9 @@ bool is_folder_name(std::string_view name) {
 
 // What several objects may ask for, and only the first gets.
 struct Taken {
-  std::set<std::string> certificate_hosts;
+  const Catalog& catalog;
+  TakenNames by_older;
+  std::map<std::string, size_t> certificates;  // By host, the place in the table's list.
   std::set<std::string> stream_names;
 };
 
@@ -123,13 +127,21 @@ class ObjectAdder {
 
   void add_certificates(const TlsRule& rule, Taken& taken) {
     if (!is_folder_name(rule.secret.value) || !is_folder_name(name_space())) return;
-    const auto add_for = [&](const Field& written) {
-      std::string host = canonical_host(written.value);
-      if (!may_use(host) || !taken.certificate_hosts.insert(host).second) return;
-      table_.certificates.push_back({std::move(host), name_space(), rule.secret.value, origin_});
+    const auto works = [&](const Certificate& certificate) {
+      return is_servable(taken.catalog.secret(certificate.name_space, certificate.secret));
     };
-    std::ranges::for_each(rule.hosts, add_for);
-    if (rule.hosts.empty()) std::ranges::for_each(declaration_.hosts, add_for, &HostRule::name);
+    for (const Field* written : hosts_of(rule, declaration_)) {
+      Certificate offer{canonical_host(written->value), name_space(), rule.secret.value, origin_};
+      if (!may_use(offer.host) || taken.by_older.bars(declaration_, offer.host)) continue;
+      const auto [place, is_new] =
+          taken.certificates.emplace(offer.host, table_.certificates.size());
+      if (is_new) {
+        table_.certificates.push_back(std::move(offer));
+      } else if (Certificate& first = table_.certificates[place->second];
+                 options_.is_for_minke() && !works(first) && works(offer)) {
+        first = std::move(offer);
+      }
+    }
   }
 
   void add_stream(const StreamRule& rule, Taken& taken) {
@@ -142,6 +154,7 @@ class ObjectAdder {
     // A closed port is best left unbound. A closed name must stay, or an HTTP host would answer for
     // it.
     if (tcp ? closure_ != nullptr : stream.host.empty() || !may_use(stream.host)) return;
+    if (taken.by_older.bars(declaration_, rule.listens_on.value)) return;
     if (!taken.stream_names.insert(fmt::format("{}:{}", stream.host, stream.port)).second) return;
     if (closure_ != nullptr) {
       stream.mode = StreamMode::kPassthrough;
@@ -163,10 +176,13 @@ class ObjectAdder {
 }  // namespace
 
 Table build_table(const std::vector<const Declaration*>& declarations, const Catalog& catalog,
-                  const TableOptions& options, const Closures& closures) {
+                  const TableOptions& options, const Closures& closures,
+                  std::vector<Takeover>* takeovers) {
   Table table{.profile = options.profile};
   TableParts parts(table, catalog, options.backends);
-  Taken taken;
+  const std::vector<const Declaration*> none;
+  Taken taken{catalog,
+              {options.is_for_minke() ? declarations : none, catalog, options.host_owners}};
   for (const Declaration* declaration : declarations) {
     const auto closed = closures.find(declaration->object);
     ObjectAdder(*declaration, closed != closures.end() ? &closed->second : nullptr, options, table,
@@ -175,6 +191,16 @@ Table build_table(const std::vector<const Declaration*>& declarations, const Cat
   }
   parts.finish();
   for (Set& set : table.sets) order_routes(set.routes, options.profile, declarations);
+  if (options.is_for_minke()) {
+    std::vector<Takeover> found =
+        leave_out_taken_paths(table.sets, declarations, options.host_owners);
+    std::ranges::copy(taken.by_older.takeovers(), std::back_inserter(found));
+    if (takeovers != nullptr) *takeovers = std::move(found);
+    std::vector<bool> https_only(declarations.size());
+    for (size_t i = 0; i < declarations.size(); ++i)
+      https_only[i] = forbids_plain_http(*declarations[i], options.ignored_annotations);
+    for (Set& set : table.sets) require_https(set, https_only, table, parts);
+  }
   if (options.profile == Profile::kIngressNginx)
     nginx::add_sets(declarations, catalog, options, closures, table, parts);
   std::ranges::sort(table.certificates, {}, &Certificate::host);

@@ -7,6 +7,7 @@
 #include "compiler/routes/backends.h"
 #include "compiler/routes/declaration.h"
 #include "compiler/routes/hosts.h"
+#include "compiler/routes/tenants.h"
 #include "runtime/artifact/table.h"
 
 namespace minke::routes {
@@ -24,12 +25,18 @@ struct TableOptions {
   BackendOptions backends;
   HostOwners host_owners;
   bool allow_cross_namespace = true;
+  std::vector<std::string> ignored_annotations;
+  bool for_other_controller = false;  // What only minke would do is then left undone.
+
+  bool is_for_minke() const { return profile != Profile::kIngressNginx && !for_other_controller; }
 };
 
 // Origin number N of the table is declarations[N], which come in the order of objects. A regex that
-// cannot be read is left out, unless its object is closed.
+// cannot be read is left out, unless its object is closed. So is a rule that would take over from
+// an older namespace, and `takeovers` gets those.
 Table build_table(const std::vector<const Declaration*>& declarations, const Catalog& catalog,
-                  const TableOptions& options, const Closures& closures = {});
+                  const TableOptions& options, const Closures& closures = {},
+                  std::vector<Takeover>* takeovers = nullptr);
 
 // The plain text that every match of a regex would start with, as far as a broken one can tell.
 std::string literal_prefix(std::string_view regex);

@@ -32,6 +32,7 @@ bool is_default_class(const manifest::IngressClass& candidate) {
 template <typename T>
 std::shared_ptr<const T> applied_over(const T& stored, const T& written) {
   auto applied = std::make_shared<T>(written);
+  applied->stored = false;
   if (!stored.uid.empty()) applied->uid = stored.uid;
   if (!stored.created.empty()) applied->created = stored.created;
   if constexpr (std::is_same_v<T, manifest::Service>) {
@@ -71,9 +72,13 @@ Catalog::Catalog(Manifests input) : objects_(std::move(input)) {
       default_class_ = candidate.get();
     }
   }
-  whole_ = objects_.from_cluster || std::ranges::any_of(objects_.services, [](const auto& service) {
-             return !service->uid.empty();
-           });
+  whole_ = routes::is_whole(objects_);
+}
+
+bool is_whole(const Manifests& objects) {
+  return objects.from_cluster || std::ranges::any_of(objects.services, [](const auto& service) {
+           return !service->uid.empty();
+         });
 }
 
 const manifest::Service* Catalog::service(std::string_view name_space,

@@ -11,6 +11,9 @@
 
 namespace minke::routes {
 
+// A cluster or a dump of one: what it lacks does not exist. Files may be only a part.
+bool is_whole(const manifest::Manifests& objects);
+
 // The input's objects by name, each once. Of an object's copies it keeps the first by file and
 // line, so the order of reading does not matter.
 class Catalog {
@@ -38,7 +41,6 @@ class Catalog {
   // The class of an object that names none. Null if the input marks no default.
   const manifest::IngressClass* default_class() const { return default_class_; }
 
-  // A cluster or a dump of one: what it lacks does not exist. Files may be only a part.
   bool is_whole() const { return whole_; }
 
  private:

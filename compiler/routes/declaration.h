@@ -66,6 +66,7 @@ struct StreamRule {
 struct Declaration {
   const manifest::Object* object = nullptr;
   std::string class_name;
+  bool has_own_class = false;          // Its class is one that minke serves unless told otherwise.
   std::optional<Field> written_class;  // Absent if the class is a default, or its Claim's.
   Field claim;
   std::optional<int64_t> priority;
@@ -83,6 +84,9 @@ struct Declaration {
   bool host_of_backend = false;  // Send the backend's name as Host.
   bool needs_backend = false;    // Without its Service it is left out of the table, and is no 503.
   std::optional<Field> missing_kong_service;
+
+  // The limit on one object that it passes, if any. Its paths are then cheap stand-ins.
+  std::string passed_limit;
 
   // Those of its paths, its default and its stream.
   std::vector<const BackendRef*> backends() const;

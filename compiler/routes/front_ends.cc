@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "compiler/routes/annotations.h"
-#include "runtime/artifact/regex.h"
+#include "compiler/routes/object_limits.h"
 #include "runtime/base/parallel.h"
 #include "runtime/match/request_path.h"
 
@@ -39,6 +39,9 @@ std::vector<Declaration> declare_all(const Catalog& catalog, Profile profile) {
   for (const auto& route : objects.kong_routes) all.push_back(declare(*route, catalog));
   for (const auto& point : objects.points) all.push_back(declare(*point));
   for (Declaration& declaration : all) settle_class(declaration, catalog);
+  // The limits protect tenants from each other. Files alone are their operator's own.
+  const bool bounded = catalog.is_whole() && profile != Profile::kIngressNginx;
+  parallel_for(all.size(), [&](size_t i) { check_paths(all[i], bounded); });
 
   return in_object_order(std::move(all));
 }
@@ -55,7 +58,10 @@ std::vector<Declaration> declare_copies(const Catalog& catalog) {
       copies.push_back(declare(static_cast<const manifest::IngressPoint&>(*copy)));
     }
   }
-  for (Declaration& copy : copies) settle_class(copy, catalog);
+  for (Declaration& copy : copies) {
+    settle_class(copy, catalog);
+    check_paths(copy, false);
+  }
   return copies;
 }
 
@@ -82,8 +88,18 @@ void settle_class(Declaration& declaration, const Catalog& catalog) {
   } else if (catalog.default_class() != nullptr) {
     declaration.class_name = catalog.default_class()->name.value;
   } else {
-    declaration.class_name = kOwnClass;
+    // In a cluster, such an Ingress may be any controller's.
+    const bool unowned = catalog.is_whole() && declaration.object->kind == "Ingress";
+    declaration.class_name = unowned ? kNoClass : kOwnClass;
   }
+  declaration.has_own_class = is_own_class(declaration.class_name, catalog);
+}
+
+bool is_own_class(std::string_view name, const Catalog& catalog) {
+  const manifest::IngressClass* described = catalog.ingress_class(name);
+  if (name != kOwnClass) return described != nullptr && described->controller == kOwnController;
+  return described == nullptr || !catalog.is_whole() ||
+         described->controller.contains(kOwnClass);
 }
 
 Field field_of(const manifest::Text& text, std::string path) {
@@ -101,11 +117,6 @@ void set_regex(PathRule& rule, std::string regex, const manifest::Object& object
   if (wants_plain_prefixes(object)) {
     rule.pattern = {MatchKind::kStringPrefix, decode_rule_path(regex)};
     return;
-  }
-  // RE2 refuses plain text only for its length.
-  constexpr size_t kSurelyShort = 4096;
-  if (has_regex_syntax(regex) || regex.size() > kSurelyShort) {
-    if (const auto compiled = Regex::compile(regex); !compiled) rule.regex_error = compiled.error();
   }
   rule.pattern = {MatchKind::kRegex, std::move(regex)};
 }

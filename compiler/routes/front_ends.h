@@ -10,6 +10,13 @@
 namespace minke::routes {
 
 inline constexpr std::string_view kOwnClass = "minke";
+inline constexpr std::string_view kOwnController = "minke.org/ingress-controller";
+// The class of an Ingress that names none, in a cluster that has no default class.
+inline constexpr std::string_view kNoClass = "(none)";
+
+// Whether its IngressClass names minke's controller. The class "minke" needs no IngressClass, and
+// is another's only if a cluster gives it a controller without "minke" in its name.
+bool is_own_class(std::string_view name, const Catalog& catalog);
 
 // Every routing object, in the order of objects: by priority, name, namespace and kind.
 std::vector<Declaration> declare_all(const Catalog& catalog, Profile profile = Profile::kMinke);
@@ -34,7 +41,7 @@ Field field_of(const manifest::Text& text, std::string path);
 // An Ingress's kind of host: a name, a wildcard of one label, or none.
 HostRule host_rule(Field name);
 
-// A regex, or a plain string if the object's path-match annotation says so.
+// A regex, or a plain string if the object's path-match annotation says so. check_paths reads it.
 void set_regex(PathRule& rule, std::string regex, const manifest::Object& object);
 
 bool has_regex_syntax(std::string_view text);

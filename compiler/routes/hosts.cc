@@ -45,6 +45,15 @@ Result<> HostOwners::add(std::string_view assignment) {
   return {};
 }
 
+bool HostOwners::names_both(std::string_view host, std::string_view one,
+                            std::string_view other) const {
+  if (owners_.empty()) return false;
+  const std::string name = canonical_host(host);
+  auto found = owners_.find(name);
+  if (found == owners_.end()) found = owners_.find(wildcard_for(name));
+  return found != owners_.end() && !excludes(*found, one) && !excludes(*found, other);
+}
+
 const HostOwners::Entry* HostOwners::objection(std::string_view host,
                                                std::string_view name_space) const {
   if (owners_.empty()) return nullptr;

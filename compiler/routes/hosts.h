@@ -35,6 +35,9 @@ class HostOwners {
     return objection(host, name_space) == nullptr;
   }
 
+  // Whether the host's entry names both namespaces, which then trust each other with it.
+  bool names_both(std::string_view host, std::string_view one, std::string_view other) const;
+
  private:
   std::map<std::string, std::vector<std::string>> owners_;
 };

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <tuple>
 
+#include "runtime/match/acme.h"
+
 namespace minke::routes {
 namespace {
 
 // One member for each Criterion, in the same order. Less comes first.
-using SortKey = std::tuple<bool,                      // kDefaultLast
+using SortKey = std::tuple<int64_t,                   // kTier
                            std::pair<bool, int64_t>,  // kPriority
                            Ordering,                  // kKindOfObject
                            int,                       // kKindOfPath
@@ -17,6 +19,12 @@ using SortKey = std::tuple<bool,                      // kDefaultLast
                            std::string_view,          // kNamespace
                            std::string_view,          // kKindName
                            size_t>;                   // kWritten
+
+// A longer token goes first, so that a short one, as a prefix, cannot catch the others' challenges.
+int64_t tier_of(const Pattern& pattern) {
+  if (is_acme_challenge(pattern)) return -static_cast<int64_t>(pattern.text.size());
+  return pattern.kind == MatchKind::kDefault ? 1 : 0;
+}
 
 SortKey sort_key(const Route& route, size_t position, Profile profile,
                  const Declaration& declaration) {
@@ -28,7 +36,7 @@ SortKey sort_key(const Route& route, size_t position, Profile profile,
                            : kind == MatchKind::kRegex        ? 1
                                                               : 2;
   const size_t length = kind == MatchKind::kRegex ? route.path.size() : route.pattern.text.size();
-  return {kind == MatchKind::kDefault,
+  return {tier_of(route.pattern),
           {!declaration.priority, declaration.priority.value_or(0)},
           declaration.ordering,
           kind_of_path,

@@ -23,15 +23,17 @@ std::string describe_counts(const Counts& counts) {
   return join(parts, ", ");
 }
 
-Result<std::string> default_class(const std::vector<const Declaration*>& candidates,
-                                  WithoutOwnClass otherwise) {
+Result<std::vector<std::string>> default_classes(const std::vector<const Declaration*>& candidates,
+                                                 WithoutOwnClass otherwise) {
   Counts classes;
-  for (const Declaration* declaration : candidates) ++classes[declaration->class_name];
-  std::string own(kOwnClass);
-  if (classes.empty() || classes.contains(own) || otherwise == WithoutOwnClass::kSelectNothing)
-    return own;
+  std::vector<std::string> own;
+  for (const Declaration* declaration : candidates) {
+    if (++classes[declaration->class_name] == 1 && declaration->has_own_class)
+      own.push_back(declaration->class_name);
+  }
+  if (!own.empty() || classes.empty() || otherwise == WithoutOwnClass::kSelectNothing) return own;
   if (classes.size() == 1 && otherwise == WithoutOwnClass::kTakeOnlyClass)
-    return classes.begin()->first;
+    return std::vector{classes.begin()->first};
   return fail(
       "no object has the class minke, and the input has {}: choose with --class NAME or "
       "--all-classes",
@@ -67,14 +69,16 @@ Result<Selected> select(std::span<const Declaration> all, const Selection& selec
 
   std::vector<std::string> classes = selection.classes;
   if (!selection.names_class()) {
-    const auto chosen = default_class(selected.declarations, otherwise);
+    auto chosen = default_classes(selected.declarations, otherwise);
     if (!chosen) return fail(chosen);
-    if (*chosen != kOwnClass)
+    classes = std::move(*chosen);
+    if (!classes.empty() &&
+        std::ranges::none_of(selected.declarations, &Declaration::has_own_class))
       selected.notes.push_back(
-          fmt::format("using the class {}, the only one in the input", *chosen));
-    classes = {*chosen};
+          fmt::format("using the class {}, the only one in the input", classes[0]));
+  } else if (selection.all_classes || classes.empty()) {
+    return selected;
   }
-  if (selection.all_classes || classes.empty()) return selected;
 
   Counts other_classes;
   std::erase_if(selected.declarations, [&](const Declaration* declaration) {
@@ -84,6 +88,11 @@ Result<Selected> select(std::span<const Declaration> all, const Selection& selec
     selected.notes.push_back(
         fmt::format("left out by class: {}; choose with --class or --all-classes",
                     describe_counts(other_classes)));
+  }
+  if (other_classes.contains(std::string(kNoClass))) {
+    selected.notes.emplace_back(
+        "in a cluster, an Ingress with no class is minke's only if minke's IngressClass has the "
+        "annotation ingressclass.kubernetes.io/is-default-class: \"true\"");
   }
   return selected;
 }

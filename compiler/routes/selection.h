@@ -23,7 +23,7 @@ struct Selection {
   bool admits(const manifest::Object& object) const;
 };
 
-// What to do when no class is given, and no object has the class minke.
+// What to do when no class is given, and no object has one of minke's own classes.
 enum class WithoutOwnClass { kTakeOnlyClass, kStop, kSelectNothing };
 
 struct Selected {

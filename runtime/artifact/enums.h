@@ -22,7 +22,7 @@ enum class HostKind : uint8_t {
 // What decides the order of two routes in a set, the weightiest first. Between routes that are not
 // neighbours it is the weightiest of the criteria from one to the other.
 enum class Criterion : uint8_t {
-  kDefaultLast,
+  kTier,  // ACME challenges come first, and default backends last.
   kPriority,
   kKindOfObject,
   kKindOfPath,

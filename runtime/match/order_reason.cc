@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/match/acme.h"
+
 namespace minke {
 namespace {
 
@@ -77,7 +79,11 @@ std::string order_reason(const Table& table, const Route& a, const Route& b, Cri
   if (table.profile == Profile::kIngressNginx) return nginx_reason(table, a, b);
   const Origin& first = table.origins[a.origin];
   const Origin& second = table.origins[b.origin];
-  if (criterion == Criterion::kDefaultLast) return "a default backend comes after every path";
+  if (criterion == Criterion::kTier) {
+    return is_acme_challenge(a.pattern)
+               ? "an ACME challenge comes first, the longest token before the others"
+               : "a default backend comes after every path";
+  }
   if (criterion == Criterion::kWritten)
     return fmt::format("it is written first in {}", first.short_name());
   if (criterion == Criterion::kPriority && first.priority) return priority_reason(first, second);

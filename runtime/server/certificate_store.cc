@@ -36,7 +36,7 @@ Result<> CertificateStore::load_default(const CertificateOptions& options) {
       is_folder(path) ? KeyPair{path + "/tls.crt", path + "/tls.key"} : KeyPair{path, path};
   if (!options.default_key.empty()) pair.key_path = options.default_key;
   pair.stamps = {FileStamp::of(pair.certificate_path), FileStamp::of(pair.key_path)};
-  auto identity = context_.load(pair.certificate_path, pair.key_path);
+  auto identity = tls::Context::load(pair.certificate_path, pair.key_path);
   if (!identity) return fail("--default-cert: {}", identity.error());
   pair.identity = std::move(*identity);
   pairs_[kDefaultName] = std::move(pair);
@@ -93,7 +93,7 @@ bool CertificateStore::update(const std::string& name, KeyPair& pair) {
   const auto before = std::exchange(pair.stamps, stamps);
   if (before == stamps && !pair.backoff.retry_is_due()) return false;
   if (before != stamps) pair.backoff = {};
-  auto identity = context_.load(pair.certificate_path, pair.key_path);
+  auto identity = tls::Context::load(pair.certificate_path, pair.key_path);
   if (!identity) {
     if (pair.backoff.note(identity.error())) {
       log::warning("certificate {} {}: {}", name,

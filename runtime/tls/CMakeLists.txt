@@ -1,1 +1,1 @@
-minke_component(tls USES base net LIBRARIES OpenSSL::SSL)
+minke_component(tls USES base identity net LIBRARIES OpenSSL::SSL)

@@ -3,7 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "runtime/base/limits.h"
-#include "runtime/tls/openssl.h"
+#include "runtime/identity/openssl.h"
 
 namespace minke::tls {
 namespace {

@@ -1,19 +1,11 @@
 #include "runtime/tls/context.h"
 
-#include <openssl/pem.h>
-
 #include "runtime/base/file.h"
-#include "runtime/tls/openssl.h"
+#include "runtime/identity/identity.h"
 #include "runtime/tls/ticket_keys.h"
 #include "runtime/tls/tls_channel.h"
 
 namespace minke::tls {
-
-struct Identity {
-  Owner<X509> leaf;
-  Owner<STACK_OF(X509)> chain{sk_X509_new_null()};
-  Owner<EVP_PKEY> key;
-};
 
 struct Context::Handle {
   explicit Handle(SSL_CTX* made) : context(made), ticket_keys(made, net::Clock::now()) {}
@@ -25,47 +17,6 @@ struct Context::Handle {
 namespace {
 
 constexpr size_t kMaxPemBytes = 1 << 20;  // The most that a Secret holds.
-
-// Without this, OpenSSL would ask the terminal.
-int no_password(char* /*space*/, int /*size*/, int /*writing*/, void* /*data*/) { return -1; }
-
-Owner<BIO> reader_of(const std::string& text) {
-  return Owner<BIO>(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())));
-}
-
-Result<> read_certificates(const std::string& path, Identity& identity) {
-  const auto text = read_file(path, kMaxPemBytes);
-  if (!text) return fail(text);
-  const Owner<BIO> reader = reader_of(*text);
-  const auto next = [&] { return PEM_read_bio_X509(reader.get(), nullptr, no_password, nullptr); };
-  identity.leaf.reset(next());
-  if (!identity.leaf) return fail("{} holds no PEM certificate: {}", path, take_error());
-  while (X509* issuer = next()) sk_X509_push(identity.chain.get(), issuer);
-  if (ERR_GET_REASON(ERR_peek_last_error()) != PEM_R_NO_START_LINE) {
-    return fail("{} holds a damaged chain: {}", path, take_error());
-  }
-  ERR_clear_error();
-  return {};
-}
-
-Result<> read_key(const std::string& path, Identity& identity) {
-  auto text = read_file(path, kMaxPemBytes);
-  if (!text) return fail(text);
-  identity.key.reset(
-      PEM_read_bio_PrivateKey(reader_of(*text).get(), nullptr, no_password, nullptr));
-  OPENSSL_cleanse(text->data(), text->size());
-  ERR_clear_error();
-  if (!identity.key) return fail("{} holds no unencrypted PEM private key", path);
-  return {};
-}
-
-Owner<SSL> new_connection(SSL_CTX* context, const Identity& identity) {
-  Owner<SSL> ssl(SSL_new(context));
-  if (!ssl) return nullptr;
-  const int result = SSL_use_cert_and_key(ssl.get(), identity.leaf.get(), identity.key.get(),
-                                          identity.chain.get(), 1);
-  return result == 1 ? std::move(ssl) : nullptr;
-}
 
 // A connection that is to speak HTTP has app data.
 int choose_protocol(SSL* ssl, const unsigned char** chosen, unsigned char* chosen_size,
@@ -108,14 +59,25 @@ Result<Context> Context::create() {
 void Context::rotate_ticket_keys() { handle_->ticket_keys.rotate_if_due(net::Clock::now()); }
 
 Result<IdentityPtr> Context::load(const std::string& certificate_path,
-                                  const std::string& key_path) const {
-  auto identity = std::make_shared<Identity>();
-  if (const auto read = read_certificates(certificate_path, *identity); !read) return fail(read);
-  if (const auto read = read_key(key_path, *identity); !read) return fail(read);
-  if (!new_connection(handle_->context.get(), *identity)) {
-    return fail("cannot use {} with the key in {}: {}", certificate_path, key_path, take_error());
+                                  const std::string& key_path) {
+  const auto certificates = read_file(certificate_path, kMaxPemBytes);
+  if (!certificates) return fail(certificates);
+  auto key = read_file(key_path, kMaxPemBytes);
+  if (!key) return fail(key);
+  auto identity = read_identity(*certificates, *key);
+  OPENSSL_cleanse(key->data(), key->size());
+  if (identity) return std::make_shared<const Identity>(std::move(*identity));
+  const auto& [kind, reason] = identity.error();
+  switch (kind) {
+    case IdentityFault::Kind::kNoCertificate:
+      return fail("{} holds no PEM certificate: {}", certificate_path, reason);
+    case IdentityFault::Kind::kDamagedChain:
+      return fail("{} holds a damaged chain: {}", certificate_path, reason);
+    case IdentityFault::Kind::kNoKey:
+      return fail("{} holds no unencrypted PEM private key", key_path);
+    default:
+      return fail("cannot use {} with the key in {}: {}", certificate_path, key_path, reason);
   }
-  return identity;
 }
 
 net::ChannelPtr Context::accept(net::Loop& loop, net::ChannelPtr socket, const Identity& identity,

@@ -27,7 +27,7 @@ class Context {
   void rotate_ticket_keys();
 
   // From PEM files, which may be one file. Fails unless handshakes could use them.
-  Result<IdentityPtr> load(const std::string& certificate_path, const std::string& key_path) const;
+  static Result<IdentityPtr> load(const std::string& certificate_path, const std::string& key_path);
 
   // Becomes the handler of `socket`. The new channel reports on_connected after the handshake.
   net::ChannelPtr accept(net::Loop& loop, net::ChannelPtr socket, const Identity& identity,

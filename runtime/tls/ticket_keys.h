@@ -5,8 +5,8 @@
 #include <mutex>
 #include <optional>
 
+#include "runtime/identity/openssl.h"
 #include "runtime/net/clock.h"
-#include "runtime/tls/openssl.h"
 
 namespace minke::tls {
 

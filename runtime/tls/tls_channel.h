@@ -1,7 +1,7 @@
 #pragma once
 
+#include "runtime/identity/openssl.h"
 #include "runtime/net/channel.h"
-#include "runtime/tls/openssl.h"
 
 namespace minke::tls {
 

@@ -4,6 +4,7 @@ import pytest
 
 from cluster.controller import Sync
 from cluster.fake_cluster import FakeCluster
+from cluster.objects import DEFAULT_CLASS
 from gateway.harness import Stage
 
 
@@ -21,6 +22,8 @@ def fake(stage):
 @pytest.fixture
 def start_sync(stage, fake):
     """Without machine code, unless a test names a target."""
+    fake.apply(DEFAULT_CLASS)
+
     def start(*flags, target=("--target", "portable"), **options):
         return Sync(stage, fake.env, *target, *flags, **options)
     return start

@@ -14,7 +14,7 @@ import yaml
 
 from apiserver import SCRIPT, running_api_server, start_api_server
 from cluster.controller import eventually
-from cluster.objects import make, plural_of
+from cluster.objects import DEFAULT_CLASS, make, plural_of
 from support import ROOT
 
 
@@ -78,6 +78,7 @@ class RealCluster:
 
     def install_minke(self):
         self.installation = self.kubectl("apply", "-k", ROOT / "deploy")
+        self.apply(DEFAULT_CLASS)
         for group in ("minke.org", "k8s.cdiscount.com", "apim.cdiscount.com"):
             path = f"/apis/{group}/v1alpha1"
             eventually(lambda: len(self.request("GET", path, check=False).get("resources", [])) == 4)

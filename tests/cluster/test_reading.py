@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from cluster.fake_cluster import EXPIRED, FORBIDDEN, NOT_FOUND, REFUSED
-from cluster.objects import encoded, endpoint_slice, kong_route, make, point, secret, service
+from cluster.objects import DEFAULT_CLASS, encoded, endpoint_slice, kong_route, make, point, secret, service
 from support import ingress
 
 CERTIFICATE = "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n"
@@ -99,7 +99,8 @@ def test_flags_reach_kubectl_as_they_are(minke, fake):
 def test_namespaces_narrow_the_lists_but_hide_no_backend(minke, fake):
     fake.apply(point("shop/p", backend={"name": "web", "namespace": "lib", "port": 80}), ingress("lib/i", default="x"),
                service("lib/web"), endpoint_slice("lib/web", 8000), service("other/web"))
-    outcome = minke.json("explain", "point.example.com/", "--cluster", "-n", "shop", env=fake.env, status=0)
+    outcome = minke.json("explain", "point.example.com/", "--cluster", "-n", "shop", "--allow-cross-namespace",
+                         env=fake.env, status=0)
     assert (outcome["backend"]["namespace"], outcome["status"]) == ("lib", None)
     assert [call.namespace for call in fake.called("list", "services")] == ["shop", "lib"]
     assert [call.namespace for call in fake.called("list", "ingresses")] == ["shop"]
@@ -114,7 +115,8 @@ def test_files_are_laid_onto_the_cluster(minke, fake):
 
 
 def test_what_is_wrong_in_the_cluster_is_said_once(minke, fake):
-    fake.apply(kong_route("lost", "nothing"), ingress("foreign", "Prefix / web", ingressClassName="other"))
+    fake.apply(DEFAULT_CLASS, kong_route("lost", "nothing"),
+               ingress("foreign", "Prefix / web", ingressClassName="other"))
     minke.write("in.yaml", ingress("web", "Prefix / new"))
     errors = minke("diff", "--onto", "cluster", "in.yaml", env=fake.env, status=1).stderr
     assert errors.count("warning[missing-kong-service]") == errors.count("left out by class") == 1

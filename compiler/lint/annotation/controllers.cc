@@ -49,6 +49,10 @@ constexpr std::array<KnownController, 14> kControllers = {{
 constexpr std::string_view kStatusNames =
     "backends url-map *forwarding-rule *target-proxy ssl-cert";
 
+constexpr std::string_view kAllowLists =
+    "whitelist-source-range allowlist-source-range allow-list whitelist ip_whitelist "
+    "ip_allowlist inbound-cidrs";
+
 // A glob has at most one star, at one end.
 bool matches_glob(std::string_view glob, std::string_view text) {
   if (glob.ends_with('*')) return text.starts_with(glob.substr(0, glob.size() - 1));
@@ -65,6 +69,13 @@ bool matches_any(std::string_view globs, std::string_view text) {
 }
 
 std::string_view name_in(std::string_view key) { return key.substr(key.find('/') + 1); }
+
+// cert-manager puts "0.0.0.0/0,::/0" on every solver. To HAProxy, "!" marks an exception.
+bool allows_everyone(std::string_view list) {
+  std::string text(list);
+  std::ranges::replace_if(text, [](char c) { return c == ' ' || c == '\n'; }, ',');
+  return !text.contains('!') && std::ranges::count(split(text, ','), "0.0.0.0/0") > 0;
+}
 
 // Some keys only restrict with some values.
 bool restricts_nothing(const manifest::Entry& annotation, const manifest::Object& object) {
@@ -110,9 +121,11 @@ const KnownController* annotating_controller(const manifest::Object& object) {
 Wish wish_of(const manifest::Entry& annotation, const manifest::Object& object) {
   const KnownController* known = controller_of(annotation.key.value);
   if (known == nullptr) return Wish::kNone;
-  if (matches_any(known->restricting, name_in(annotation.key.value)) &&
-      !restricts_nothing(annotation, object)) {
-    return Wish::kRestrictAccess;
+  const std::string_view name = name_in(annotation.key.value);
+  if (matches_any(known->restricting, name)) {
+    if (matches_any(kAllowLists, name) && allows_everyone(annotation.value.value))
+      return Wish::kNone;
+    if (!restricts_nothing(annotation, object)) return Wish::kRestrictAccess;
   }
   return asks_for_backend_tls(annotation) ? Wish::kBackendTls : Wish::kOther;
 }

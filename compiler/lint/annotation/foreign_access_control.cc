@@ -26,7 +26,8 @@ extern const Rule kForeignAccessControl{
     .help =
         R"(minke has no authentication, allow-lists or firewall, and runs no snippets, middlewares or
 plugins. Serving this object would open to everyone what was meant to be guarded. The
-annotation counts on the object, and on a Service or KongService that it uses.
+annotation counts on the object, and on a Service or KongService that it uses. An allow-list
+that holds `0.0.0.0/0` lets everyone in, and does not count.
 
 Guard the backend in another way, or leave the object to its controller. Then remove the
 annotation, or name it with `--ignore-annotation KEY`. With `--skip-invalid`, the object's paths

@@ -1,5 +1,8 @@
+#include <set>
+
 #include "compiler/lint/annotation/wishes.h"
 #include "compiler/lint/rule.h"
+#include "compiler/routes/https_only.h"
 #include "runtime/base/text.h"
 
 namespace minke::lint {
@@ -21,7 +24,22 @@ std::string_view in_its_place(const manifest::Entry& annotation) {
 }
 
 void check_foreign_annotation(const Gateway& gateway, Report& report) {
+  if (gateway.controller != Controller::kMinke) return;
+  std::set<const manifest::Entry*> honoured;
+  for (const routes::Declaration* declaration : gateway.declarations) {
+    for (const manifest::Entry& entry : declaration->object->annotations) {
+      if (!routes::forbids_plain_http(entry, *declaration) || gateway.input.ignores(entry))
+        continue;
+      honoured.insert(&entry);
+      report
+          .add(*declaration->object, entry,
+               fmt::format("{} makes plain requests get 426 under minke, and no redirect",
+                           entry.key.value))
+          .notes = {"behind a balancer that ends TLS, name it in serve --trusted-proxies"};
+    }
+  }
   for (const ForeignWish& wish : find_wishes(gateway, Wish::kOther)) {
+    if (honoured.contains(wish.annotation)) continue;
     if (wish.object->kind == "Service") continue;  // It may serve other controllers too.
     Problem& problem = report_wish(wish, "has no effect under minke", report);
     if (const std::string_view note = in_its_place(*wish.annotation); !note.empty())
@@ -41,6 +59,9 @@ extern const Rule kForeignAnnotation{
         R"(minke does no redirects, rewrites, canaries, rate limits or tuning by annotation, and says so
 for each key of a controller that it knows. Remove the annotation, or name it with
 `--ignore-annotation KEY`.
+
+One that forbids plain HTTP, such as `force-ssl-redirect`, makes the object's routes https-only:
+plain requests get 426, except for ACME's challenges. `--ignore-annotation` lifts that too.
 
 Objects that another controller serves get no such finding. To `lint`, these include an object
 with no class that carries such annotations.)",

@@ -19,9 +19,10 @@ void check_missing_secret(const Gateway& gateway, Report& report) {
   for (const SecretUse& use : gateway.secrets()) {
     const std::string& name_space = use.holder().name_space;
     const std::string& name = use.name->value;
-    if (use.secret != nullptr || looks_elsewhere(gateway, use) ||
-        gateway.input.deployment().may_bring("Secret", name, use.holder()))
-      continue;
+    if (use.secret != nullptr || looks_elsewhere(gateway, use)) continue;
+    // In a cluster, whoever was to issue it has not done so.
+    const bool is_live = use.holder().stored && gateway.input.catalog.is_whole();
+    if (!is_live && gateway.input.deployment().may_bring("Secret", name, use.holder())) continue;
     report
         .add(use.holder(), *use.name,
              fmt::format("there is no Secret {} in the namespace {}", quote(name), name_space))
@@ -40,7 +41,9 @@ extern const Rule kMissingSecret{
     .help = R"(The Secret must be in the object's own namespace. Until it is, clients do not get the
 certificate.
 
-In a cluster, a Secret with neither `tls.crt` nor `tls.key` counts as missing.
+In a cluster, a Secret with neither `tls.crt` nor `tls.key` counts as missing, and so does
+one that cert-manager has yet to issue.
+
 Files that hold no Secret at all are taken as partial, and get no such finding. Nor does a Secret
 that something in the input will make: an Ingress's cert-manager annotation, a Certificate,
 SealedSecret, ExternalSecret, ClusterExternalSecret, VaultStaticSecret, VaultPKISecret or

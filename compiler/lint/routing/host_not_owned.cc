@@ -53,7 +53,7 @@ other hosts still serve.
 A KongRoute's `name.*` is refused if it matches a host of a wildcard that others own, unless
 `--host-owner` gives that very pattern to its namespace.
 
-Without the flag, every selected namespace is trusted with every host.)",
+Without the flag, any selected namespace may use any host, short of a `namespace-takeover`.)",
     .check_gateway = check_host_not_owned,
 };
 

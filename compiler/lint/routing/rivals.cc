@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/base/text.h"
+#include "runtime/match/acme.h"
 
 namespace minke::lint {
 namespace {
@@ -18,6 +19,10 @@ Criterion deciding_criterion(const Contest& contest, uint32_t rival) {
 
 std::string_view why_first(const Contest& contest, uint32_t rival) {
   switch (deciding_criterion(contest, rival)) {
+    case Criterion::kTier:
+      return is_acme_challenge(contest.set.routes[rival].pattern)
+                 ? "comes first as an ACME challenge"
+                 : "comes before every default backend";
     case Criterion::kPriority:
       return "comes first by priority";
     case Criterion::kKindOfObject:

@@ -24,9 +24,8 @@ std::vector<Listener> find_listeners(const Gateway& gateway) {
     }
   }
   std::erase_if(listeners, [&](const Listener& listener) {
-    const manifest::Object& object = *listener.declaration->object;
-    return object.invalid ||
-           !gateway.options.host_owners.allows(listener.at->value, object.name_space);
+    return listener.declaration->object->invalid ||
+           !gateway.may_use(*listener.declaration, listener.at->value);
   });
   return listeners;
 }

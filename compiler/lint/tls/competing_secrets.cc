@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "compiler/lint/rule.h"
+#include "compiler/routes/secrets.h"
 
 namespace minke::lint {
 namespace {
@@ -17,7 +18,7 @@ bool is_same_certificate(const SecretUse& a, const SecretUse& b) {
 }
 
 void report_second_secret(const Gateway& gateway, const Offer& first, const Offer& second,
-                          Report& report) {
+                          bool by_health, Report& report) {
   const std::string& host = second.host->value;
   Problem& problem = report.add(
       second.use->holder(), *second.use->name,
@@ -25,9 +26,9 @@ void report_second_secret(const Gateway& gateway, const Offer& first, const Offe
   problem.involved = {&first.use->holder()};
   problem.notes = {fmt::format("{} names {}{}", cite(first.use->holder(), first.use->name->span),
                                quote(first.use->name->value),
-                               gateway.controller == Controller::kMinke
-                                   ? ", and comes first, so this one is not used"
-                                   : "")};
+                               gateway.controller != Controller::kMinke ? ""
+                               : by_health ? ", which works, so this one is not used"
+                                           : ", and comes first, so this one is not used")};
   problem.fix = "name one Secret for the host";
   const bool both_seen = first.use->secret != nullptr && second.use->secret != nullptr;
   if (first.use->name->value == second.use->name->value && !both_seen)
@@ -43,10 +44,15 @@ void check_competing_secrets(const Gateway& gateway, Report& report) {
     for (const routes::Field* host : use.hosts) {
       // Other controllers choose among the Secrets of entries with no hosts by their certificates.
       if (!ours && !host->path.starts_with("spec.tls")) continue;
-      if (!gateway.options.host_owners.allows(host->value, use.holder().name_space)) continue;
-      const Offer& first = offers.emplace(host->value, Offer{&use, host}).first->second;
-      if (is_same_certificate(*first.use, use) || std::exchange(reported, true)) continue;
-      report_second_secret(gateway, first, {&use, host}, report);
+      if (!gateway.may_use(*use.declaration, host->value)) continue;
+      Offer loser{&use, host};
+      Offer& winner = offers.emplace(host->value, loser).first->second;
+      if (is_same_certificate(*winner.use, use)) continue;
+      const bool by_health =
+          ours && !routes::is_servable(winner.use->secret) && routes::is_servable(use.secret);
+      if (by_health) std::swap(winner, loser);
+      if (!std::exchange(reported, true))
+        report_second_secret(gateway, winner, loser, by_health, report);
     }
   }
 }
@@ -60,8 +66,8 @@ extern const Rule kCompetingSecrets{
     .reach = Reach::kServing,
     .summary = "one host has two Secrets",
     .help =
-        R"(A host has one certificate. Under minke it is that of the first object in order, and the other
-is never shown. Name the Secret in one object only: it serves the host for all of them.
+        R"(A host has one certificate. Under minke it is that of the first object in order whose Secret
+works, and the other is never shown. Name the Secret in one object only: it serves the host for all of them.
 
 Two Secrets in the input that hold the same certificate get no finding. Two of one name in
 different namespaces are likely copies, and get a note.)",

@@ -1,15 +1,18 @@
 #include "compiler/lint/rule.h"
 #include "compiler/lint/tls/secrets.h"
+#include "compiler/routes/secrets.h"
 
 namespace minke::lint {
 namespace {
 
 void check_key_mismatch(const Gateway& gateway, Report& report) {
   for (const SecretUse* use : first_uses(gateway)) {
-    const KeyPair* pair = gateway.input.key_pair(*use->secret);
-    if (pair == nullptr || pair->key() != KeyPair::Key::kDiffers) continue;
-    report_secret(*use, "has a key that does not fit its certificate", report).fix =
-        "renew both together, and put the host's own certificate first in tls.crt";
+    const auto fault = routes::identity_fault(*use->secret);
+    if (!fault || fault->kind != tls::IdentityFault::Kind::kKeyDiffers) continue;
+    Problem& problem = report_secret(*use, "has a key that does not fit its certificate", report);
+    problem.fix = "renew both together, and put the host's own certificate first in tls.crt";
+    // The routes are sound, and the gateway keeps the last pair that was.
+    if (gateway.input.purpose != Purpose::kLint) problem.severity = Severity::kWarning;
   }
 }
 
@@ -19,11 +22,13 @@ extern const Rule kKeyMismatch{
     .name = "key-mismatch",
     .group = Group::kTls,
     .severity = Severity::kError,
-    .reach = Reach::kLintOnly,
+    .reach = Reach::kServing,
     .summary = "a Secret's key is not that of its certificate",
     .help =
         R"(No TLS handshake can succeed with this pair. Usually one half was renewed without the other, or
-the chain in `tls.crt` does not start with the host's own certificate.)",
+the chain in `tls.crt` does not start with the host's own certificate.
+
+To `compile` and `sync` it is a warning, and the object's routes still serve.)",
     .check_gateway = check_key_mismatch,
 };
 

@@ -20,21 +20,12 @@ std::time_t seconds_of(const ASN1_TIME* time) {
   return ::timegm(&parts);
 }
 
-KeyPair::Key judge_key(const X509* certificate, std::string_view text) {
-  const std::shared_ptr<EVP_PKEY> key(
-      PEM_read_bio_PrivateKey(open_text(text).get(), nullptr, no_password, nullptr), EVP_PKEY_free);
-  if (!key) return KeyPair::Key::kUnreadable;
-  return X509_check_private_key(certificate, key.get()) == 1 ? KeyPair::Key::kFits
-                                                             : KeyPair::Key::kDiffers;
-}
-
 }  // namespace
 
-std::optional<KeyPair> KeyPair::read(std::string_view certificate, std::string_view key) {
+std::optional<KeyPair> KeyPair::read(std::string_view certificate) {
   KeyPair pair;
   pair.certificate_.reset(
       PEM_read_bio_X509(open_text(certificate).get(), nullptr, no_password, nullptr), X509_free);
-  if (pair.certificate_) pair.key_ = judge_key(pair.certificate_.get(), key);
   ERR_clear_error();
   return pair.certificate_ ? std::optional(std::move(pair)) : std::nullopt;
 }

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "compiler/routes/secrets.h"
+
 namespace minke::lint {
 
 std::vector<const SecretUse*> first_uses(const Gateway& gateway) {
@@ -15,7 +17,7 @@ std::vector<const SecretUse*> first_uses(const Gateway& gateway) {
 }
 
 std::string_view lacking_keys(const manifest::Secret& secret) {
-  const bool has_key = secret.key || secret.annotation("minke.org/key-removed") != nullptr;
+  const bool has_key = secret.key || secret.annotation(routes::kKeyRemovedKey) != nullptr;
   if (secret.certificate) return has_key ? "" : "tls.key";
   if (secret.key) return "tls.crt";
   return secret.type == "kubernetes.io/tls" && !secret.uid.empty() ? "" : "tls.crt or tls.key";

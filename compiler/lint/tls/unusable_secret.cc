@@ -1,5 +1,6 @@
 #include "compiler/lint/rule.h"
 #include "compiler/lint/tls/secrets.h"
+#include "compiler/routes/secrets.h"
 #include "runtime/base/text.h"
 
 namespace minke::lint {
@@ -12,23 +13,34 @@ bool is_placeholder(const std::optional<std::string>& value) {
          text.starts_with('<') || text.starts_with("{{");
 }
 
-std::string secret_fault(const Input& input, const SecretUse& use) {
+std::string secret_fault(const SecretUse& use) {
   const manifest::Secret& secret = *use.secret;
   if (const std::string_view lacking = lacking_keys(secret); !lacking.empty()) {
     return use.holder().kind == "IngressPoint"
                ? ""
                : fmt::format("has no {}", lacking);  // That is tls-mode-mismatch.
   }
-  if (is_placeholder(secret.certificate)) return "";
-  const KeyPair* pair = input.key_pair(secret);
-  if (pair == nullptr) return "has a tls.crt that is no certificate in PEM";
-  const bool unreadable = pair->key() == KeyPair::Key::kUnreadable && !is_placeholder(secret.key);
-  return unreadable ? "has a tls.key that is no key in PEM, or has a password" : "";
+  const auto fault = routes::identity_fault(secret);
+  if (!fault || (!secret.stored && is_placeholder(secret.certificate))) return "";
+  switch (fault->kind) {
+    case tls::IdentityFault::Kind::kNoCertificate:
+      return "has a tls.crt that is no certificate in PEM";
+    case tls::IdentityFault::Kind::kDamagedChain:
+      return "has a damaged chain in tls.crt: " + fault->reason;
+    case tls::IdentityFault::Kind::kNoKey:
+      if (!secret.stored && is_placeholder(secret.key)) return "";
+      return "has a tls.key that is no key in PEM, or has a password";
+    case tls::IdentityFault::Kind::kKeyDiffers:
+      return "";  // That is key-mismatch.
+    case tls::IdentityFault::Kind::kRefused:
+      return "has a chain that OpenSSL refuses to serve: " + fault->reason;
+  }
+  return "";
 }
 
 void check_unusable_secret(const Gateway& gateway, Report& report) {
   for (const SecretUse* use : first_uses(gateway)) {
-    const std::string fault = secret_fault(gateway.input, *use);
+    const std::string fault = secret_fault(*use);
     if (!fault.empty()) report_secret(*use, fault, report);
   }
 }
@@ -39,14 +51,15 @@ extern const Rule kUnusableSecret{
     .name = "unusable-secret",
     .group = Group::kTls,
     .severity = Severity::kWarning,
-    .reach = Reach::kLintOnly,
-    .summary = "a TLS Secret lacks its certificate or key, or they are not PEM",
+    .reach = Reach::kServing,
+    .summary = "the gateway would refuse a TLS Secret's certificate or key",
     .help =
         R"(A Secret for TLS holds the certificate chain as `tls.crt` and a key with no password as
 `tls.key`, both in PEM. Under `data` they are in base64, once, and under `stringData` as they
-are.
+are. OpenSSL also refuses a chain with a short key or a weak signature in it. This rule asks the
+same code as `serve`.
 
-An empty value is taken for a placeholder, and gets no finding. Nor does one that SOPS has
+In files, an empty value is taken for a placeholder, and gets no finding. Nor does one that SOPS has
 encrypted, or one under `data` that is not base64, such as a variable to be filled in.)",
     .check_gateway = check_unusable_secret,
 };

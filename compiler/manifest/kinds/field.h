@@ -23,6 +23,7 @@ struct Report {
     std::string_view key;
   };
 
+  bool stored = false;  // A server has accepted the object, though it may have been edited since.
   std::vector<Finding> findings;
   Finding discarded;           // Takes the place of each finding past the limit.
   std::vector<Step> steps{1};  // Of every field that was visited, from the root at 0.
@@ -55,6 +56,8 @@ class Field {
   bool boolean(bool otherwise) const {
     return is(NodeType::kBool) ? node_->integer != 0 : otherwise;
   }
+
+  bool is_stored() const { return report_->stored; }
 
   // A scalar's own place, the key of a list or map, or the place of the nearest parent.
   Span span() const { return place_; }

@@ -58,7 +58,7 @@ void validate_backend(const BackendFields& backend) {
   } else if (backend.resource) {
     validate_object_reference(backend.resource);
   } else if (backend.has_service) {
-    backend.service.require(service_name);
+    require_service_name(backend.service);
     validate_backend_port(backend);
   } else {
     backend.whole.report(kMissingField, "a backend with a service or a resource is required");
@@ -169,8 +169,8 @@ Shape legacy_ingress_shape() {
 void read_ingress(const Field& root, Ingress& ingress) {
   const Field spec = root["spec"];
   const bool legacy = ingress.legacy = ingress.api_version.value.ends_with("beta1");
-  // The server asks less of an update, so an object in a dump may break two of its rules.
-  const bool stored = !ingress.uid.empty() && root["metadata"]["resourceVersion"];
+  // The server asks less of an update, so a stored object may break two of its rules.
+  const bool stored = root.is_stored();
   if (const Field field = spec[legacy ? "backend" : "defaultBackend"]) {
     const BackendFields backend(field, legacy);
     validate_backend(backend);

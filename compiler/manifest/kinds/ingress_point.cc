@@ -26,7 +26,7 @@ bool is_network(const Field& root) {
 PointService read_point_service(const Field& service, const IngressPoint& point) {
   const Field name = service["name"], name_space = service["namespace"], port = service["port"];
   if (service) {
-    name.require(service_name);
+    require_service_name(name);
   } else {
     service.report_missing();
   }

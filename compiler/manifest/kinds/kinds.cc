@@ -51,11 +51,24 @@ void describe(const Field& root, const Kind& kind, const Origin& origin, Object&
     object.name_space = root["metadata"]["namespace"].string();
     if (object.name_space.empty()) object.name_space = origin.options.default_namespace;
   }
+  // A single object with these fields is more likely an export that somebody goes on to edit.
+  object.stored = origin.options.from_cluster ||
+                  (origin.in_list && !object.uid.empty() && !object.created.empty());
   object.source = origin.source;
   object.span = root.span();
   object.last_line = root.node().last_line;
   object.helm_template = origin.helm_template;
   object.content_hash = hash64(kind.name.api_version, hash_content(root.node()));
+}
+
+// The server has accepted the object, by the rules of its own version and of the update that made
+// it. Of a custom kind it has checked less than minke needs, so those are judged again.
+void drop_creation_rules(const Kind& kind, Report& report) {
+  if (!kind.name.api_version.starts_with("networking.k8s.io/")) return;
+  std::erase_if(report.findings, [](const Finding& finding) {
+    return finding.rule == kInvalidValue.name || finding.rule == kConflictingFields.name ||
+           finding.rule == kUnknownField.name;
+  });
 }
 
 void read_kind(const Node& node, const Kind& kind, const Origin& origin, Manifests& into) {
@@ -64,14 +77,16 @@ void read_kind(const Node& node, const Kind& kind, const Origin& origin, Manifes
   const Field root(node, report);
   Object& object = kind.add(into);
   describe(root, kind, origin, object);
+  report.stored = object.stored || (!object.uid.empty() && root["metadata"]["resourceVersion"]);
   check_shape(root, kind.shape(), kind.coverage);
   const bool decodes = !has_error(report);
   const size_t decoding_findings = report.findings.size();
-  if (kind.coverage == Coverage::kComplete)
+  if (kind.coverage == Coverage::kComplete && !object.stored)
     validate_metadata(root["metadata"], kind.is_namespaced());
   kind.read(root, object);
   // The server does not validate what it cannot decode: a misspelt field is not also a missing one.
   if (!decodes) report.findings.resize(decoding_findings);
+  if (object.stored) drop_creation_rules(kind, report);
   object.invalid = has_error(report);
   if (!kind.removed_in.empty()) report_removed(root, kind);
   if (!report.findings.empty()) hand_in(report, object.id(), origin, into);
@@ -182,7 +197,8 @@ void read_item(const Node& item, const Node& list, const Origin& origin, Manifes
     if (type.api_version.empty()) type.api_version = listed.api_version;
     if (type.kind.empty()) type.kind = listed.kind;
   }
-  if (!item.is(NodeType::kNull)) read_as(item, type, origin, into);
+  if (!item.is(NodeType::kNull))
+    read_as(item, type, {origin.source, origin.options, origin.helm_template, true}, into);
 }
 
 bool is_passed_over(std::string_view key, std::span<const Node> earlier) {

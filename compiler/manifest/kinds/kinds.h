@@ -15,6 +15,7 @@ struct Origin {
   const std::shared_ptr<const Source>& source;
   const ReadOptions& options;
   std::string_view helm_template;
+  bool in_list = false;
 };
 
 // Takes any document. It passes over an object of another kind, and reports what is no object.

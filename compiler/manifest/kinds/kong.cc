@@ -167,7 +167,7 @@ Shape apim_service_shape() {
 
 void read_kong_service(const Field& root, KongService& service) {
   const Field name = root["spec"]["serviceName"];
-  name.require(service_name);
+  require_service_name(name);
   service.service_name = name.text();
   read_service_policy(root["spec"], service);
 }

@@ -60,6 +60,10 @@ Fault service_name(std::string_view text) {
   return is_lower(text.front()) ? Fault() : "must start with a letter";
 }
 
+void require_service_name(const Field& name) {
+  name.require(name.is_stored() ? dns_label : service_name);
+}
+
 Fault port_name(std::string_view text) {
   if (Fault fault = name_fault(text, kPortRule)) return fault;
   if (std::ranges::none_of(text, is_lower)) return "is read as a name, and so must hold a letter";

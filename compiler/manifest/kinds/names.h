@@ -21,4 +21,7 @@ Fault host_pattern(std::string_view text);
 Fault rule_host(std::string_view text);
 Fault absolute_path(std::string_view text);
 
+// Some servers let a Service's name start with a digit, so a stored object may name such a one.
+void require_service_name(const Field& name);
+
 }  // namespace minke::manifest

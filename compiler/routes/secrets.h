@@ -1,0 +1,20 @@
+// Whether the gateway could serve a Secret.
+#pragma once
+
+#include <optional>
+
+#include "compiler/manifest/objects.h"
+#include "runtime/identity/identity.h"
+
+namespace minke::routes {
+
+// A dump sets this on a Secret in place of its key.
+inline constexpr std::string_view kKeyRemovedKey = "minke.org/key-removed";
+
+// Why `serve` would refuse the pair. Of a Secret in a dump, only the certificates are judged.
+std::optional<tls::IdentityFault> identity_fault(const manifest::Secret& secret);
+
+// False for null.
+bool is_servable(const manifest::Secret* secret);
+
+}  // namespace minke::routes

@@ -1,0 +1,1 @@
+minke_component(identity USES base LIBRARIES OpenSSL::SSL)

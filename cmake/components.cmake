@@ -6,12 +6,13 @@ function(minke_configure target)
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${MINKE_WARNINGS}>)
 endfunction()
 
-# minke_component(NAME [USES component...] [LIBRARIES library...] [TEST_USES component...])
+# minke_component(NAME [BY_FOLDER] [USES component...] [LIBRARIES library...] [TEST_USES component...])
 #
 # Builds this folder's sources as the library minke_NAME, and its *_test.cc files as the program
 # NAME_test. USES lists the components whose headers it may include; tests/test_layout.py checks it.
+# With BY_FOLDER, each subfolder is compiled as a batch of its own, and so has its own private names.
 function(minke_component name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES;TEST_USES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "BY_FOLDER" "" "USES;LIBRARIES;TEST_USES")
   list(TRANSFORM arg_USES PREPEND minke_)
   list(TRANSFORM arg_TEST_USES PREPEND minke_)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
@@ -23,6 +24,15 @@ function(minke_component name)
   minke_configure(minke_${name})
   target_link_libraries(minke_${name} PUBLIC ${arg_USES} ${arg_LIBRARIES})
   set_property(GLOBAL APPEND PROPERTY MINKE_COMPONENTS minke_${name})
+
+  if(arg_BY_FOLDER)
+    set_target_properties(minke_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
+    foreach(source IN LISTS sources)
+      file(RELATIVE_PATH relative ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+      string(REGEX REPLACE "/.*" "" folder ${relative})
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+    endforeach()
+  endif()
 
   if(BUILD_TESTING AND tests)
     add_executable(${name}_test ${tests})
@@ -37,7 +47,7 @@ endfunction()
 
 if(BUILD_TESTING)
   find_package(Catch2 2 REQUIRED)
-  add_library(minke_test_main STATIC tests/unit_main.cc)
+  add_library(minke_test_main STATIC tests/unit/main.cc)
   target_compile_options(minke_test_main PRIVATE -O0 -U_FORTIFY_SOURCE)
   if(MINKE_SANITIZE)
     target_compile_options(minke_test_main PRIVATE -fno-sanitize=undefined) # It is all Catch2's code.

@@ -8,9 +8,10 @@
 #include "runtime/artifact/decode.h"
 #include "runtime/artifact/dfa_table.h"
 #include "runtime/artifact/verify.h"
-#include "runtime/match/explain.h"
-#include "runtime/match/host.h"
-#include "runtime/match/router.h"
+#include "runtime/model/explain.h"
+#include "runtime/model/host.h"
+#include "runtime/router/router.h"
+#include "tests/unit/served.h"
 
 namespace minke::fuzz {
 namespace {
@@ -38,8 +39,8 @@ void check_routing(const Router& router, const Request& request, const RequestPa
   std::string scratch;
   const auto host = normalize_host(request.authority, scratch);
   const format::Route* route = host ? router.find(*host, request.method, path) : nullptr;
-  std::string target;
-  if (route == nullptr || !router.append_upstream_target(*route, path, target)) return;
+  if (route == nullptr) return;
+  const std::string target = served(router, *route, path).target;
   require(route->status != 0 || route->backend < router.artifact().backends.size(),
           "a route has an action");
   require(std::ranges::all_of(target, [](char c) { return c > ' ' && c < 0x7F; }),

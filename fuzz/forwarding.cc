@@ -23,17 +23,18 @@ Table make_routes() {
   const auto backend = [](uint16_t port, Protocol protocol) {
     return Backend{"default", "web", "80", protocol, AddressSource::kFlag, {{"127.0.0.1", port}}};
   };
+  Forward stripping = forward_to(2, {Template::literal("inner"), ReplacePrefix{true, "/base"}});
+  stripping.retries = 2;
   return {.sets = {{HostKind::kExact,
                     "a",
-                    {{.pattern = {MatchKind::kPrefix, "/deny"}, .status = 403},
-                     {.pattern = {MatchKind::kPrefix, "/h2"}, .backend = 1},
-                     {.pattern = {MatchKind::kStringPrefix, "/strip"}, .backend = 2, .policy = 1}}},
-                   {HostKind::kAny, "", {{.backend = 0}}}},
+                    {{.pattern = {MatchKind::kPrefix, "/deny"}, .action = 3},
+                     {.pattern = {MatchKind::kPrefix, "/h2"}, .action = 1},
+                     {.pattern = {MatchKind::kStringPrefix, "/strip"}, .action = 2}}},
+                   {HostKind::kAny, "", {{.action = 0}}}},
+          .actions = {forward_to(0), forward_to(1), stripping, Respond{403}},
           .origins = {{"Ingress", "default", "web"}},
           .backends = {backend(1, Protocol::kHttp1), backend(2, Protocol::kH2c),
-                       backend(3, Protocol::kHttp1)},
-          .policies = {
-              {}, {.strip_path = true, .path_prefix = "/base", .host = "inner", .retries = 2}}};
+                       backend(3, Protocol::kHttp1)}};
 }
 
 // What every input shares. The limits are low, so that short inputs pass them.

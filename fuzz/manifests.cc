@@ -6,9 +6,10 @@
 #include "fuzz/harness/probes.h"
 #include "fuzz/harness/target.h"
 #include "runtime/artifact/decode.h"
-#include "runtime/match/explain.h"
-#include "runtime/match/host.h"
-#include "runtime/match/router.h"
+#include "runtime/model/explain.h"
+#include "runtime/model/host.h"
+#include "runtime/router/router.h"
+#include "tests/unit/served.h"
 
 namespace minke::fuzz {
 namespace {
@@ -36,9 +37,7 @@ void check_same_route(const Router& router, const Explainer& explainer, const Re
               router.artifact().text(found->field) == expected.route->field,
           "both matchers find the same route", request.url());
   if (!expected.upstream) return;
-  std::string target;
-  require(router.append_upstream_target(*found, path, target) &&
-              target == expected.upstream->path + expected.upstream->query,
+  require(served(router, *found, path).target == expected.upstream->path + expected.upstream->query,
           "both matchers send the same target", request.url());
 }
 
@@ -54,10 +53,10 @@ void check_artifact(const Table& table) {
   for (const Request& request : probes_for(table)) check_same_route(**router, explainer, request);
 }
 
-void check_profile(const manifest::Manifests& manifests, Profile profile) {
-  const bool is_model = profile == Profile::kIngressNginx;
+void check_profile(const manifest::Manifests& manifests, const routes::Controller* profile) {
+  const bool is_model = !profile->is_own();
   const auto built = driver::build(manifests, {.selection = {.all_classes = true},
-                                               .table = {.profile = profile},
+                                               .table = {.controller = profile},
                                                .to_serve = !is_model,
                                                .skip_invalid = true});
   require(built.has_value(), "a selection of all classes is clear");
@@ -67,7 +66,7 @@ void check_profile(const manifest::Manifests& manifests, Profile profile) {
   const Explainer explainer(built->table);
   for (const Request& request : probes_for(built->table)) {
     const Outcome outcome = explainer.decide(request);
-    require(outcome.upstream || outcome.status != 0 || outcome.refused || outcome.unknown,
+    require(outcome.upstream || outcome.status != 0 || !outcome.is(Outcome::Kind::kAnswered),
             "every request has a fate", request.url());
   }
 }
@@ -80,7 +79,7 @@ void check_input(std::string_view input) {
   const manifest::Manifests manifests = manifest::read_source(source, {});
   check_findings(manifests.findings);
   if (manifests.object_count == 0) return;
-  for (const Profile profile : {Profile::kMinke, Profile::kKubernetes, Profile::kIngressNginx}) {
+  for (const routes::Controller* profile : routes::profiles()) {
     check_profile(manifests, profile);
   }
 }

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "fuzz/harness/target.h"
-#include "runtime/match/nginx_request.h"
-#include "runtime/match/request_path.h"
+#include "compiler/controllers/nginx/semantics.h"
+#include "runtime/model/request_path.h"
 
 namespace minke::fuzz {
 namespace {
@@ -59,7 +59,7 @@ void check_respelling(const std::string& spelling, std::string_view normal) {
 void check_stripping(const RequestPath& path) {
   for (size_t strip = 0; strip <= std::min<size_t>(path.normal().size(), 24); ++strip) {
     std::string sent;
-    if (!path.append_upstream(strip, "/base", sent)) continue;
+    if (!replace_prefix(path.normal(), path.spelt(), strip, "/base", sent)) continue;
     require(sent == "/base" || sent.starts_with("/base/"), "the prefix stays a whole segment",
             sent);
     require(decoded(sent, Decode::kAll).has_value(), "stripping splits no escape", sent);
@@ -68,7 +68,7 @@ void check_stripping(const RequestPath& path) {
 }
 
 void check_nginx(std::string_view target, const RequestPath& path,
-                 const Result<std::string>& theirs) {
+                 const Result<ReadTarget>&  theirs) {
   if (!theirs || path.normal().contains('%') || to_lower(target).contains("%2f")) return;
   require(*theirs == path.normal(), "the profiles agree where no %2F or %25 is written", *theirs);
 }
@@ -81,7 +81,7 @@ void check_input(std::string_view input) {
   const auto expected = plain_normal_form(input);
   require((path.assign(input) == PathFault::kNone) == expected.has_value(),
           "the rules refuse the same targets");
-  const Result<std::string> under_nginx = nginx_path(input);
+  const Result<ReadTarget> under_nginx = nginx::kSemantics.read_target(input);
   if (!expected) return;
   require(path.normal() == *expected, "the rules give the same normal form", path.normal());
   require(std::string_view(path.normal().data()) == *expected, "a NUL ends the normal form");

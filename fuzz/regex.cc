@@ -1,6 +1,6 @@
 // Input: a regex, then paths, with a NUL between each two. Our DFA agrees with RE2 on those paths,
 // and on paths that take each end of each of its edges.
-#include "runtime/artifact/regex.h"
+#include "runtime/model/regex.h"
 
 #include <deque>
 #include <unordered_set>

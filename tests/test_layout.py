@@ -8,7 +8,7 @@ from support import BUILD, ROOT
 COMPONENTS = {path.parent.name: path.parent for path in ROOT.glob("*/*/CMakeLists.txt")
               if path.parts[-3] in ("cli", "compiler", "runtime")}
 
-ONLY_IN = {"CLI/": "cli/core", "yaml.h": "compiler/manifest", "yaml-cpp/": "bench", "llvm": "compiler/codegen",
+ONLY_IN = {"CLI/": "cli/core", "yaml.h": "compiler/manifest", "yaml-cpp/": "compiler/manifest", "llvm": "compiler/codegen",
            "llhttp": "runtime/http", "nghttp2/": "runtime/http", "ares.h": "runtime/net"}
 
 
@@ -45,7 +45,7 @@ def test_the_runtime_never_uses_the_compiler_nor_the_compiler_the_gateway():
             if folder.parent.name == "runtime":
                 assert layer == "runtime", f"{name} uses {used}"
             elif folder.parent.name == "compiler":
-                assert layer == "compiler" or used in ("base", "artifact", "identity", "match"), f"{name} uses {used}"
+                assert layer == "compiler" or used in ("base", "artifact", "identity", "model"), f"{name} uses {used}"
 
 
 def test_heavy_libraries_stay_in_their_folders():

@@ -14,9 +14,9 @@
 #include <ctime>
 
 #include "bench/lookup/workloads.h"
-#include "compiler/link/loaded_code.h"
 #include "compiler/link/matchers.h"
 #include "runtime/artifact/dfa_table.h"
+#include "tests/unit/loaded_code.h"
 
 namespace minke::bench {
 namespace {

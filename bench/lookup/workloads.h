@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/artifact/pattern.h"
+#include "runtime/model/pattern.h"
 
 namespace minke::bench {
 

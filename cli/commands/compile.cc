@@ -57,7 +57,7 @@ class Compile : public Command {
   }
 
   Result<int> run() override {
-    Result<> usable = check_servable(input_.options.table.profile);
+    Result<> usable = check_servable(*input_.options.table.controller);
     if (usable) usable = check_artifact_output(output_, input_.manifests.paths);
     if (!usable) return fail(usable);
     input_.options.without_own_class = routes::WithoutOwnClass::kStop;

@@ -72,17 +72,12 @@ class DiffCommand : public Command {
                     "The profile of the new side, in place of --profile");
     input_.declare(flags);
     input_.manifests.declare_onto(flags);
-    flags.after_parsing([this](const Flags& parsed) {
-      has_old_profile_ = parsed.find("--old-profile")->given;
-      has_new_profile_ = parsed.find("--new-profile")->given;
-      return Result<>();
-    });
   }
 
   Result<int> run() override {
     old_ = new_ = Side{input_};
-    if (has_old_profile_) set_profile(old_, old_profile_, "--old-profile");
-    if (has_new_profile_) set_profile(new_, new_profile_, "--new-profile");
+    if (old_profile_ != nullptr) set_profile(old_, old_profile_, "--old-profile");
+    if (new_profile_ != nullptr) set_profile(new_, new_profile_, "--new-profile");
     const auto loaded = !input_.manifests.onto.empty() ? load_onto()
                         : !base_.empty()               ? load_with_base()
                                                        : load_pair();
@@ -101,8 +96,8 @@ class DiffCommand : public Command {
  private:
   const std::vector<std::string>& namespaces() const { return input_.options.selection.namespaces; }
 
-  static void set_profile(TableInput& side, Profile profile, const char* flag) {
-    side.options.table.profile = profile;
+  static void set_profile(TableInput& side, const routes::Controller* profile, const char* flag) {
+    side.options.table.controller = profile;
     side.shaping_flag = flag;
   }
 
@@ -117,7 +112,8 @@ class DiffCommand : public Command {
     if (!manifests) return fail(manifests);
     const auto built = old_.take(*manifests);
     if (!built || !old_.table) return built;
-    if (old_.options.table.profile != new_.options.table.profile) return new_.take(*manifests);
+    if (old_.options.table.controller != new_.options.table.controller)
+      return new_.take(*manifests);
     new_ = old_;
     return {};
   }
@@ -189,8 +185,7 @@ class DiffCommand : public Command {
   TableInput input_;
   std::string base_;
   std::string format_ = "text";
-  Profile old_profile_ = Profile::kMinke, new_profile_ = Profile::kMinke;
-  bool has_old_profile_ = false, has_new_profile_ = false;
+  const routes::Controller *old_profile_ = nullptr, *new_profile_ = nullptr;
 
   Side old_, new_;
 };

@@ -7,7 +7,7 @@
 #include "cli/render/explanation_text.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"
-#include "runtime/match/explain_json.h"
+#include "runtime/model/explain_json.h"
 
 namespace minke::cli {
 namespace {
@@ -20,6 +20,7 @@ class Explain : public Command {
     flags.arguments("INPUT", input_.manifests.paths,
                     "Files, folders, - for standard input, or one artifact");
     flags.option("-X,--method", "METHOD", method_, "The request's method");
+    flags.option("-H,--header", "HEADER", headers_, "A header of the request, as 'Name: value'");
     flags.choice("--format", format_, {"text", "json"}, "The form of the answer");
     flags.option("--gateway", "URL", gateway_,
                  "Ask the running gateway whose admin listener this is");
@@ -33,8 +34,11 @@ class Explain : public Command {
   }
 
   Result<int> run() override {
-    const auto request = request_for(url_, method_);
+    auto request = request_for(url_, method_);
     if (!request) return fail(request);
+    for (const std::string& header : headers_) {
+      if (const auto added = request->add_header(header); !added) return fail(added);
+    }
     if (std::ranges::any_of(method_, is_lower))
       report_warning("letter case counts in a method, and the usual ones are in capitals");
     if (!gateway_.empty()) return explain_by_gateway(*request);
@@ -83,6 +87,7 @@ class Explain : public Command {
   TableInput input_;
   std::string url_;
   std::string method_ = "GET";
+  std::vector<std::string> headers_;
   std::string format_ = "text";
   std::string gateway_;
 };

@@ -4,7 +4,7 @@
 #include "cli/core/terminal.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"
-#include "runtime/match/router.h"
+#include "runtime/router/router.h"
 
 namespace minke::cli {
 namespace {
@@ -25,7 +25,7 @@ Json describe_artifact(const Artifact& artifact) {
   json["format_version"] = artifact.header->version;
   json["hash"] = artifact.hash();
   json["bytes"] = artifact.size();
-  json["profile"] = name_of(artifact.settings->profile);
+  json["profile"] = semantics_of(artifact).name;
   json["routes"] = artifact.routes.size();
   json["hosts"] = count_hosts(artifact);
   json["backends"] = artifact.backends.size();

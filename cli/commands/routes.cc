@@ -2,7 +2,7 @@
 #include "cli/input/table_input.h"
 #include "cli/render/routes_formats.h"
 #include "runtime/base/json.h"
-#include "runtime/match/host.h"
+#include "runtime/model/host.h"
 
 namespace minke::cli {
 namespace {

@@ -57,7 +57,8 @@ class Status : public Command {
   }
 
   Result<int> run() override {
-    if (const auto usable = check_servable(options_.table.profile); !usable) return fail(usable);
+    if (const auto usable = check_servable(*options_.table.controller); !usable)
+      return fail(usable);
     auto manifests = input_.read(options_.selection.namespaces);
     if (!manifests) return fail(manifests);
     const auto build = driver::build(std::move(*manifests), options_);

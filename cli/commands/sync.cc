@@ -44,7 +44,7 @@ class SyncCommand : public Command {
   }
 
   Result<int> run() override {
-    Result<> usable = check_servable(options_.build.table.profile);
+    Result<> usable = check_servable(*options_.build.table.controller);
     if (usable) usable = check_artifact_output(options_.publish.path);
     if (!usable) return fail(usable);
     options_.publish.targets = code_.targets();

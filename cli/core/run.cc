@@ -53,9 +53,9 @@ std::unexpected<std::string> unexpected_word(const Flags& flags, std::string_vie
   return fail("unknown flag {}{}", word, hint.empty() ? did_you_mean(word, known) : hint);
 }
 
-enum class Wish { kRun, kHelp, kVersion };
+enum class Intent { kRun, kHelp, kVersion };
 
-Result<Wish> parse(Flags& flags, std::span<char*> arguments) {
+Result<Intent> parse(Flags& flags, std::span<char*> arguments) {
   CLI::App app;
   app.allow_extras();
   app.set_version_flag("--version", "");
@@ -65,9 +65,9 @@ Result<Wish> parse(Flags& flags, std::span<char*> arguments) {
   try {
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::CallForHelp&) {
-    return Wish::kHelp;
+    return Intent::kHelp;
   } catch (const CLI::CallForVersion&) {
-    return Wish::kVersion;
+    return Intent::kVersion;
   } catch (const CLI::ParseError& failure) {
     error = failure.what();
   }
@@ -83,7 +83,7 @@ Result<Wish> parse(Flags& flags, std::span<char*> arguments) {
       if (const auto done = flag.accept(value); !done) return fail(done);
     }
   }
-  return Wish::kRun;
+  return Intent::kRun;
 }
 
 int usage_error(std::string_view message, std::string_view program) {
@@ -112,10 +112,10 @@ int run_command(const CommandInfo& info, const std::string& program, std::span<c
   const std::unique_ptr<Command> command = info.create();
   Flags flags;
   command->declare(flags);
-  const auto wish = parse(flags, arguments);
-  if (!wish) return usage_error(wish.error(), program);
-  if (*wish == Wish::kHelp) return print_and_finish(command_help(info, program, flags));
-  if (*wish == Wish::kVersion) return print_and_finish(version_line());
+  const auto intent = parse(flags, arguments);
+  if (!intent) return usage_error(intent.error(), program);
+  if (*intent == Intent::kHelp) return print_and_finish(command_help(info, program, flags));
+  if (*intent == Intent::kVersion) return print_and_finish(version_line());
   try {
     const auto ready = flags.run_hooks();
     return finish(ready ? command->run() : fail(ready));

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/core/command.h"
-#include "runtime/artifact/target.h"
+#include "runtime/model/target.h"
 
 namespace minke::cli {
 

@@ -71,7 +71,8 @@ void declare_selection(Flags& flags, routes::Selection& selection) {
 
 void declare_routing(Flags& flags, driver::BuildOptions& options) {
   flags.group("Routing");
-  declare_profile(flags, "--profile", options.table.profile, "How routes are ordered and matched")
+  declare_profile(flags, "--profile", options.table.controller,
+                  "How routes are ordered and matched")
       .default_text = "minke";
   declare_backends(flags, options.table.backends);
   const auto add_owner = [&options](const std::string& text) {
@@ -92,23 +93,25 @@ void declare_skip_invalid(Flags& flags, driver::BuildOptions& options) {
                "Go on past bad objects: their paths answer 503, or 403");
 }
 
-Flag& declare_profile(Flags& flags, std::string names, Profile& profile, std::string help) {
+Flag& declare_profile(Flags& flags, std::string names, const routes::Controller*& profile,
+                      std::string help) {
   const auto set = [&profile](const std::string& name) {
-    profile = static_cast<Profile>(std::ranges::find(kEnumNames<Profile>, name) -
-                                   kEnumNames<Profile>.begin());
+    profile = routes::find_profile(name);
     return Result<>();
   };
-  const std::vector<std::string> choices(kEnumNames<Profile>.begin(), kEnumNames<Profile>.end());
+  std::vector<std::string> choices;
+  for (const routes::Controller* one : routes::profiles()) choices.emplace_back(one->name());
   Flag& flag = flags.custom(std::move(names), join(choices, "|"), set, std::move(help));
   flag.choices = choices;
   return flag;
 }
 
-Result<> check_servable(Profile profile) {
-  if (profile != Profile::kIngressNginx) return {};
+Result<> check_servable(const routes::Controller& profile) {
+  if (profile.is_own()) return {};
   return fail(
-      "the profile ingress-nginx is a model, and minke's proxy does no redirects, rewrites or "
-      "canaries; use --profile kubernetes, and see what that changes with minke diff");
+      "the profile {} is a model, and minke's proxy does no redirects, rewrites or "
+      "canaries; use --profile kubernetes, and see what that changes with minke diff",
+      profile.name());
 }
 
 }  // namespace minke::cli

@@ -10,9 +10,10 @@ void declare_selection(Flags& flags, routes::Selection& selection);
 void declare_routing(Flags& flags, driver::BuildOptions& options);  // And .minke.yaml.
 void declare_skip_invalid(Flags& flags, driver::BuildOptions& options);
 
-Flag& declare_profile(Flags& flags, std::string names, Profile& profile, std::string help);
+Flag& declare_profile(Flags& flags, std::string names, const routes::Controller*& profile,
+                      std::string help);
 
 // Fails for a profile that the gateway cannot serve.
-Result<> check_servable(Profile profile);
+Result<> check_servable(const routes::Controller& profile);
 
 }  // namespace minke::cli

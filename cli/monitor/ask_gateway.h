@@ -3,7 +3,7 @@
 #include "runtime/base/json_fwd.h"
 #include "runtime/base/result.h"
 #include "runtime/fetch/url.h"
-#include "runtime/match/request.h"
+#include "runtime/model/request.h"
 
 namespace minke::cli {
 

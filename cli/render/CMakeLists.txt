@@ -1,1 +1,1 @@
-minke_component(render USES core driver lint cases prove diag match artifact base)
+minke_component(render USES core driver lint cases prove diag router artifact base)

@@ -69,6 +69,8 @@ std::string fate_text(const Json& outcome, const Json& other, std::string_view u
 
 std::string remark_on(const Json& change) {
   std::vector<std::string> parts;
+  if (change.at("example").contains("headers"))
+    parts.push_back("with " + headers_text(change.at("example")));
   if (change.at("methods").is_array()) parts.push_back(words_of(change.at("methods")) + " only");
   if (!change.at("except_methods").empty())
     parts.push_back("any method but " + words_of(change.at("except_methods")));

@@ -3,6 +3,7 @@
 #include "cli/render/route_words.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"
+#include "runtime/model/table.h"
 
 namespace minke::cli {
 namespace {
@@ -46,6 +47,10 @@ std::string set_text(std::span<const Json> candidates, const Painter& paint) {
                                     : lines[i];
     if (verdict == "wins" || verdict == "unknown") winner = rows[i][0];
     if (reason.empty()) continue;
+    if (verdict == "unmet condition") {
+      reasons += fmt::format("{} does not match: {}\n", rows[i][0], reason);
+      continue;
+    }
     // When an earlier set won, every loser here has the same reason.
     if (winner.empty()) {
       reasons = reason + "\n";
@@ -87,6 +92,7 @@ std::string outcome_text(const Json& outcome) {
   }
   if (outcome.contains("refused"))
     return "nginx refuses this configuration (" + shown(outcome, "reason") + ")";
+  if (outcome.contains("closed")) return "closed (" + shown(outcome, "reason") + ")";
   if (outcome.contains("unknown")) return "unknown (" + shown(outcome, "reason") + ")";
   if (outcome.contains("location")) {
     return fmt::format("{} to {} ({})", shown(outcome, "status"), shown(outcome, "location"),
@@ -96,6 +102,7 @@ std::string outcome_text(const Json& outcome) {
     return fmt::format("{} (canary {})", backend_name(backend),
                        shown(outcome.at("canary"), "summary"));
   }
+  if (outcome.contains("shares")) return shares_text(outcome);
   if (outcome.at("status").is_null())
     return fmt::format("{} ({})", backend_name(backend), addresses_text(backend));
   return fmt::format("{} ({}{})", shown(outcome, "status"),

@@ -4,7 +4,7 @@
 
 #include "cli/render/finding_formats.h"
 #include "runtime/base/json.h"
-#include "runtime/match/explain_json.h"
+#include "runtime/model/explain_json.h"
 
 namespace minke::cli {
 namespace {

@@ -49,9 +49,26 @@ std::string priority_text(const Json& route) {
   return route.at("priority").is_null() ? "" : "priority " + shown(route, "priority");
 }
 
-std::string set_heading(const std::string& kind, const std::string& host) {
-  if (kind == "any") return "the hostless set";
-  return "set " + host + (kind == "suffix" ? " (any number of labels)" : "");
+std::string headers_text(const Json& request) {
+  std::vector<std::string> headers;
+  for (const Json named = request.value("headers", Json::object());
+       const auto& [name, value] : named.items())
+    headers.push_back(printable(name + ": " + value.get<std::string>()));
+  return join(headers, "; ");
+}
+
+std::string shares_text(const Json& outcome) {
+  const Json shares = outcome.value("shares", Json::array());
+  double total = 0;
+  for (const Json& share : shares) total += share.at("weight").get<double>();
+  std::vector<std::string> parts;
+  for (const Json& share : shares) {
+    const std::string status = shown(share, "status");
+    parts.push_back(
+        fmt::format("{:.4g}% {}", 100 * share.at("weight").get<double>() / total,
+                    status.empty() ? "to " + backend_name(share.at("backend")) : "get " + status));
+  }
+  return join(parts, ", ");
 }
 
 }  // namespace minke::cli

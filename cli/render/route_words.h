@@ -25,7 +25,10 @@ std::string place_text(const Json& route);
 std::string methods_text(const Json& route);
 std::string priority_text(const Json& route);
 
-// "set shop.example.com"
-std::string set_heading(const std::string& kind, const std::string& host);
+// "x-version: 2; x-new: always", of a request. Empty if it has none.
+std::string headers_text(const Json& request);
+
+// "90% to shop/v1:80, 10% to shop/v2:80", of an outcome or a route. Empty without shares.
+std::string shares_text(const Json& outcome);
 
 }  // namespace minke::cli

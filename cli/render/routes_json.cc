@@ -2,8 +2,8 @@
 
 #include "cli/render/routes_formats.h"
 #include "runtime/base/json.h"
-#include "runtime/match/explain_json.h"
-#include "runtime/match/path_groups.h"
+#include "runtime/model/explain_json.h"
+#include "runtime/model/path_groups.h"
 
 namespace minke::cli {
 namespace {
@@ -11,23 +11,6 @@ namespace {
 using prove::Reach;
 
 constexpr auto kReachNames = enum_names("reachable", "dead", "unproven");
-
-void add_action(const Table& table, const Route& route, Json& json) {
-  const Policy& policy = table.policies[route.policy];
-  const Effects& effects = table.effects[route.effects];
-  json["backend"] = route.backend ? backend_json(table.backends[*route.backend]) : Json();
-  json["status"] = route.status != 0 ? Json(route.status) : Json();
-  json["reason"] = text_or_null(route.note);
-  json["https_only"] = policy.https_only;
-  json["strip_path"] = policy.strip_path;
-  json["path_prefix"] = text_or_null(policy.path_prefix);
-  json["upstream_host"] = text_or_null(policy.host);
-  if (!effects.redirect.empty()) json["redirect"] = effects.redirect;
-  if (!effects.rewrite_target.empty()) json["rewrite_target"] = effects.rewrite_target;
-  if (effects.canary) json["canary"] = canary_json(table, *effects.canary);
-  if (!effects.unknown.empty()) json["unknown"] = effects.unknown;
-  if (!effects.caveat.empty()) json["caveat"] = effects.caveat;
-}
 
 void add_reach(const Reach& reach, Json& json) {
   json["reach"] = kReachNames[static_cast<size_t>(reach.state)];
@@ -42,7 +25,7 @@ Json set_json(const Table& table, const Set& set, const std::vector<Reach>& reac
   for (size_t r = 0; r < set.routes.size(); ++r) {
     Json json = {{"position", r + 1}};
     json.update(route_json(table, set.routes[r]));
-    add_action(table, set.routes[r], json);
+    json.update(action_json(table, set.routes[r]));
     add_reach(reach[r], json);
     routes.push_back(std::move(json));
   }
@@ -65,7 +48,7 @@ Json cited(const Table& table, uint32_t origin, Place place, Json json) {
   return json;
 }
 
-void add_nginx_lists(const Table& table, Json& json) {
+void add_aliases_and_refusals(const Table& table, Json& json) {
   json["regex_aliases"] = json["refusals"] = Json::array();
   for (const HostRegex& alias : table.host_regexes) {
     json["regex_aliases"].push_back(
@@ -83,16 +66,19 @@ void add_nginx_lists(const Table& table, Json& json) {
 Json routes_json(const Table& table, const prove::Reachability& reach,
                  const std::vector<std::string>& hosts) {
   Json json = {
-      {"profile", name_of(table.profile)}, {"sets", Json::array()}, {"streams", Json::array()}};
+      {"profile", table.semantics->name}, {"sets", Json::array()}, {"streams", Json::array()}};
   std::vector<const Set*> sets;
   const Explainer explainer(table);
-  for (const std::string& host : hosts)
-    std::ranges::copy(explainer.chain(host), std::back_inserter(sets));
+  for (const std::string& host : hosts) {
+    for (uint32_t listener = 0; listener < table.listeners.size(); ++listener)
+      std::ranges::copy(explainer.chain(host, listener), std::back_inserter(sets));
+  }
   if (hosts.empty())
     std::ranges::transform(table.sets, std::back_inserter(sets),
                            [](const Set& set) { return &set; });
   // Wider sets are tried later, so they are shown later.
-  std::ranges::sort(sets, {}, [](const Set* set) { return std::pair(set->kind, set); });
+  std::ranges::sort(sets, {},
+                    [](const Set* set) { return std::tuple(set->listener, set->kind, set); });
   sets.erase(std::ranges::unique(sets).begin(), sets.end());
 
   for (const Set* set : sets)
@@ -101,7 +87,7 @@ Json routes_json(const Table& table, const prove::Reachability& reach,
     if (hosts.empty() || std::ranges::count(hosts, stream.host) > 0)
       json["streams"].push_back(stream_json(table, stream));
   }
-  if (table.profile == Profile::kIngressNginx) add_nginx_lists(table, json);
+  if (table.semantics->has_locations) add_aliases_and_refusals(table, json);
   return json;
 }
 

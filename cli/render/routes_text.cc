@@ -2,6 +2,7 @@
 #include "cli/render/routes_formats.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"
+#include "runtime/model/table.h"
 
 namespace minke::cli {
 namespace {

@@ -8,9 +8,9 @@ namespace minke::cli {
 namespace {
 
 std::string_view reporting_commands(const lint::Rule& rule) {
-  if (rule.reach == lint::Reach::kLintOnly) return "lint";
-  if (rule.reach == lint::Reach::kEveryCommand) return "all";
-  const bool has_check = rule.check_input != nullptr || rule.check_gateway != nullptr;
+  if (rule.runs_in == lint::RunsIn::kLintOnly) return "lint";
+  if (rule.runs_in == lint::RunsIn::kEveryCommand) return "all";
+  const bool has_check = rule.check_input != nullptr || rule.check_routing != nullptr;
   return has_check ? "lint, compile, sync" : "status, sync";
 }
 

@@ -1,6 +1,6 @@
 #include "cli/render/test_formats.h"
 #include "runtime/base/json.h"
-#include "runtime/match/explain_json.h"
+#include "runtime/model/explain_json.h"
 
 namespace minke::cli {
 namespace {
@@ -58,7 +58,7 @@ Json test_json(const TestRun& run) {
     results.push_back(case_json(run, run.tests[i], run.outcomes[i]));
     passed += results.back().at("passed") == true ? 1 : 0;
   }
-  Json json = {{"profile", name_of(run.explainer.table().profile)},
+  Json json = {{"profile", run.explainer.table().semantics->name},
                {"passed", passed},
                {"failed", run.tests.size() - passed},
                {"coverage", coverage_json(run)}};

@@ -1,1 +1,1 @@
-minke_component(automaton USES artifact base)
+minke_component(automaton USES artifact model base)

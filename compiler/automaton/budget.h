@@ -24,4 +24,8 @@ inline constexpr size_t kSetWorkPerInputState = 64;
 inline constexpr size_t kProofStates = 200'000;
 inline constexpr size_t kProofStatesPerState = 16;
 
+// One split of requests by their headers, query parameters and cookies.
+inline constexpr size_t kMaxAttributes = 2'000;
+inline constexpr size_t kAttributeWork = 20'000'000;  // Rules looked at.
+
 }  // namespace minke::automaton

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/artifact/target.h"
+#include "runtime/model/target.h"
 
 namespace minke::automaton {
 

@@ -1,9 +1,9 @@
 #include "compiler/automaton/regex_dfa.h"
 
 #include <catch2/catch.hpp>
+#include "tests/unit/samples.h"
+#include "tests/unit/rounds.h"
 
-#include "compiler/automaton/samples.h"
-#include "runtime/base/rounds.h"
 
 namespace minke::automaton {
 namespace {

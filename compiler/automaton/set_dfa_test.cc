@@ -2,10 +2,10 @@
 
 #include <catch2/catch.hpp>
 
-#include "compiler/automaton/samples.h"
 #include "compiler/automaton/steps.h"
 #include "runtime/artifact/dfa_table.h"
-#include "runtime/base/rounds.h"
+#include "tests/unit/samples.h"
+#include "tests/unit/rounds.h"
 
 namespace minke::automaton {
 namespace {
@@ -22,7 +22,7 @@ TEST_CASE("the DFA and its table give the first route that matches") {
   Sampler sampler(1);
   for (int round = 0; round < rounds(200); ++round) {
     const SampleSet set = sampler.set(1 + sampler.below(25));
-    const auto [dfa, fallback, work] = build_set_dfa(set.pointers());
+    const auto [dfa, fallback, work, count, lists] = build_set_dfa(set.pointers());
     const std::string table = table_of(dfa);
     REQUIRE(is_valid_table(table, set.patterns().size()));
     for (int i = 0; i < 200; ++i) {

@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "runtime/artifact/regex.h"
 #include "runtime/base/limits.h"
 #include "runtime/base/text.h"
+#include "runtime/model/regex.h"
 
 namespace minke::automaton {
 namespace {

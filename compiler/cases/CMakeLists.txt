@@ -1,1 +1,1 @@
-minke_component(cases USES prove manifest diag match artifact base)
+minke_component(cases USES prove manifest diag model base)

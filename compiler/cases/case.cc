@@ -47,16 +47,24 @@ Spellings spellings(Aspect aspect, const Table& table, const Outcome& outcome) {
     case Aspect::kCanary:
       break;
   }
-  return backend_spellings(outcome.canary != nullptr ? &table.backends[outcome.canary->backend]
-                                                     : nullptr);
+  return backend_spellings(canary_of(table, outcome));
 }
 
 }  // namespace
 
+const Backend* canary_of(const Table& table, const Outcome& outcome) {
+  if (!outcome.upstream || outcome.route == nullptr || !outcome.route->canary) return nullptr;
+  for (const Branch& branch : outcome.route->branches) {
+    const std::optional<BackendId> backend = backend_of(table.actions[branch.action]);
+    if (backend) return &table.backends[*backend];  // The branch to the canary comes first.
+  }
+  return outcome.shares.empty() ? outcome.backend : outcome.shares.back().backend;
+}
+
 std::vector<Mismatch> check(const Case& test, const Table& table, const Outcome& outcome) {
-  if (outcome.refused)
+  if (outcome.is(Outcome::Kind::kRefused))
     return {{"outcome", "an answer", "none, since nginx refuses the configuration"}};
-  if (outcome.unknown) return {{"outcome", "an answer", "unknown"}};
+  if (outcome.is_unknown()) return {{"outcome", "an answer", "unknown"}};
   std::vector<Mismatch> mismatches;
   for (const auto& [aspect, value] : test.expectations) {
     const Spellings actual = spellings(aspect, table, outcome);

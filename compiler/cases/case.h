@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "compiler/diag/source.h"
-#include "runtime/match/explain.h"
+#include "runtime/model/explain.h"
 
 namespace minke::cases {
 
@@ -39,6 +39,9 @@ struct Mismatch {
   std::string expected;
   std::string actual;
 };
+
+// The backend that may take the request from the main one, or null.
+const Backend* canary_of(const Table& table, const Outcome& outcome);
 
 // Empty if the case passes. One that expects a backend and no status expects to be proxied.
 std::vector<Mismatch> check(const Case& test, const Table& table, const Outcome& outcome);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "runtime/match/path_groups.h"
+#include "runtime/model/path_groups.h"
 
 namespace minke::cases {
 

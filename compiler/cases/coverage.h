@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "compiler/prove/reach.h"
-#include "runtime/match/explain.h"
+#include "runtime/model/explain.h"
 
 namespace minke::cases {
 

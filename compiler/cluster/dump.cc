@@ -51,7 +51,7 @@ Result<std::string> item_text(const Stored& stored, DumpFormat format) {
   if (!stored.status.empty()) object["status"] = SortedJson::parse(stored.status);
   if (stored.key.resource->role == Role::kSecret)
     remove_private_key(*stored.parsed->secrets.at(0), object);
-  if (format == DumpFormat::kYaml) return manifest::json_to_yaml("[" + object.dump() + "]");
+  if (format == DumpFormat::kYaml) return manifest::yaml_text(Json::array({Json(object)}));
   const std::string text = object.dump(2);
   std::vector<std::string> lines;
   for (const std::string_view line : split(text, '\n'))

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "compiler/routes/catalog.h"
-#include "runtime/artifact/table.h"
+#include "runtime/model/table.h"
 
 namespace minke::cluster {
 

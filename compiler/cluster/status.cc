@@ -9,6 +9,7 @@
 #include <unordered_set>
 
 #include "compiler/lint/suppression.h"
+#include "compiler/prove/fates.h"
 #include "compiler/routes/front_ends.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
@@ -51,11 +52,16 @@ std::string missing_service(const routes::BackendRef& ref) {
   return fmt::format("Service {}/{} does not exist", ref.name_space, ref.name.value);
 }
 
-std::string policy_text(const Policy& policy) {
-  return fmt::format("{} {} {} {} {} {} {} {}", policy.strip_path, policy.https_only,
-                     policy.path_prefix, policy.host, policy.retries.value_or(0),
-                     policy.connect_timeout_ms.value_or(0), policy.write_timeout_ms.value_or(0),
-                     policy.read_timeout_ms.value_or(0));
+// Without pods' addresses, which change all the time.
+std::string policy_text(const Table& table, const Route& route) {
+  const auto* forward = std::get_if<Forward>(&table.actions[route.action]);
+  if (forward == nullptr) return "";
+  const auto* edit = std::get_if<ReplacePrefix>(&forward->edits.path);
+  const auto& [connect, write, read] = forward->timeouts;
+  return fmt::format("{} {} {} {} {} {} {} {}", table.backend_of(route)->id(),
+                     edit && edit->strips_match, edit ? edit->prefix : "",
+                     forward->edits.host.written, forward->retries.value_or(0), connect.value_or(0),
+                     write.value_or(0), read.value_or(0));
 }
 
 // For each KongRoute that is in the table, a hash of its routes.
@@ -65,11 +71,11 @@ std::map<uint32_t, uint64_t> hash_kong_routes(const Table& table) {
     for (const Route& route : set.routes) {
       const Origin& origin = table.origins[route.origin];
       if (origin.kind != "KongRoute") continue;
-      hashes[route.origin] += hash64(fmt::format(
-          "{}\n{}\n{}\n{}\n{} {} {} {}", set.host, route.pattern.text, join(route.methods, ","),
-          policy_text(table.policies[route.policy]), static_cast<int>(route.pattern.kind),
-          route.status, route.backend ? table.backends[*route.backend].id() : "",
-          origin.priority.value_or(INT64_MAX)));
+      hashes[route.origin] += hash64(
+          fmt::format("{}\n{}\n{}\n{}\n{} {} {}", set.host, prove::pattern_key(route.pattern),
+                      prove::conditions_key(route.conditions), policy_text(table, route),
+                      table.is_https_only(route), answer_of(table.actions[route.action]).first,
+                      origin.priority.value_or(INT64_MAX)));
     }
   }
   return hashes;
@@ -145,12 +151,12 @@ class StatusReporter {
     if (service != nullptr) status.kong->service_id = kong_id(*service);
     if (hashes_.contains(origin)) {
       const std::string& host = route.hosts[0].name.value;
-      status.kong->url = url_text(host.empty() ? "*" : host, route.policy.https_only ? "443" : "80",
+      status.kong->url = url_text(host.empty() ? "*" : host, route.https_only ? "443" : "80",
                                   route.paths[0].path.value);
       status.kong->compiled = hashes_.at(origin);
     } else if (service == nullptr) {
       status.problem = fmt::format("KongService {}/{} does not exist", route.object->name_space,
-                                   route.missing_kong_service->value);
+                                   route.missing_holder->value);
     } else if (const auto ref = routes::backend_of(*service);
                resolve(ref).problem == routes::BackendProblem::kServiceMissing) {
       status.problem = missing_service(ref);

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/artifact/target.h"
 #include "runtime/base/result.h"
+#include "runtime/model/target.h"
 
 namespace minke::codegen {
 

@@ -1,1 +1,1 @@
-minke_component(driver USES lint routes manifest diag artifact base)
+minke_component(driver USES controllers lint routes manifest diag model base)

@@ -10,7 +10,6 @@
 #include "compiler/lint/suppression.h"
 #include "compiler/manifest/rules.h"
 #include "compiler/routes/front_ends.h"
-#include "compiler/routes/nginx/model.h"
 
 namespace minke::driver {
 namespace {
@@ -20,12 +19,12 @@ using lint::Problem;
 
 // A question about a cluster is answered for the table that sync serves.
 bool answers_as_sync(const Build& build, const BuildOptions& options) {
-  return build.catalog->is_whole() && !options.to_serve && options.table.is_for_minke();
+  return build.catalog->is_whole() && !options.to_serve && options.table.controller->is_own();
 }
 
 // With --skip-invalid, a command that only answers shows what a gateway would close.
 bool runs(const lint::Rule& rule, const Build& build, const BuildOptions& options) {
-  if (rule.reach != lint::Reach::kServing) return rule.reach == lint::Reach::kEveryCommand;
+  if (rule.runs_in != lint::RunsIn::kServing) return rule.runs_in == lint::RunsIn::kEveryCommand;
   const bool closes = options.skip_invalid || answers_as_sync(build, options);
   return options.to_serve || (closes && rule.severity == Severity::kError);
 }
@@ -34,9 +33,9 @@ std::deque<Problem> find_problems(const Build& build, const BuildOptions& option
   const lint::Input input(*build.catalog,
                           options.to_serve ? lint::Purpose::kServe : lint::Purpose::kAnswer,
                           options.table.ignored_annotations);
-  const bool nginx = options.table.profile == Profile::kIngressNginx;
-  const lint::Gateway gateway(input, build.selected,
-                              nginx ? lint::Controller::kIngressNginx : lint::Controller::kMinke,
+
+  const lint::Routing routing(input, build.selected,
+
                               options.table);
   const auto wanted = [&](const lint::Rule& rule) { return runs(rule, build, options); };
   std::deque<Problem> problems = lint::reading_problems(*build.catalog);
@@ -44,7 +43,7 @@ std::deque<Problem> find_problems(const Build& build, const BuildOptions& option
     if (problem.rule == manifest::kRemovedApiVersion.name) problem.severity = Severity::kWarning;
   }
   lint::check(input, wanted, problems);
-  lint::check(gateway, wanted, problems);
+  lint::check(routing, wanted, problems);
   return problems;
 }
 
@@ -100,7 +99,7 @@ class Gate {
     if (options_.skip_invalid) return true;
     return answers_as_sync(build_, options_) && problem.subject != nullptr &&
            (problem.subject->stored ||
-            lint::find_rule(problem.rule)->reach == lint::Reach::kServing);
+            lint::find_rule(problem.rule)->runs_in == lint::RunsIn::kServing);
   }
 
   void enforce(const Problem& problem) {
@@ -146,7 +145,7 @@ routes::WithoutOwnClass without_own_class(const Build& build, const BuildOptions
 
 Result<Build> build(manifest::Manifests manifests, const BuildOptions& options) {
   Build build{.catalog = std::make_unique<routes::Catalog>(std::move(manifests))};
-  build.declarations = routes::declare_all(*build.catalog, options.table.profile);
+  build.declarations = routes::declare_all(*build.catalog, *options.table.controller);
   // Either copy may be the one that was meant, so the paths of both are closed.
   if (options.skip_invalid)
     std::ranges::move(routes::declare_copies(*build.catalog),
@@ -156,8 +155,8 @@ Result<Build> build(manifest::Manifests manifests, const BuildOptions& options) 
   if (!selected) return fail(selected);
   build.selected = std::move(selected->declarations);
   build.notes = std::move(selected->notes);
-  if (options.table.profile == Profile::kIngressNginx)
-    std::ranges::move(routes::nginx::left_out(build.selected), std::back_inserter(build.notes));
+  if (const auto left_out = options.table.controller->left_out)
+    std::ranges::move(left_out(build.selected), std::back_inserter(build.notes));
 
   Gate gate(build, options);
   gate.judge(find_problems(build, options));

@@ -37,8 +37,8 @@ std::string flags_for(const LintTable& table, const routes::Selection& selection
     for (const std::string_view name : classes) flags += " --class " + lint::shell_word(name);
   }
   for (const std::string& name : selection.namespaces) flags += " -n " + lint::shell_word(name);
-  if (table.profile != Profile::kMinke)
-    flags += fmt::format(" --profile {}", name_of(table.profile));
+  if (table.controller != routes::profiles()[0])
+    flags += fmt::format(" --profile {}", table.controller->name());
   return flags;
 }
 
@@ -106,11 +106,9 @@ class Reviewer {
     for (const routes::Declaration* declaration : table.declarations)
       selected_ += left_out_.erase(declaration->object);
     routes::TableOptions table_options = options_.table;
-    table_options.profile = table.profile;
-    table_options.for_other_controller = table.controller == lint::Controller::kOther;
+    table_options.controller = table.controller;
     const size_t first = problems_.size();
-    lint::check(lint::Gateway(input_, table.declarations, table.controller, table_options), wanted,
-                problems_);
+    lint::check(lint::Routing(input_, table.declarations, table_options), wanted, problems_);
     const std::string flags = flags_for(table, options_.selection);
     for (size_t i = first; i < problems_.size(); ++i) suggest_explain(problems_[i], flags);
   }
@@ -156,7 +154,7 @@ Review review(manifest::Manifests input, std::optional<manifest::Manifests> base
     input = routes::overlay(std::move(*base), std::move(input));
   }
   auto catalog = std::make_unique<const routes::Catalog>(std::move(input));
-  auto declarations = routes::declare_all(*catalog, options.table.profile);
+  auto declarations = routes::declare_all(*catalog, *options.table.controller);
   Reviewer reviewer(*catalog, options, input_words);
   reviewer.check_tables(declarations);
   reviewer.check_copies();

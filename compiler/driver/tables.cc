@@ -5,16 +5,14 @@
 #include <map>
 #include <tuple>
 
-#include "compiler/lint/annotation/controllers.h"
+#include "compiler/lint/annotation/vendors.h"
 #include "compiler/routes/front_ends.h"
 
 namespace minke::driver {
 namespace {
 
-using lint::Controller;
+using routes::Controller;
 using routes::Declaration;
-
-constexpr std::string_view kNginxController = "k8s.io/ingress-nginx";
 
 // Under these classes each Ingress gets an address of its own. So those that name no host do not
 // compete for requests.
@@ -27,16 +25,8 @@ bool stands_alone(const Declaration& declaration, std::string_view class_name) {
 
 class Divider {
  public:
-  Divider(const routes::Catalog& catalog, Profile profile) : catalog_(catalog), profile_(profile) {
-    const auto& classes = catalog.objects().classes;
-    const auto named = std::ranges::find(
-        classes, kNginxController, [](const auto& c) -> std::string_view { return c->controller; });
-    if (named != classes.end()) {
-      nginx_class_ = (*named)->name.value;
-    } else if (catalog.ingress_class(lint::kNginxClass) == nullptr) {
-      nginx_class_ = lint::kNginxClass;
-    }
-  }
+  Divider(const routes::Catalog& catalog, const Controller& profile)
+      : catalog_(catalog), profile_(profile) {}
 
   void add(const Declaration& declaration) {
     const std::string& claim = declaration.claim.value;
@@ -55,40 +45,58 @@ class Divider {
     return tables;
   }
 
-  LintTable own_table(std::string claim) const {
-    return {{},
-            profile_ == Profile::kIngressNginx ? Controller::kIngressNginx : Controller::kMinke,
-            profile_,
-            std::move(claim)};
-  }
+  LintTable own_table(std::string claim) const { return {{}, &profile_, std::move(claim)}; }
 
  private:
   // An object with no class that carries another controller's annotations is that controller's.
   std::string_view class_of(const Declaration& declaration) const {
     const bool has_class = declaration.written_class || catalog_.default_class() != nullptr;
     if (has_class || declaration.object->kind != "Ingress") return declaration.class_name;
-    const lint::KnownController* known = lint::annotating_controller(*declaration.object);
+    const lint::Vendor* known = lint::annotating_vendor(*declaration.object);
     if (known == nullptr) return declaration.class_name;
-    if (profile_ == Profile::kIngressNginx &&
-        (known->usual_class == lint::kNginxClass || known->usual_class.empty())) {
+    if (!profile_.is_own() &&
+        (known->usual_class == profile_.usual_class || known->usual_class.empty())) {
       return declaration.class_name;
     }
-    return known->usual_class == lint::kNginxClass ? nginx_class_ : known->usual_class;
+    const Controller* modelled = find_modelled(&Controller::usual_class, known->usual_class);
+    return modelled != nullptr ? class_for(*modelled) : known->usual_class;
+  }
+
+  // Null if there is none.
+  static const Controller* find_modelled(std::string_view Controller::* key,
+                                         std::string_view value) {
+    const auto all = routes::profiles();
+    const auto found = std::ranges::find(all, value, key);
+    return found != all.end() && !value.empty() ? *found : nullptr;
+  }
+
+  // If its usual class is another's, its controller's name stands in, which no class can have.
+  std::string_view class_for(const Controller& controller) const {
+    for (const auto& described : catalog_.objects().classes) {
+      if (described->controller == controller.class_controller) return described->name.value;
+    }
+    return catalog_.ingress_class(controller.usual_class) == nullptr ? controller.usual_class
+                                                                     : controller.class_controller;
+  }
+
+  const Controller* modelled_controller(std::string_view name) const {
+    if (const manifest::IngressClass* described = catalog_.ingress_class(name))
+      return find_modelled(&Controller::class_controller, described->controller);
+    for (const Controller* controller : routes::profiles()) {
+      if (!controller->is_own() && class_for(*controller) == name) return controller;
+    }
+    return name == routes::kNoClass && !profile_.is_own() ? &profile_ : nullptr;
   }
 
   LintTable table_for(std::string_view name, const std::string& claim) const {
     if (!claim.empty() || routes::is_own_class(name, catalog_)) return own_table(claim);
-    const manifest::IngressClass* described = catalog_.ingress_class(name);
-    const bool nginx =
-        described != nullptr ? described->controller == kNginxController : name == nginx_class_;
-    if (nginx || (name == routes::kNoClass && profile_ == Profile::kIngressNginx))
-      return {{}, Controller::kIngressNginx, Profile::kIngressNginx};
-    return {{}, Controller::kOther, Profile::kKubernetes};
+    const Controller* modelled = modelled_controller(name);
+    return {{}, modelled != nullptr ? modelled : &routes::unmodelled_controller()};
   }
 
   const routes::Catalog& catalog_;
-  Profile profile_;
-  std::string_view nginx_class_ = kNginxController;  // No class has this name.
+  const Controller& profile_;
+
   // By claim, class, and the object if it stands alone.
   std::map<std::tuple<std::string_view, std::string_view, std::string>, LintTable> tables_;
 };
@@ -97,7 +105,7 @@ class Divider {
 
 std::vector<LintTable> divide(std::span<const Declaration> all, const routes::Catalog& catalog,
                               const BuildOptions& options) {
-  Divider divider(catalog, options.table.profile);
+  Divider divider(catalog, *options.table.controller);
   if (options.selection.names_class()) {
     LintTable table = divider.own_table(options.selection.claim);
     table.declarations =

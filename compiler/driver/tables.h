@@ -12,8 +12,7 @@ namespace minke::driver {
 
 struct LintTable {
   std::vector<const routes::Declaration*> declarations;
-  lint::Controller controller = lint::Controller::kMinke;
-  Profile profile = Profile::kMinke;
+  const routes::Controller* controller = nullptr;
   std::string claim;
 };
 

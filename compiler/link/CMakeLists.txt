@@ -1,1 +1,1 @@
-minke_component(link USES automaton codegen artifact base TEST_USES match)
+minke_component(link USES automaton codegen artifact base TEST_USES router)

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <set>
 
+#include <map>
 #include "compiler/link/file_builder.h"
+#include "compiler/link/route_records.h"
 #include "runtime/base/text.h"
+#include "runtime/model/host.h"
 
 namespace minke::link {
 namespace {
@@ -19,7 +22,9 @@ format::Range range_from(size_t first, size_t end) {
 // The methods that a set's routes name, and last "", which stands for all the others.
 std::vector<std::string_view> method_classes(const Set& set) {
   std::set<std::string_view> named;
-  for (const Route& route : set.routes) named.insert(route.methods.begin(), route.methods.end());
+  for (const Route& route : set.routes) {
+    for (const std::string& method : methods_of(route.conditions)) named.insert(method);
+  }
   std::vector<std::string_view> classes(named.begin(), named.end());
   classes.emplace_back();
   return classes;
@@ -37,7 +42,7 @@ std::vector<format::HostSlot> host_slots(const Table& table) {
   for (uint32_t index = 0; index < table.sets.size(); ++index) {
     const Set& set = table.sets[index];
     if (set.kind == HostKind::kAny) continue;
-    const uint64_t hash = format::host_hash(set.kind, format::host_key(set.host));
+    const uint64_t hash = format::host_hash(set.kind, host_key(set.host));
     uint64_t probe = hash;
     while (slots[probe & (slots.size() - 1)].set != kAbsent) ++probe;
     slots[probe & (slots.size() - 1)] = {static_cast<uint32_t>(hash >> 32), index};
@@ -50,12 +55,13 @@ class Linker {
   Linker(const Table& table, const MatcherOptions& options) : table_(table), options_(options) {}
 
   Result<Linked> run() {
+    number_policies();
     file_.add(SectionKind::kSettings, std::vector{settings()});
     file_.add(SectionKind::kHostSlots, host_slots(table_));
     add_all(SectionKind::kSets, table_.sets);
     file_.add(SectionKind::kRoutes, routes_);
     add_all(SectionKind::kOrigins, table_.origins);
-    add_all(SectionKind::kPolicies, table_.policies);
+    add_all(SectionKind::kPolicies, policies_);
     add_all(SectionKind::kBackends, table_.backends);
     file_.add(SectionKind::kEndpoints, endpoints_);
     add_all(SectionKind::kCertificates, table_.certificates);
@@ -84,9 +90,31 @@ class Linker {
     file_.add(kind, records);
   }
 
+  // The default comes first, and the others in the order of the first object that has each.
+  void number_policies() {
+    std::map<PolicyValues, uint32_t> first_origins;
+    for (const Set& set : table_.sets) {
+      for (const Route& route : set.routes) {
+        uint32_t& first =
+            first_origins.try_emplace(policy_of(table_, route), route.origin).first->second;
+        first = std::min(first, route.origin);
+      }
+    }
+    first_origins.erase(PolicyValues());
+    for (const auto& [policy, origin] : first_origins) policies_.push_back(policy);
+    std::ranges::stable_sort(policies_, {},
+                             [&](const PolicyValues& one) { return first_origins.at(one); });
+    policies_.emplace(policies_.begin());
+    for (const PolicyValues& policy : policies_)
+      policy_numbers_.emplace(policy, policy_numbers_.size());
+  }
+
   format::Settings settings() {
     format::Settings settings{
-        .address = str(table_.address), .hostless_set = kAbsent, .profile = table_.profile};
+        .address = str(table_.address),
+        .hostless_set = kAbsent,
+        .semantics = static_cast<uint8_t>(std::ranges::find(format::kSemantics, table_.semantics) -
+                                          format::kSemantics.begin())};
     for (uint32_t index = 0; index < table_.sets.size(); ++index) {
       const HostKind kind = table_.sets[index].kind;
       if (kind == HostKind::kAny) settings.hostless_set = index;
@@ -108,15 +136,17 @@ class Linker {
   }
 
   format::Route record(const Route& route) {
-    return {.backend = route.backend.value_or(kAbsent),
-            .policy = route.policy,
+    const Action& action = table_.actions[route.action];
+    const auto [status, note] = answer_of(action);
+    return {.backend = backend_of(action).value_or(kAbsent),
+            .policy = policy_numbers_.at(policy_of(table_, route)),
             .origin = route.origin,
-            .status = route.status,
+            .status = status,
             .kind = route.pattern.kind,
-            .after = route.after,
+            .after = static_cast<Criterion>(route.after),
             .pattern = str(route.pattern.text),
-            .methods = str(join(route.methods, ",")),
-            .note = str(route.note),
+            .methods = str(join(methods_of(route.conditions), ",")),
+            .note = str(note),
             .path = str(route.path),
             .field = str(route.field),
             .line = route.place.line,
@@ -130,13 +160,13 @@ class Linker {
         origin.line,      origin.priority.has_value(), origin.priority.value_or(0)};
   }
 
-  format::Policy record(const Policy& policy) {
+  format::Policy record(const PolicyValues& policy) {
     return {.path_prefix = str(policy.path_prefix),
             .host = str(policy.host),
-            .retries = policy.retries.value_or(kAbsent),
-            .connect_timeout_ms = policy.connect_timeout_ms.value_or(kAbsent),
-            .write_timeout_ms = policy.write_timeout_ms.value_or(kAbsent),
-            .read_timeout_ms = policy.read_timeout_ms.value_or(kAbsent),
+            .retries = policy.retries,
+            .connect_timeout_ms = policy.connect_timeout_ms,
+            .write_timeout_ms = policy.write_timeout_ms,
+            .read_timeout_ms = policy.read_timeout_ms,
             .strip_path = policy.strip_path,
             .https_only = policy.https_only};
   }
@@ -211,6 +241,8 @@ class Linker {
   const MatcherOptions& options_;
   FileBuilder file_;
   Linked linked_;
+  std::vector<PolicyValues> policies_;
+  std::map<PolicyValues, uint32_t> policy_numbers_;
   std::vector<format::Route> routes_;
   std::vector<format::Endpoint> endpoints_;
   std::vector<format::Dispatch> dispatches_;
@@ -220,6 +252,7 @@ class Linker {
 }  // namespace
 
 Result<Linked> link_artifact(const Table& table, const MatcherOptions& options) {
+  if (const auto served = check_features(table); !served) return fail(served);
   return Linker(table, options).run();
 }
 

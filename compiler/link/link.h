@@ -3,8 +3,8 @@
 #include <string>
 
 #include "compiler/link/matchers.h"
-#include "runtime/artifact/table.h"
 #include "runtime/base/result.h"
+#include "runtime/model/table.h"
 
 namespace minke::link {
 

@@ -5,9 +5,10 @@
 #include <random>
 
 #include "runtime/artifact/decode.h"
-#include "runtime/base/rounds.h"
-#include "runtime/match/explain.h"
-#include "runtime/match/router.h"
+#include "runtime/model/explain.h"
+#include "runtime/router/router.h"
+#include "tests/unit/served.h"
+#include "tests/unit/rounds.h"
 
 namespace minke::link {
 namespace {
@@ -18,8 +19,7 @@ T pick(std::mt19937& random, std::initializer_list<T> choices) {
 }
 
 Route random_route(std::mt19937& random) {
-  Route route{
-      .backend = random() % 2, .policy = static_cast<uint32_t>(random() % 2), .field = "spec"};
+  Route route{.action = static_cast<ActionId>(random() % 4), .field = "spec"};
   route.pattern = pick<Pattern>(random, {{MatchKind::kExact, "/a"},
                                          {MatchKind::kPrefix, "/a"},
                                          {MatchKind::kPrefix, "/a/b"},
@@ -28,22 +28,24 @@ Route random_route(std::mt19937& random) {
                                          {MatchKind::kRegex, "/b|/a/a$"}});
   route.path = route.pattern.text;
   route.place = {static_cast<uint32_t>(random() % 100), 3, 4};
-  route.methods = pick<std::vector<std::string>>(random, {{}, {}, {"GET"}, {"GET", "POST"}});
+  route.conditions =
+      pick<Conditions>(random, {{}, {}, {method_is({"GET"})}, {method_is({"GET", "POST"})}});
   return route;
 }
 
 // It has every kind of record, and every kind of host.
 Table random_table(std::mt19937& random) {
-  Table table{.profile = Profile::kKubernetes, .address = "192.0.2.1"};
+  Table table{.semantics = &kKubernetesSemantics, .address = "192.0.2.1"};
   table.origins = {{"Ingress", "shop", "api", "api.yaml", 1, -3}};
   table.backends = {
       {"shop", "api", "80", Protocol::kH2c, AddressSource::kEndpoints, {{"192.0.2.7", 8080}}},
       {"shop", "web", "http", Protocol::kHttp1, AddressSource::kDns, {{"web.shop", 80}}}};
-  table.policies.push_back({.strip_path = true,
-                            .path_prefix = "/v1",
-                            .host = "api",
-                            .retries = 0,
-                            .read_timeout_ms = 5});
+  for (const BackendId backend : {0, 1}) {
+    Forward edited = forward_to(backend, {Template::literal("api"), ReplacePrefix{true, "/v1"}});
+    edited.retries = 0;
+    edited.timeouts.read_ms = 5;
+    table.actions.insert(table.actions.end(), {forward_to(backend), edited});
+  }
   table.certificates = {{"a.example.com", "shop", "tls", 0}};
   table.streams = {
       {.mode = StreamMode::kTerminate, .host = "db.example.com", .secret = "db", .backend = 1}};
@@ -87,8 +89,7 @@ void check_against_naive(const Table& table, const Router& router) {
   for_each_request([&](const Request& request, const RequestPath& path) {
     const Outcome expected = naive.decide(request);
     const format::Route* route = router.find(request.authority, request.method, path);
-    std::string target;
-    if (route != nullptr) router.append_upstream_target(*route, path, target);
+    const std::string target = route != nullptr ? served(router, *route, path).target : "";
     const bool agree = route == nullptr
                            ? expected.route == nullptr
                            : expected.upstream && route->line == expected.route->place.line &&
@@ -117,8 +118,7 @@ TEST_CASE("a regex past the state budget keeps its place in the order") {
   table.sets = {{HostKind::kAny, ""}};
   for (const char* regex : {"/a/b", "/.*a.{30}|/a", "/"}) {
     const auto line = static_cast<uint32_t>(table.sets[0].routes.size());
-    table.sets[0].routes.push_back(
-        {.pattern = {MatchKind::kRegex, regex}, .backend = 0, .place = {line}});
+    table.sets[0].routes.push_back({.pattern = {MatchKind::kRegex, regex}, .place = {line}});
   }
   const auto artifact = Artifact::from_bytes(bytes_of(table, {*kThisCpu})).value();
   REQUIRE(artifact->fallbacks.size() == 1);
@@ -165,6 +165,24 @@ TEST_CASE("an unknown section is skipped, unless it is required") {
   CHECK_THAT(refusal_of(file), Catch::Contains("requires feature 900"));
 }
 
+TEST_CASE(
+    "a table that the gateway cannot serve in full is refused, by the feature that it needs") {
+  const auto refusal = [](const Action& action, Conditions conditions = {}) {
+    std::mt19937 random(1);
+    Table table = random_table(random);
+    table.sets[0].routes[0].action = table.add(action);
+    table.sets[0].routes[0].conditions = std::move(conditions);
+    return link_artifact(table, {}).error();
+  };
+  Forward split = forward_to(0);
+  split.shares.push_back(forward_to(1).shares[0]);
+  CHECK_THAT(refusal(split), Catch::Contains("needs weights"));
+  CHECK_THAT(refusal(Redirect{}), Catch::Contains("needs a redirect"));
+  CHECK_THAT(refusal(Unknown{}), Catch::Contains("not known"));
+  CHECK_THAT(refusal(forward_to(0, {.path = BuildPath{}})), Catch::Contains("a rewrite"));
+  CHECK_THAT(refusal(forward_to(0), {header_is("a", "b")}), Catch::Contains("conditions"));
+}
+
 TEST_CASE("a wrong offset under a right checksum is refused, or harmless") {
   std::mt19937 random(6);
   const std::string good = bytes_of(random_table(random));
@@ -182,8 +200,7 @@ TEST_CASE("a wrong offset under a right checksum is refused, or harmless") {
     decode_table(**artifact);
     for_each_request([&](const Request& request, const RequestPath& path) {
       const format::Route* route = (*router)->find(request.authority, request.method, path);
-      std::string target;
-      if (route != nullptr) (*router)->append_upstream_target(*route, path, target);
+      if (route != nullptr) served(**router, *route, path);
     });
   }
   CHECK(refused > good.size() / 4);

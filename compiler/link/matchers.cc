@@ -41,7 +41,7 @@ struct MatcherJob {
 };
 
 void build_automaton(MatcherJob& job, bool wants_code) {
-  auto [dfa, fallback, work] = automaton::build_set_dfa(*job.input);
+  auto [dfa, fallback, work, count, lists] = automaton::build_set_dfa(*job.input);
   dfa = minimise(dfa);
   const automaton::Steps steps = to_steps(dfa);
   job.matcher->table = encode_table(steps);

@@ -10,9 +10,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "runtime/artifact/pattern.h"
-#include "runtime/artifact/target.h"
 #include "runtime/base/result.h"
+#include "runtime/model/pattern.h"
+#include "runtime/model/target.h"
 
 namespace minke::link {
 

@@ -8,12 +8,12 @@
 #include <cstring>
 #include <filesystem>
 
-#include "compiler/automaton/samples.h"
 #include "compiler/codegen/object_cache.h"
-#include "compiler/link/loaded_code.h"
 #include "runtime/artifact/dfa_table.h"
 #include "runtime/base/file.h"
-#include "runtime/base/rounds.h"
+#include "tests/unit/samples.h"
+#include "tests/unit/loaded_code.h"
+#include "tests/unit/rounds.h"
 
 namespace minke::link {
 namespace {

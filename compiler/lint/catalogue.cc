@@ -35,12 +35,6 @@ extern const Rule kMissingSecret;
 extern const Rule kMissingService;
 extern const Rule kMisspeltAnnotation;
 extern const Rule kNamespaceTakeover;
-extern const Rule kNginxMissingUseRegex;
-extern const Rule kNginxRefusedConfiguration;
-extern const Rule kNginxRegexMode;
-extern const Rule kNginxSnippet;
-extern const Rule kNginxUnusedCanary;
-extern const Rule kNginxUnusedDefaultBackend;
 extern const Rule kNoReadyEndpoints;
 extern const Rule kNotServed;
 extern const Rule kObjectLimit;
@@ -61,37 +55,37 @@ namespace {
 
 std::vector<Rule> list_rules() {
   std::vector<Rule> rules = {
-      kBackendPort443,       kBackendTls,
-      kCertificateExpiry,    kCertificateHostMismatch,
-      kClaimConflict,        kCompetingDefaultBackends,
-      kCompetingSecrets,     kCrossNamespaceReference,
-      kDuplicateObject,      kForeignAccessControl,
-      kForeignAnnotation,    kGlobAsRegex,
-      kHostNotOwned,         kHostWithoutPaths,
-      kInvalidPathMatch,     kInvalidPriority,
-      kInvalidRegex,         kInvalidSuppression,
-      kKeyMismatch,          kMissingClaim,
-      kMissingClass,         kMissingKongService,
-      kMissingPort,          kMissingSecret,
-      kMissingService,       kMisspeltAnnotation,
-      kNginxMissingUseRegex, kNginxRefusedConfiguration,
-      kNginxRegexMode,       kNginxSnippet,
-      kNginxUnusedCanary,    kNginxUnusedDefaultBackend,
-      kNoReadyEndpoints,     kNotServed,
-      kRegexInLiteralPath,   kResourceBackend,
-      kRouteTakeover,        kStreamConflict,
-      kTlsHostWithoutRule,   kTlsModeMismatch,
-      kUnmatchablePath,      kUnprovenRoute,
-      kUnreachableRoute,     kUnrenderedInput,
-      kUnresolvedPortName,   kUnusableSecret,
-      kGuessedPort,          kNamespaceTakeover,
+      kBackendPort443,     kBackendTls,
+      kCertificateExpiry,  kCertificateHostMismatch,
+      kClaimConflict,      kCompetingDefaultBackends,
+      kCompetingSecrets,   kCrossNamespaceReference,
+      kDuplicateObject,    kForeignAccessControl,
+      kForeignAnnotation,  kGlobAsRegex,
+      kHostNotOwned,       kHostWithoutPaths,
+      kInvalidPathMatch,   kInvalidPriority,
+      kInvalidRegex,       kInvalidSuppression,
+      kKeyMismatch,        kMissingClaim,
+      kMissingClass,       kMissingKongService,
+      kMissingPort,        kMissingSecret,
+      kMissingService,     kMisspeltAnnotation,
+      kNoReadyEndpoints,   kNotServed,
+      kRegexInLiteralPath, kResourceBackend,
+      kRouteTakeover,      kStreamConflict,
+      kTlsHostWithoutRule, kTlsModeMismatch,
+      kUnmatchablePath,    kUnprovenRoute,
+      kUnreachableRoute,   kUnrenderedInput,
+      kUnresolvedPortName, kUnusableSecret,
+      kGuessedPort,        kNamespaceTakeover,
       kObjectLimit,
   };
+  for (const routes::Controller* controller : routes::profiles()) {
+    for (const Rule* rule : controller->rules) rules.emplace_back(*rule).only_under = controller;
+  }
   for (const manifest::ReadingRule& rule : manifest::kReadingRules) {
     rules.push_back({.name = rule.name,
                      .group = rule.group,
                      .severity = rule.severity,
-                     .reach = Reach::kEveryCommand,
+                     .runs_in = RunsIn::kEveryCommand,
                      .summary = rule.summary,
                      .help = rule.help});
   }

@@ -20,7 +20,8 @@ Problem& Report::add(std::shared_ptr<const Source> source, Span span, std::strin
   return problem;
 }
 
-Problem& Report::add(const manifest::Object& object, const routes::Field& at, std::string message) {
+Problem& Report::add(const manifest::Object& object, const routes::Written& at,
+                     std::string message) {
   Problem& problem =
       add(object.source, at.span.line != 0 ? at.span : object.span, std::move(message));
   problem.subject = &object;
@@ -32,7 +33,7 @@ Problem& Report::add(const manifest::Object& object, const routes::Field& at, st
 
 Problem& Report::add(const manifest::Object& object, const manifest::Entry& annotation,
                      std::string message) {
-  return add(object, routes::Field{"", annotation.key.span, routes::annotation_field(annotation)},
+  return add(object, routes::Written{"", annotation.key.span, routes::annotation_field(annotation)},
              std::move(message));
 }
 

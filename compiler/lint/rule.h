@@ -15,7 +15,7 @@
 namespace minke::lint {
 
 // The commands that run a rule, besides lint.
-enum class Reach {
+enum class RunsIn {
   kLintOnly,
   kServing,       // compile and sync.
   kEveryCommand,  // Also those that only answer questions: it changes or threatens their answer.
@@ -35,13 +35,14 @@ struct Rule {
   std::string_view name;  // Users write it in settings, so it never changes.
   Group group = Group::kRouting;
   Severity severity = Severity::kWarning;
-  Reach reach = Reach::kLintOnly;
+  RunsIn runs_in = RunsIn::kLintOnly;
   Fallout fallout = Fallout::kClose;
   std::string_view summary;
   std::string_view help;  // Markdown that also reads well as plain text.
 
   void (*check_input)(const Input&, Report&) = nullptr;      // Once.
-  void (*check_gateway)(const Gateway&, Report&) = nullptr;  // For each table.
+  void (*check_routing)(const Routing&, Report&) = nullptr;  // For each table.
+  const routes::Controller* only_under = nullptr;  // The catalogue sets it for a controller's rule.
 };
 
 // A finding, with what the driver needs to judge it.
@@ -57,7 +58,7 @@ class Report {
  public:
   Report(const Rule& rule, std::deque<Problem>& problems) : rule_(rule), problems_(problems) {}
 
-  Problem& add(const manifest::Object& object, const routes::Field& at, std::string message);
+  Problem& add(const manifest::Object& object, const routes::Written& at, std::string message);
   Problem& add(const manifest::Object& object, const manifest::Entry& annotation,
                std::string message);
   Problem& add(std::shared_ptr<const Source> source, Span span, std::string message);

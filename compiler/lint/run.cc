@@ -11,10 +11,12 @@ void check(const Input& input, const RuleFilter& wanted, std::deque<Problem>& pr
   }
 }
 
-void check(const Gateway& gateway, const RuleFilter& wanted, std::deque<Problem>& problems) {
+void check(const Routing& routing, const RuleFilter& wanted, std::deque<Problem>& problems) {
   for (const Rule& rule : all_rules()) {
     Report report(rule, problems);
-    if (rule.check_gateway != nullptr && wanted(rule)) rule.check_gateway(gateway, report);
+    const bool applies = rule.only_under == nullptr || rule.only_under == &routing.controller;
+    if (rule.check_routing != nullptr && applies && wanted(rule))
+      rule.check_routing(routing, report);
   }
 }
 

@@ -11,7 +11,7 @@ using RuleFilter = std::function<bool(const Rule&)>;
 
 // Each adds what the wanted rules find to `problems`.
 void check(const Input& input, const RuleFilter& wanted, std::deque<Problem>& problems);
-void check(const Gateway& gateway, const RuleFilter& wanted, std::deque<Problem>& problems);
+void check(const Routing& routing, const RuleFilter& wanted, std::deque<Problem>& problems);
 
 // What reading found, each with its object.
 std::deque<Problem> reading_problems(const routes::Catalog& catalog);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "compiler/lint/annotation/controllers.h"
+#include "compiler/lint/annotation/vendors.h"
 #include "compiler/lint/reference/deployment.h"
 #include "compiler/manifest/kinds/field.h"
 
@@ -16,14 +16,14 @@ using routes::Declaration;
 // Each route that stays keeps the weightiest reason for its place.
 void drop_implementation_specific(Set& set, const Table& table) {
   std::vector<Route> kept;
-  Criterion after = Criterion::kLocationOrder;
+  uint8_t after = UINT8_MAX;
   for (Route& route : set.routes) {
     route.after = after = std::min(after, route.after);
     const bool by_spec =
         route.pattern.kind != MatchKind::kRegex && route.pattern.kind != MatchKind::kStringPrefix;
     if (!by_spec && table.origins[route.origin].kind == "Ingress") continue;
     kept.push_back(std::move(route));
-    after = Criterion::kLocationOrder;
+    after = UINT8_MAX;
   }
   set.routes = std::move(kept);
 }
@@ -59,19 +59,20 @@ std::vector<std::string> Input::hints_among(std::span<const manifest::Object* co
   return manifest::did_you_mean(name, neighbours);
 }
 
-routes::Field BackendUse::port() const {
-  return ref->port.span.line != 0 ? routes::Field{"", ref->port.span, ref->port_field} : ref->name;
+routes::Written BackendUse::port() const {
+  return ref->port.span.line != 0 ? routes::Written{"", ref->port.span, ref->port_field}
+                                  : ref->name;
 }
 
-bool Gateway::is_ours(const Declaration& declaration) const {
-  return controller == Controller::kMinke || declaration.object->kind != "Ingress";
+bool Routing::is_ours(const Declaration& declaration) const {
+  return controller.is_own() || declaration.object->kind != "Ingress";
 }
 
-bool Gateway::is_understood(const Declaration& declaration) const {
-  return is_ours(declaration) || annotating_controller(*declaration.object) == nullptr;
+bool Routing::is_understood(const Declaration& declaration) const {
+  return is_ours(declaration) || annotating_vendor(*declaration.object) == nullptr;
 }
 
-const std::vector<BackendUse>& Gateway::backends() const {
+const std::vector<BackendUse>& Routing::backends() const {
   if (backends_) return *backends_;
   backends_.emplace();
   std::set<std::pair<const manifest::Object*, const routes::Resolution*>> seen;
@@ -87,7 +88,7 @@ const std::vector<BackendUse>& Gateway::backends() const {
   return *backends_;
 }
 
-const std::vector<SecretUse>& Gateway::secrets() const {
+const std::vector<SecretUse>& Routing::secrets() const {
   if (secrets_) return *secrets_;
   std::vector<SecretUse>& uses = secrets_.emplace();
   for (const Declaration* declaration : declarations) {
@@ -102,9 +103,9 @@ const std::vector<SecretUse>& Gateway::secrets() const {
   return uses;
 }
 
-const Table& Gateway::table() const {
+const Table& Routing::table() const {
   if (table_) return *table_;
-  const bool unknown = controller == Controller::kOther;
+  const bool unknown = controller.model == routes::Controller::Model::kSpecOnly;
   for (const Declaration* declaration : declarations) {
     if (!declaration->object->invalid && (!unknown || is_understood(*declaration)))
       origins_.push_back(declaration);
@@ -116,19 +117,19 @@ const Table& Gateway::table() const {
   return *table_;
 }
 
-const std::vector<routes::Takeover>& Gateway::takeovers() const {
+const std::vector<routes::Takeover>& Routing::takeovers() const {
   table();
   return takeovers_;
 }
 
-bool Gateway::may_use(const Declaration& declaration, std::string_view name) const {
+bool Routing::may_use(const Declaration& declaration, std::string_view name) const {
   if (!options.host_owners.allows(name, declaration.object->name_space)) return false;
-  if (!options.is_for_minke()) return true;
+  if (!controller.is_own()) return true;
   if (!taken_names_) taken_names_.emplace(declarations, input.catalog, options.host_owners);
   return !taken_names_->bars(declaration, name);
 }
 
-const prove::Reachability& Gateway::reachability() const {
+const prove::Reachability& Routing::reachability() const {
   if (!reachability_) reachability_ = prove::find_reachability(table());
   return *reachability_;
 }
@@ -151,7 +152,7 @@ std::vector<const routes::PathRule*> written_paths(const Declaration& declaratio
   return paths;
 }
 
-routes::Field written(const Route& route) {
+routes::Written written(const Route& route) {
   return {route.path, {route.place.line, route.place.column, route.place.length}, route.field};
 }
 

@@ -60,9 +60,6 @@ class Input {
   mutable std::map<const manifest::Secret*, std::optional<KeyPair>> key_pairs_;
 };
 
-// Who serves a table. Of kOther, only what Kubernetes itself lays down is known.
-enum class Controller { kMinke, kIngressNginx, kOther };
-
 // A Service's port, once for each object that names it.
 struct BackendUse {
   const routes::Declaration* declaration = nullptr;
@@ -70,31 +67,32 @@ struct BackendUse {
   const routes::Resolution* found = nullptr;
 
   const manifest::Object& holder() const { return *ref->holder; }
-  routes::Field port() const;
+  routes::Written port() const;
 };
 
 // A Secret, for each TLS entry or stream that names it.
 struct SecretUse {
   const routes::Declaration* declaration = nullptr;
-  const routes::Field* name = nullptr;
-  std::vector<const routes::Field*> hosts;   // One with no value stands for any host.
-  const manifest::Secret* secret = nullptr;  // Null if the input lacks it.
+  const routes::Written* name = nullptr;
+  std::vector<const routes::Written*> hosts;  // One with no value stands for any host.
+  const manifest::Secret* secret = nullptr;   // Null if the input lacks it.
 
   const manifest::Object& holder() const { return *declaration->object; }
 };
 
-class Gateway {
+// The objects of one table, and what its controller makes of them.
+class Routing {
  public:
-  Gateway(const Input& whole, std::vector<const routes::Declaration*> selected, Controller server,
+  Routing(const Input& whole, std::vector<const routes::Declaration*> selected,
           const routes::TableOptions& table_options)
       : input(whole),
         declarations(std::move(selected)),
-        controller(server),
+        controller(*table_options.controller),
         options(table_options) {}
 
   const Input& input;
   const std::vector<const routes::Declaration*> declarations;  // In the order of objects.
-  const Controller controller;
+  const routes::Controller& controller;
   const routes::TableOptions& options;
 
   // Whether the object's regexes and annotations mean what they mean to minke. No other controller
@@ -110,8 +108,8 @@ class Gateway {
   // Whether neither --host-owner nor an older namespace keeps a TLS name or a port from the object.
   bool may_use(const routes::Declaration& declaration, std::string_view name) const;
 
-  // Without the objects that the API server refuses. Under kOther, also without the objects and the
-  // paths whose meaning is up to the controller.
+  // Without the objects that the API server refuses. Under a controller with no model, also without
+  // the objects and the paths whose meaning is up to the controller.
   const Table& table() const;
   const std::vector<routes::Takeover>& takeovers() const;  // What that table leaves out.
   const prove::Reachability& reachability() const;
@@ -138,6 +136,6 @@ std::vector<const manifest::Object*> all_objects(const routes::Catalog& catalog)
 std::vector<const routes::PathRule*> written_paths(const routes::Declaration& declaration);
 
 // Where a route is written.
-routes::Field written(const Route& route);
+routes::Written written(const Route& route);
 
 }  // namespace minke::lint

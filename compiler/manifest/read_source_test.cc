@@ -5,7 +5,7 @@
 
 #include "compiler/manifest/manifests.h"
 #include "runtime/base/file.h"
-#include "runtime/base/rounds.h"
+#include "tests/unit/rounds.h"
 
 namespace minke::manifest {
 namespace {

@@ -1,13 +1,13 @@
+// The one writer of YAML.
 #pragma once
 
 #include <string>
-#include <string_view>
 
-#include "runtime/base/result.h"
+#include "runtime/base/json_fwd.h"
 
 namespace minke::manifest {
 
 // The same value as block YAML, quoted wherever a reader could take a string for something else.
-Result<std::string> json_to_yaml(std::string_view json);
+std::string yaml_text(const Json& value);
 
 }  // namespace minke::manifest

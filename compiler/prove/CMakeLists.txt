@@ -1,1 +1,1 @@
-minke_component(prove USES automaton match artifact base)
+minke_component(prove USES automaton model base)

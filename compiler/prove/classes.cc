@@ -13,9 +13,9 @@ constexpr std::array<std::string_view, 7> kUsualMethods = {"GET",   "POST", "PUT
                                                            "PATCH", "HEAD", "OPTIONS"};
 
 template <typename Names>
-std::string unused_name(std::string_view wish, const Names& used) {
-  std::string name(wish);
-  for (int number = 2; used.contains(name); ++number) name = fmt::format("{}{}", wish, number);
+std::string unused_name(std::string_view wanted, const Names& used) {
+  std::string name(wanted);
+  for (int number = 2; used.contains(name); ++number) name = fmt::format("{}{}", wanted, number);
   return name;
 }
 
@@ -32,7 +32,9 @@ void add_overlaps(std::string_view front, std::string_view back, std::vector<Hos
 
 std::vector<MethodClass> method_classes(std::span<const Route* const> routes) {
   std::set<std::string_view> named;
-  for (const Route* route : routes) named.insert(route->methods.begin(), route->methods.end());
+  for (const Route* route : routes) {
+    for (const std::string& method : methods_of(route->conditions)) named.insert(method);
+  }
   const auto* unnamed =
       std::ranges::find_if(kUsualMethods, [&](auto method) { return !named.contains(method); });
   std::vector<MethodClass> classes = {
@@ -48,8 +50,10 @@ HostClasses::HostClasses(std::initializer_list<const Table*> tables) {
   for (const Table* table : tables) {
     for (const Set& set : table->sets) patterns_.emplace(set.kind, set.host);
     for (const Stream& stream : table->streams) {
-      if (stream.mode != StreamMode::kTcp) patterns_.emplace(HostKind::kExact, stream.host);
+      if (stream.mode != StreamMode::kTcp) patterns_.emplace(stream.host_kind, stream.host);
     }
+    for (const Listener& listener : table->listeners)
+      patterns_.emplace(listener.host_kind, listener.host);
   }
   patterns_.emplace(HostKind::kAny, "");
   std::unordered_set<std::string_view> labels;

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/artifact/table.h"
+#include "runtime/model/table.h"
 
 namespace minke::prove {
 

@@ -6,51 +6,54 @@
 
 #include "compiler/prove/chain_diff.h"
 #include "compiler/prove/classes.h"
+#include "compiler/prove/fates.h"
 #include "compiler/prove/spellings.h"
 #include "compiler/prove/witness.h"
 #include "runtime/base/parallel.h"
+#include "runtime/model/route_outcome.h"
 
 namespace minke::prove {
 namespace {
+
+// All that a table makes of a host on one port and scheme.
+using View = std::tuple<std::vector<const Set*>, const Stream*, bool, uint16_t>;
+
+View view_of(const Reception& reception) {
+  return {reception.choice.sets, reception.stream, reception.listener != nullptr, reception.status};
+}
 
 // One of the two tables, ready for questions about hosts and ports.
 class Version {
  public:
   Version(const Table& of, RuleNumbers& numbers)
-      : table(of), explainer(of), entries_(numbers.number(of)) {
+      : table(of), explainer(of), chains_(numbers.number(of)) {
     for (const Stream& stream : table.streams) {
       if (stream.mode == StreamMode::kTcp) by_port.emplace(stream.port, &stream);
     }
-    for (const Chain& entries : entries_) set_numbers_.push_back(numbers.number(entries));
-  }
-
-  // All that the table makes of a host.
-  std::pair<std::vector<const Set*>, const Stream*> view_of(const std::string& host) const {
-    return {explainer.chain(host), explainer.stream_for(host)};
+    for (const Chain& chain : chains_) set_numbers_.push_back(numbers.number(chain));
+    for (const uint16_t status : {uint16_t{0}, uint16_t{404}, table.semantics->no_route_status})
+      ends_[status] = numbers.end(status);
   }
 
   // Equal in both tables if they try the same rules. It is quicker than a look at each.
-  std::vector<uint32_t> summary_for(const std::string& host) const {
-    std::vector<uint32_t> numbers = {set_numbers_.back()};
-    for (const Set* set : explainer.chain(host))
+  std::vector<uint32_t> summary_for(const Reception& reception) const {
+    std::vector<uint32_t> numbers = {explainer.without_route(reception).status};
+    for (const Set* set : reception.choice.sets)
       numbers.push_back(set_numbers_[set - table.sets.data()]);
     return numbers;
   }
 
-  ChainSide side_for(const std::string& host) const {
-    ChainSide side{explainer};
-    for (const Set* set : explainer.chain(host)) {
-      std::ranges::copy(entries_[set - table.sets.data()], std::back_inserter(side.chain));
-    }
-    side.chain.push_back(entries_.back().front());
+  ChainSide side_for(const Reception& reception) const {
+    ChainSide side{.explainer = &explainer, .at_end = explainer.without_route(reception)};
+    for (const Set* set : reception.choice.sets)
+      std::ranges::copy(chains_[set - table.sets.data()], std::back_inserter(side.chain));
+    side.chain.push_back(ends_.at(side.at_end.status));
     return side;
   }
 
   Outcome connect(uint16_t port) const {
     if (!by_port.contains(port)) return {.reason = "the port is closed"};
-    const Stream* stream = by_port.at(port);
-    return {.backend = stream->backend ? &table.backends[*stream->backend] : nullptr,
-            .stream = stream};
+    return relayed(table, *by_port.at(port));
   }
 
   const Table& table;
@@ -58,8 +61,22 @@ class Version {
   std::map<uint16_t, const Stream*> by_port;
 
  private:
-  std::vector<Chain> entries_;
-  std::vector<uint32_t> set_numbers_;  // Of each of entries_.
+  std::vector<Chain> chains_;          // One for each set.
+  std::vector<uint32_t> set_numbers_;  // Of each of those.
+  std::map<uint16_t, ChainRoute> ends_;
+};
+
+// One port and scheme of a host, with what each table makes of it.
+struct Way {
+  Request request;
+  Reception before, after;
+
+  std::pair<View, View> views() const { return {view_of(before), view_of(after)}; }
+};
+
+struct Host {
+  std::string name;
+  std::vector<Way> ways;
 };
 
 class TableDiff {
@@ -69,7 +86,7 @@ class TableDiff {
 
   Diff run() {
     if (old_.table.refusals.empty() && new_.table.refusals.empty()) {
-      const std::vector<HostClass> hosts = distinct_hosts();
+      const std::vector<Host> hosts = distinct_hosts();
       Subject escaped_paths = compare_hosts(hosts);
       compare_ports();
       add(std::move(escaped_paths));
@@ -82,17 +99,14 @@ class TableDiff {
   }
 
  private:
-  bool decode_alike() const {
-    return path_space(old_.table.profile) == path_space(new_.table.profile);
-  }
+  bool decode_alike() const { return path_space(old_.table) == path_space(new_.table); }
 
   void add(Subject subject) {
     if (!subject.is_unchanged()) diff_.subjects.push_back(std::move(subject));
   }
 
   void add_if_changed(Change change, Subject& subject) const {
-    if (!same_fate(old_.table, change.before, new_.table, change.after))
-      subject.changes.push_back(std::move(change));
+    if (!same_fate(change.before, change.after)) subject.changes.push_back(std::move(change));
   }
 
   Change try_request(const Request& request) const {
@@ -103,20 +117,40 @@ class TableDiff {
             .over_https = request.https};
   }
 
-  std::vector<HostClass> distinct_hosts() const {
-    using View = decltype(old_.view_of(""));
-    std::set<std::pair<View, View>> seen;
-    std::vector<HostClass> hosts;
-    for (HostClass& host : hosts_.all()) {
-      if (seen.emplace(old_.view_of(host.example), new_.view_of(host.example)).second)
-        hosts.push_back(std::move(host));
+  // The usual two come first. Port 0 stands for the scheme's own.
+  std::set<std::pair<uint16_t, bool>> ports_and_schemes() const {
+    std::set<std::pair<uint16_t, bool>> all = {{0, false}, {0, true}};
+    for (const Version* version : {&old_, &new_}) {
+      for (const Listener& listener : version->table.listeners) {
+        for (const bool https : {false, true}) {
+          if (listener.takes(https)) all.emplace(request_to("", https, listener.port).port, https);
+        }
+      }
     }
-    std::ranges::stable_partition(hosts, [](const HostClass& host) { return !host.name.empty(); });
+    return all;
+  }
+
+  std::vector<Host> distinct_hosts() const {
+    const auto ports = ports_and_schemes();
+    std::set<std::vector<std::pair<View, View>>> seen;
+    std::vector<Host> hosts;
+    for (auto& [name, example] : hosts_.all()) {
+      Host host{std::move(name)};
+      std::vector<std::pair<View, View>> views;
+      for (const auto& [port, https] : ports) {
+        const Request request = request_to(example, https, port);
+        host.ways.push_back(
+            {request, old_.explainer.receive(request), new_.explainer.receive(request)});
+        views.push_back(host.ways.back().views());
+      }
+      if (seen.insert(std::move(views)).second) hosts.push_back(std::move(host));
+    }
+    std::ranges::stable_partition(hosts, [](const Host& host) { return !host.name.empty(); });
     return hosts;
   }
 
   // Returns what is kept apart from the hosts' subjects.
-  Subject compare_hosts(const std::vector<HostClass>& hosts) {
+  Subject compare_hosts(const std::vector<Host>& hosts) {
     std::vector<Subject> subjects(hosts.size());
     std::vector<std::vector<Change>> escaped(hosts.size());
     parallel_for(hosts.size(), [&](size_t i) { subjects[i] = compare_host(hosts[i], escaped[i]); });
@@ -132,30 +166,35 @@ class TableDiff {
     return apart;
   }
 
-  Subject compare_host(const HostClass& host, std::vector<Change>& escaped) const {
+  Subject compare_host(const Host& host, std::vector<Change>& escaped) const {
     Subject subject{host.name.empty() ? Subject::Kind::kOtherHosts : Subject::Kind::kHost,
                     host.name};
-    const bool has_stream =
-        old_.explainer.stream_for(host.example) || new_.explainer.stream_for(host.example);
-    if (has_stream)
-      add_if_changed(try_request({.https = true, .authority = host.example}), subject);
-    if (decode_alike() && old_.summary_for(host.example) == new_.summary_for(host.example))
-      return subject;
-    escaped = diff_chains(old_.side_for(host.example), new_.side_for(host.example), host.example,
-                          has_stream, subject);
+    std::vector<ChainPair> pairs;
+    std::map<std::pair<View, View>, size_t> places;
+    for (const Way& way : host.ways) {
+      if (way.before.stream != nullptr || way.after.stream != nullptr) {
+        add_if_changed(try_request(way.request), subject);
+      } else if (!decode_alike() || old_.summary_for(way.before) != new_.summary_for(way.after)) {
+        const auto [place, is_new] = places.try_emplace(way.views(), pairs.size());
+        if (is_new) pairs.push_back({old_.side_for(way.before), new_.side_for(way.after)});
+        pairs[place->second].ways.push_back(way.request);
+      }
+    }
+    if (!pairs.empty()) escaped = diff_chains(std::move(pairs), subject);
     return subject;
   }
 
   // Some of these change in any table, and no DFA can follow a "..". So they get examples, no list.
-  Subject dotted_paths(const std::vector<HostClass>& hosts) const {
+  Subject dotted_paths(const std::vector<Host>& hosts) const {
     std::vector<std::string> names(hosts.size());
-    std::ranges::transform(hosts, names.begin(), &HostClass::example);
+    std::ranges::transform(hosts, names.begin(),
+                           [](const Host& host) { return host.ways[0].request.authority; });
     Subject subject{Subject::Kind::kDottedPaths};
     for (const Request& request : dotted_requests(old_.explainer, new_.explainer, names)) {
       Change change = try_request(request);
       change.methods = {request.method};
       change.all_but = false;
-      if (!change.before.unknown && !change.after.unknown)
+      if (!change.before.is_unknown() && !change.after.is_unknown())
         add_if_changed(std::move(change), subject);
     }
     return subject;
@@ -200,7 +239,7 @@ class TableDiff {
     change.over_https = true;
     add_if_changed(std::move(change), subject);
     if (subject.changes.empty())
-      subject.doubts.push_back({"nginx refuses both configurations, so no request has an outcome"});
+      subject.doubts.push_back({"both configurations are refused, so no request has an outcome"});
     return subject;
   }
 

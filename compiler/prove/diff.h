@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/match/explain.h"
+#include "runtime/model/explain.h"
 
 namespace minke::prove {
 
@@ -19,7 +19,7 @@ struct Change {
   // The methods for which it happens or, with `all_but`, those for which it does not.
   std::vector<std::string> methods;
   bool all_but = true;
-  bool over_http = false, over_https = false;
+  bool over_http = false, over_https = false;  // Both are on the example's port.
 };
 
 // Something that could be neither shown nor ruled out.
@@ -35,7 +35,7 @@ struct Subject {
     kOtherHosts,
     kAllHosts,
     kTcpPort,
-    // Where just one side is ingress-nginx, these paths are taken out of the hosts' subjects.
+    // Where just one side decodes every escape, these paths are taken out of the hosts' subjects.
     kEscapedPaths,  // With %2F or %25: each change that the host's subject lacks.
     kDottedPaths,   // With a . or .. segment: one example for each way in which they change.
   };

@@ -2,7 +2,7 @@
 
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"
-#include "runtime/match/explain_json.h"
+#include "runtime/model/explain_json.h"
 
 namespace minke::prove {
 namespace {
@@ -25,6 +25,8 @@ Json change_json(const Table& before, const Table& after, const Subject& subject
   Json json = subject_json(subject);
   json["example"]["method"] = is_tcp ? Json() : Json(change.example.method);
   json["example"]["url"] = is_tcp ? "tcp://:" + subject.name : change.example.url();
+  if (!change.example.headers.empty())
+    json["example"]["headers"] = request_json(change.example)["headers"];
   json["methods"] = change.all_but ? Json() : Json(change.methods);
   json["except_methods"] = change.all_but ? Json(change.methods) : Json::array();
   json["schemes"] = Json::array();

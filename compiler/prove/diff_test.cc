@@ -3,8 +3,8 @@
 #include <catch2/catch.hpp>
 
 #include "compiler/prove/fates.h"
-#include "compiler/prove/small_tables.h"
-#include "runtime/base/rounds.h"
+#include "tests/unit/small_tables.h"
+#include "tests/unit/rounds.h"
 
 namespace minke::prove {
 namespace {
@@ -16,32 +16,36 @@ Table edited(Table table, automaton::Sampler& sampler) {
   Route& route = routes[sampler.below(routes.size())];
   switch (sampler.below(8)) {
     case 0:
-      routes.insert(routes.begin() + sampler.below(routes.size()), small_route(sampler));
+      routes.insert(routes.begin() + sampler.below(routes.size()), small_route(table, sampler));
       break;
     case 1:
       std::swap(route, routes.front());
       break;
     case 2:
-      route.pattern = small_route(sampler).pattern;
+      route.pattern = small_route(table, sampler).pattern;
       break;
     case 3:
-      route.methods = small_route(sampler).methods;
+      route.conditions = small_route(table, sampler).conditions;
+      break;
+    case 6:
+      route.branches = {{small_conditions(sampler), small_action_of(table, sampler)}};
       break;
     case 4:
       table.sets.erase(table.sets.begin() + set);
       break;
     case 5:
-      table.profile = Profile::kKubernetes;
+      table.semantics = &kKubernetesSemantics;
       break;
     default:
-      route.policy = sampler.below(table.policies.size());
+      route.action = small_action_of(table, sampler);
   }
   return table;
 }
 
 // Stripping that lays bare a ".." gives 400. That counts with the rest of its route's requests.
 bool is_like(const Outcome& listed, const Outcome& actual) {
-  return listed.route == actual.route && (listed.status == actual.status || actual.status == 400);
+  return listed.route == actual.route &&
+         (listed.status == actual.status || actual.status == 400 || listed.status == 400);
 }
 
 bool covers(const Change& change, const Request& request, const Outcome& before,
@@ -55,9 +59,7 @@ struct Comparison {
   Comparison(const Table& old_table, const Table& new_table)
       : before(old_table), after(new_table), diff(diff_tables(old_table, new_table)) {}
 
-  bool differ(const Outcome& one, const Outcome& other) const {
-    return !same_fate(before.table(), one, after.table(), other);
-  }
+  bool differ(const Outcome& one, const Outcome& other) const { return !same_fate(one, other); }
 
   void check_example(const Change& change) const {
     const Outcome one = before.decide(change.example), other = after.decide(change.example);
@@ -105,9 +107,8 @@ TEST_CASE("brute force finds no change that the diff missed, and every example s
     for (const char* host :
          {"a.b", "b.b", "c.b", "b.a.b", "c.a.b", "b.b.b", "c.b.b", "c.b.a.b", "c.c", "b"}) {
       for (const std::string& path : paths) {
-        // Each path goes with every method and scheme on some host or in some round.
-        const Request request{std::array{"GET", "POST", "PUT"}[sampler.below(3)],
-                              sampler.below(2) == 0, host, path};
+        // Each path goes with every method, scheme and header on some host or in some round.
+        const Request request = small_request(sampler, host, path);
         if (path.contains("//") || path.contains("/./") || path.contains("/..") ||
             path.ends_with("/."))
           continue;
@@ -134,7 +135,7 @@ TEST_CASE("stripping a path and putting it back differs only where a slash is ad
   const auto changes = [](MatchKind kind) {
     const Table before = table_of({route_to(0, kind, "/api")});
     Table after = before;
-    after.policies[0] = {.strip_path = true, .path_prefix = "/api"};
+    after.actions[0] = forward_to(0, {.path = ReplacePrefix{true, "/api"}});
     const Diff diff = diff_tables(before, after);
     if (diff.subjects.empty()) return std::string("none");
     return diff.subjects[0].changes.empty() ? "unproven"
@@ -147,7 +148,7 @@ TEST_CASE("stripping a path and putting it back differs only where a slash is ad
 TEST_CASE("two regexes that strip alike on every sample are a doubt, not a proof") {
   Table before = table_of({route_to(0, MatchKind::kRegex, "/a+")}),
         after = table_of({route_to(0, MatchKind::kRegex, "/aa*")});
-  before.policies[0].strip_path = after.policies[0].strip_path = true;
+  before.actions[0] = after.actions[0] = forward_to(0, {.path = ReplacePrefix{true}});
   const Subject subject = diff_tables(before, after).subjects.at(0);
   CHECK(subject.changes.empty());
   CHECK(subject.doubts.size() == 1);
@@ -158,10 +159,77 @@ TEST_CASE("a regex past the budget is a doubt only where something near it chang
       {route_to(0, MatchKind::kRegex, "/x/.*a.{30}"), route_to(0, MatchKind::kPrefix, "/b")});
   Table after = before;
   CHECK(diff_tables(before, after).subjects.empty());
-  after.sets[0].routes[1].backend = 1;
+  after.sets[0].routes[1].action = 1;
   CHECK(diff_tables(before, after).subjects.at(0).doubts.empty());
-  after.sets[0].routes[0].backend = 1;
+  after.sets[0].routes[0].action = 1;
   CHECK(diff_tables(before, after).subjects.at(0).doubts.size() == 2);
+}
+
+TEST_CASE("shares are compared by what each backend gets") {
+  const auto table_with = [](const std::vector<std::pair<uint32_t, BackendId>>& shares) {
+    Table table = table_of({route_to(0, MatchKind::kPrefix, "")});
+    Forward forward;
+    for (const auto& [weight, backend] : shares) forward.shares.push_back({weight, backend});
+    table.actions[0] = forward;
+    return table;
+  };
+  const Table before = table_with({{90, 0}, {10, 1}});
+  CHECK(diff_tables(before, table_with({{1, 1}, {4, 0}, {5, 0}})).subjects.empty());
+  CHECK(diff_tables(before, table_with({{89, 0}, {10, 1}})).subjects.size() == 1);
+  CHECK(diff_tables(table_with({{1, 0}}), table_with({{3, 0}, {4, 0}})).subjects.empty());
+}
+
+TEST_CASE("a change that only a header shows has that header in its example") {
+  Route canary = route_to(1, MatchKind::kPrefix, "");
+  canary.conditions = {{{Attribute::Source::kHeader, "v"}, RegexText{"[2-4]$"}}};
+  const Table before = table_of({canary, route_to(0, MatchKind::kPrefix, "")});
+  Table after = before;
+  after.sets[0].routes[0].conditions = {{{Attribute::Source::kHeader, "v"}, OneOf{{"2", "3"}}}};
+  const std::vector<Change> changes = diff_tables(before, after).subjects.at(0).changes;
+  REQUIRE(changes.size() == 1);
+  CHECK(changes[0].example.headers == Headers{{"v", "4"}});
+}
+
+TEST_CASE("a fixed path is not taken for one that is passed on, though they agree on one request") {
+  const Table before = table_of({route_to(0, MatchKind::kRegex, "/[xy]$")});
+  Table after = before;
+  after.actions[0] = forward_to(0, {.path = ReplacePath{"/x"}});
+  CHECK(diff_tables(before, after).subjects.at(0).changes.at(0).example.target == "/y");
+}
+
+TEST_CASE("a regex that only swaps a prefix is proven equal to that swap") {
+  static constexpr Semantics kDecoding{.no_route_status = 502, .decodes_every_escape = true};
+  const auto subjects = [](const std::string& replacement) {
+    Table before = table_of({route_to(0, MatchKind::kRegex, "/a(/|$)(.*)")});
+    before.semantics = &kDecoding;
+    before.sets[0].routes[0].groups = "/a(/|$)(.*)";
+    const Template path{{{.text = "/"}, {.part = Template::Part::kGroup, .group = 2}}};
+    before.actions[0] = forward_to(0, {.path = BuildPath{path}});
+    Table after = table_of({route_to(0, MatchKind::kPrefix, "/a")});
+    after.actions[0] = forward_to(0, {.path = ReplacePrefix{true, replacement}});
+    return std::ranges::count(diff_tables(before, after).subjects, Subject::Kind::kHost,
+                              &Subject::kind);
+  };
+  CHECK(subjects("/") == 0);
+  CHECK(subjects("/b") == 1);
+}
+
+TEST_CASE("listeners are compared by port, scheme and host") {
+  Table before = table_of({route_to(0, MatchKind::kPrefix, "")});
+  before.listeners = {{"web", 80, Transport::kHttp}};
+  Table after = before;
+  after.listeners.push_back({"spare", 8080, Transport::kHttp, HostKind::kSuffix, "*.org"});
+  const Diff opened = diff_tables(before, after);
+  REQUIRE(!opened.subjects.empty());
+  const Change& change = opened.subjects[0].changes.at(0);
+  CHECK(change.example.url() == "http://example.com:8080/");
+  CHECK(change.before.is(Outcome::Kind::kClosed));
+
+  // The narrower listener takes the host, and has no route for it.
+  after.listeners[1] = {"narrow", 80, Transport::kHttp, HostKind::kSuffix, "*.com"};
+  const Diff isolated = diff_tables(before, after);
+  REQUIRE(isolated.subjects.size() == 1);
+  CHECK(isolated.subjects[0].changes.at(0).after.route == nullptr);
 }
 
 TEST_CASE("streams are compared by name and by port") {

@@ -1,124 +1,154 @@
 #include "compiler/prove/fates.h"
 
-#include <algorithm>
+#include <map>
+#include <numeric>
 
-#include "compiler/prove/stems.h"
 #include "runtime/base/text.h"
+#include "runtime/model/apply.h"
 
 namespace minke::prove {
 namespace {
+
+// Each value goes with its length, so that no text can pass for two values.
+class Key {
+ public:
+  Key& add(std::string_view name, std::string_view value) {
+    if (!value.empty())
+      fmt::format_to(std::back_inserter(text_), " {} {} {}", name, value.size(), value);
+    return *this;
+  }
+
+  Key& add(std::string_view name, const Template& value) {
+    for (const auto& [part, text, group] : value.pieces)
+      add(name, fmt::format("{} {} {}", static_cast<int>(part), group, text));
+    return *this;
+  }
+
+  Key& add(std::string_view name, const HeaderEdits& edits) {
+    for (const auto& [header, edit] : edits.edits())
+      add(name, header).add(edit.removes ? "=" : "+", ":" + join(edit.added, ","));
+    return *this;
+  }
+
+  Key& add(const PathEdit& edit) {
+    if (const auto* replace = std::get_if<ReplacePrefix>(&edit)) {
+      add("strip", replace->strips_match ? "yes" : "");
+      add("prefix", replace->prefix == "/" ? "" : replace->prefix);
+    } else if (const auto* whole = std::get_if<ReplacePath>(&edit)) {
+      add("path", ":" + whole->path);
+    } else if (const auto* build = std::get_if<BuildPath>(&edit)) {
+      add("build", build->keeps_query ? "with query" : "alone").add("path", build->path);
+      if (build->query) add("query", "?").add("query", *build->query);
+    }
+    return *this;
+  }
+
+  Key& add(const Edits& edits) {
+    return add("host", edits.host)
+        .add(edits.path)
+        .add("request", edits.request)
+        .add("response", edits.response);
+  }
+
+  std::string take() { return std::move(text_); }
+
+ private:
+  std::string text_;
+};
+
+// Shares that do the same count as one, and only the ratio of the weights matters.
+std::string merged(const std::map<std::string, uint64_t>& weights) {
+  if (weights.size() == 1) return weights.begin()->first;
+  uint64_t divisor = 0;
+  for (const auto& [share, weight] : weights) divisor = std::gcd(divisor, weight);
+  Key key;
+  for (const auto& [share, weight] : weights) key.add(std::to_string(weight / divisor), share);
+  return key.take();
+}
+
+std::string respond_key(const Respond& respond) {
+  return Key()
+      .add("status", std::to_string(respond.status))
+      .add("response", respond.response)
+      .take();
+}
+
+std::string forward_key(const Table& table, const Forward& forward) {
+  std::map<std::string, uint64_t> weights;
+  for (const Share& share : forward.shares) {
+    const auto* id = std::get_if<BackendId>(&share.to);
+    if (id == nullptr) {
+      weights[respond_key(std::get<Respond>(share.to))] += share.weight;
+      continue;
+    }
+    const Backend& backend = table.backends[*id];
+    Key key;
+    key.add(backend.endpoints.empty() ? "unready" : "backend", backend.id()).add(forward.edits);
+    weights[key.add("then", Key().add(share.edits).take()).take()] += share.weight;
+  }
+  return merged(weights);
+}
+
+std::string single_fate(const Outcome& outcome) {
+  Key key;
+  key.add("kind", fmt::format("{} {}", static_cast<int>(outcome.kind), outcome.status));
+  // Behind a redirect, the backend does not matter. Behind a 503, it does as soon as it is ready.
+  if (outcome.backend != nullptr && (outcome.status == 0 || outcome.status == 503))
+    key.add("backend", outcome.backend->id());
+  if (const auto& upstream = outcome.upstream)
+    key.add("host", upstream->host).add("target", upstream->path + upstream->query);
+  if (outcome.stream != nullptr) key.add("stream", name_of(outcome.stream->mode));
+  key.add("location", outcome.location).add("request", outcome.request_edits);
+  return key.add("response", outcome.response_edits).take();
+}
+
+std::string fate_of(const Outcome& outcome) {
+  if (outcome.shares.empty()) return single_fate(outcome);
+  std::map<std::string, uint64_t> weights;
+  for (const Outcome& share : outcome.shares) weights[single_fate(share)] += share.weight;
+  return merged(weights);
+}
+
+}  // namespace
+
+std::string action_key(const Table& table, const Route& route, ActionId id) {
+  const Action& action = table.actions[id];
+  Key key;
+  if (const auto* forward = std::get_if<Forward>(&action)) {
+    key.add("forward", forward_key(table, *forward));
+  } else if (const auto* redirect = std::get_if<Redirect>(&action)) {
+    key.add("redirect", std::to_string(redirect->status)).add("to", redirect->location);
+    key.add(redirect->path).add("response", redirect->response);
+  } else if (const auto* respond = std::get_if<Respond>(&action)) {
+    key.add("respond", respond_key(*respond));
+  } else {
+    key.add("unknown", ":" + std::get<Unknown>(action).reason);
+  }
+  if (strips_match(action)) key.add("matched", pattern_key(route.pattern));
+  if (uses_groups(action)) key.add("groups", route.groups);
+  if (!route.unknown.empty()) key.add("unknown", route.location + route.unknown);
+  return key.take();
+}
 
 std::string pattern_key(const Pattern& pattern) {
   return fmt::format("{} {} {}", static_cast<int>(pattern.kind), pattern.text.size(), pattern.text);
 }
 
-std::string action_key(const Table& table, const Route& route) {
-  const Policy& policy = table.policies[route.policy];
-  const Effects& effects = table.effects[route.effects];
-  const Backend* backend = route.backend ? &table.backends[*route.backend] : nullptr;
-  std::string key = std::to_string(route.status);
-  const auto add = [&](std::string_view name, std::string_view value) {
-    if (!value.empty()) key += fmt::format(" {} {} {}", name, value.size(), value);
-  };
-  if (backend) add(backend->endpoints.empty() ? "unready" : "backend", backend->id());
-  if (policy.https_only) add("https", table.profile == Profile::kIngressNginx ? "308" : "426");
-  if (policy.strip_path) add("strip", pattern_key(route.pattern));
-  if (policy.path_prefix != "/") add("prefix", policy.path_prefix);
-  if (!effects.unknown.empty()) add("unknown", effects.location + effects.unknown);
-  add("host", policy.host);
-  add("effects", table.effects_key(route));
-  return key;
-}
-
-// The positions of a longest rising sequence, among the values that are present.
-std::vector<size_t> longest_rise(const std::vector<std::optional<size_t>>& values) {
-  std::vector<size_t> ends, previous(values.size());
-  for (size_t i = 0; i < values.size(); ++i) {
-    if (!values[i]) continue;
-    const size_t length =
-        std::ranges::lower_bound(ends, values[i], {}, [&](size_t end) { return values[end]; }) -
-        ends.begin();
-    if (length > 0) previous[i] = ends[length - 1];
-    ends.resize(std::max(ends.size(), length + 1));
-    ends[length] = i;
+std::string conditions_key(const Conditions& conditions) {
+  Key key;
+  for (const Condition& condition : conditions) {
+    key.add("on", fmt::format("{} {}", static_cast<int>(condition.on.source), condition.on.name));
+    if (const auto* one_of = std::get_if<OneOf>(&condition.test)) {
+      for (const std::string& value : one_of->values) key.add("is", ":" + value);
+    } else {
+      key.add("matches", ":" + std::get<RegexText>(condition.test).text);
+    }
   }
-  for (size_t length = ends.size(); length > 1; --length)
-    ends[length - 2] = previous[ends[length - 1]];
-  return ends;
+  return key.take();
 }
 
-// The stems of the entries outside a sequence of rules that both chains have.
-std::vector<std::string_view> changed_stems(const Chain& before, const Chain& after) {
-  std::unordered_map<uint32_t, std::vector<size_t>> places;
-  for (size_t i = after.size(); i-- > 0;) places[after[i].rule].push_back(i);
-  std::vector<std::optional<size_t>> partners(before.size());
-  for (size_t i = 0; i < before.size(); ++i) {
-    std::vector<size_t>& free = places[before[i].rule];
-    if (free.empty()) continue;
-    partners[i] = free.back();
-    free.pop_back();
-  }
-  std::vector<bool> kept(before.size() + after.size());
-  for (const size_t i : longest_rise(partners)) kept[i] = kept[before.size() + *partners[i]] = true;
-  std::vector<std::string_view> stems;
-  for (size_t i = 0; i < kept.size(); ++i) {
-    if (!kept[i])
-      stems.push_back(
-          stem_of((i < before.size() ? before[i] : after[i - before.size()]).pattern()));
-  }
-  return stems;
-}
-
-}  // namespace
-
-const Pattern& Entry::pattern() const {
-  static const Pattern kAnyPath;
-  return route ? route->pattern : kAnyPath;
-}
-
-std::vector<Chain> RuleNumbers::number(const Table& table) {
-  std::vector<Chain> chains;
-  for (const Set& set : table.sets) {
-    Chain& chain = chains.emplace_back();
-    for (const Route& route : set.routes) chain.push_back(entry(&route, action_key(table, route)));
-  }
-  chains.push_back({entry(nullptr, std::to_string(no_route_status(table.profile)))});
-  return chains;
-}
-
-uint32_t RuleNumbers::number(const Chain& entries) {
-  std::vector<uint32_t> rules(entries.size());
-  std::ranges::transform(entries, rules.begin(), &Entry::rule);
-  return chains_.try_emplace(std::move(rules), chains_.size()).first->second;
-}
-
-Entry RuleNumbers::entry(const Route* route, const std::string& action) {
-  Entry entry{route, actions_.try_emplace(action, actions_.size()).first->second};
-  const std::string rule = fmt::format("{} {} {}", entry.action, pattern_key(entry.pattern()),
-                                       route ? join(route->methods, " ") : "");
-  entry.rule = rules_.try_emplace(rule, rules_.size()).first->second;
-  return entry;
-}
-
-void keep_what_differs(Chain& before, Chain& after) {
-  const bool are_equal = std::ranges::equal(before, after, {}, &Entry::rule, &Entry::rule);
-  const StemSet changed(are_equal ? std::vector<std::string_view>() : changed_stems(before, after));
-  for (Chain* chain : {&before, &after}) {
-    std::erase_if(*chain, [&](const Entry& entry) {
-      return are_equal || !changed.may_overlap(entry.pattern());
-    });
-  }
-}
-
-bool same_fate(const Table& old_table, const Outcome& before, const Table& new_table,
-               const Outcome& after) {
-  const auto fate = [](const Table& table, const Outcome& outcome) {
-    return std::tuple(
-        outcome.status, outcome.backend ? outcome.backend->id() : "", outcome.upstream,
-        outcome.stream ? std::optional(outcome.stream->mode) : std::nullopt, outcome.location,
-        outcome.canary ? table.describe(*outcome.canary) : "", outcome.refused);
-  };
-  return fate(old_table, before) == fate(new_table, after);
+bool same_fate(const Outcome& before, const Outcome& after) {
+  return fate_of(before) == fate_of(after);
 }
 
 }  // namespace minke::prove

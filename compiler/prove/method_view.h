@@ -1,53 +1,49 @@
 #pragma once
 
 #include <map>
-#include <optional>
-#include <string>
-#include <vector>
 
+#include "compiler/automaton/set_dfa.h"
 #include "compiler/prove/stems.h"
 #include "compiler/prove/witness.h"
-#include "runtime/match/explain.h"
+#include "runtime/model/explain.h"
 
 namespace minke::prove {
 
-// Whether the route's pattern only bounds what ingress-nginx would match.
-inline bool is_unknown(const Table& table, const Route& route) {
-  return !table.effects[route.effects].unknown.empty();
-}
+// A request, and the route that wins it if the routes that are left out of the DFA are set aside.
+struct Win {
+  uint32_t route = 0;
+  Request request;
+  std::string path;  // Its normal form.
+};
 
-// A set as one class of method sees it. A witness's first answer is the route that wins its path,
-// if the routes that are left out of the DFA are set aside.
+// A set as it looks to the requests of one class of method, and of one scheme.
 class MethodView {
  public:
   // It holds only the routes that may overlap `focus`, and is right only about paths in there.
-  MethodView(const Explainer& explainer, const Set& set, std::string for_method,
-             const StemSet& focus);
+  // Its requests differ from `base` only in their paths, queries and headers.
+  MethodView(const Explainer& explainer, const Set& set, Request base, const StemSet& focus);
 
   // Ascending: regexes past the state budget, and unknown routes.
   const std::vector<uint32_t>& left_out() const { return left_out_; }
 
-  // One for each route that wins any path.
-  std::optional<std::vector<Witness>> winners() const;
+  // At least one for each route that wins any request. Adds the routes whose conditions are past
+  // the budget to `undecided`. Nothing if the paths are.
+  std::optional<std::vector<Win>> winners(std::vector<uint32_t>& undecided) const;
 
-  // The same, among the paths that this pattern matches.
-  const std::vector<Witness>& winners_within(const Pattern& pattern);
+  // The same, among the requests that this route matches.
+  std::vector<Win> winners_within(const Route& route);
 
-  // The first route that is left out and takes the path from its winner, or might.
-  std::optional<uint32_t> obstacle(const Witness& witness) const;
-
-  // Whether the route surely matches what its pattern does.
-  bool is_sure_of(uint32_t route) const {
-    return !is_unknown(explainer_.table(), set_.routes[route]);
-  }
-
-  const std::string method;
+  // The first route that is left out and takes the request from its winner, or might.
+  std::optional<uint32_t> obstacle(const Win& win) const;
 
  private:
+  bool add_wins(const Witness& witness, const Conditions& wanted, std::vector<Win>& wins) const;
+
   const Explainer& explainer_;
   const Set& set_;
-  PathSpace space_;
-  automaton::Dfa dfa_;
+  Request base_;
+  Space space_;
+  automaton::SetDfa automaton_;
   std::vector<uint32_t> left_out_;
   std::map<Pattern, std::vector<Witness>> within_;
 };

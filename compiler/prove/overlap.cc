@@ -53,7 +53,7 @@ Overlap compare_automata(const Pattern& first, const Pattern& second) {
   const auto a = automaton::build_set_dfa(std::array{&first});
   const auto b = automaton::build_set_dfa(std::array{&second});
   if (!a.fallback.empty() || !b.fallback.empty()) return compare_stems(first, second);
-  const auto witnesses = find_witnesses(PathSpace::kMinke, {{&a.dfa}, {&b.dfa}});
+  const auto witnesses = find_witnesses(Space::kPaths, {{&a.dfa}, {&b.dfa}});
   if (!witnesses) return compare_stems(first, second);
   const auto exists = [&](bool in_first, bool in_second) {
     return std::ranges::any_of(*witnesses, [&](const Witness& witness) {

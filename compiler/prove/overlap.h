@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "runtime/artifact/pattern.h"
+#include "runtime/model/pattern.h"
 
 namespace minke::prove {
 

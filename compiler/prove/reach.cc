@@ -11,7 +11,7 @@
 #include "compiler/prove/stems.h"
 #include "compiler/prove/witness.h"
 #include "runtime/base/parallel.h"
-#include "runtime/match/explain.h"
+#include "runtime/model/explain.h"
 
 namespace minke::prove {
 namespace {
@@ -53,34 +53,58 @@ class EarlierRoutes {
 
 class SetProver {
  public:
-  SetProver(const Explainer& explainer, const Set& set, std::string host)
+  SetProver(const Explainer& explainer, const Set& set, const std::string& host)
+
       : explainer_(explainer),
         table_(explainer.table()),
         set_(set),
-        host_(std::move(host)),
-        space_(path_space(table_.profile)),
-        reach_(set.routes.size(), {.state = State::kDead}) {}
+
+        space_(path_space(table_)),
+        reach_(set.routes.size(), {.state = State::kDead}) {
+    const Listener& listener = table_.listeners[set.listener];
+    for (const bool https : {false, true}) {
+      if (listener.takes(https)) find_way(request_to(host, https, listener.port));
+    }
+  }
 
   std::vector<Reach> prove() {
-    // Under ingress-nginx, an alias can hide a whole server.
-    if (explainer_.chain(host_).front() != &set_) {
-      mark_all_unproven();
+    if (ways_.empty()) {
+      if (hidden_by_ == nullptr) mark_all_unproven();  // An alias can hide a whole set.
+      for (Reach& reach : reach_) reach.hidden_by = hidden_by_;
+      mark_written_paths();
       return std::move(reach_);
     }
     std::vector<const Route*> routes;
     routes.reserve(set_.routes.size());
     for (const Route& route : set_.routes) routes.push_back(&route);
     methods_ = method_classes(routes);
+    depends_on_scheme_ = std::ranges::any_of(routes, [](const Route* route) {
+      return std::ranges::count(route->conditions, Attribute{Attribute::Source::kScheme},
+                                &Condition::on) > 0;
+    });
     if (const std::vector<uint32_t> open = settle_plain_routes(); !open.empty()) search(open);
     return std::move(reach_);
   }
 
  private:
-  Request request(uint32_t winner, const std::string& method, std::string_view path) const {
-    // A stream on the host would take an https request before any route.
-    const bool https = table_.policies[set_.routes[winner].policy].https_only &&
-                       explainer_.stream_for(host_) == nullptr;
-    return {method, https, host_, spell(space_, path)};
+  void find_way(const Request& request) {
+    const Reception reception = explainer_.receive(request);
+    if (reception.listener != &table_.listeners[set_.listener]) hidden_by_ = reception.listener;
+    if (!reception.choice.sets.empty() && reception.choice.sets[0] == &set_)
+      ways_.push_back(request);
+  }
+
+  Request request_for_path(const std::string& method, std::string_view path) const {
+    Request request = ways_[0].with_path(spell(space_, path));
+    request.method = method;
+    return request;
+  }
+
+  // An example should show what the route is for, and not its answer to plain HTTP.
+  Request for_winner(uint32_t winner, Request request) const {
+    if (!depends_on_scheme_ && table_.is_https_only(set_.routes[winner]))
+      request.https = ways_.back().https;
+    return request;
   }
 
   // The usual case needs no automaton. If no earlier route can match a literal path's own text,
@@ -94,11 +118,13 @@ class SetProver {
       const std::string_view text = stem_of(route.pattern);
       const std::string_view path =
           text.empty() && route.pattern.kind != MatchKind::kExact ? "/" : text;
-      const bool is_literal = route.pattern.kind != MatchKind::kRegex && !is_unknown(table_, route);
+      const bool is_literal = route.pattern.kind != MatchKind::kRegex && route.unknown.empty() &&
+                              !route.is_conditional();
       if (is_literal && is_normal(space_, path) && !earlier.may_match(path)) {
         const auto method = std::ranges::find_if(
             methods_, [&](const MethodClass& one) { return route.takes(one.example); });
-        reach_[number] = {State::kReachable, request(number, method->example, path)};
+        reach_[number] = {State::kReachable,
+                          for_winner(number, request_for_path(method->example, path))};
       } else {
         open.push_back(number);
       }
@@ -113,8 +139,12 @@ class SetProver {
                            [&](uint32_t route) { return stem_of(set_.routes[route].pattern); });
     const StemSet focus(std::move(stems));
     std::vector<MethodView> views;
-    for (const MethodClass& method : methods_)
-      mark_winners(views.emplace_back(explainer_, set_, method.example, focus));
+    for (const MethodClass& method : methods_) {
+      for (Request way : std::span(ways_).first(depends_on_scheme_ ? ways_.size() : 1)) {
+        way.method = method.example;
+        mark_winners(views.emplace_back(explainer_, set_, way, focus));
+      }
+    }
     const std::vector<bool> contested = may_be_taken_over();
     for (const uint32_t route : open) {
       Reach& reach = reach_[route];
@@ -136,14 +166,15 @@ class SetProver {
 
   void mark_winners(const MethodView& view) {
     for (const uint32_t route : view.left_out()) mark_unproven(route, route);
-    const auto witnesses = view.winners();
-    if (!witnesses) return mark_all_unproven();
-    for (const Witness& witness : *witnesses) {
-      const uint32_t route = witness.answers[0];
-      if (const auto obstacle = view.obstacle(witness)) {
-        mark_unproven(route, *obstacle);
-      } else if (reach_[route].state != State::kReachable) {
-        reach_[route] = {State::kReachable, request(route, view.method, witness.path)};
+    std::vector<uint32_t> undecided;
+    const auto wins = view.winners(undecided);
+    if (!wins) return mark_all_unproven();
+    for (const uint32_t route : undecided) mark_unproven(route, route);
+    for (const Win& win : *wins) {
+      if (const auto obstacle = view.obstacle(win)) {
+        mark_unproven(win.route, *obstacle);
+      } else if (reach_[win.route].state != State::kReachable) {
+        reach_[win.route] = {State::kReachable, for_winner(win.route, win.request)};
       }
     }
   }
@@ -151,12 +182,11 @@ class SetProver {
   std::vector<Rival> rivals_of(uint32_t route, std::vector<MethodView>& views, size_t most) const {
     std::map<uint32_t, Request> found;
     for (MethodView& view : views) {
-      if (!set_.routes[route].takes(view.method)) continue;
-      for (const Witness& witness : view.winners_within(set_.routes[route].pattern)) {
+      for (const Win& win : view.winners_within(set_.routes[route])) {
         if (found.size() == most) break;
-        const uint32_t winner = view.obstacle(witness).value_or(witness.answers[0]);
-        if (winner < route && view.is_sure_of(winner))
-          found.try_emplace(winner, request(winner, view.method, witness.path));
+        const uint32_t winner = view.obstacle(win).value_or(win.route);
+        if (winner < route && set_.routes[winner].unknown.empty())
+          found.try_emplace(winner, for_winner(winner, win.request));
       }
     }
     std::vector<Rival> rivals;
@@ -232,8 +262,10 @@ class SetProver {
   const Explainer& explainer_;
   const Table& table_;
   const Set& set_;
-  std::string host_;
-  PathSpace space_;
+  std::vector<Request> ways_;  // To this set: plain HTTP first, and one for each scheme.
+  Space space_;
+  const Listener* hidden_by_ = nullptr;
+  bool depends_on_scheme_ = false;
   std::vector<MethodClass> methods_;
   std::vector<Reach> reach_;
 };

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/artifact/table.h"
-#include "runtime/match/request.h"
+#include "runtime/model/request.h"
+#include "runtime/model/table.h"
 
 namespace minke::prove {
 
@@ -36,11 +36,14 @@ struct Reach {
   // match it at all, as with Exact /a//b.
   std::vector<Rival> rivals;
 
+  // kDead: this listener takes every host of the route's set, so that the set is never tried.
+  const Listener* hidden_by = nullptr;
+
   // kDead: one written path may be several routes. This marks the last of them if all are dead, and
   // is what to report to the path's author. It never marks an implicit route.
   bool written_path_is_dead = false;
 
-  // kUnproven: the regex past the state budget that is in the way. It may be the route itself.
+  // kUnproven: the route that is in the way, by its regex or its conditions. It may be this one.
   uint32_t obstacle = 0;
 };
 

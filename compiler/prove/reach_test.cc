@@ -4,10 +4,11 @@
 #include <set>
 
 #include "compiler/prove/classes.h"
-#include "compiler/prove/small_tables.h"
 #include "compiler/prove/witness.h"
-#include "runtime/base/rounds.h"
-#include "runtime/match/explain.h"
+#include "runtime/model/explain.h"
+#include "tests/unit/small_tables.h"
+#include "tests/unit/rounds.h"
+#include "runtime/model/request_path.h"
 
 namespace minke::prove {
 namespace {
@@ -42,18 +43,19 @@ bool has_more(const Explainer& explainer, const Pattern& one, const Pattern& oth
   static const std::vector<std::string> kPaths = short_paths(6);
   return std::ranges::any_of(kPaths, [&](const std::string& path) {
     return explainer.matches(one, path) && !explainer.matches(other, path) &&
-           is_normal(PathSpace::kMinke, path);
+           is_normal(Space::kPaths, path);
   });
 }
 
 // Pairs of a route that matches some request, and the route that wins it.
 std::set<std::pair<uint32_t, uint32_t>> contests(const Explainer& explainer,
-                                                 const std::string& host) {
+                                                 const std::string& host,
+                                                 automaton::Sampler& sampler) {
   std::set<std::pair<uint32_t, uint32_t>> found;
   const Set* set = explainer.chain(host).front();
   for (const std::string& path : short_paths(4)) {
-    for (const char* method : {"GET", "POST", "PUT"}) {
-      const Explanation explanation = explainer.explain({method, false, host, path});
+    for (int n = 0; n < 6; ++n) {
+      const Explanation explanation = explainer.explain(small_request(sampler, host, path));
       for (const Candidate& candidate : explanation.candidates) {
         if (candidate.set != set ||
             (candidate.verdict != Verdict::kWins && candidate.verdict != Verdict::kTooLate))
@@ -78,7 +80,7 @@ TEST_CASE("brute force agrees with reachability, and every example shows its cla
       for (uint32_t r = 0; r < routes.size(); ++r)
         check_examples(explainer, table.sets[s], r, all[s][r]);
       for (const auto& [route, winner] :
-           contests(explainer, HostClasses({&table}).example_for(table.sets[s]))) {
+           contests(explainer, HostClasses({&table}).example_for(table.sets[s]), sampler)) {
         const Reach& reach = all[s][route];
         if (reach.state == kDead) {
           REQUIRE(std::ranges::count(numbers(reach.rivals), winner) == 1);
@@ -103,10 +105,10 @@ TEST_CASE("the normal paths are those that normalisation leaves as they are") {
       path += sampler.pick<std::string>(
           {"/", ".", "..", "a", "%2F", "%25", "%2f", "%", "2", ";", "\\", "?", "#", " ", "\xff"});
     }
-    const std::string target = spell(PathSpace::kMinke, path);
+    const std::string target = spell(Space::kPaths, path);
     RequestPath parsed;
     const bool is_kept = parsed.assign(target) == PathFault::kNone && parsed.normal() == path;
-    if (is_normal(PathSpace::kMinke, path) != is_kept) FAIL(path);
+    if (is_normal(Space::kPaths, path) != is_kept) FAIL(path);
   }
   SUCCEED();
 }
@@ -142,6 +144,30 @@ TEST_CASE("only a path that is not the more specific takes over, and only from a
   CHECK(takeovers(kRegex, "/.*\\.png$", 0).empty());
   CHECK(takeovers(kRegex, "/api/v[12]", 1).empty());
   CHECK(takeovers(kPrefix, "/api/v1", 1).empty());
+}
+
+TEST_CASE("conditions that together cover a route hide it, and many of them are still proven") {
+  std::vector<Route> routes;
+  for (int n = 0; n < 200; ++n) {
+    routes.push_back(route_to(0, kPrefix, "/a"));
+    routes.back().conditions = {header_is(fmt::format("h{}", n), "1"),
+                                header_is(fmt::format("g{}", n), "1")};
+  }
+  routes.push_back(routes[7]);
+  routes.back().conditions.push_back(header_is("more", "1"));
+  const auto reach = reach_of(routes);
+  CHECK(std::ranges::count(reach, kReachable, &Reach::state) == 200);
+  CHECK(reach[199].example.headers == Headers{{"h199", "1"}, {"g199", "1"}});
+  CHECK(reach[200].state == kDead);
+}
+
+TEST_CASE("a set is dead if a narrower listener takes all its hosts") {
+  Table table = table_of({route_to(0, kPrefix, "")});
+  table.listeners = {{"all", 80, Transport::kHttp},
+                     {"com", 80, Transport::kHttp, HostKind::kSuffix, "*.com"}};
+  const Reach reach = find_reachability(table)[0][0];
+  CHECK(reach.written_path_is_dead);
+  CHECK(reach.hidden_by == &table.listeners[1]);
 }
 
 TEST_CASE("a written path lives while one of its routes does") {

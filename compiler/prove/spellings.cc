@@ -6,6 +6,8 @@
 #include "compiler/automaton/state_table.h"
 #include "compiler/prove/fates.h"
 #include "compiler/prove/stems.h"
+#include "runtime/base/text.h"
+#include "runtime/model/request_path.h"
 
 namespace minke::prove {
 namespace {
@@ -67,12 +69,14 @@ class EscapeDecoder {
 // Each try is a pass over a host's routes.
 constexpr size_t kMaxTries = 400;
 
-// Requests for the routes of `explainer`, which is not ingress-nginx.
+// Requests for the routes of `explainer`, which reads paths as minke does.
 std::vector<Request> plain_requests(const Explainer& explainer,
                                     const std::vector<std::string>& hosts) {
   std::vector<Request> requests;
   for (const std::string& host : hosts) {
-    for (const Set* set : explainer.chain(host)) {
+    const Reception secure = explainer.receive(request_to(host, /*https=*/true, 0));
+    const Reception plain = explainer.receive(request_to(host, /*https=*/false, 0));
+    for (const Set* set : (secure.choice.sets.empty() ? plain : secure).choice.sets) {
       for (const Route& route : set->routes) {
         if (requests.size() >= kMaxTries) return requests;
         const std::string_view stem = stem_of(route.pattern);
@@ -88,23 +92,37 @@ std::vector<Request> plain_requests(const Explainer& explainer,
 
 }  // namespace
 
-Dfa decoding_escapes(const Dfa& nginx) { return EscapeDecoder(nginx).run(); }
+Dfa decoding_escapes(const Dfa& decoding) { return EscapeDecoder(decoding).run(); }
+
+std::vector<Request> respellings(const Request& request, bool needless_escape) {
+  std::vector<Request> requests(3, request);
+  requests[0].add_parameter("unnamed", "1");
+  requests[1].add_parameter("unnamed", "/");
+  if (request.port == 0) requests[2].authority += fmt::format(":{}", request.connects_to());
+  std::string path = request.target.substr(0, request.target.find('?'));
+  const auto letter = std::find_if(path.rbegin(), path.rend(), is_lower);
+  if (needless_escape && letter != path.rend()) {
+    path.replace(path.rend() - letter - 1, 1, fmt::format("%{:02X}", *letter));
+    requests.push_back(request.with_path(path));
+  }
+  return requests;
+}
 
 std::vector<Request> dotted_requests(const Explainer& one, const Explainer& other,
                                      const std::vector<std::string>& hosts) {
   const std::vector<Request> tries =
-      plain_requests(one.table().profile == Profile::kIngressNginx ? other : one, hosts);
+      plain_requests(one.table().semantics->decodes_every_escape ? other : one, hosts);
   const auto found = std::ranges::find_if(tries, [&](const Request& request) {
     const Outcome outcome = one.decide(request);
-    return outcome.upstream &&
-           same_fate(one.table(), outcome, other.table(), other.decide(request));
+    return outcome.upstream && same_fate(outcome, other.decide(request));
   });
   const Request plain = found != tries.end() ? *found : Request{.authority = hosts.front()};
   const std::string& path = plain.target;
   std::vector<Request> requests(found != tries.end() ? 3 : 2, plain);
-  requests[0].target = "/.." + path;                                   // nginx refuses it.
+  requests[0].target = "/.." + path;                                   // The other refuses it.
   requests[1].target = path + (path.ends_with('/') ? "..;" : "/..;");  // minke refuses it.
-  if (found != tries.end()) requests[2].target = "/x/.." + path;  // nginx forwards it as it came.
+  if (found != tries.end())
+    requests[2].target = "/x/.." + path;  // The other forwards it as it came.
   return requests;
 }
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/artifact/pattern.h"
+#include "runtime/model/pattern.h"
 
 namespace minke::prove {
 

@@ -12,7 +12,6 @@
 #include "compiler/automaton/set_dfa.h"
 #include "compiler/automaton/state_table.h"
 #include "runtime/base/text.h"
-#include "runtime/match/nginx_request.h"
 
 namespace minke::prove {
 namespace {
@@ -22,19 +21,27 @@ using automaton::StateId;
 
 constexpr uint32_t kNormal = 1;
 
-// Answers kNormal for a path that starts as the regex `start` says and has none of these faults.
-Dfa paths_without(std::string_view faults, const char* start = "/") {
-  const Pattern faulty{MatchKind::kRegex, fmt::format(R"(.*(//|/\.\.?(/|$){}))", faults)};
-  const Pattern wanted{MatchKind::kRegex, start};
+// Answers kNormal for a text that starts as the regex `start` says, and that `faults` does not
+// match.
+Dfa texts_without(std::string faults, const char* start = ".") {
+  const Pattern faulty{MatchKind::kRegex, std::move(faults)}, wanted{MatchKind::kRegex, start};
   return minimise(automaton::build_set_dfa(std::array{&faulty, &wanted}).dfa);
 }
 
-const Dfa& normal_paths(PathSpace space) {
+Dfa paths_without(std::string_view faults, const char* start = "/") {
+  return texts_without(fmt::format(R"(.*(//|/\.\.?(/|$){}))", faults), start);
+}
+
+const Dfa& normal_texts(Space space) {
   static const std::string kHiddenDots = R"(|(/|%2F|\\|;)\.\.(/|%2F|\\|;|$))";
   static const std::string kMinkeFaults = kHiddenDots + "|%($|[^2]|2$|2[^5F])";
-  static const std::array kDfas = {paths_without(kMinkeFaults), paths_without(""),
+  static const std::array kDfas = {paths_without(kMinkeFaults),
+                                   paths_without(""),
                                    paths_without(kHiddenDots + "|%"),
-                                   paths_without(kMinkeFaults + R"(|(/|%2F)\.(/|%2F|$))", "/.*%")};
+                                   paths_without(kMinkeFaults + R"(|(/|%2F)\.(/|%2F|$))", "/.*%"),
+                                   texts_without(R"([ \t]|.*([\x01-\x08\x0A-\x1F\x7F]|[ \t]$))"),
+                                   texts_without(R"([ \t]|.*([\x01-\x08\x0A-\x1F\x7F;]|[ \t]$))"),
+                                   texts_without("$")};
   return kDfas[static_cast<size_t>(space)];
 }
 
@@ -66,8 +73,8 @@ uint8_t cheapest_byte(int first, int last) {
 
 class WitnessSearch {
  public:
-  WitnessSearch(PathSpace space, std::span<const Operand> operands, std::string_view stem)
-      : operands_(operands), normal_(normal_paths(space)), stem_(stem) {
+  WitnessSearch(Space space, std::span<const Operand> operands, std::string_view stem)
+      : operands_(operands), normal_(normal_texts(space)), stem_(stem) {
     Tuple start{};
     for (size_t i = 0; i < operands.size(); ++i) {
       start[i] = operands[i].dfa->walk(operands[i].after_stem ? "" : stem);
@@ -97,7 +104,7 @@ class WitnessSearch {
   };
 
   bool is_hopeless(const Tuple& tuple) const {
-    if (normal_.is_settled(tuple.back())) return true;  // Any path can still turn faulty.
+    if (normal_.is_settled(tuple.back()) && normal_.answer(tuple.back()) != kNormal) return true;
     for (size_t i = 0; i < operands_.size(); ++i) {
       const Dfa& dfa = *operands_[i].dfa;
       if (operands_[i].must_match && dfa.is_settled(tuple[i]) && dfa.answer(tuple[i]) == kNoMatch)
@@ -175,15 +182,15 @@ class WitnessSearch {
 
 }  // namespace
 
-bool is_normal(PathSpace space, std::string_view path) {
-  return !path.contains('\0') && normal_paths(space).run(path) == kNormal;
+bool is_normal(Space space, std::string_view path) {
+  return !path.contains('\0') && normal_texts(space).run(path) == kNormal;
 }
 
-std::string spell(PathSpace space, std::string_view path) {
-  return spell_path(space == PathSpace::kNginx ? Profile::kIngressNginx : Profile::kMinke, path);
+std::string spell(Space space, std::string_view path) {
+  return spell_path(space == Space::kDecodedPaths, path);
 }
 
-std::optional<std::vector<Witness>> find_witnesses(PathSpace space,
+std::optional<std::vector<Witness>> find_witnesses(Space space,
                                                    std::initializer_list<Operand> operands,
                                                    std::string_view stem) {
   return WitnessSearch(space, operands, stem).run();

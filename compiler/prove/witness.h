@@ -10,26 +10,32 @@
 #include <vector>
 
 #include "compiler/automaton/dfa.h"
-#include "runtime/artifact/enums.h"
+#include "runtime/model/table.h"
 
 namespace minke::prove {
 
-// The paths that normalisation can produce.
-enum class PathSpace : uint8_t {
-  kMinke,    // %2F and %25 stay escaped, and a hidden .. is refused.
-  kNginx,    // Everything is decoded.
-  kShared,   // Those that both read alike.
-  kEscaped,  // minke's with %2F or %25, in which nginx finds no dot segment.
+// The texts that a search goes through.
+enum class Space : uint8_t {
+  // The paths that normalisation can produce.
+  kPaths,         // As minke's: %2F and %25 stay escaped, and a hidden .. is refused.
+  kDecodedPaths,  // Everything is decoded.
+  kSharedPaths,   // Those that both ways read alike.
+  kEscapedPaths,  // minke's with %2F or %25, which have no dot segment once they are decoded.
+
+  // The values that a client can send, but for the empty one.
+  kHeaderValues,
+  kCookieValues,
+  kQueryValues,
 };
 
-constexpr PathSpace path_space(Profile profile) {
-  return profile == Profile::kIngressNginx ? PathSpace::kNginx : PathSpace::kMinke;
+inline Space path_space(const Table& table) {
+  return table.semantics->decodes_every_escape ? Space::kDecodedPaths : Space::kPaths;
 }
 
-bool is_normal(PathSpace space, std::string_view path);
+bool is_normal(Space space, std::string_view path);
 
 // The target that a client sends for a normal path.
-std::string spell(PathSpace space, std::string_view path);
+std::string spell(Space space, std::string_view path);
 
 inline constexpr size_t kMaxOperands = 3;
 
@@ -46,7 +52,7 @@ struct Witness {
 
 // Over the paths that start with `stem`, the most natural first. Nothing if the product of the DFAs
 // is past its budget.
-std::optional<std::vector<Witness>> find_witnesses(PathSpace space,
+std::optional<std::vector<Witness>> find_witnesses(Space space,
                                                    std::initializer_list<Operand> operands,
                                                    std::string_view stem = "");
 

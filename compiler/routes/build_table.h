@@ -5,10 +5,11 @@
 #include <vector>
 
 #include "compiler/routes/backends.h"
+#include "compiler/routes/controller.h"
 #include "compiler/routes/declaration.h"
 #include "compiler/routes/hosts.h"
 #include "compiler/routes/tenants.h"
-#include "runtime/artifact/table.h"
+#include "runtime/model/table.h"
 
 namespace minke::routes {
 
@@ -21,14 +22,11 @@ struct Closure {
 using Closures = std::map<const manifest::Object*, Closure>;
 
 struct TableOptions {
-  Profile profile = Profile::kMinke;
+  const Controller* controller = profiles()[0];
   BackendOptions backends;
   HostOwners host_owners;
   bool allow_cross_namespace = true;
   std::vector<std::string> ignored_annotations;
-  bool for_other_controller = false;  // What only minke would do is then left undone.
-
-  bool is_for_minke() const { return profile != Profile::kIngressNginx && !for_other_controller; }
 };
 
 // Origin number N of the table is declarations[N], which come in the order of objects. A regex that

@@ -7,22 +7,22 @@
 #include <vector>
 
 #include "compiler/manifest/objects.h"
-#include "runtime/artifact/table.h"
+#include "runtime/model/table.h"
 
 namespace minke::routes {
 
 // A written value, with its path as the API server spells it.
-struct Field {
+struct Written {
   std::string value;
   Span span;
   std::string path;
 };
 
 struct BackendRef {
-  // Where it is written: the routing object, or a KongService that it names.
+  // Where it is written: the routing object, or another that it names.
   const manifest::Object* holder = nullptr;
   std::string name_space;
-  Field name;
+  Written name;
   manifest::PortRef port;  // With neither name nor number: the Service's default port.
   std::string port_field;
   uint16_t usual_port = 0;  // Tried first for the default, and assumed when there is no Service.
@@ -35,30 +35,30 @@ struct BackendRef {
 
 struct HostRule {
   HostKind kind = HostKind::kAny;
-  Field name;
+  Written name;
 };
 
-// Kong's routes come after the others, and have an order of their own.
-enum class Ordering { kByProfile, kKong };
+// Routes of the second kind come after the others: regexes first, then the longest prefix.
+enum class Ordering { kByProfile, kRegexesFirst };
 
 struct PathRule {
   uint32_t host = 0;  // Index into Declaration::hosts.
-  Field path;
+  Written path;
   Pattern pattern;
   std::string regex_error;  // If RE2 refuses the pattern.
   BackendRef backend;
 };
 
 struct TlsRule {
-  std::vector<Field> hosts;  // Empty: the object's hosts.
-  Field secret;              // Empty: the gateway's default certificate.
+  std::vector<Written> hosts;  // Empty: the object's hosts.
+  Written secret;              // Empty: the gateway's default certificate.
 };
 
 struct StreamRule {
   StreamMode mode = StreamMode::kTcp;
-  Field listens_on;  // The SNI name, or the port for plain TCP.
+  Written listens_on;  // The SNI name, or the port for plain TCP.
   uint16_t port = 0;
-  Field secret;
+  Written secret;
   BackendRef backend;
 };
 
@@ -66,9 +66,9 @@ struct StreamRule {
 struct Declaration {
   const manifest::Object* object = nullptr;
   std::string class_name;
-  bool has_own_class = false;          // Its class is one that minke serves unless told otherwise.
-  std::optional<Field> written_class;  // Absent if the class is a default, or its Claim's.
-  Field claim;
+  bool has_own_class = false;  // Its class is one that minke serves unless told otherwise.
+  std::optional<Written> written_class;  // Absent if the class is a default, or its Claim's.
+  Written claim;
   std::optional<int64_t> priority;
 
   std::vector<HostRule> hosts;  // The object is in the set of each, with paths or not.
@@ -79,11 +79,12 @@ struct Declaration {
 
   // These hold for all of its paths.
   Ordering ordering = Ordering::kByProfile;
-  std::vector<std::string> methods;
-  Policy policy;
+  Conditions conditions;
+  std::shared_ptr<const Forward> forward;  // Without its shares. Null: nothing is changed.
+  bool https_only = false;
   bool host_of_backend = false;  // Send the backend's name as Host.
   bool needs_backend = false;    // Without its Service it is left out of the table, and is no 503.
-  std::optional<Field> missing_kong_service;
+  std::optional<Written> missing_holder;  // The object that should hold its backend is not there.
 
   // The limit on one object that it passes, if any. Its paths are then cheap stand-ins.
   std::string passed_limit;

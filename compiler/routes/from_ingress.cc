@@ -1,7 +1,7 @@
 #include <fmt/compile.h>
 
 #include "compiler/routes/front_ends.h"
-#include "runtime/match/request_path.h"
+#include "runtime/model/request_path.h"
 
 namespace minke::routes {
 namespace {
@@ -25,10 +25,10 @@ BackendRef ingress_backend(const Ingress& ingress, const manifest::IngressBacken
   if (!backend.resource.empty()) {
     ref.name = {"", backend.span, field_under(at, ".resource")};
   } else if (ingress.legacy) {
-    ref.name = field_of(backend.service, field_under(at, ".serviceName"));
+    ref.name = written_as(backend.service, field_under(at, ".serviceName"));
     ref.port_field = field_under(at, ".servicePort");
   } else {
-    ref.name = field_of(backend.service, field_under(at, ".service.name"));
+    ref.name = written_as(backend.service, field_under(at, ".service.name"));
     ref.port_field =
         field_under(at, backend.port.name.empty() ? ".service.port.number" : ".service.port.name");
   }
@@ -41,7 +41,7 @@ PathRule ingress_path(const Ingress& ingress, uint32_t rule_index, size_t path_i
   const std::string at =
       fmt::format(FMT_COMPILE("spec.rules[{}].http.paths[{}]"), rule_index, path_index);
   PathRule rule{.host = rule_index,
-                .path = field_of(path.path, field_under(at, ".path")),
+                .path = written_as(path.path, field_under(at, ".path")),
                 .backend = ingress_backend(ingress, path.backend, field_under(at, ".backend"))};
   if (path.type == manifest::PathType::kImplementationSpecific) {
     set_regex(rule, path.path.value, ingress);
@@ -56,27 +56,27 @@ PathRule ingress_path(const Ingress& ingress, uint32_t rule_index, size_t path_i
 }
 
 TlsRule ingress_tls(const manifest::IngressTls& tls, size_t index) {
-  TlsRule rule{.secret = field_of(tls.secret, fmt::format("spec.tls[{}].secretName", index))};
+  TlsRule rule{.secret = written_as(tls.secret, fmt::format("spec.tls[{}].secretName", index))};
   for (size_t i = 0; i < tls.hosts.size(); ++i) {
-    rule.hosts.push_back(field_of(tls.hosts[i], fmt::format("spec.tls[{}].hosts[{}]", index, i)));
+    rule.hosts.push_back(written_as(tls.hosts[i], fmt::format("spec.tls[{}].hosts[{}]", index, i)));
   }
   return rule;
 }
 
 }  // namespace
 
-Declaration declare(const Ingress& ingress, Profile profile) {
+Declaration declare(const Ingress& ingress, const Controller& controller) {
   Declaration declaration = declare_common(ingress);
-  const bool field_wins = !declaration.written_class || profile == Profile::kIngressNginx;
+  const bool field_wins = !declaration.written_class || controller.class_field_wins;
   if (field_wins && ingress.class_name && !ingress.class_name->value.empty()) {
-    declaration.written_class = field_of(*ingress.class_name, "spec.ingressClassName");
+    declaration.written_class = written_as(*ingress.class_name, "spec.ingressClassName");
   }
   size_t path_count = 0;
   for (const manifest::IngressRule& rule : ingress.rules) path_count += rule.paths.size();
   declaration.paths.reserve(path_count);
   for (uint32_t r = 0; r < ingress.rules.size(); ++r) {
     declaration.hosts.push_back(
-        host_rule(field_of(ingress.rules[r].host, fmt::format("spec.rules[{}].host", r))));
+        host_rule(written_as(ingress.rules[r].host, fmt::format("spec.rules[{}].host", r))));
     for (size_t p = 0; p < ingress.rules[r].paths.size(); ++p)
       declaration.paths.push_back(ingress_path(ingress, r, p));
   }

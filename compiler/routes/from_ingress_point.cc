@@ -1,6 +1,6 @@
 #include "compiler/routes/annotations.h"
 #include "compiler/routes/front_ends.h"
-#include "runtime/match/request_path.h"
+#include "runtime/model/request_path.h"
 
 namespace minke::routes {
 namespace {
@@ -12,7 +12,7 @@ BackendRef point_backend(const IngressPoint& point, const manifest::PointService
   return {
       .holder = &point,
       .name_space = service.name_space.value.empty() ? point.name_space : service.name_space.value,
-      .name = field_of(service.name, at + ".name"),
+      .name = written_as(service.name, at + ".name"),
       .port = service.port,
       .port_field = at + ".port"};
 }
@@ -36,20 +36,20 @@ void set_url(PathRule& rule, const IngressPoint& point) {
 }
 
 void declare_path_map(const IngressPoint& point, Declaration& declaration) {
-  TlsRule tls{.secret = field_of(point.secret, "spec.secret")};
-  if (!point.host.value.empty()) tls.hosts.push_back(field_of(point.host, "spec.host"));
+  TlsRule tls{.secret = written_as(point.secret, "spec.secret")};
+  if (!point.host.value.empty()) tls.hosts.push_back(written_as(point.host, "spec.host"));
   for (const manifest::PointHost& host : point.path_map) {
     const std::string at = fmt::format("spec.pathMap[{}]", host.host.value);
     for (size_t i = 0; i < host.paths.size(); ++i) {
       PathRule rule{.host = static_cast<uint32_t>(declaration.hosts.size()),
-                    .path = field_of(host.paths[i].url, fmt::format("{}[{}].url", at, i)),
+                    .path = written_as(host.paths[i].url, fmt::format("{}[{}].url", at, i)),
                     .backend = point_backend(point, host.paths[i].service,
                                              fmt::format("{}[{}].service", at, i))};
       set_url(rule, point);
       declaration.paths.push_back(std::move(rule));
     }
-    declaration.hosts.push_back(host_rule(field_of(host.host, at)));
-    if (host.host.value != point.host.value) tls.hosts.push_back(field_of(host.host, at));
+    declaration.hosts.push_back(host_rule(written_as(host.host, at)));
+    if (host.host.value != point.host.value) tls.hosts.push_back(written_as(host.host, at));
   }
   if (!point.secret.value.empty()) declaration.tls.push_back(std::move(tls));
 }
@@ -59,17 +59,17 @@ StreamRule point_stream(const IngressPoint& point) {
   stream.backend = point.service ? point_backend(point, *point.service, "spec.service")
                                  : BackendRef{.holder = &point,
                                               .name_space = point.name_space,
-                                              .name = field_of(point.name, "metadata.name")};
+                                              .name = written_as(point.name, "metadata.name")};
   stream.backend.usual_port = static_cast<uint16_t>(point.port.value);
   if (point.tls_mode.value == manifest::TlsMode::kNone) {
     stream.port = stream.backend.usual_port;
     stream.listens_on = {std::to_string(point.port.value), point.port.span, "spec.port"};
     return stream;
   }
-  stream.listens_on = field_of(point.host, "spec.host");
+  stream.listens_on = written_as(point.host, "spec.host");
   if (point.tls_mode.value == manifest::TlsMode::kTermination) {
     stream.mode = StreamMode::kTerminate;
-    stream.secret = field_of(point.secret, "spec.secret");
+    stream.secret = written_as(point.secret, "spec.secret");
   } else {
     stream.mode = StreamMode::kPassthrough;
     if (point.port.value == 0) stream.backend.usual_port = 443;
@@ -82,9 +82,9 @@ StreamRule point_stream(const IngressPoint& point) {
 Declaration declare(const IngressPoint& point) {
   Declaration declaration = declare_common(point);
   if (!declaration.written_class && point.class_name && !point.class_name->value.empty()) {
-    declaration.written_class = field_of(*point.class_name, "spec.ingressClassName");
+    declaration.written_class = written_as(*point.class_name, "spec.ingressClassName");
   }
-  if (!point.claim.value.empty()) declaration.claim = field_of(point.claim, "spec.claim");
+  if (!point.claim.value.empty()) declaration.claim = written_as(point.claim, "spec.claim");
   if (point.network) {
     declaration.stream = point_stream(point);
   } else {

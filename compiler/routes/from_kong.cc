@@ -4,7 +4,7 @@
 #include "compiler/routes/front_ends.h"
 #include "compiler/routes/hosts.h"
 #include "runtime/base/text.h"
-#include "runtime/match/request_path.h"
+#include "runtime/model/request_path.h"
 
 namespace minke::routes {
 namespace {
@@ -34,19 +34,19 @@ std::vector<HostRule> kong_hosts(const manifest::KongRoute& route) {
   for (size_t i = 0; i < route.hosts.size(); ++i) {
     if (!seen.insert(route.hosts[i].value).second) continue;
     rules.push_back({wide_host_kind(route.hosts[i].value),
-                     field_of(route.hosts[i], fmt::format("spec.hosts[{}]", i))});
+                     written_as(route.hosts[i], fmt::format("spec.hosts[{}]", i))});
   }
   return rules;
 }
 
-Policy kong_policy(const manifest::KongRoute& route, const manifest::KongService& service) {
-  return {.strip_path = route.strip_path && !route.paths.empty(),
-          .https_only = route.https_only,
-          .path_prefix = service.path.value == "/" ? "" : service.path.value,
-          .retries = service.retries,
-          .connect_timeout_ms = service.connect_timeout_ms,
-          .write_timeout_ms = service.write_timeout_ms,
-          .read_timeout_ms = service.read_timeout_ms};
+Forward kong_forward(const manifest::KongRoute& route, const manifest::KongService& service) {
+  Forward forward{
+      .timeouts = {service.connect_timeout_ms, service.write_timeout_ms, service.read_timeout_ms},
+      .retries = service.retries};
+  const ReplacePrefix edit{route.strip_path && !route.paths.empty(),
+                           service.path.value == "/" ? "" : service.path.value};
+  if (edit != ReplacePrefix()) forward.edits.path = edit;
+  return forward;
 }
 
 std::vector<PathRule> kong_paths(const manifest::KongRoute& route) {
@@ -54,7 +54,7 @@ std::vector<PathRule> kong_paths(const manifest::KongRoute& route) {
     return {{.path = {"", route.span, "spec.paths"}, .pattern = {MatchKind::kStringPrefix, ""}}};
   std::vector<PathRule> rules;
   for (const manifest::Text& path : route.paths) {
-    PathRule rule{.path = field_of(path, fmt::format("spec.paths[{}]", rules.size()))};
+    PathRule rule{.path = written_as(path, fmt::format("spec.paths[{}]", rules.size()))};
     if (path.value.empty()) {  // An error, which must not close the whole host.
       rule.pattern = {MatchKind::kExact, ""};
     } else if (is_plain_kong_path(path.value)) {
@@ -73,32 +73,30 @@ BackendRef backend_of(const manifest::KongService& service) {
   BackendRef ref{.holder = &service, .name_space = service.name_space};
   ref.external = service.service_name.value.empty() && !service.host.value.empty();
   if (ref.external) {
-    ref.name = field_of(service.host, "spec.host");
+    ref.name = written_as(service.host, "spec.host");
     ref.port = {.number = service.port.value, .span = service.port.span};
     ref.port_field = "spec.port";
   } else {
-    ref.name = field_of(service.service_name, "spec.serviceName");
+    ref.name = written_as(service.service_name, "spec.serviceName");
   }
   return ref;
 }
 
 Declaration declare(const manifest::KongRoute& route, const Catalog& catalog) {
   Declaration declaration = declare_common(route);
-  declaration.ordering = Ordering::kKong;
+  declaration.ordering = Ordering::kRegexesFirst;
   declaration.needs_backend = true;
   declaration.host_of_backend = !route.preserve_host;
-  declaration.methods = route.methods;
-  std::ranges::sort(declaration.methods);
-  declaration.methods.erase(std::ranges::unique(declaration.methods).begin(),
-                            declaration.methods.end());
+  if (!route.methods.empty()) declaration.conditions = {method_is(route.methods)};
 
   BackendRef backend{.holder = &route};
   if (const manifest::KongService* service =
           catalog.kong_service(route.name_space, route.kong_service.value)) {
     backend = backend_of(*service);
-    declaration.policy = kong_policy(route, *service);
+    declaration.forward = std::make_shared<const Forward>(kong_forward(route, *service));
+    declaration.https_only = route.https_only;
   } else {
-    declaration.missing_kong_service = field_of(
+    declaration.missing_holder = written_as(
         route.kong_service, has_shipped_spelling(route) ? "spec.service" : "spec.kongServiceName");
   }
 

@@ -8,7 +8,7 @@
 #include "compiler/routes/annotations.h"
 #include "compiler/routes/object_limits.h"
 #include "runtime/base/parallel.h"
-#include "runtime/match/request_path.h"
+#include "runtime/model/request_path.h"
 
 namespace minke::routes {
 
@@ -32,15 +32,15 @@ std::vector<Declaration> in_object_order(std::vector<Declaration> all) {
 
 }  // namespace
 
-std::vector<Declaration> declare_all(const Catalog& catalog, Profile profile) {
+std::vector<Declaration> declare_all(const Catalog& catalog, const Controller& controller) {
   const manifest::Manifests& objects = catalog.objects();
   std::vector<Declaration> all(objects.ingresses.size());
-  parallel_for(all.size(), [&](size_t i) { all[i] = declare(*objects.ingresses[i], profile); });
+  parallel_for(all.size(), [&](size_t i) { all[i] = declare(*objects.ingresses[i], controller); });
   for (const auto& route : objects.kong_routes) all.push_back(declare(*route, catalog));
   for (const auto& point : objects.points) all.push_back(declare(*point));
   for (Declaration& declaration : all) settle_class(declaration, catalog);
   // The limits protect tenants from each other. Files alone are their operator's own.
-  const bool bounded = catalog.is_whole() && profile != Profile::kIngressNginx;
+  const bool bounded = catalog.is_whole() && controller.is_own();
   parallel_for(all.size(), [&](size_t i) { check_paths(all[i], bounded); });
 
   return in_object_order(std::move(all));
@@ -69,10 +69,10 @@ Declaration declare_common(const manifest::Object& object) {
   Declaration declaration{.object = &object, .priority = read_priority(object).value};
   if (const manifest::Entry* named = object.annotation(kClassKey);
       named != nullptr && !named->value.value.empty()) {
-    declaration.written_class = field_of(named->value, annotation_field(*named));
+    declaration.written_class = written_as(named->value, annotation_field(*named));
   }
   if (const manifest::Entry* named = own_annotation(object, kClaimName)) {
-    declaration.claim = field_of(named->value, annotation_field(*named));
+    declaration.claim = written_as(named->value, annotation_field(*named));
   }
   return declaration;
 }
@@ -98,15 +98,14 @@ void settle_class(Declaration& declaration, const Catalog& catalog) {
 bool is_own_class(std::string_view name, const Catalog& catalog) {
   const manifest::IngressClass* described = catalog.ingress_class(name);
   if (name != kOwnClass) return described != nullptr && described->controller == kOwnController;
-  return described == nullptr || !catalog.is_whole() ||
-         described->controller.contains(kOwnClass);
+  return described == nullptr || !catalog.is_whole() || described->controller.contains(kOwnClass);
 }
 
-Field field_of(const manifest::Text& text, std::string path) {
+Written written_as(const manifest::Text& text, std::string path) {
   return {text.value, text.span, std::move(path)};
 }
 
-HostRule host_rule(Field name) {
+HostRule host_rule(Written name) {
   const HostKind kind = name.value.empty()             ? HostKind::kAny
                         : name.value.starts_with("*.") ? HostKind::kOneLabel
                                                        : HostKind::kExact;
@@ -132,7 +131,7 @@ std::string BackendRef::key() const {
 
 std::vector<const BackendRef*> Declaration::backends() const {
   std::vector<const BackendRef*> all;
-  if (missing_kong_service) return all;
+  if (missing_holder) return all;
   for (const PathRule& rule : paths) {
     all.push_back(&rule.backend);
     if (rule.backend.holder != object) break;  // A KongRoute's paths share one.

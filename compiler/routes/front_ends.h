@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compiler/routes/catalog.h"
+#include "compiler/routes/controller.h"
 #include "compiler/routes/declaration.h"
 
 namespace minke::routes {
@@ -19,12 +20,14 @@ inline constexpr std::string_view kNoClass = "(none)";
 bool is_own_class(std::string_view name, const Catalog& catalog);
 
 // Every routing object, in the order of objects: by priority, name, namespace and kind.
-std::vector<Declaration> declare_all(const Catalog& catalog, Profile profile = Profile::kMinke);
+std::vector<Declaration> declare_all(const Catalog& catalog,
+                                     const Controller& controller = *profiles()[0]);
 
 // The routing objects that the catalog set aside, because they differ from another of their name.
 std::vector<Declaration> declare_copies(const Catalog& catalog);
 
-Declaration declare(const manifest::Ingress& ingress, Profile profile = Profile::kMinke);
+Declaration declare(const manifest::Ingress& ingress,
+                    const Controller& controller = *profiles()[0]);
 Declaration declare(const manifest::KongRoute& route, const Catalog& catalog);
 Declaration declare(const manifest::IngressPoint& point);
 
@@ -36,10 +39,10 @@ Declaration declare_common(const manifest::Object& object);
 // Completes `declaration` with its Claim's class, or the default one.
 void settle_class(Declaration& declaration, const Catalog& catalog);
 
-Field field_of(const manifest::Text& text, std::string path);
+Written written_as(const manifest::Text& text, std::string path);
 
 // An Ingress's kind of host: a name, a wildcard of one label, or none.
-HostRule host_rule(Field name);
+HostRule host_rule(Written name);
 
 // A regex, or a plain string if the object's path-match annotation says so. check_paths reads it.
 void set_regex(PathRule& rule, std::string regex, const manifest::Object& object);

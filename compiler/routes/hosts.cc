@@ -4,12 +4,12 @@
 
 #include "runtime/base/host_port.h"
 #include "runtime/base/text.h"
-#include "runtime/match/host.h"
+#include "runtime/model/host.h"
 
 namespace minke::routes {
 namespace {
 
-bool excludes(const HostOwners::Entry& entry, std::string_view name_space) {
+bool excludes(const HostOwners::Ownership& entry, std::string_view name_space) {
   return std::ranges::count(entry.second, name_space) == 0;
 }
 
@@ -54,8 +54,8 @@ bool HostOwners::names_both(std::string_view host, std::string_view one,
   return found != owners_.end() && !excludes(*found, one) && !excludes(*found, other);
 }
 
-const HostOwners::Entry* HostOwners::objection(std::string_view host,
-                                               std::string_view name_space) const {
+const HostOwners::Ownership* HostOwners::objection(std::string_view host,
+                                                   std::string_view name_space) const {
   if (owners_.empty()) return nullptr;
   const std::string name = canonical_host(host);
   std::string wildcard = wildcard_for(name);

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/artifact/enums.h"
 #include "runtime/base/result.h"
+#include "runtime/model/enums.h"
 
 namespace minke::routes {
 
@@ -23,14 +23,15 @@ HostKind wide_host_kind(std::string_view host);
 // --host-owner: the namespaces that may have rules and certificates for a host.
 class HostOwners {
  public:
-  using Entry = std::pair<const std::string, std::vector<std::string>>;  // A host and its owners.
+  using Ownership =
+      std::pair<const std::string, std::vector<std::string>>;  // A host and its owners.
 
   // "HOST=NAMESPACE[,NAMESPACE...]"
   Result<> add(std::string_view assignment);
 
   // The entry that keeps the host from the namespace, or null. One for the host itself beats its
   // wildcard's.
-  const Entry* objection(std::string_view host, std::string_view name_space) const;
+  const Ownership* objection(std::string_view host, std::string_view name_space) const;
   bool allows(std::string_view host, std::string_view name_space) const {
     return objection(host, name_space) == nullptr;
   }

@@ -6,7 +6,8 @@
 #include "compiler/automaton/regex_dfa.h"
 #include "compiler/routes/front_ends.h"
 #include "runtime/base/text.h"
-#include "runtime/match/acme.h"
+#include "runtime/model/acme.h"
+#include "runtime/model/apply.h"
 
 namespace minke::routes {
 namespace {
@@ -93,7 +94,8 @@ bool forbids_plain_http(const Declaration& declaration, std::span<const std::str
 void require_https(Set& set, const std::vector<bool>& https_only, const Table& table,
                    TableParts& parts) {
   const auto changes = [&](const Route& route) {
-    return https_only[route.origin] && route.backend && !takes_only_challenges(route.pattern);
+    return https_only[route.origin] && table.backend_of(route) != nullptr &&
+           !takes_only_challenges(route.pattern);
   };
   if (std::ranges::none_of(set.routes, changes)) return;
   std::vector<Route> routes;
@@ -101,15 +103,13 @@ void require_https(Set& set, const std::vector<bool>& https_only, const Table& t
   for (Route& route : set.routes) {
     if (changes(route)) {
       // Right before the route, the copy gets only what the route would have got.
-      if (!challenges_are_open && !table.policies[route.policy].strip_path &&
+      if (!challenges_are_open && !strips_match(table.actions[route.action]) &&
           takes_every_challenge(route.pattern)) {
         routes.emplace_back(route).pattern = {MatchKind::kStringPrefix, std::string(kAcmeFolder)};
-        route.after = Criterion::kWritten;
-        challenges_are_open = route.methods.empty();
+        route.after = static_cast<uint8_t>(Criterion::kWritten);
+        challenges_are_open = route.conditions.empty();
       }
-      Policy policy = table.policies[route.policy];
-      policy.https_only = true;
-      route.policy = parts.policy(policy);
+      route.branches = {parts.https_only()};
     }
     routes.push_back(std::move(route));
   }

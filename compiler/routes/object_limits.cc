@@ -11,9 +11,9 @@
 #include "compiler/automaton/steps.h"
 #include "compiler/routes/build_table.h"
 #include "compiler/routes/front_ends.h"
-#include "runtime/artifact/regex.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/memo.h"
+#include "runtime/model/regex.h"
 
 namespace minke::routes {
 namespace {
@@ -34,7 +34,7 @@ bool needs_compiling(const Pattern& pattern) {
 }
 
 std::string passed_size_limit(const Declaration& declaration) {
-  const size_t copies = declaration.methods.size() + 1;
+  const size_t copies = methods_of(declaration.conditions).size() + 1;
   if (declaration.paths.size() * copies > kMaxObjectRoutes)
     return fmt::format("it makes more than {} routes", kMaxObjectRoutes);
   size_t bytes = 0;
@@ -106,7 +106,7 @@ void check_regexes(Declaration& declaration, bool bounded) {
     for (const auto& [regex, error] : verdict.errors) bytes += regex.size() + error.size();
     return bytes;
   });
-  const size_t copies = declaration.methods.size() + 1;
+  const size_t copies = methods_of(declaration.conditions).size() + 1;
   const auto judge = [&] { return judge_regexes(hosts, copies, bounded); };
   const RegexVerdict verdict =
       bounded ? memo.get(fingerprint(key + std::to_string(copies)), judge) : judge();
@@ -142,7 +142,7 @@ void merge_paths(Declaration& declaration) {
         std::ranges::mismatch(pattern.text, rule.pattern.text).in1 - pattern.text.begin();
     pattern = {MatchKind::kStringPrefix, pattern.text.substr(0, std::min(shared, kLongestPrefix))};
   }
-  declaration.methods.clear();
+  declaration.conditions.clear();
   declaration.paths.clear();
   for (auto& [host, rule] : merged) declaration.paths.push_back(std::move(rule));
 }

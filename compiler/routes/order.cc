@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
-#include "runtime/match/acme.h"
+#include <utility>
+#include "runtime/model/acme.h"
 
 namespace minke::routes {
 namespace {
@@ -26,15 +27,14 @@ int64_t tier_of(const Pattern& pattern) {
   return pattern.kind == MatchKind::kDefault ? 1 : 0;
 }
 
-SortKey sort_key(const Route& route, size_t position, Profile profile,
+SortKey sort_key(const Route& route, size_t position, bool longest_path_first,
                  const Declaration& declaration) {
   const MatchKind kind = route.pattern.kind;
-  const bool kong = declaration.ordering == Ordering::kKong;
-  const bool longest_first =
-      kong ? kind == MatchKind::kStringPrefix : profile == Profile::kKubernetes;
-  const int kind_of_path = !kong || kind == MatchKind::kExact ? 0
-                           : kind == MatchKind::kRegex        ? 1
-                                                              : 2;
+  const bool regexes_first = declaration.ordering == Ordering::kRegexesFirst;
+  const bool longest_first = regexes_first ? kind == MatchKind::kStringPrefix : longest_path_first;
+  const int kind_of_path = !regexes_first || kind == MatchKind::kExact ? 0
+                           : kind == MatchKind::kRegex                 ? 1
+                                                                       : 2;
   const size_t length = kind == MatchKind::kRegex ? route.path.size() : route.pattern.text.size();
   return {tier_of(route.pattern),
           {!declaration.priority, declaration.priority.value_or(0)},
@@ -56,18 +56,20 @@ Criterion first_difference(const SortKey& a, const SortKey& b) {
   return static_cast<Criterion>(Index);
 }
 
-// Kong tries a plain path that equals the request's before its regexes, and as a prefix after them.
-// That takes a second route, which only a set with such a regex needs.
+// Where regexes come first, a plain path that equals the request's is tried before them, and as a
+// prefix after them. That takes a second route, which only a set with such a regex needs.
 void add_equal_paths(std::vector<Route>& routes,
                      const std::vector<const Declaration*>& declarations) {
-  const auto is_kong = [&](const Route& route, MatchKind kind) {
-    return route.pattern.kind == kind && declarations[route.origin]->ordering == Ordering::kKong;
+  const auto has_own_order = [&](const Route& route, MatchKind kind) {
+    return route.pattern.kind == kind &&
+           declarations[route.origin]->ordering == Ordering::kRegexesFirst;
   };
-  if (std::ranges::none_of(routes,
-                           [&](const Route& route) { return is_kong(route, MatchKind::kRegex); }))
+  if (std::ranges::none_of(
+          routes, [&](const Route& route) { return has_own_order(route, MatchKind::kRegex); }))
     return;
   for (size_t i = 0, count = routes.size(); i < count; ++i) {
-    if (!is_kong(routes[i], MatchKind::kStringPrefix) || routes[i].pattern.text.empty()) continue;
+    if (!has_own_order(routes[i], MatchKind::kStringPrefix) || routes[i].pattern.text.empty())
+      continue;
     routes.push_back(routes[i]);
     routes.back().pattern.kind = MatchKind::kExact;
   }
@@ -75,20 +77,21 @@ void add_equal_paths(std::vector<Route>& routes,
 
 }  // namespace
 
-void order_routes(std::vector<Route>& routes, Profile profile,
+void order_routes(std::vector<Route>& routes, bool longest_path_first,
                   const std::vector<const Declaration*>& declarations) {
   add_equal_paths(routes, declarations);
   std::vector<SortKey> keys;
   keys.reserve(routes.size());
   for (const Route& route : routes)
-    keys.push_back(sort_key(route, keys.size(), profile, *declarations[route.origin]));
+    keys.push_back(sort_key(route, keys.size(), longest_path_first, *declarations[route.origin]));
   std::ranges::sort(keys);
 
   std::vector<Route> ordered;
   ordered.reserve(routes.size());
   for (size_t i = 0; i < keys.size(); ++i) {
     ordered.push_back(std::move(routes[std::get<size_t>(keys[i])]));
-    if (i > 0) ordered.back().after = first_difference(keys[i - 1], keys[i]);
+    ordered.back().after =
+        std::to_underlying(i > 0 ? first_difference(keys[i - 1], keys[i]) : Criterion::kWritten);
   }
   routes = std::move(ordered);
 }

@@ -9,7 +9,7 @@ namespace minke::routes {
 
 // Sorts routes that come in the order written, and records in each what puts it after the one
 // before. `declarations` gives the declaration of each origin.
-void order_routes(std::vector<Route>& routes, Profile profile,
+void order_routes(std::vector<Route>& routes, bool longest_path_first,
                   const std::vector<const Declaration*>& declarations);
 
 }  // namespace minke::routes

@@ -9,10 +9,15 @@ uint32_t TableParts::add_origin(const Declaration& declaration) {
   return table_.origins.size() - 1;
 }
 
-uint32_t TableParts::policy(const Policy& policy) {
-  const auto [entry, added] = policies_.try_emplace(policy, table_.policies.size());
-  if (added) table_.policies.push_back(policy);
+ActionId TableParts::plain_forward(BackendId backend) {
+  const auto [entry, is_new] = plain_forwards_.try_emplace(backend);
+  if (is_new) entry->second = table_.add(forward_to(backend));
   return entry->second;
+}
+
+Branch TableParts::https_only() {
+  if (!upgrade_required_) upgrade_required_ = table_.add(upgrade_required());
+  return for_plain_http(*upgrade_required_);
 }
 
 TableParts::Resolved TableParts::backend(const BackendRef& ref) {

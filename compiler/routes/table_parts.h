@@ -6,11 +6,11 @@
 #include <utility>
 
 #include "compiler/routes/backends.h"
-#include "runtime/artifact/table.h"
+#include "runtime/model/table.h"
 
 namespace minke::routes {
 
-// Fills the lists of a Table that routes refer to, each entry once. Every profile builds on it.
+// Fills the lists of a Table that routes refer to, each entry once. Every controller builds on it.
 class TableParts {
  public:
   TableParts(Table& table, const Catalog& catalog, const BackendOptions& options)
@@ -22,7 +22,12 @@ class TableParts {
   };
 
   uint32_t add_origin(const Declaration& declaration);
-  uint32_t policy(const Policy& policy);
+  // To the backend, with nothing changed.
+  ActionId plain_forward(BackendId backend);
+
+  // It answers plain HTTP with 426.
+  Branch https_only();
+
   Resolved backend(const BackendRef& ref);
 
   std::vector<Route>& routes_of(HostKind kind, const std::string& host) {
@@ -36,7 +41,8 @@ class TableParts {
   Table& table_;
   const Catalog& catalog_;
   const BackendOptions& options_;
-  std::map<Policy, uint32_t> policies_{{Policy{}, 0}};
+  std::unordered_map<BackendId, ActionId> plain_forwards_;
+  std::optional<ActionId> upgrade_required_;
   std::unordered_map<std::string, Resolved> backends_by_ref_;
   std::unordered_map<std::string, uint32_t> backends_by_id_;
   std::map<std::pair<std::string, HostKind>, std::vector<Route>> sets_;

@@ -8,7 +8,7 @@
 #include "compiler/prove/overlap.h"
 #include "compiler/prove/stems.h"
 #include "compiler/routes/secrets.h"
-#include "runtime/match/acme.h"
+#include "runtime/model/acme.h"
 
 namespace minke::routes {
 namespace {
@@ -34,13 +34,14 @@ bool spans_dated_namespaces(const auto& items, auto declaration_of) {
   return false;
 }
 
-Field written_path(const Route& route) {
+Written written_path(const Route& route) {
   return {route.path, {route.place.line, route.place.column, route.place.length}, route.field};
 }
 
 bool share_a_method(const Route& a, const Route& b) {
-  return a.methods.empty() ||
-         std::ranges::any_of(a.methods, [&](const std::string& method) { return b.takes(method); });
+  const std::span<const std::string> methods = methods_of(a.conditions);
+  return methods.empty() ||
+         std::ranges::any_of(methods, [&](const std::string& method) { return b.takes(method); });
 }
 
 // Judges one set's routes from the oldest object to the youngest. A route that is left out holds
@@ -124,9 +125,9 @@ class PathJudge {
     if (spent <= kMaxComparisonCost) spent += prove::comparison_cost(own, theirs);
     if (spent > kMaxComparisonCost) return true;
     const prove::Overlap overlap = prove::compare_patterns(own, theirs);
-    // Kong tries a plain path as an exact one first, but what was written is a prefix.
+    // A plain path is tried as an exact one first, but what was written is a prefix.
     if (overlap == prove::Overlap::kNarrower && own.kind == MatchKind::kExact &&
-        owner(route).ordering == Ordering::kKong) {
+        owner(route).ordering == Ordering::kRegexesFirst) {
       return prove::compare_patterns({MatchKind::kStringPrefix, own.text}, theirs) != overlap;
     }
     return overlap == prove::Overlap::kOther;
@@ -136,12 +137,13 @@ class PathJudge {
   void remove_left_out() {
     if (left_out_.empty()) return;
     std::vector<Route> kept;
-    Criterion after = Criterion::kWritten;
+    constexpr auto kLightest = static_cast<uint8_t>(Criterion::kWritten);
+    uint8_t after = kLightest;
     for (Route& route : set_.routes) {
       after = std::min(after, route.after);
       if (is_left_out(route)) continue;
-      route.after = kept.empty() ? Criterion::kWritten : after;
-      after = Criterion::kWritten;
+      route.after = kept.empty() ? kLightest : after;
+      after = kLightest;
       kept.push_back(std::move(route));
     }
     set_.routes = std::move(kept);
@@ -166,7 +168,7 @@ class NameJudge {
 
   void add(const Declaration& object) {
     for (const TlsRule& rule : object.tls) {
-      for (const Field* host : hosts_of(rule, object)) add_certificate({&object, host, &rule});
+      for (const Written* host : hosts_of(rule, object)) add_certificate({&object, host, &rule});
     }
     if (object.stream) add_stream({&object, &object.stream->listens_on});
     for (const HostRule& host : object.hosts) {
@@ -178,7 +180,7 @@ class NameJudge {
  private:
   struct Use {
     const Declaration* object = nullptr;
-    const Field* name = nullptr;
+    const Written* name = nullptr;
     const TlsRule* tls = nullptr;
 
     const std::string& name_space() const { return object->object->name_space; }
@@ -284,9 +286,9 @@ TakenNames::TakenNames(const std::vector<const Declaration*>& declarations, cons
   for (const Takeover& takeover : takeovers_) barred_.emplace(takeover.younger, takeover.host);
 }
 
-std::vector<const Field*> hosts_of(const TlsRule& rule, const Declaration& declaration) {
-  std::vector<const Field*> hosts;
-  for (const Field& host : rule.hosts) hosts.push_back(&host);
+std::vector<const Written*> hosts_of(const TlsRule& rule, const Declaration& declaration) {
+  std::vector<const Written*> hosts;
+  for (const Written& host : rule.hosts) hosts.push_back(&host);
   if (!rule.hosts.empty()) return hosts;
   for (const HostRule& host : declaration.hosts) hosts.push_back(&host.name);
   return hosts;

@@ -18,9 +18,9 @@ struct Takeover {
 
   Of of = Of::kPath;
   const Declaration* younger = nullptr;
-  Field rule;
+  Written rule;
   const Declaration* older = nullptr;
-  Field older_rule;
+  Written older_rule;
   std::string host;    // Or the port of a TCP stream.
   bool proven = true;  // False if the younger object's paths were too costly to compare.
 };
@@ -48,6 +48,6 @@ class TakenNames {
 };
 
 // The hosts that a tls entry is for: its own, or else its object's.
-std::vector<const Field*> hosts_of(const TlsRule& rule, const Declaration& declaration);
+std::vector<const Written*> hosts_of(const TlsRule& rule, const Declaration& declaration);
 
 }  // namespace minke::routes

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "fuzz/forwarding/peers.h"
-#include "runtime/match/explain.h"
+#include "runtime/model/explain.h"
 #include "runtime/proxy/observer.h"
 
 namespace minke::fuzz {

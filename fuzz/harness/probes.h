@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "runtime/artifact/table.h"
-#include "runtime/match/request.h"
-#include "runtime/match/request_path.h"
+#include "runtime/model/request.h"
+#include "runtime/model/request_path.h"
+#include "runtime/model/table.h"
 
 namespace minke::fuzz {
 
@@ -21,7 +21,8 @@ inline std::vector<Request> probes_for(const Table& table) {
       if (probes.size() >= kEnough) return probes;
       const std::string& text = route.pattern.text;
       const std::string path = text.starts_with('/') ? encode_path(text) : "/";
-      const std::string method = route.methods.empty() ? "GET" : route.methods.front();
+      const auto methods = methods_of(route.conditions);
+      const std::string method = methods.empty() ? "GET" : methods.front();
       probes.push_back({method, false, host, path});
       probes.push_back({method, false, host, path + "/7?q"});
       probes.push_back({"PUT", false, "w." + host, path + "x"});

@@ -1,4 +1,4 @@
-minke_component(admin USES artifact base match net observe proxy)
+minke_component(admin USES artifact base router net observe proxy)
 
 # The page's files become string constants, which page.cc includes.
 set(page_constants "")

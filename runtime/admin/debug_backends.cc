@@ -3,7 +3,7 @@
 
 #include "runtime/admin/debug.h"
 #include "runtime/base/json.h"
-#include "runtime/match/explain_json.h"
+#include "runtime/model/explain_json.h"
 #include "runtime/observe/output/wall_time.h"
 
 namespace minke::admin {

@@ -1,6 +1,6 @@
 #include "runtime/admin/debug.h"
 #include "runtime/base/json.h"
-#include "runtime/match/explain_json.h"
+#include "runtime/model/explain_json.h"
 
 namespace minke::admin {
 

@@ -3,7 +3,7 @@
 #include "runtime/admin/debug.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"
-#include "runtime/match/explain_json.h"
+#include "runtime/model/explain_json.h"
 #include "runtime/observe/trace/context.h"
 
 namespace minke::admin {
@@ -35,9 +35,7 @@ Json route_row(const DebugTable& debug, const Tally& tally) {
   json["set"] = row.set->host;
   json["set_kind"] = name_of(row.set->kind);
   json["position"] = &route - row.set->routes.data() + 1;
-  json["backend"] = route.backend ? backend_json(debug.table.backends[*route.backend]) : Json();
-  json["status"] = route.status != 0 ? Json(route.status) : Json();
-  json["reason"] = route.note.empty() ? Json() : Json(route.note);
+  json.update(action_json(debug.table, route));
   json["id"] = observe::hex(row.series);
   json["requests"] = tally.requests;
   json["errors"] = tally.errors;

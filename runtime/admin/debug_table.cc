@@ -12,11 +12,12 @@ DebugTable::DebugTable(const Artifact& artifact)
   for (const Set& set : table.sets) {
     for (const Route& route : set.routes) {
       const std::string object = table.origins[route.origin].id();
-      const std::string backend = route.backend ? table.backends[*route.backend].id() : "";
+      const Backend* target = table.backend_of(route);
+      const std::string backend = target != nullptr ? target->id() : "";
       // With no space after the host, a pasted "shop.example.com/cart" is found.
       const std::string words =
           fmt::format("{}{} {} {} {} {} {}", set.host, route.path, name_of(route.pattern.kind),
-                      join(route.methods, " "), object, backend, table.where(route));
+                      join(methods_of(route.conditions), " "), object, backend, table.where(route));
       routes.push_back({&set, &route, proxy::route_id(object, set.host, route.field, route.path),
                         to_lower(words)});
     }

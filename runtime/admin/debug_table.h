@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "runtime/artifact/artifact.h"
-#include "runtime/match/explain.h"
+#include "runtime/model/explain.h"
 
 namespace minke::admin {
 

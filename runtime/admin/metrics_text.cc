@@ -17,7 +17,7 @@ void expose_table(const proxy::LoadedTable& table, const History& history, Expos
   out.gauge("minke_artifact_info", "The artifact in use, and how it is matched.")
       .sample(1, label_text({{"hash", artifact.hash()},
                              {"matcher", name_of(table.router->matcher())},
-                             {"profile", name_of(artifact.settings->profile)}}));
+                             {"profile", semantics_of(artifact).name}}));
   out.gauge("minke_artifact_routes", "Routes in the artifact in use.")
       .sample(artifact.routes.size());
   out.gauge("minke_artifact_loaded_timestamp_seconds",

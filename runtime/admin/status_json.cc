@@ -17,7 +17,7 @@ Json artifact_json(const proxy::LoadedTable& table) {
           {"hash", artifact.hash()},
           {"bytes", artifact.size()},
           {"loaded_at", time_text(table.loaded_at)},
-          {"profile", name_of(artifact.settings->profile)},
+          {"profile", semantics_of(artifact).name},
           {"matcher", name_of(table.router->matcher())},
           {"fallback_reason", or_null(table.router->fallback_reason())},
           {"routes", artifact.routes.size()},

@@ -1,1 +1,1 @@
-minke_component(artifact USES base LIBRARIES PkgConfig::re2)
+minke_component(artifact USES model base)

@@ -1,21 +1,25 @@
 #include "runtime/artifact/decode.h"
 
+#include <map>
+#include "runtime/artifact/route_action.h"
 #include "runtime/base/text.h"
 
 namespace minke {
 namespace {
 
-std::optional<uint32_t> unless_absent(uint32_t value) {
-  return value == format::kAbsent ? std::nullopt : std::optional(value);
-}
+using format::unless_absent;
+
+constexpr ActionId kUpgradeRequired = 0;
 
 struct Decoder {
   const Sections& from;
+  Table& table;
+  std::map<std::pair<uint32_t, uint32_t>, ActionId> forwards;  // By backend and policy.
 
   std::string text(format::Str string) const { return std::string(from.text(string)); }
 
   template <typename Record>
-  auto all(std::span<const Record> records) const {
+  auto all(std::span<const Record> records) {
     std::vector<decltype(one(records[0]))> decoded;
     decoded.reserve(records.size());
     for (const Record& record : records) decoded.push_back(one(record));
@@ -31,46 +35,41 @@ struct Decoder {
             origin.has_priority != 0 ? std::optional(origin.priority) : std::nullopt};
   }
 
-  Policy one(const format::Policy& policy) const {
-    return {.strip_path = policy.strip_path != 0,
-            .https_only = policy.https_only != 0,
-            .path_prefix = text(policy.path_prefix),
-            .host = text(policy.host),
-            .retries = unless_absent(policy.retries),
-            .connect_timeout_ms = unless_absent(policy.connect_timeout_ms),
-            .write_timeout_ms = unless_absent(policy.write_timeout_ms),
-            .read_timeout_ms = unless_absent(policy.read_timeout_ms)};
-  }
-
   HostPort one(const format::Endpoint& endpoint) const {
     return {text(endpoint.host), endpoint.port};
   }
 
-  Backend one(const format::Backend& backend) const {
+  Backend one(const format::Backend& backend) {
     return {text(backend.name_space), text(backend.name),
             text(backend.port),       backend.protocol,
             backend.source,           all(slice(from.endpoints, backend.endpoints))};
   }
 
-  Route one(const format::Route& route) const {
-    std::vector<std::string> methods;
-    if (const std::string_view joined = from.text(route.methods); !joined.empty()) {
-      for (const std::string_view method : split(joined, ',')) methods.emplace_back(method);
-    }
-    return {.pattern = {route.kind, text(route.pattern)},
-            .methods = std::move(methods),
-            .backend = unless_absent(route.backend),
-            .status = route.status,
-            .note = text(route.note),
-            .policy = route.policy,
-            .origin = route.origin,
-            .path = text(route.path),
-            .field = text(route.field),
-            .place = {route.line, route.column, route.length},
-            .after = route.after};
+  ActionId action_of(const format::Route& route) {
+    if (route.status != 0) return table.add(decode_action(from, route));
+    const auto [entry, is_new] = forwards.try_emplace({route.backend, route.policy});
+    if (is_new) entry->second = table.add(decode_action(from, route));
+    return entry->second;
   }
 
-  Set one(const format::Set& set) const {
+  Route one(const format::Route& record) {
+    Route route{.pattern = {record.kind, text(record.pattern)},
+                .action = action_of(record),
+                .origin = record.origin,
+                .path = text(record.path),
+                .field = text(record.field),
+                .place = {record.line, record.column, record.length},
+                .after = static_cast<uint8_t>(record.after)};
+    if (const std::string_view joined = from.text(record.methods); !joined.empty()) {
+      const std::vector<std::string_view> methods = split(joined, ',');
+      route.conditions = {method_is({methods.begin(), methods.end()})};
+    }
+    if (record.status == 0 && from.policies[record.policy].https_only != 0)
+      route.branches = {for_plain_http(kUpgradeRequired)};
+    return route;
+  }
+
+  Set one(const format::Set& set) {
     return {set.kind, text(set.host), all(slice(from.routes, set.routes))};
   }
 
@@ -93,15 +92,15 @@ struct Decoder {
 }  // namespace
 
 Table decode_table(const Sections& artifact) {
-  const Decoder decode{artifact};
-  return {.profile = artifact.settings->profile,
-          .address = decode.text(artifact.settings->address),
-          .sets = decode.all(artifact.sets),
-          .origins = decode.all(artifact.origins),
-          .backends = decode.all(artifact.backends),
-          .policies = decode.all(artifact.policies),
-          .certificates = decode.all(artifact.certificates),
-          .streams = decode.all(artifact.streams)};
+  Table table{.semantics = &semantics_of(artifact), .actions = {upgrade_required()}};
+  Decoder decode{artifact, table};
+  table.address = decode.text(artifact.settings->address);
+  table.sets = decode.all(artifact.sets);
+  table.origins = decode.all(artifact.origins);
+  table.backends = decode.all(artifact.backends);
+  table.certificates = decode.all(artifact.certificates);
+  table.streams = decode.all(artifact.streams);
+  return table;
 }
 
 }  // namespace minke

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/artifact/sections.h"
-#include "runtime/artifact/table.h"
+#include "runtime/model/table.h"
 
 namespace minke {
 

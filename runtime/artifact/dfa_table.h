@@ -14,7 +14,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "runtime/artifact/target.h"
+#include "runtime/model/target.h"
 
 namespace minke {
 

@@ -19,9 +19,11 @@
 #include <cstdint>
 #include <string_view>
 
-#include "runtime/artifact/enums.h"
-#include "runtime/artifact/target.h"
+#include <optional>
 #include "runtime/base/hash.h"
+#include "runtime/model/enums.h"
+#include "runtime/model/semantics.h"
+#include "runtime/model/target.h"
 
 namespace minke::format {
 
@@ -32,6 +34,10 @@ inline constexpr std::string_view kMagic = "\x89minke\r\n";
 inline constexpr uint32_t kVersion = 1;
 inline constexpr uint32_t kAbsent = UINT32_MAX;
 inline constexpr size_t kSectionAlignment = 8;
+
+inline std::optional<uint32_t> unless_absent(uint32_t value) {
+  return value == kAbsent ? std::nullopt : std::optional(value);
+}
 
 struct Header {
   std::array<char, 8> magic;
@@ -84,10 +90,12 @@ struct Range {
   uint32_t count;
 };
 
+inline constexpr std::array kSemantics = {&kMinkeSemantics, &kKubernetesSemantics};
+
 struct Settings {
   Str address;
   uint32_t hostless_set;  // Or kAbsent.
-  Profile profile;
+  uint8_t semantics;      // An index into kSemantics.
   uint8_t has_wide_wildcards;
   uint16_t unused;
 };
@@ -101,11 +109,6 @@ struct HostSlot {
 // `key` is the host without its star.
 inline uint64_t host_hash(HostKind kind, std::string_view key) {
   return hash64(key, static_cast<uint64_t>(kind));
-}
-
-constexpr std::string_view host_key(std::string_view host) {
-  if (host.starts_with('*')) return host.substr(1);
-  return host.ends_with('*') ? host.substr(0, host.size() - 1) : host;
 }
 
 struct Set {

@@ -71,7 +71,8 @@ class Verifier {
                               std::ranges::any_of(s_.host_slots, [](format::HostSlot slot) {
                                 return slot.set == kAbsent;
                               });
-    return probing_ends && valid(settings.address) && settings.profile <= Profile::kKubernetes &&
+    return probing_ends && valid(settings.address) &&
+           settings.semantics < format::kSemantics.size() &&
            (settings.hostless_set == kAbsent || settings.hostless_set < s_.sets.size());
   }
 

@@ -1,1 +1,1 @@
-minke_component(proxy USES artifact base http match net tls TEST_USES link)
+minke_component(proxy USES artifact base http router net tls TEST_USES link)

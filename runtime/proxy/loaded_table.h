@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "runtime/base/hash.h"
-#include "runtime/match/router.h"
+#include "runtime/router/router.h"
 
 namespace minke::proxy {
 

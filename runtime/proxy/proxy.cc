@@ -1,7 +1,7 @@
 #include "runtime/proxy/proxy.h"
 
 #include "runtime/http/reply.h"
-#include "runtime/match/host.h"
+#include "runtime/model/host.h"
 #include "runtime/proxy/intake.h"
 
 namespace minke::proxy {
@@ -54,16 +54,16 @@ void Proxy::on_request(http::ServerStream& stream, const http::RequestHead& head
 
 void Proxy::follow(const Incoming& request, const format::Route& record) {
   const RoutePtr& route = routes_.get(record);
-  if (record.status != 0) return answer(request, record.status, Cause::kFixedStatus, route.get());
   if (route->https_only && !request.sender.used_https(request.head.fields)) {
     return answer(request, 426, Cause::kHttpsRequired, route.get());
   }
-  upstream_target_.clear();
-  if (!routes_.table().router->append_upstream_target(record, path_, upstream_target_)) {
-    return answer(request, 400, Cause::kBadRequest, route.get());
+  apply(*route->action, 0, routes_.table().router->matched(record, path_), applied_);
+  if (applied_.status != 0) {
+    return answer(request, applied_.status,
+                  record.status != 0 ? Cause::kFixedStatus : Cause::kBadRequest, route.get());
   }
   if (!route->has_endpoints()) return answer(request, 503, Cause::kNoEndpoint, route.get());
-  start_exchange(loop_, settings_.limits, observer_, request, route, upstream_target_);
+  start_exchange(loop_, settings_.limits, observer_, request, route, applied_.target);
 }
 
 void Proxy::on_bad_request(http::ServerStream& stream, const http::RequestHead& head, int status) {

@@ -52,7 +52,7 @@ class Proxy final : private http::Service {
   std::shared_ptr<const Keyring> keyring_;
   RequestPath path_;
   std::string host_space_;
-  std::string upstream_target_;
+  Applied applied_;
 };
 
 }  // namespace minke::proxy

@@ -27,12 +27,11 @@ namespace {
 std::shared_ptr<const LoadedTable> table_for(uint16_t port) {
   minke::Table model;
   model.origins = {{.kind = "Ingress", .name_space = "shop", .name = "api"}};
-  model.policies = {Policy{}};
+  model.actions = {forward_to(0)};
   model.backends = {
       {"shop", "api", "80", Protocol::kHttp1, AddressSource::kFlag, {{"127.0.0.1", port}}}};
-  model.sets = {{HostKind::kExact,
-                 "a.test",
-                 {{.pattern = {MatchKind::kPrefix, "/api"}, .backend = 0, .path = "/api"}}}};
+  model.sets = {
+      {HostKind::kExact, "a.test", {{.pattern = {MatchKind::kPrefix, "/api"}, .path = "/api"}}}};
   const auto artifact = Artifact::from_bytes(link::link_artifact(model, {}).value().bytes);
   return LoadedTable::create(artifact.value(), MatcherKind::kTable, "test").value();
 }

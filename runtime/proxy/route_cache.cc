@@ -31,6 +31,7 @@ std::string_view host_of_route(const Artifact& artifact, size_t index) {
 
 void RouteCache::use(std::shared_ptr<const LoadedTable> table) {
   backends_ = {};
+  forwards_ = {};
   table_ = std::move(table);
   auto old = std::exchange(endpoints_, {});
   const Artifact& artifact = table_->artifact();
@@ -54,6 +55,7 @@ const RoutePtr& RouteCache::get(const format::Route& route) {
   copy.label.path = artifact.text(route.path);
   copy.label.id = route_id(copy.label.object, host_of_route(artifact, index),
                            artifact.text(route.field), copy.label.path);
+  copy.action = action_of(route);
   apply_policy(artifact, artifact.policies[route.policy], copy);
   return cached = std::make_shared<const LiveRoute>(std::move(copy));
 }
@@ -65,6 +67,16 @@ const RoutePtr& RouteCache::get(const format::Stream& stream) {
   LiveRoute copy = copy_route(stream.origin, stream.backend);
   copy.label.host = artifact.text(stream.host);
   return cached = std::make_shared<const LiveRoute>(std::move(copy));
+}
+
+// Routes of one policy share an action, whatever their backends: LiveRoute::backend says where to.
+std::shared_ptr<const Action> RouteCache::action_of(const format::Route& route) {
+  const auto decode = [&] {
+    return std::make_shared<const Action>(decode_action(table_->artifact(), route));
+  };
+  if (route.status != 0) return decode();
+  auto& cached = forwards_[route.policy];
+  return cached ? cached : cached = decode();
 }
 
 RoutePtr& RouteCache::slot(size_t index) {

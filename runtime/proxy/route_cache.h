@@ -35,6 +35,7 @@ struct LiveRoute {
 
   // What every request reads comes first, and shares few cache lines.
   std::shared_ptr<const LiveBackend> backend;  // Null with a fixed status.
+  std::shared_ptr<const Action> action;        // Null for a stream.
   std::string host;                            // Empty: the client's.
   std::optional<uint32_t> retries;
   Timeouts timeouts;
@@ -67,6 +68,7 @@ class RouteCache {
   RoutePtr& slot(size_t index);
   LiveRoute copy_route(uint32_t origin, uint32_t backend);
   std::shared_ptr<const LiveBackend> backend_at(uint32_t index);
+  std::shared_ptr<const Action> action_of(const format::Route& route);
   EndpointKey key_of(const format::Backend& backend, const format::Endpoint& endpoint) const;
 
   net::Loop& loop_;
@@ -76,6 +78,7 @@ class RouteCache {
   // The routes, then the streams, in the table's order. A page is made when first needed.
   std::vector<std::vector<RoutePtr>> pages_;
   std::unordered_map<uint32_t, std::shared_ptr<const LiveBackend>> backends_;
+  std::unordered_map<uint32_t, std::shared_ptr<const Action>> forwards_;  // By policy.
   std::map<EndpointKey, std::shared_ptr<Endpoint>> endpoints_;
 };
 

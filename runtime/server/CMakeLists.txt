@@ -1,1 +1,1 @@
-minke_component(server USES artifact base http match net proxy tls)
+minke_component(server USES artifact base http router net proxy tls)

@@ -6,10 +6,10 @@
 #include <string>
 
 #include "runtime/base/host_port.h"
-#include "runtime/match/router.h"
 #include "runtime/net/loop.h"
 #include "runtime/proxy/observer.h"
 #include "runtime/proxy/settings.h"
+#include "runtime/router/router.h"
 
 namespace minke::server {
 

@@ -1,16 +1,16 @@
-#include "compiler/lint/annotation/wishes.h"
+#include "compiler/lint/annotation/foreign.h"
 #include "compiler/lint/rule.h"
 
 namespace minke::lint {
 namespace {
 
-void check_foreign_access_control(const Gateway& gateway, Report& report) {
-  for (const ForeignWish& wish : find_wishes(gateway, Wish::kRestrictAccess)) {
-    report_wish(wish, "may restrict access, and minke would not enforce it", report).fix =
+void check_foreign_access_control(const Routing& routing, Report& report) {
+  for (const ForeignAnnotation& foreign : find_foreign(routing, AnnotationKind::kRestrictAccess)) {
+    report_foreign(foreign, "may restrict access, and minke would not enforce it", report).fix =
         fmt::format(
             "guard the backend in another way, then remove the annotation or give "
             "--ignore-annotation {}",
-            shell_word(wish.annotation->key.value));
+            shell_word(foreign.annotation->key.value));
   }
 }
 
@@ -20,7 +20,7 @@ extern const Rule kForeignAccessControl{
     .name = "foreign-access-control",
     .group = Group::kAnnotation,
     .severity = Severity::kError,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .fallout = Fallout::kForbid,
     .summary = "another controller's annotation restricts access, or may",
     .help =
@@ -32,7 +32,7 @@ that holds `0.0.0.0/0` lets everyone in, and does not count.
 Guard the backend in another way, or leave the object to its controller. Then remove the
 annotation, or name it with `--ignore-annotation KEY`. With `--skip-invalid`, the object's paths
 answer 403. No suppression or severity makes `compile` accept it.)",
-    .check_gateway = check_foreign_access_control,
+    .check_routing = check_foreign_access_control,
 };
 
 }  // namespace minke::lint

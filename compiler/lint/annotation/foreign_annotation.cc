@@ -1,6 +1,6 @@
 #include <set>
 
-#include "compiler/lint/annotation/wishes.h"
+#include "compiler/lint/annotation/foreign.h"
 #include "compiler/lint/rule.h"
 #include "compiler/routes/https_only.h"
 #include "runtime/base/text.h"
@@ -23,12 +23,12 @@ std::string_view in_its_place(const manifest::Entry& annotation) {
   return "";
 }
 
-void check_foreign_annotation(const Gateway& gateway, Report& report) {
-  if (gateway.controller != Controller::kMinke) return;
+void check_foreign_annotation(const Routing& routing, Report& report) {
+  if (!routing.controller.is_own()) return;
   std::set<const manifest::Entry*> honoured;
-  for (const routes::Declaration* declaration : gateway.declarations) {
+  for (const routes::Declaration* declaration : routing.declarations) {
     for (const manifest::Entry& entry : declaration->object->annotations) {
-      if (!routes::forbids_plain_http(entry, *declaration) || gateway.input.ignores(entry))
+      if (!routes::forbids_plain_http(entry, *declaration) || routing.input.ignores(entry))
         continue;
       honoured.insert(&entry);
       report
@@ -38,11 +38,11 @@ void check_foreign_annotation(const Gateway& gateway, Report& report) {
           .notes = {"behind a balancer that ends TLS, name it in serve --trusted-proxies"};
     }
   }
-  for (const ForeignWish& wish : find_wishes(gateway, Wish::kOther)) {
-    if (honoured.contains(wish.annotation)) continue;
-    if (wish.object->kind == "Service") continue;  // It may serve other controllers too.
-    Problem& problem = report_wish(wish, "has no effect under minke", report);
-    if (const std::string_view note = in_its_place(*wish.annotation); !note.empty())
+  for (const ForeignAnnotation& foreign : find_foreign(routing, AnnotationKind::kOther)) {
+    if (honoured.contains(foreign.annotation)) continue;
+    if (foreign.object->kind == "Service") continue;  // It may serve other controllers too.
+    Problem& problem = report_foreign(foreign, "has no effect under minke", report);
+    if (const std::string_view note = in_its_place(*foreign.annotation); !note.empty())
       problem.notes.emplace_back(note);
   }
 }
@@ -53,7 +53,7 @@ extern const Rule kForeignAnnotation{
     .name = "foreign-annotation",
     .group = Group::kAnnotation,
     .severity = Severity::kWarning,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "another controller's annotation has no effect under minke",
     .help =
         R"(minke does no redirects, rewrites, canaries, rate limits or tuning by annotation, and says so
@@ -65,7 +65,7 @@ plain requests get 426, except for ACME's challenges. `--ignore-annotation` lift
 
 Objects that another controller serves get no such finding. To `lint`, these include an object
 with no class that carries such annotations.)",
-    .check_gateway = check_foreign_annotation,
+    .check_routing = check_foreign_annotation,
 };
 
 }  // namespace minke::lint

@@ -56,7 +56,7 @@ extern const Rule kInvalidSuppression{
     .name = "invalid-suppression",
     .group = Group::kAnnotation,
     .severity = Severity::kWarning,
-    .reach = Reach::kLintOnly,
+    .runs_in = RunsIn::kLintOnly,
     .summary = "a suppression names no rule, or one that does not exist",
     .help =
         R"(A suppression names rules or groups, with commas between them. A reason may follow `--`:

@@ -39,15 +39,16 @@ void check_own_keys(const manifest::Object& object, Report& report) {
   }
   for (const manifest::Entry& label : object.labels) {
     if (!is_own_key(label.key.value) || object.annotation(label.key.value) != nullptr) continue;
-    const routes::Field at{"", label.key.span, fmt::format("metadata.labels[{}]", label.key.value)};
+    const routes::Written at{"", label.key.span,
+                             fmt::format("metadata.labels[{}]", label.key.value)};
     report.add(object, at, fmt::format("{} has no effect as a label", label.key.value)).fix =
         "move it to metadata.annotations";
   }
 }
 
-void check_misspelt_annotation(const Gateway& gateway, Report& report) {
-  for (const routes::Declaration* declaration : gateway.declarations) {
-    if (gateway.is_ours(*declaration)) check_own_keys(*declaration->object, report);
+void check_misspelt_annotation(const Routing& routing, Report& report) {
+  for (const routes::Declaration* declaration : routing.declarations) {
+    if (routing.is_ours(*declaration)) check_own_keys(*declaration->object, report);
   }
 }
 
@@ -57,13 +58,13 @@ extern const Rule kMisspeltAnnotation{
     .name = "misspelt-annotation",
     .group = Group::kAnnotation,
     .severity = Severity::kWarning,
-    .reach = Reach::kEveryCommand,
+    .runs_in = RunsIn::kEveryCommand,
     .summary = "a key looks like one of minke's, but is not",
     .help =
         R"(minke reads the annotations `minke.org/priority`, `minke.org/path-match`, `minke.org/claim` and
 `minke.org/ignore`, and the same names under any `minke.<domain>/`. Any other key has no effect,
 and nor has a label.)",
-    .check_gateway = check_misspelt_annotation,
+    .check_routing = check_misspelt_annotation,
 };
 
 }  // namespace minke::lint

@@ -3,10 +3,10 @@
 namespace minke::lint {
 namespace {
 
-void check_cross_namespace_reference(const Gateway& gateway, Report& report) {
-  const bool followed = gateway.options.allow_cross_namespace;
-  if (followed && gateway.input.purpose != Purpose::kLint) return;
-  for (const BackendUse& use : gateway.backends()) {
+void check_cross_namespace_reference(const Routing& routing, Report& report) {
+  const bool followed = routing.options.allow_cross_namespace;
+  if (followed && routing.input.purpose != Purpose::kLint) return;
+  for (const BackendUse& use : routing.backends()) {
     if (use.ref->name_space == use.holder().name_space) continue;
     Problem& problem = report.add(use.holder(), use.ref->name,
                                   fmt::format("the Service {} is in another namespace, {}",
@@ -22,13 +22,13 @@ extern const Rule kCrossNamespaceReference{
     .name = "cross-namespace-reference",
     .group = Group::kReference,
     .severity = Severity::kNote,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "a backend is a Service of another namespace",
     .help =
         R"(An IngressPoint may name a Service of any namespace, and so publish one that its owners meant
 to keep private. `compile` follows the reference. `sync` does so only with
 `--allow-cross-namespace`, and without it the route answers 503.)",
-    .check_gateway = check_cross_namespace_reference,
+    .check_routing = check_cross_namespace_reference,
 };
 
 }  // namespace minke::lint

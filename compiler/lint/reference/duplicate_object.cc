@@ -9,7 +9,7 @@ void check_duplicate_object(const Input& input, Report& report) {
     if (input.deployment().keeps_apart(*kept, *copy)) continue;
     const bool same = kept->content_hash == copy->content_hash;
     if (same && input.purpose != Purpose::kLint) continue;
-    Problem& problem = report.add(*copy, routes::Field{"", copy->name.span, "metadata.name"},
+    Problem& problem = report.add(*copy, routes::Written{"", copy->name.span, "metadata.name"},
                                   fmt::format("{} is defined twice, {}", title(*copy),
                                               same ? "identically" : "and the copies differ"));
     problem.involved = {kept};
@@ -26,7 +26,7 @@ extern const Rule kDuplicateObject{
     .name = "duplicate-object",
     .group = Group::kReference,
     .severity = Severity::kWarning,
-    .reach = Reach::kEveryCommand,
+    .runs_in = RunsIn::kEveryCommand,
     .summary = "one object is defined twice",
     .help =
         R"(Two objects have the same kind, namespace and name, so the one applied last replaces the other.

@@ -3,15 +3,15 @@
 namespace minke::lint {
 namespace {
 
-void check_guessed_port(const Gateway& gateway, Report& report) {
-  for (const BackendUse& use : gateway.backends()) {
+void check_guessed_port(const Routing& routing, Report& report) {
+  for (const BackendUse& use : routing.backends()) {
     const routes::Resolution& found = *use.found;
     if (!found.guessed_port || found.backend.endpoints.empty() ||
-        !gateway.is_ours(*use.declaration))
+        !routing.is_ours(*use.declaration))
       continue;
     const bool external = !found.service->external_name.empty();
     // Under sync, the endpoints give the number.
-    if (!external && gateway.input.purpose == Purpose::kLint) continue;
+    if (!external && routing.input.purpose == Purpose::kLint) continue;
     const std::string why =
         external ? fmt::format("is an ExternalName, whose targetPort {} Kubernetes ignores",
                                found.port->target.number)
@@ -34,7 +34,7 @@ extern const Rule kGuessedPort{
     .name = "guessed-port",
     .group = Group::kReference,
     .severity = Severity::kWarning,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "the port that minke dials may not be the one that was meant",
     .help =
         R"(An ExternalName Service is only a name in DNS, so minke dials its `port`, as any client in the
@@ -42,7 +42,7 @@ cluster does. ingress-nginx dials its `targetPort`. Make the two equal.
 
 A headless Service's name leads straight to its pods, on the `targetPort`. If that is a name,
 `compile` takes its number from the Service's endpoints, and without them dials `port`.)",
-    .check_gateway = check_guessed_port,
+    .check_routing = check_guessed_port,
 };
 
 }  // namespace minke::lint

@@ -3,12 +3,12 @@
 namespace minke::lint {
 namespace {
 
-void check_missing_claim(const Gateway& gateway, Report& report) {
-  const Input& input = gateway.input;
+void check_missing_claim(const Routing& routing, Report& report) {
+  const Input& input = routing.input;
   const manifest::Manifests& objects = input.catalog.objects();
   if (objects.claims.empty() && !objects.from_cluster && input.purpose == Purpose::kLint) return;
-  for (const routes::Declaration* declaration : gateway.declarations) {
-    const routes::Field& name = declaration->claim;
+  for (const routes::Declaration* declaration : routing.declarations) {
+    const routes::Written& name = declaration->claim;
     if (name.value.empty() || input.catalog.claim(name.value) != nullptr) continue;
     report.add(*declaration->object, name, fmt::format("there is no Claim {}", quote(name.value)))
         .notes = input.hints(objects.claims, "", name.value);
@@ -21,13 +21,13 @@ extern const Rule kMissingClaim{
     .name = "missing-claim",
     .group = Group::kReference,
     .severity = Severity::kWarning,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "an object joins a Claim that is not there",
     .help =
         R"(Only a gateway that is run with `--claim` and this name serves the object, and without the
 Claim it has no address. To `lint`, files that hold no Claim at all are partial, and get no such
 finding.)",
-    .check_gateway = check_missing_claim,
+    .check_routing = check_missing_claim,
 };
 
 }  // namespace minke::lint

@@ -4,10 +4,10 @@
 namespace minke::lint {
 namespace {
 
-void check_missing_class(const Gateway& gateway, Report& report) {
-  const routes::Catalog& catalog = gateway.input.catalog;
+void check_missing_class(const Routing& routing, Report& report) {
+  const routes::Catalog& catalog = routing.input.catalog;
   if (catalog.objects().classes.empty()) return;
-  for (const routes::Declaration* declaration : gateway.declarations) {
+  for (const routes::Declaration* declaration : routing.declarations) {
     const auto& named = declaration->written_class;
     if (!named || named->path != "spec.ingressClassName" || named->value == routes::kOwnClass)
       continue;
@@ -15,7 +15,7 @@ void check_missing_class(const Gateway& gateway, Report& report) {
     report
         .add(*declaration->object, *named,
              fmt::format("there is no IngressClass {}", quote(named->value)))
-        .notes = gateway.input.hints(catalog.objects().classes, "", named->value);
+        .notes = routing.input.hints(catalog.objects().classes, "", named->value);
   }
 }
 
@@ -25,7 +25,7 @@ extern const Rule kMissingClass{
     .name = "missing-class",
     .group = Group::kReference,
     .severity = Severity::kWarning,
-    .reach = Reach::kLintOnly,
+    .runs_in = RunsIn::kLintOnly,
     .summary = "ingressClassName names an IngressClass that is not there",
     .help =
         R"(Most controllers serve an Ingress only if its IngressClass exists. Input that holds no
@@ -33,7 +33,7 @@ IngressClass at all is taken as partial, and gets no such finding.
 
 The class `minke` needs no IngressClass, and nor does a class given by the annotation
 `kubernetes.io/ingress.class`.)",
-    .check_gateway = check_missing_class,
+    .check_routing = check_missing_class,
 };
 
 }  // namespace minke::lint

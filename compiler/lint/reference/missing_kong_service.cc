@@ -3,15 +3,15 @@
 namespace minke::lint {
 namespace {
 
-void check_missing_kong_service(const Gateway& gateway, Report& report) {
-  const Input& input = gateway.input;
+void check_missing_kong_service(const Routing& routing, Report& report) {
+  const Input& input = routing.input;
   const manifest::Manifests& objects = input.catalog.objects();
   const bool partial =
       objects.kong_services.empty() && objects.services.empty() && !input.catalog.is_whole();
   if (partial && input.purpose == Purpose::kLint) return;
-  for (const routes::Declaration* declaration : gateway.declarations) {
-    if (!declaration->missing_kong_service) continue;
-    const routes::Field& name = *declaration->missing_kong_service;
+  for (const routes::Declaration* declaration : routing.declarations) {
+    if (!declaration->missing_holder) continue;
+    const routes::Written& name = *declaration->missing_holder;
     const manifest::Object& route = *declaration->object;
     report
         .add(route, name,
@@ -28,13 +28,13 @@ extern const Rule kMissingKongService{
     .name = "missing-kong-service",
     .group = Group::kReference,
     .severity = Severity::kWarning,
-    .reach = Reach::kEveryCommand,
+    .runs_in = RunsIn::kEveryCommand,
     .summary = "a KongRoute names a KongService that is not there",
     .help =
         R"(The route is Unregistered, and stays out of the table until the KongService appears in its
 namespace. To `lint`, input with no KongService and no Service is partial, and gets no such
 finding.)",
-    .check_gateway = check_missing_kong_service,
+    .check_routing = check_missing_kong_service,
 };
 
 }  // namespace minke::lint

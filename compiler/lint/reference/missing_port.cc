@@ -26,20 +26,19 @@ std::string list_ports(const manifest::Service& service) {
   return ports.empty() ? "no ports" : join(ports, ", ");
 }
 
-bool is_port_known_missing(const Gateway& gateway, const BackendUse& use) {
+bool is_port_known_missing(const Routing& routing, const BackendUse& use) {
   if (use.found->problem != routes::BackendProblem::kPortMissing) return false;
-  if (use.ref->port.name == "use-annotation" && !gateway.is_ours(*use.declaration)) return false;
+  if (use.ref->port.name == "use-annotation" && !routing.is_ours(*use.declaration)) return false;
   // ingress-nginx takes a targetPort too.
-  if (gateway.controller == Controller::kIngressNginx && port_that_targets(use) != nullptr)
-    return false;
+  if (routing.controller.accepts_target_port && port_that_targets(use) != nullptr) return false;
   // A port that could not be read has a finding of its own, and may be the one.
   return std::ranges::none_of(use.found->service->ports,
                               [](const auto& port) { return port.port == 0; });
 }
 
-void check_missing_port(const Gateway& gateway, Report& report) {
-  for (const BackendUse& use : gateway.backends()) {
-    if (!is_port_known_missing(gateway, use)) continue;
+void check_missing_port(const Routing& routing, Report& report) {
+  for (const BackendUse& use : routing.backends()) {
+    if (!is_port_known_missing(routing, use)) continue;
     const manifest::Service& service = *use.found->service;
     const manifest::PortRef& port = use.ref->port;
     const std::string wanted = !port.name.empty() ? " " + quote(port.name)
@@ -63,12 +62,12 @@ extern const Rule kMissingPort{
     .name = "missing-port",
     .group = Group::kReference,
     .severity = Severity::kWarning,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "the Service has no such port",
     .help =
         R"(A backend names one of its Service's TCP ports, by `port` or by `name`. It does not name the
 `targetPort`, which is the pods' own. Without the port, the route answers 503.)",
-    .check_gateway = check_missing_port,
+    .check_routing = check_missing_port,
 };
 
 }  // namespace minke::lint

@@ -7,26 +7,26 @@ namespace minke::lint {
 namespace {
 
 // Istio looks in its gateway's namespace, and Contour in the one that an annotation names.
-bool looks_elsewhere(const Gateway& gateway, const SecretUse& use) {
-  return !gateway.is_ours(*use.declaration) &&
+bool looks_elsewhere(const Routing& routing, const SecretUse& use) {
+  return !routing.is_ours(*use.declaration) &&
          (use.declaration->class_name == "istio" ||
           use.holder().annotation("projectcontour.io/tls-cert-namespace") != nullptr);
 }
 
-void check_missing_secret(const Gateway& gateway, Report& report) {
-  const auto& secrets = gateway.input.catalog.objects().secrets;
-  if (secrets.empty() && !gateway.input.catalog.objects().secrets_listed) return;
-  for (const SecretUse& use : gateway.secrets()) {
+void check_missing_secret(const Routing& routing, Report& report) {
+  const auto& secrets = routing.input.catalog.objects().secrets;
+  if (secrets.empty() && !routing.input.catalog.objects().secrets_listed) return;
+  for (const SecretUse& use : routing.secrets()) {
     const std::string& name_space = use.holder().name_space;
     const std::string& name = use.name->value;
-    if (use.secret != nullptr || looks_elsewhere(gateway, use)) continue;
+    if (use.secret != nullptr || looks_elsewhere(routing, use)) continue;
     // In a cluster, whoever was to issue it has not done so.
-    const bool is_live = use.holder().stored && gateway.input.catalog.is_whole();
-    if (!is_live && gateway.input.deployment().may_bring("Secret", name, use.holder())) continue;
+    const bool is_live = use.holder().stored && routing.input.catalog.is_whole();
+    if (!is_live && routing.input.deployment().may_bring("Secret", name, use.holder())) continue;
     report
         .add(use.holder(), *use.name,
              fmt::format("there is no Secret {} in the namespace {}", quote(name), name_space))
-        .notes = gateway.input.hints(secrets, name_space, name);
+        .notes = routing.input.hints(secrets, name_space, name);
   }
 }
 
@@ -36,7 +36,7 @@ extern const Rule kMissingSecret{
     .name = "missing-secret",
     .group = Group::kReference,
     .severity = Severity::kWarning,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "a TLS entry names a Secret that is not there",
     .help = R"(The Secret must be in the object's own namespace. Until it is, clients do not get the
 certificate.
@@ -48,7 +48,7 @@ Files that hold no Secret at all are taken as partial, and get no such finding. 
 that something in the input will make: an Ingress's cert-manager annotation, a Certificate,
 SealedSecret, ExternalSecret, ClusterExternalSecret, VaultStaticSecret, VaultPKISecret or
 OnePasswordItem, or a kustomization's `secretGenerator`.)",
-    .check_gateway = check_missing_secret,
+    .check_routing = check_missing_secret,
 };
 
 }  // namespace minke::lint

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "compiler/lint/annotation/controllers.h"
+#include "compiler/lint/annotation/vendors.h"
 #include "compiler/lint/reference/deployment.h"
 #include "compiler/lint/rule.h"
 #include "compiler/routes/front_ends.h"
@@ -16,26 +16,26 @@ void report_missing_service(const Input& input, const routes::BackendRef& ref, R
 }
 
 // The AWS controller then takes the name for an action, which an annotation defines.
-bool names_alb_action(const Gateway& gateway, const routes::BackendRef& ref) {
-  return ref.port.name == "use-annotation" && gateway.input.purpose == Purpose::kLint;
+bool names_alb_action(const Routing& routing, const routes::BackendRef& ref) {
+  return ref.port.name == "use-annotation" && routing.input.purpose == Purpose::kLint;
 }
 
 // Kubernetes demands a backend even of an Ingress that never uses one.
-bool only_redirects(const Gateway& gateway, const manifest::Object& object) {
-  return gateway.controller != Controller::kMinke &&
+bool only_redirects(const Routing& routing, const manifest::Object& object) {
+  return !routing.controller.is_own() &&
          has_foreign_annotation(object, "permanent-redirect temporal-redirect");
 }
 
-void check_missing_service(const Gateway& gateway, Report& report) {
-  for (const BackendUse& use : gateway.backends()) {
+void check_missing_service(const Routing& routing, Report& report) {
+  for (const BackendUse& use : routing.backends()) {
     if (use.found->problem != routes::BackendProblem::kServiceMissing ||
-        names_alb_action(gateway, *use.ref) || only_redirects(gateway, use.holder()))
+        names_alb_action(routing, *use.ref) || only_redirects(routing, use.holder()))
       continue;
     // A KongRoute is out of the table meanwhile, which must not pass in silence.
-    const bool left_out = use.declaration->needs_backend && gateway.input.purpose != Purpose::kLint;
+    const bool left_out = use.declaration->needs_backend && routing.input.purpose != Purpose::kLint;
     if (left_out ||
-        !gateway.input.deployment().may_bring("Service", use.ref->name.value, use.holder()))
-      report_missing_service(gateway.input, *use.ref, report);
+        !routing.input.deployment().may_bring("Service", use.ref->name.value, use.holder()))
+      report_missing_service(routing.input, *use.ref, report);
   }
 }
 
@@ -62,7 +62,7 @@ extern const Rule kMissingService{
     .name = "missing-service",
     .group = Group::kReference,
     .severity = Severity::kWarning,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "a backend names a Service that is not there",
     .help =
         R"(A backend's Service must be in the object's own namespace. Input that holds no Service at all
@@ -79,7 +79,7 @@ A Service that an operator will make gets no finding if the input has its Promet
 Alertmanager, ThanosRuler, Grafana, Elasticsearch, Kibana, ApmServer, Jaeger, Keycloak, ArgoCD,
 AWX or RabbitmqCluster. For any other, write `# minke: ignore missing-service` above the backend.)",
     .check_input = check_input_missing_service,
-    .check_gateway = check_missing_service,
+    .check_routing = check_missing_service,
 };
 
 }  // namespace minke::lint

@@ -7,7 +7,7 @@ extern const Rule kNotServed{
     .name = "not-served",
     .group = Group::kReference,
     .severity = Severity::kWarning,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "an object is Unregistered or Closed, and no other finding says why",
     .help =
         R"(The fault is usually another object's, as when a KongRoute's KongService is invalid or has no

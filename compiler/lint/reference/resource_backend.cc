@@ -3,9 +3,9 @@
 namespace minke::lint {
 namespace {
 
-void check_resource_backend(const Gateway& gateway, Report& report) {
-  if (gateway.controller != Controller::kMinke) return;
-  for (const routes::Declaration* declaration : gateway.declarations) {
+void check_resource_backend(const Routing& routing, Report& report) {
+  if (!routing.controller.is_own()) return;
+  for (const routes::Declaration* declaration : routing.declarations) {
     for (const routes::BackendRef* ref : declaration->backends()) {
       if (ref->resource.empty()) continue;
       report
@@ -24,7 +24,7 @@ extern const Rule kResourceBackend{
     .name = "resource-backend",
     .group = Group::kReference,
     .severity = Severity::kWarning,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "a backend is a resource, and minke serves only Services",
     .help =
         R"(A `resource` backend names an object that only some controller knows, such as a storage bucket.
@@ -32,7 +32,7 @@ Under minke the route keeps its place and answers 503.
 
 Name a Service, of the type ExternalName if need be. Objects that another controller serves get
 no such finding.)",
-    .check_gateway = check_resource_backend,
+    .check_routing = check_resource_backend,
 };
 
 }  // namespace minke::lint

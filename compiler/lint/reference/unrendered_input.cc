@@ -52,7 +52,7 @@ extern const Rule kUnrenderedInput{
     .name = "unrendered-input",
     .group = Group::kReference,
     .severity = Severity::kNote,
-    .reach = Reach::kEveryCommand,
+    .runs_in = RunsIn::kEveryCommand,
     .fallout = Fallout::kStop,
     .summary = "Helm templates or kustomize patches were passed over",
     .help =

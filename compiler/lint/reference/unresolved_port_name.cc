@@ -3,11 +3,11 @@
 namespace minke::lint {
 namespace {
 
-void check_unresolved_port_name(const Gateway& gateway, Report& report) {
-  if (gateway.input.purpose == Purpose::kLint) return;
-  for (const BackendUse& use : gateway.backends()) {
+void check_unresolved_port_name(const Routing& routing, Report& report) {
+  if (routing.input.purpose == Purpose::kLint) return;
+  for (const BackendUse& use : routing.backends()) {
     if (use.found->service != nullptr || use.found->overridden_by != nullptr ||
-        use.ref->port.name.empty() || gateway.input.catalog.is_whole()) {
+        use.ref->port.name.empty() || routing.input.catalog.is_whole()) {
       continue;
     }
     report
@@ -25,7 +25,7 @@ extern const Rule kUnresolvedPortName{
     .name = "unresolved-port-name",
     .group = Group::kReference,
     .severity = Severity::kWarning,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "a port has a name, and its Service is not in the input",
     .help =
         R"(Without its Service, `compile` reaches a backend by DNS name, and for that it needs the port's
@@ -33,7 +33,7 @@ number. The route keeps its place and answers 503.
 
 Add the Service to the input, write the number, or give `--backend`. `lint` does not report
 this, since the manifest itself is right.)",
-    .check_gateway = check_unresolved_port_name,
+    .check_routing = check_unresolved_port_name,
 };
 
 }  // namespace minke::lint

@@ -20,7 +20,7 @@ void check_claim_conflict(const Input& input, Report& report) {
         holders.emplace(HostPort{address_bytes(address->host), address->port}, claim.get());
     if (is_new) continue;
     Problem& problem =
-        report.add(*claim, routes::Field{"", claim->address.span, "spec.address"},
+        report.add(*claim, routes::Written{"", claim->address.span, "spec.address"},
                    fmt::format("the address {} is claimed twice", claim->address.value));
     problem.involved = {first->second};
     problem.notes = {
@@ -34,7 +34,7 @@ extern const Rule kClaimConflict{
     .name = "claim-conflict",
     .group = Group::kRouting,
     .severity = Severity::kError,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .fallout = Fallout::kDrop,
     .summary = "two Claims have one address",
     .help =

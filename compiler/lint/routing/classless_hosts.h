@@ -11,6 +11,6 @@ bool is_classless(const manifest::Ingress& ingress);
 
 // Lint tells Ingresses with no class apart by their annotations, but one controller may well serve
 // them all. These are the hosts that they give paths to, if the table has such an Ingress.
-std::vector<std::string_view> classless_hosts(const Gateway& gateway);
+std::vector<std::string_view> classless_hosts(const Routing& routing);
 
 }  // namespace minke::lint

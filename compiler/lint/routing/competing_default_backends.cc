@@ -15,7 +15,7 @@ bool same_backend(const routes::BackendRef& a, const routes::BackendRef& b) {
 
 void report_default(const routes::Declaration& loser, const routes::Declaration& winner,
                     std::string_view host, Report& report) {
-  const routes::Field& name = loser.default_backend->name;
+  const routes::Written& name = loser.default_backend->name;
   Problem& problem = report.add(
       *loser.object, name,
       fmt::format("this default backend is not used {}",
@@ -26,16 +26,17 @@ void report_default(const routes::Declaration& loser, const routes::Declaration&
   problem.fix = "keep one default backend for the host";
 }
 
-void check_competing_default_backends(const Gateway& gateway, Report& report) {
-  if (gateway.controller == Controller::kIngressNginx) return;  // It has another order.
+void check_competing_default_backends(const Routing& routing, Report& report) {
+  // A controller with a model has an order of its own, and rules for it.
+  if (routing.controller.model == routes::Controller::Model::kModelled) return;
   std::map<std::string_view, const routes::Declaration*> winners;
-  for (const routes::Declaration* declaration : gateway.declarations) {
+  for (const routes::Declaration* declaration : routing.declarations) {
     if (!declaration->default_backend || declaration->object->invalid ||
-        !gateway.is_understood(*declaration))
+        !routing.is_understood(*declaration))
       continue;
     bool reported = false;
     for (const routes::HostRule& host : declaration->hosts) {
-      if (!gateway.options.host_owners.allows(host.name.value, declaration->object->name_space))
+      if (!routing.options.host_owners.allows(host.name.value, declaration->object->name_space))
         continue;
       const routes::Declaration& winner =
           *winners.emplace(host.name.value, declaration).first->second;
@@ -53,13 +54,13 @@ extern const Rule kCompetingDefaultBackends{
     .name = "competing-default-backends",
     .group = Group::kRouting,
     .severity = Severity::kWarning,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "two objects give one host different default backends",
     .help =
         R"(A default backend takes the requests that no path of its object's hosts matches. A host has
 only one: that of the first object in order. Remove the others, or settle it with
 `minke.org/priority`.)",
-    .check_gateway = check_competing_default_backends,
+    .check_routing = check_competing_default_backends,
 };
 
 }  // namespace minke::lint

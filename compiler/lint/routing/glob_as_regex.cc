@@ -1,7 +1,7 @@
 #include "compiler/lint/rule.h"
 #include "compiler/routes/front_ends.h"
 #include "runtime/base/text.h"
-#include "runtime/match/request_path.h"
+#include "runtime/model/request_path.h"
 
 namespace minke::lint {
 namespace {
@@ -47,9 +47,9 @@ void explain_glob(const routes::Declaration& declaration, const routes::PathRule
   }
 }
 
-void check_glob_as_regex(const Gateway& gateway, Report& report) {
-  for (const routes::Declaration* declaration : gateway.declarations) {
-    if (!gateway.is_ours(*declaration)) continue;
+void check_glob_as_regex(const Routing& routing, Report& report) {
+  for (const routes::Declaration* declaration : routing.declarations) {
+    if (!routing.is_ours(*declaration)) continue;
     for (const routes::PathRule* rule : written_paths(*declaration)) {
       if (rule->pattern.kind != MatchKind::kRegex || !rule->regex_error.empty()) continue;
       const size_t star = find_glob_star(rule->pattern.text);
@@ -68,7 +68,7 @@ extern const Rule kGlobAsRegex{
     .name = "glob-as-regex",
     .group = Group::kRouting,
     .severity = Severity::kWarning,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "a path looks like a glob, but is read as a regex",
     .help =
         R"(In a regex, `*` repeats the character before it. So `/api/*` is `/api` and any number of
@@ -77,7 +77,7 @@ slashes, and since a regex is open at its end, it matches `/apiary` too. `/*.png
 
 For a path and all below it, use `pathType: Prefix`. For one segment, write `[^/]+`, and for
 anything, `.*`. The final `/*` of an IngressPoint's url is a glob, and is fine.)",
-    .check_gateway = check_glob_as_regex,
+    .check_routing = check_glob_as_regex,
 };
 
 }  // namespace minke::lint

@@ -6,24 +6,24 @@
 namespace minke::lint {
 namespace {
 
-std::vector<const routes::Field*> hosts_named_by(const routes::Declaration& declaration) {
-  std::vector<const routes::Field*> hosts;
+std::vector<const routes::Written*> hosts_named_by(const routes::Declaration& declaration) {
+  std::vector<const routes::Written*> hosts;
   hosts.reserve(declaration.hosts.size());
   for (const routes::HostRule& host : declaration.hosts) hosts.push_back(&host.name);
   for (const routes::TlsRule& rule : declaration.tls) {
-    for (const routes::Field& host : rule.hosts) hosts.push_back(&host);
+    for (const routes::Written& host : rule.hosts) hosts.push_back(&host);
   }
   if (declaration.stream && declaration.stream->mode != StreamMode::kTcp)
     hosts.push_back(&declaration.stream->listens_on);
   return hosts;
 }
 
-void check_host_not_owned(const Gateway& gateway, Report& report) {
-  const routes::HostOwners& owners = gateway.options.host_owners;
-  for (const routes::Declaration* declaration : gateway.declarations) {
+void check_host_not_owned(const Routing& routing, Report& report) {
+  const routes::HostOwners& owners = routing.options.host_owners;
+  for (const routes::Declaration* declaration : routing.declarations) {
     const manifest::Object& object = *declaration->object;
     std::set<std::string_view> reported;
-    for (const routes::Field* host : hosts_named_by(*declaration)) {
+    for (const routes::Written* host : hosts_named_by(*declaration)) {
       const auto* objection = owners.objection(host->value, object.name_space);
       if (objection == nullptr || !reported.insert(host->path).second) continue;
       report
@@ -42,7 +42,7 @@ extern const Rule kHostNotOwned{
     .name = "host-not-owned",
     .group = Group::kRouting,
     .severity = Severity::kError,
-    .reach = Reach::kEveryCommand,
+    .runs_in = RunsIn::kEveryCommand,
     .fallout = Fallout::kDrop,
     .summary = "a namespace uses a host that --host-owner gives to others",
     .help =
@@ -54,7 +54,7 @@ A KongRoute's `name.*` is refused if it matches a host of a wildcard that others
 `--host-owner` gives that very pattern to its namespace.
 
 Without the flag, any selected namespace may use any host, short of a `namespace-takeover`.)",
-    .check_gateway = check_host_not_owned,
+    .check_routing = check_host_not_owned,
 };
 
 }  // namespace minke::lint

@@ -13,7 +13,7 @@ std::vector<bool> hosts_with_paths(const routes::Declaration& declaration) {
 }
 
 void report_bare_host(const routes::Declaration& declaration, size_t index, Report& report) {
-  const routes::Field& host = declaration.hosts[index].name;
+  const routes::Written& host = declaration.hosts[index].name;
   Problem& problem =
       report.add(*declaration.object, host,
                  fmt::format("the host {} has no paths and no default backend", host.value));
@@ -24,22 +24,22 @@ void report_bare_host(const routes::Declaration& declaration, size_t index, Repo
                          : "add http.paths, or remove the rule";
 }
 
-void check_host_without_paths(const Gateway& gateway, Report& report) {
+void check_host_without_paths(const Routing& routing, Report& report) {
   std::unordered_set<std::string_view> served;
   std::vector<std::pair<const routes::Declaration*, size_t>> bare;
-  for (const routes::Declaration* declaration : gateway.declarations) {
+  for (const routes::Declaration* declaration : routing.declarations) {
     const std::vector<bool> has_paths = hosts_with_paths(*declaration);
     for (size_t i = 0; i < has_paths.size(); ++i) {
       if (has_paths[i]) {
         served.insert(declaration->hosts[i].name.value);
       } else if (declaration->hosts[i].kind != HostKind::kAny &&
-                 gateway.is_understood(*declaration)) {
+                 routing.is_understood(*declaration)) {
         bare.emplace_back(declaration, i);
       }
     }
   }
   if (bare.empty()) return;
-  for (const std::string_view host : classless_hosts(gateway)) served.insert(host);
+  for (const std::string_view host : classless_hosts(routing)) served.insert(host);
   for (const auto& [declaration, index] : bare) {
     if (!served.contains(declaration->hosts[index].name.value))
       report_bare_host(*declaration, index, report);
@@ -52,7 +52,7 @@ extern const Rule kHostWithoutPaths{
     .name = "host-without-paths",
     .group = Group::kRouting,
     .severity = Severity::kWarning,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "a rule names a host, and nothing serves it",
     .help =
         R"(The rule has a host but no `http.paths`, and no object gives that host a path or a default
@@ -61,7 +61,7 @@ open to every host:
 
     - host: shop.example.com
     - http:)",
-    .check_gateway = check_host_without_paths,
+    .check_routing = check_host_without_paths,
 };
 
 }  // namespace minke::lint

@@ -4,11 +4,11 @@
 namespace minke::lint {
 namespace {
 
-void check_invalid_priority(const Gateway& gateway, Report& report) {
-  for (const routes::Declaration* declaration : gateway.declarations) {
+void check_invalid_priority(const Routing& routing, Report& report) {
+  for (const routes::Declaration* declaration : routing.declarations) {
     const manifest::Object& object = *declaration->object;
     const routes::Priority priority = routes::read_priority(object);
-    if (priority.fault == nullptr || !gateway.is_ours(*declaration)) continue;
+    if (priority.fault == nullptr || !routing.is_ours(*declaration)) continue;
     if (object.invalid && priority.fault->value.value.empty())
       continue;  // It is no string, as reading has said.
     Problem& problem = report.add(object, *priority.fault, priority.problem);
@@ -23,13 +23,13 @@ extern const Rule kInvalidPriority{
     .name = "invalid-priority",
     .group = Group::kRouting,
     .severity = Severity::kError,
-    .reach = Reach::kEveryCommand,
+    .runs_in = RunsIn::kEveryCommand,
     .summary = "a priority is no integer, or two disagree",
     .help =
         R"(The annotation `minke.org/priority` is an integer in quotes. Lower numbers come first, and
 objects without one come last. Any key `minke.<domain>/priority` counts, so two of them on one
 object must agree.)",
-    .check_gateway = check_invalid_priority,
+    .check_routing = check_invalid_priority,
 };
 
 }  // namespace minke::lint

@@ -4,9 +4,9 @@
 namespace minke::lint {
 namespace {
 
-void check_invalid_regex(const Gateway& gateway, Report& report) {
-  for (const routes::Declaration* declaration : gateway.declarations) {
-    if (!gateway.is_ours(*declaration)) continue;
+void check_invalid_regex(const Routing& routing, Report& report) {
+  for (const routes::Declaration* declaration : routing.declarations) {
+    if (!routing.is_ours(*declaration)) continue;
     for (const routes::PathRule* rule : written_paths(*declaration)) {
       if (rule->regex_error.empty()) continue;
       // RE2's message may end in the whole regex.
@@ -23,7 +23,7 @@ extern const Rule kInvalidRegex{
     .name = "invalid-regex",
     .group = Group::kRouting,
     .severity = Severity::kError,
-    .reach = Reach::kEveryCommand,
+    .runs_in = RunsIn::kEveryCommand,
     .summary = "a path is not a regex that minke can read",
     .help =
         R"(An ImplementationSpecific path, an IngressPoint's url and a Kong path with special characters
@@ -32,7 +32,7 @@ are regexes in RE2's syntax, which has no look-arounds and no back-references.
 In place of a look-ahead such as `/(?!admin)`, put a route for `/admin` before one for `/`.
 For a path that is no regex, use `pathType: Prefix` or the annotation
 `minke.org/path-match: prefix`.)",
-    .check_gateway = check_invalid_regex,
+    .check_routing = check_invalid_regex,
 };
 
 }  // namespace minke::lint

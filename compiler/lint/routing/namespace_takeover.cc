@@ -32,8 +32,8 @@ void report_takeovers(std::span<const Takeover> takeovers, Report& report) {
   }
 }
 
-void check_namespace_takeover(const Gateway& gateway, Report& report) {
-  if (gateway.input.purpose == Purpose::kLint) report_takeovers(gateway.takeovers(), report);
+void check_namespace_takeover(const Routing& routing, Report& report) {
+  if (routing.input.purpose == Purpose::kLint) report_takeovers(routing.takeovers(), report);
 }
 
 }  // namespace
@@ -42,7 +42,7 @@ extern const Rule kNamespaceTakeover{
     .name = "namespace-takeover",
     .group = Group::kRouting,
     .severity = Severity::kWarning,
-    .reach = Reach::kEveryCommand,
+    .runs_in = RunsIn::kEveryCommand,
     .summary = "a rule is left out, since it would take over from an older namespace",
     .help =
         R"(Namespaces may share a host. But among objects that have a `creationTimestamp`, as all in a
@@ -52,7 +52,7 @@ TLS name or a TCP port. The rule is left out, and the rest of its object serves.
 
 Write a path that lies within the older one's, or apart from it. If the namespaces trust each
 other, name both in `--host-owner HOST=NAMESPACE,NAMESPACE`.)",
-    .check_gateway = check_namespace_takeover,
+    .check_routing = check_namespace_takeover,
 };
 
 std::deque<Problem> takeover_problems(std::span<const Takeover> takeovers) {

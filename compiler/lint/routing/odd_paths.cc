@@ -4,7 +4,7 @@
 
 #include "compiler/lint/rule.h"
 #include "runtime/base/text.h"
-#include "runtime/match/request_path.h"
+#include "runtime/model/request_path.h"
 
 namespace minke::lint {
 namespace {

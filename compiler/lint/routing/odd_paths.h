@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/artifact/pattern.h"
+#include "runtime/model/pattern.h"
 
 namespace minke::lint {
 

@@ -1,26 +1,25 @@
 #include <set>
 
-#include "compiler/lint/annotation/controllers.h"
+#include "compiler/lint/annotation/vendors.h"
 #include "compiler/lint/routing/odd_paths.h"
 #include "compiler/lint/rule.h"
 
 namespace minke::lint {
 namespace {
 
-// Under ingress-nginx, one such annotation makes regexes of all the paths of its hosts. path-regex
-// is that of F5's controller, whose class is often nginx too.
-std::set<std::string_view> hosts_with_regexes(const Gateway& gateway) {
+// Under some controllers, one annotation makes regexes of all the paths of its hosts.
+std::set<std::string_view> hosts_with_regexes(const Routing& routing) {
   std::set<std::string_view> hosts;
-  if (gateway.controller != Controller::kIngressNginx) return hosts;
-  for (const routes::Declaration* declaration : gateway.declarations) {
-    if (!has_foreign_annotation(*declaration->object, "use-regex rewrite-target path-regex"))
+
+  for (const routes::Declaration* declaration : routing.declarations) {
+    if (!has_foreign_annotation(*declaration->object, routing.controller.regex_annotations))
       continue;
     for (const routes::HostRule& host : declaration->hosts) hosts.insert(host.name.value);
   }
   return hosts;
 }
 
-std::string literal_path_fix(const Gateway& gateway, const routes::PathRule& rule) {
+std::string literal_path_fix(const Routing& routing, const routes::PathRule& rule) {
   const std::string_view path = rule.path.value;
   for (const std::string_view tail : {"/*", "/.*", "/(.*)", "/**"}) {
     if (!path.ends_with(tail)) continue;
@@ -30,21 +29,22 @@ std::string literal_path_fix(const Gateway& gateway, const routes::PathRule& rul
   }
   if (rule.pattern.kind == MatchKind::kStringPrefix)
     return "for a regex, remove the annotation minke.org/path-match";
-  return fmt::format("for a regex, write pathType: ImplementationSpecific{}",
-                     gateway.controller == Controller::kMinke
-                         ? ""
-                         : ", and see that the controller reads it as one");
+  return fmt::format(
+      "for a regex, write pathType: ImplementationSpecific{}",
+      routing.controller.is_own() ? "" : ", and see that the controller reads it as one");
 }
 
-void check_regex_in_literal_path(const Gateway& gateway, Report& report) {
-  const std::set<std::string_view> regex_hosts = hosts_with_regexes(gateway);
-  for (const routes::Declaration* declaration : gateway.declarations) {
+void check_regex_in_literal_path(const Routing& routing, Report& report) {
+  const std::set<std::string_view> regex_hosts = hosts_with_regexes(routing);
+  for (const routes::Declaration* declaration : routing.declarations) {
     if (declaration->object->kind != "Ingress") continue;
-    if (gateway.controller == Controller::kOther && !gateway.is_understood(*declaration)) continue;
+    if (routing.controller.model == routes::Controller::Model::kSpecOnly &&
+        !routing.is_understood(*declaration))
+      continue;
     for (const routes::PathRule& rule : declaration->paths) {
       const MatchKind kind = rule.pattern.kind;
       if (kind == MatchKind::kRegex ||
-          (kind == MatchKind::kStringPrefix && !gateway.is_ours(*declaration)))
+          (kind == MatchKind::kStringPrefix && !routing.is_ours(*declaration)))
         continue;
       if (!looks_like_pattern(rule.path.value) ||
           regex_hosts.contains(declaration->hosts[rule.host].name.value))
@@ -54,7 +54,7 @@ void check_regex_in_literal_path(const Gateway& gateway, Report& report) {
                fmt::format("{} looks like a pattern, but {} path is plain text",
                            quote(rule.path.value),
                            kind == MatchKind::kExact ? "an Exact" : "a Prefix"))
-          .fix = literal_path_fix(gateway, rule);
+          .fix = literal_path_fix(routing, rule);
     }
   }
 }
@@ -65,14 +65,14 @@ extern const Rule kRegexInLiteralPath{
     .name = "regex-in-literal-path",
     .group = Group::kRouting,
     .severity = Severity::kWarning,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "an Exact or Prefix path holds regex or glob characters",
     .help =
         R"(Exact and Prefix paths are plain text: `/api/*` matches only a request with a real star in it.
 A Prefix already matches all below it. For a regex, use `pathType: ImplementationSpecific`.
 
 Characters that are at home in URLs, as in `/v1.0`, `/c++` and `/$metadata`, get no finding.)",
-    .check_gateway = check_regex_in_literal_path,
+    .check_routing = check_regex_in_literal_path,
 };
 
 }  // namespace minke::lint

@@ -3,45 +3,22 @@
 #include <algorithm>
 
 #include "runtime/base/text.h"
-#include "runtime/match/acme.h"
+#include "runtime/model/acme.h"
 
 namespace minke::lint {
 namespace {
 
 using Rivals = std::span<const prove::Rival>;
 
-// The weightiest of the criteria that decide anywhere between the two routes.
-Criterion deciding_criterion(const Contest& contest, uint32_t rival) {
+// The weightiest of the steps that decide anywhere between the two routes.
+std::string_view why_first(const Contest& contest, uint32_t rival) {
   const auto* found =
       std::ranges::find_if(contest.last_decided, [&](uint32_t route) { return route > rival; });
-  return static_cast<Criterion>(found - contest.last_decided.begin());
-}
-
-std::string_view why_first(const Contest& contest, uint32_t rival) {
-  switch (deciding_criterion(contest, rival)) {
-    case Criterion::kTier:
-      return is_acme_challenge(contest.set.routes[rival].pattern)
-                 ? "comes first as an ACME challenge"
-                 : "comes before every default backend";
-    case Criterion::kPriority:
-      return "comes first by priority";
-    case Criterion::kKindOfObject:
-    case Criterion::kKindName:
-      return "comes first by kind";
-    case Criterion::kKindOfPath:
-    case Criterion::kExactFirst:
-      return "comes first by its type of path";
-    case Criterion::kLength:
-      return "comes first by the length of its path";
-    case Criterion::kName:
-      return "comes first by name";
-    case Criterion::kNamespace:
-      return "comes first by namespace";
-    case Criterion::kLocationOrder:
-      return "comes first in nginx's order";
-    default:
-      return "comes first as written";
-  }
+  const size_t step = found - contest.last_decided.begin();
+  const bool is_own = contest.routing.controller.is_own();
+  if (is_own && step == 0 && is_acme_challenge(contest.set.routes[rival].pattern))
+    return "comes first as an ACME challenge";
+  return contest.routing.table().semantics->order()[step].label;
 }
 
 std::string describe_rival(const Contest& contest, uint32_t number, std::string_view share) {
@@ -50,31 +27,36 @@ std::string describe_rival(const Contest& contest, uint32_t number, std::string_
                            : rival.path.size() > 80 ? quote(rival.path)
                                                     : rival.path;
   if (rival.implicit || rival.place.line == 0) {
-    return fmt::format("ingress-nginx adds the location {}, which comes first and takes {}",
-                       contest.gateway.table().effects[rival.effects].location, share);
+    return fmt::format("{} adds the location {}, which comes first and takes {}",
+                       contest.routing.controller.name(), rival.location, share);
   }
-  const std::string who = cite(contest.gateway.object_of(rival), written(rival).span);
-  if (contest.gateway.controller == Controller::kOther) {
+  const std::string who = cite(contest.routing.object_of(rival), written(rival).span);
+  if (contest.routing.controller.model == routes::Controller::Model::kSpecOnly) {
     return fmt::format("{} has {} too, and only one of them gets the requests", who, path);
   }
   return fmt::format("{} {}, and its {} takes {}", who, why_first(contest, number), path, share);
 }
 
 bool has_same_backend(const Contest& contest, const prove::Rival& rival) {
-  return contest.route().backend &&
-         contest.set.routes[rival.route].backend == contest.route().backend;
+  const Table& table = contest.routing.table();
+  const Backend* own = table.backend_of(contest.route());
+  return own != nullptr && table.backend_of(contest.set.routes[rival.route]) == own;
+}
+
+bool is_in_written_order(const Routing& routing) {
+  return routing.controller.is_own() && !routing.controller.longest_path_first;
 }
 
 // Whether the longest path first, with no priorities, would put the route before all of its rivals.
 bool length_would_settle(const Contest& contest, Rivals rivals) {
-  const Gateway& gateway = contest.gateway;
+  const Routing& routing = contest.routing;
   const Route& route = contest.route();
-  if (gateway.table().profile != Profile::kMinke ||
-      gateway.origin(route.origin).ordering == routes::Ordering::kKong)
+  if (!is_in_written_order(routing) ||
+      routing.origin(route.origin).ordering == routes::Ordering::kRegexesFirst)
     return false;
   return std::ranges::all_of(rivals, [&](const prove::Rival& rival) {
     const Route& other = contest.set.routes[rival.route];
-    return gateway.origin(other.origin).priority == gateway.origin(route.origin).priority &&
+    return routing.origin(other.origin).priority == routing.origin(route.origin).priority &&
            std::max(other.pattern.text.size(),
                     other.pattern.kind == MatchKind::kRegex ? other.path.size() : 0) <
                route.pattern.text.size();
@@ -82,19 +64,19 @@ bool length_would_settle(const Contest& contest, Rivals rivals) {
 }
 
 std::string reordering(const Contest& contest, Rivals rivals) {
-  const Gateway& gateway = contest.gateway;
+  const Routing& routing = contest.routing;
   const Route& route = contest.route();
   const Route& first = contest.set.routes[rivals[0].route];
   if (first.origin == route.origin) {
-    const bool as_written = gateway.table().profile == Profile::kMinke &&
-                            gateway.origin(route.origin).ordering != routes::Ordering::kKong;
+    const bool as_written = is_in_written_order(routing) && routing.origin(route.origin).ordering !=
+                                                                routes::Ordering::kRegexesFirst;
     return as_written ? fmt::format("move this path above line {}", first.place.line)
                       : "narrow the other path, or remove this one";
   }
-  const std::optional<int64_t> to_beat = gateway.origin(first.origin).priority;
+  const std::optional<int64_t> to_beat = routing.origin(first.origin).priority;
   return fmt::format("set minke.org/priority: \"{}\" on {}",
                      to_beat ? std::max(*to_beat, INT64_MIN + 1) - 1 : 1,
-                     gateway.table().origins[route.origin].short_name());
+                     routing.table().origins[route.origin].short_name());
 }
 
 std::string rivalry_fix(const Contest& contest, Rivals rivals) {
@@ -102,27 +84,27 @@ std::string rivalry_fix(const Contest& contest, Rivals rivals) {
     return "write pathType: Prefix, to replace that location";
   const bool has_twin = std::ranges::any_of(rivals, [&](const prove::Rival& rival) {
     const Route& other = contest.set.routes[rival.route];
-    return other.pattern == contest.route().pattern && other.methods == contest.route().methods;
+    return other.pattern == contest.route().pattern &&
+           other.conditions == contest.route().conditions;
   });
   if (has_twin) return "remove one of the two paths";
-  if (contest.gateway.controller != Controller::kMinke)
-    return "narrow the other path, or remove this one";
+  if (!contest.routing.controller.is_own()) return "narrow the other path, or remove this one";
   return reordering(contest, rivals) +
          (length_would_settle(contest, rivals) ? ", or use --profile kubernetes" : "");
 }
 
 }  // namespace
 
-void for_each_path(const Gateway& gateway, const std::function<void(const Contest&)>& visit) {
-  const std::vector<Set>& sets = gateway.table().sets;
-  const prove::Reachability& reach = gateway.reachability();
+void for_each_path(const Routing& routing, const std::function<void(const Contest&)>& visit) {
+  const std::vector<Set>& sets = routing.table().sets;
+  const prove::Reachability& reach = routing.reachability();
   for (size_t s = 0; s < sets.size(); ++s) {
-    Contest::ByCriterion last_decided{};
+    Contest::ByStep last_decided{};
     for (uint32_t r = 0; r < sets[s].routes.size(); ++r) {
       const Route& route = sets[s].routes[r];
-      last_decided[std::to_underlying(route.after)] = r;
+      last_decided[route.after] = r;
       const bool is_default = route.field == "spec.defaultBackend" || route.field == "spec.backend";
-      if (!route.implicit && !is_default) visit({gateway, sets[s], r, reach[s][r], last_decided});
+      if (!route.implicit && !is_default) visit({routing, sets[s], r, reach[s][r], last_decided});
     }
   }
 }
@@ -131,7 +113,7 @@ void name_rivals(const Contest& contest, Rivals rivals, std::string_view share, 
   constexpr size_t kMostNamed = 5;
   for (const prove::Rival& rival : rivals) {
     const Route& route = contest.set.routes[rival.route];
-    if (route.place.line != 0) problem.involved.push_back(&contest.gateway.object_of(route));
+    if (route.place.line != 0) problem.involved.push_back(&contest.routing.object_of(route));
     if (problem.notes.size() < kMostNamed)
       problem.notes.push_back(describe_rival(contest, rival.route, share));
   }
@@ -142,8 +124,7 @@ void name_rivals(const Contest& contest, Rivals rivals, std::string_view share, 
           rivals, [&](const prove::Rival& rival) { return has_same_backend(contest, rival); })) {
     problem.notes.emplace_back("the backend is the same either way");
   }
-  const std::string& caveat =
-      contest.gateway.table().effects[contest.set.routes[rivals[0].route].effects].caveat;
+  const std::string& caveat = contest.set.routes[rivals[0].route].caveat;
   if (!caveat.empty()) problem.notes.push_back("undated objects decide this: " + caveat);
   problem.example = rivals[0].example.url();
   problem.method = rivals[0].example.method;

@@ -13,19 +13,19 @@ namespace minke::lint {
 
 // One route in its set, with what is proven of it.
 struct Contest {
-  using ByCriterion = std::array<uint32_t, std::to_underlying(Criterion::kLocationOrder) + 1>;
+  using ByStep = std::array<uint32_t, 16>;  // Of Semantics::order.
 
-  const Gateway& gateway;
+  const Routing& routing;
   const Set& set;
   uint32_t number = 0;
   const prove::Reach& reach;
-  ByCriterion last_decided;  // The last route, up to this one, that each puts after its neighbour.
+  ByStep last_decided;  // The last route, up to this one, that each puts after its neighbour.
 
   const Route& route() const { return set.routes[number]; }
 };
 
 // Every route that stands for a written path, and so no default backend.
-void for_each_path(const Gateway& gateway, const std::function<void(const Contest&)>& visit);
+void for_each_path(const Routing& routing, const std::function<void(const Contest&)>& visit);
 
 // Adds the notes, the example and the fix. `share` is what each rival takes of the route's
 // requests.

@@ -4,16 +4,16 @@
 namespace minke::lint {
 namespace {
 
-void check_unmatchable_path(const Gateway& gateway, Report& report) {
-  for (const routes::Declaration* declaration : gateway.declarations) {
-    const bool ours = gateway.is_ours(*declaration);
+void check_unmatchable_path(const Routing& routing, Report& report) {
+  for (const routes::Declaration* declaration : routing.declarations) {
+    const bool ours = routing.is_ours(*declaration);
     for (const routes::PathRule* rule : written_paths(*declaration)) {
       const bool by_spec =
           rule->pattern.kind == MatchKind::kExact || rule->pattern.kind == MatchKind::kPrefix;
       if (!rule->regex_error.empty() || (!ours && !by_spec)) continue;
       std::string reason = beyond_the_path(rule->path.value, rule->pattern);
       if (reason.empty() && ours) reason = never_normal(rule->pattern);
-      if (reason.empty() || !gateway.is_understood(*declaration)) continue;
+      if (reason.empty() || !routing.is_understood(*declaration)) continue;
       report
           .add(*declaration->object, rule->path,
                fmt::format("no request has the path {}", quote(rule->path.value)))
@@ -28,7 +28,7 @@ extern const Rule kUnmatchablePath{
     .name = "unmatchable-path",
     .group = Group::kRouting,
     .severity = Severity::kWarning,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "no request has such a path",
     .help =
         R"(A request is matched by its path alone, without the query, after escapes are decoded (all but
@@ -37,7 +37,7 @@ a fragment.
 
 So a path with `?`, `#`, `//` or `/../` in it is never met. Nor is a regex with an escape such as
 `%20`: write the character itself.)",
-    .check_gateway = check_unmatchable_path,
+    .check_routing = check_unmatchable_path,
 };
 
 }  // namespace minke::lint

@@ -7,11 +7,11 @@
 namespace minke::lint {
 namespace {
 
-void check_unproven_route(const Gateway& gateway, Report& report) {
+void check_unproven_route(const Routing& routing, Report& report) {
   // By the origin and field of each obstacle: its route, and the others that it leaves unproven.
   using Key = std::pair<uint32_t, std::string_view>;
   std::map<Key, std::pair<const Route*, std::set<Key>>> obstacles;
-  for_each_path(gateway, [&](const Contest& contest) {
+  for_each_path(routing, [&](const Contest& contest) {
     if (contest.reach.state != prove::Reach::State::kUnproven) return;
     const Route& blamed = contest.set.routes[contest.reach.obstacle];
     const Route& obstacle = blamed.place.line != 0 ? blamed : contest.route();
@@ -22,14 +22,14 @@ void check_unproven_route(const Gateway& gateway, Report& report) {
   for (const auto& [key, found] : obstacles) {
     const auto& [route, unproven] = found;
     const size_t others = unproven.size() - unproven.count(key);
-    const std::string& unknown = gateway.table().effects[route->effects].unknown;
+    const std::string& unknown = route->unknown;
     Problem& problem =
-        report.add(gateway.object_of(*route), written(*route),
+        report.add(routing.object_of(*route), written(*route),
                    fmt::format("it is unproven whether requests reach this path{}",
                                others > 0 ? ", and " + plural(others, "later path") : ""));
     problem.notes = {unknown.empty() ? "the regex is past the state budget" : unknown};
     for (const Key& other : unproven)
-      problem.involved.push_back(gateway.origin(other.first).object);
+      problem.involved.push_back(routing.origin(other.first).object);
   }
 }
 
@@ -39,7 +39,7 @@ extern const Rule kUnprovenRoute{
     .name = "unproven-route",
     .group = Group::kRouting,
     .severity = Severity::kNote,
-    .reach = Reach::kLintOnly,
+    .runs_in = RunsIn::kLintOnly,
     .summary = "a regex keeps lint from proving which paths can be reached",
     .help =
         R"(A regex such as `/.*a.{30}` needs more states than the automaton may have, so the gateway runs
@@ -48,7 +48,7 @@ cannot read.
 
 For this path, and for those whose requests it may take, lint claims neither that they can be
 reached nor that they cannot. Other paths and other hosts are still proven.)",
-    .check_gateway = check_unproven_route,
+    .check_routing = check_unproven_route,
 };
 
 }  // namespace minke::lint

@@ -3,9 +3,9 @@
 namespace minke::lint {
 namespace {
 
-void check_backend_port_443(const Gateway& gateway, Report& report) {
-  if (gateway.controller != Controller::kMinke) return;
-  for (const BackendUse& use : gateway.backends()) {
+void check_backend_port_443(const Routing& routing, Report& report) {
+  if (!routing.controller.is_own()) return;
+  for (const BackendUse& use : routing.backends()) {
     const routes::Resolution& found = *use.found;
     if (found.backend.port != "443" || use.declaration->stream || found.overridden_by != nullptr ||
         !found.app_protocol.empty())
@@ -24,12 +24,12 @@ extern const Rule kBackendPort443{
     .name = "backend-port-443",
     .group = Group::kTls,
     .severity = Severity::kWarning,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "a backend's port is 443, and minke sends it plain HTTP",
     .help =
         R"(minke does not speak TLS to backends, and port 443 usually expects it. Use the Service's plain
 port. If this one is plain, say so with `appProtocol: http` on the Service's port.)",
-    .check_gateway = check_backend_port_443,
+    .check_routing = check_backend_port_443,
 };
 
 }  // namespace minke::lint

@@ -1,4 +1,4 @@
-#include "compiler/lint/annotation/wishes.h"
+#include "compiler/lint/annotation/foreign.h"
 #include "compiler/lint/rule.h"
 
 namespace minke::lint {
@@ -7,9 +7,9 @@ namespace {
 constexpr std::string_view kBackendTlsFix =
     "use a plain HTTP port, or an IngressPoint with tlsMode: Passthrough";
 
-void check_backend_tls(const Gateway& gateway, Report& report) {
-  if (gateway.controller != Controller::kMinke) return;
-  for (const BackendUse& use : gateway.backends()) {
+void check_backend_tls(const Routing& routing, Report& report) {
+  if (!routing.controller.is_own()) return;
+  for (const BackendUse& use : routing.backends()) {
     const auto& stream = use.declaration->stream;
     if (!use.found->wants_tls() || (stream && stream->mode != StreamMode::kTerminate)) continue;
     Problem& problem = report.add(use.holder(), use.port(),
@@ -20,8 +20,8 @@ void check_backend_tls(const Gateway& gateway, Report& report) {
                                  use.found->app_protocol)};
     problem.fix = kBackendTlsFix;
   }
-  for (const ForeignWish& wish : find_wishes(gateway, Wish::kBackendTls)) {
-    report_wish(wish, "asks for TLS to the backend, which minke does not speak", report).fix =
+  for (const ForeignAnnotation& foreign : find_foreign(routing, AnnotationKind::kBackendTls)) {
+    report_foreign(foreign, "asks for TLS to the backend, which minke does not speak", report).fix =
         kBackendTlsFix;
   }
 }
@@ -32,7 +32,7 @@ extern const Rule kBackendTls{
     .name = "backend-tls",
     .group = Group::kTls,
     .severity = Severity::kError,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "a backend asks for TLS, which minke does not speak to backends",
     .help =
         R"(minke sends backends plain HTTP/1.1 or HTTP/2. It refuses a port with `appProtocol: https`, and
@@ -41,7 +41,7 @@ meant to be encrypted.
 
 Use a plain port of the Service, or relay the connection untouched with an IngressPoint of
 `type: network` and `tlsMode: Passthrough`. `--ignore-annotation KEY` accepts an annotation.)",
-    .check_gateway = check_backend_tls,
+    .check_routing = check_backend_tls,
 };
 
 }  // namespace minke::lint

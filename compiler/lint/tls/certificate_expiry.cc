@@ -19,9 +19,9 @@ std::string date_fault(const KeyPair& pair, std::time_t now) {
                                                                : "";
 }
 
-void check_certificate_expiry(const Gateway& gateway, Report& report) {
-  for (const SecretUse* use : first_uses(gateway)) {
-    const KeyPair* pair = gateway.input.key_pair(*use->secret);
+void check_certificate_expiry(const Routing& routing, Report& report) {
+  for (const SecretUse* use : first_uses(routing)) {
+    const KeyPair* pair = routing.input.key_pair(*use->secret);
     const std::string fault = pair != nullptr ? date_fault(*pair, std::time(nullptr)) : "";
     if (!fault.empty()) report_secret(*use, "has a certificate that " + fault, report);
   }
@@ -33,14 +33,14 @@ extern const Rule kCertificateExpiry{
     .name = "certificate-expiry",
     .group = Group::kTls,
     .severity = Severity::kWarning,
-    .reach = Reach::kLintOnly,
+    .runs_in = RunsIn::kLintOnly,
     .summary = "a certificate has expired, soon will, or is not valid yet",
     .help =
         R"(Clients refuse a certificate outside its dates. Soon means within 14 days, or within the last
 quarter of a life that is shorter than 56.
 
 This is the only rule that depends on the clock, and only `lint` runs it.)",
-    .check_gateway = check_certificate_expiry,
+    .check_routing = check_certificate_expiry,
 };
 
 }  // namespace minke::lint

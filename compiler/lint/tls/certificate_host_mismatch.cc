@@ -3,13 +3,13 @@
 namespace minke::lint {
 namespace {
 
-void check_certificate_host_mismatch(const Gateway& gateway, Report& report) {
-  for (const SecretUse& use : gateway.secrets()) {
-    const KeyPair* pair = use.secret != nullptr ? gateway.input.key_pair(*use.secret) : nullptr;
+void check_certificate_host_mismatch(const Routing& routing, Report& report) {
+  for (const SecretUse& use : routing.secrets()) {
+    const KeyPair* pair = use.secret != nullptr ? routing.input.key_pair(*use.secret) : nullptr;
     if (pair == nullptr) continue;
-    for (const routes::Field* host : use.hosts) {
+    for (const routes::Written* host : use.hosts) {
       // Other controllers use the Secret of an entry with no hosts only where it fits.
-      if (!gateway.is_ours(*use.declaration) && !host->path.starts_with("spec.tls")) continue;
+      if (!routing.is_ours(*use.declaration) && !host->path.starts_with("spec.tls")) continue;
       if (host->value.empty() || pair->covers(host->value)) continue;
       Problem& problem = report.add(
           use.holder(), *host,
@@ -27,13 +27,13 @@ extern const Rule kCertificateHostMismatch{
     .name = "certificate-host-mismatch",
     .group = Group::kTls,
     .severity = Severity::kWarning,
-    .reach = Reach::kLintOnly,
+    .runs_in = RunsIn::kLintOnly,
     .summary = "the certificate does not cover a host that it serves",
     .help =
         R"(Clients refuse a certificate unless one of its subject alternative names matches the host. They
 do not look at the common name. `*.example.com` covers exactly one label, so neither
 `example.com` nor `a.b.example.com`.)",
-    .check_gateway = check_certificate_host_mismatch,
+    .check_routing = check_certificate_host_mismatch,
 };
 
 }  // namespace minke::lint

@@ -8,7 +8,7 @@ namespace {
 
 struct Offer {
   const SecretUse* use = nullptr;
-  const routes::Field* host = nullptr;
+  const routes::Written* host = nullptr;
 };
 
 bool is_same_certificate(const SecretUse& a, const SecretUse& b) {
@@ -17,7 +17,7 @@ bool is_same_certificate(const SecretUse& a, const SecretUse& b) {
          a.secret->certificate == b.secret->certificate;
 }
 
-void report_second_secret(const Gateway& gateway, const Offer& first, const Offer& second,
+void report_second_secret(const Routing& routing, const Offer& first, const Offer& second,
                           bool by_health, Report& report) {
   const std::string& host = second.host->value;
   Problem& problem = report.add(
@@ -26,7 +26,7 @@ void report_second_secret(const Gateway& gateway, const Offer& first, const Offe
   problem.involved = {&first.use->holder()};
   problem.notes = {fmt::format("{} names {}{}", cite(first.use->holder(), first.use->name->span),
                                quote(first.use->name->value),
-                               gateway.controller != Controller::kMinke ? ""
+                               !routing.controller.is_own() ? ""
                                : by_health ? ", which works, so this one is not used"
                                            : ", and comes first, so this one is not used")};
   problem.fix = "name one Secret for the host";
@@ -35,16 +35,16 @@ void report_second_secret(const Gateway& gateway, const Offer& first, const Offe
     problem.severity = Severity::kNote;
 }
 
-void check_competing_secrets(const Gateway& gateway, Report& report) {
+void check_competing_secrets(const Routing& routing, Report& report) {
   std::unordered_map<std::string_view, Offer> offers;
-  for (const SecretUse& use : gateway.secrets()) {
+  for (const SecretUse& use : routing.secrets()) {
     if (use.holder().invalid || use.declaration->stream) continue;
-    const bool ours = gateway.is_ours(*use.declaration);
+    const bool ours = routing.is_ours(*use.declaration);
     bool reported = false;
-    for (const routes::Field* host : use.hosts) {
+    for (const routes::Written* host : use.hosts) {
       // Other controllers choose among the Secrets of entries with no hosts by their certificates.
       if (!ours && !host->path.starts_with("spec.tls")) continue;
-      if (!gateway.may_use(*use.declaration, host->value)) continue;
+      if (!routing.may_use(*use.declaration, host->value)) continue;
       Offer loser{&use, host};
       Offer& winner = offers.emplace(host->value, loser).first->second;
       if (is_same_certificate(*winner.use, use)) continue;
@@ -52,7 +52,7 @@ void check_competing_secrets(const Gateway& gateway, Report& report) {
           ours && !routes::is_servable(winner.use->secret) && routes::is_servable(use.secret);
       if (by_health) std::swap(winner, loser);
       if (!std::exchange(reported, true))
-        report_second_secret(gateway, winner, loser, by_health, report);
+        report_second_secret(routing, winner, loser, by_health, report);
     }
   }
 }
@@ -63,7 +63,7 @@ extern const Rule kCompetingSecrets{
     .name = "competing-secrets",
     .group = Group::kTls,
     .severity = Severity::kWarning,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "one host has two Secrets",
     .help =
         R"(A host has one certificate. Under minke it is that of the first object in order whose Secret
@@ -71,7 +71,7 @@ works, and the other is never shown. Name the Secret in one object only: it serv
 
 Two Secrets in the input that hold the same certificate get no finding. Two of one name in
 different namespaces are likely copies, and get a note.)",
-    .check_gateway = check_competing_secrets,
+    .check_routing = check_competing_secrets,
 };
 
 }  // namespace minke::lint

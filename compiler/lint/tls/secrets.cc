@@ -6,10 +6,10 @@
 
 namespace minke::lint {
 
-std::vector<const SecretUse*> first_uses(const Gateway& gateway) {
+std::vector<const SecretUse*> first_uses(const Routing& routing) {
   std::vector<const SecretUse*> uses;
   std::set<const manifest::Secret*> seen;
-  for (const SecretUse& use : gateway.secrets()) {
+  for (const SecretUse& use : routing.secrets()) {
     if (use.secret != nullptr && !use.holder().invalid && seen.insert(use.secret).second)
       uses.push_back(&use);
   }

@@ -6,7 +6,7 @@
 namespace minke::lint {
 
 // One use of each Secret that is in the input, so that a shared one is reported once.
-std::vector<const SecretUse*> first_uses(const Gateway& gateway);
+std::vector<const SecretUse*> first_uses(const Routing& routing);
 
 // "tls.key", for example. Empty if it has both, or had them before a dump took them out.
 std::string_view lacking_keys(const manifest::Secret& secret);

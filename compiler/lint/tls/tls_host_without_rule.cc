@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "compiler/lint/annotation/controllers.h"
+#include "compiler/lint/annotation/vendors.h"
 #include "compiler/lint/routing/classless_hosts.h"
 #include "compiler/lint/rule.h"
 #include "compiler/manifest/kinds/field.h"
@@ -11,15 +11,15 @@ namespace {
 
 class ServedHosts {
  public:
-  explicit ServedHosts(const Gateway& gateway) {
-    for (const routes::Declaration* declaration : gateway.declarations) {
+  explicit ServedHosts(const Routing& routing) {
+    for (const routes::Declaration* declaration : routing.declarations) {
       for (const routes::HostRule& host : declaration->hosts) {
         add(host.name.value);
         if (host.kind == HostKind::kSuffix || host.kind == HostKind::kPrefix)
           wide_.insert(host.name.value);
       }
     }
-    for (const std::string_view host : classless_hosts(gateway)) add(host);
+    for (const std::string_view host : classless_hosts(routing)) add(host);
   }
 
   bool includes(const std::string& host) const {
@@ -42,18 +42,18 @@ class ServedHosts {
   std::unordered_set<std::string> wildcards_;  // That would cover one of the names.
 };
 
-bool may_serve_any_host(const Gateway& gateway, const routes::Declaration& declaration) {
+bool may_serve_any_host(const Routing& routing, const routes::Declaration& declaration) {
   if (std::ranges::any_of(declaration.hosts,
                           [](const auto& host) { return host.kind == HostKind::kAny; }))
     return true;
-  if (gateway.controller == Controller::kIngressNginx) {
-    return has_foreign_annotation(*declaration.object, "server-alias from-to-www-redirect");
+  if (routing.controller.model == routes::Controller::Model::kModelled) {
+    return has_foreign_annotation(*declaration.object, routing.controller.host_annotations);
   }
-  return !gateway.is_ours(declaration) &&
-         (declaration.default_backend || !gateway.is_understood(declaration));
+  return !routing.is_ours(declaration) &&
+         (declaration.default_backend || !routing.is_understood(declaration));
 }
 
-void report_tls_host(const routes::Declaration& declaration, const routes::Field& host,
+void report_tls_host(const routes::Declaration& declaration, const routes::Written& host,
                      Report& report) {
   constexpr size_t kMostCandidates = 50;
   std::vector<std::string_view> ruled;
@@ -63,13 +63,13 @@ void report_tls_host(const routes::Declaration& declaration, const routes::Field
       .notes = manifest::did_you_mean(host.value, ruled);
 }
 
-void check_tls_host_without_rule(const Gateway& gateway, Report& report) {
-  const ServedHosts served(gateway);
-  for (const routes::Declaration* declaration : gateway.declarations) {
+void check_tls_host_without_rule(const Routing& routing, Report& report) {
+  const ServedHosts served(routing);
+  for (const routes::Declaration* declaration : routing.declarations) {
     if (declaration->object->kind != "Ingress" || declaration->object->invalid) continue;
-    if (declaration->tls.empty() || may_serve_any_host(gateway, *declaration)) continue;
+    if (declaration->tls.empty() || may_serve_any_host(routing, *declaration)) continue;
     for (const routes::TlsRule& rule : declaration->tls) {
-      for (const routes::Field& host : rule.hosts) {
+      for (const routes::Written& host : rule.hosts) {
         if (!served.includes(host.value)) report_tls_host(*declaration, host, report);
       }
     }
@@ -82,13 +82,13 @@ extern const Rule kTlsHostWithoutRule{
     .name = "tls-host-without-rule",
     .group = Group::kTls,
     .severity = Severity::kWarning,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "a TLS entry names a host that no rule serves",
     .help =
         R"(The host gets a certificate, but no object of its class has a rule for it. Often the host is
 spelt differently in `spec.tls` and in `spec.rules`, and the one that is served has no
 certificate.)",
-    .check_gateway = check_tls_host_without_rule,
+    .check_routing = check_tls_host_without_rule,
 };
 
 }  // namespace minke::lint

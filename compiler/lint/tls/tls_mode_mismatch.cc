@@ -4,8 +4,8 @@
 namespace minke::lint {
 namespace {
 
-void check_tls_mode_mismatch(const Gateway& gateway, Report& report) {
-  for (const SecretUse& use : gateway.secrets()) {
+void check_tls_mode_mismatch(const Routing& routing, Report& report) {
+  for (const SecretUse& use : routing.secrets()) {
     if (use.secret == nullptr || use.holder().kind != "IngressPoint" || use.holder().invalid)
       continue;
     const std::string_view lacking = lacking_keys(*use.secret);
@@ -25,13 +25,13 @@ extern const Rule kTlsModeMismatch{
     .name = "tls-mode-mismatch",
     .group = Group::kTls,
     .severity = Severity::kError,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "an IngressPoint terminates TLS with a Secret that cannot",
     .help =
         R"(`tlsMode: Termination` needs a Secret that holds a certificate as `tls.crt` and its key as
 `tls.key`. If the backend has the certificate, use `tlsMode: Passthrough` with `type: network`,
 and name no Secret.)",
-    .check_gateway = check_tls_mode_mismatch,
+    .check_routing = check_tls_mode_mismatch,
 };
 
 }  // namespace minke::lint

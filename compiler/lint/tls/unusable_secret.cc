@@ -38,8 +38,8 @@ std::string secret_fault(const SecretUse& use) {
   return "";
 }
 
-void check_unusable_secret(const Gateway& gateway, Report& report) {
-  for (const SecretUse* use : first_uses(gateway)) {
+void check_unusable_secret(const Routing& routing, Report& report) {
+  for (const SecretUse* use : first_uses(routing)) {
     const std::string fault = secret_fault(*use);
     if (!fault.empty()) report_secret(*use, fault, report);
   }
@@ -51,7 +51,7 @@ extern const Rule kUnusableSecret{
     .name = "unusable-secret",
     .group = Group::kTls,
     .severity = Severity::kWarning,
-    .reach = Reach::kServing,
+    .runs_in = RunsIn::kServing,
     .summary = "the gateway would refuse a TLS Secret's certificate or key",
     .help =
         R"(A Secret for TLS holds the certificate chain as `tls.crt` and a key with no password as
@@ -61,7 +61,7 @@ same code as `serve`.
 
 In files, an empty value is taken for a placeholder, and gets no finding. Nor does one that SOPS has
 encrypted, or one under `data` that is not base64, such as a variable to be filled in.)",
-    .check_gateway = check_unusable_secret,
+    .check_routing = check_unusable_secret,
 };
 
 }  // namespace minke::lint

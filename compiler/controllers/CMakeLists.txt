@@ -1,0 +1,1 @@
+minke_component(controllers BY_FOLDER USES lint routes manifest diag model base)

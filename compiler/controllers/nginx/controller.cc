@@ -1,0 +1,29 @@
+#include "compiler/controllers/nginx/controller.h"
+
+#include "compiler/controllers/nginx/lower.h"
+#include "compiler/controllers/nginx/semantics.h"
+
+namespace minke::nginx {
+
+// Each is defined in the file of its name, under rules/.
+extern const lint::Rule kMissingUseRegex, kRefusedConfiguration, kRegexMode, kSnippet,
+    kUnusedCanary, kUnusedDefaultBackend;
+
+const routes::Controller& controller() {
+  static const routes::Controller kController{
+      .semantics = &kSemantics,
+      .class_controller = "k8s.io/ingress-nginx",
+      .usual_class = "nginx",
+      .lower = lower,
+      .left_out = left_out,
+      .rules = {&kMissingUseRegex, &kRefusedConfiguration, &kRegexMode, &kSnippet, &kUnusedCanary,
+                &kUnusedDefaultBackend},
+      .class_field_wins = true,
+      .accepts_target_port = true,
+      // path-regex is an annotation of F5's controller, whose class is often nginx too.
+      .regex_annotations = "use-regex rewrite-target path-regex",
+      .host_annotations = "server-alias from-to-www-redirect"};
+  return kController;
+}
+
+}  // namespace minke::nginx

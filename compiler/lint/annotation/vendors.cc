@@ -1,0 +1,140 @@
+#include "compiler/lint/annotation/vendors.h"
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/base/text.h"
+
+namespace minke::lint {
+namespace {
+
+// The first that has a key counts. The last one's prefix is shared by several controllers.
+constexpr std::array<Vendor, 14> kVendors = {{
+    {"ingress-nginx", "nginx", "nginx.ingress.kubernetes.io/*",
+     "auth-* *list-source-range satisfy enable-global-auth enable-modsecurity "
+     "enable-owasp-core-rules modsecurity-* *-snippet"},
+    {"HAProxy", "haproxy", "haproxy.org/* haproxy.com/*",
+     "auth-* allow-list deny-list whitelist blacklist client-ca *-snippet"},
+    {"HAProxy Ingress", "haproxy", "haproxy-ingress.github.io/*",
+     "auth-* oauth* *list-source-range waf* config-*"},
+    {"F5 NGINX", "f5-nginx", "nginx.org/* nginx.com/*", "basic-auth-* jwt-* policies *-snippets"},
+    {"F5 NGINX", "f5-nginx", "appprotect.f5.com/* appprotectdos.f5.com/*", "*"},
+    {"Traefik", "traefik", "traefik.ingress.kubernetes.io/*",
+     "router.middlewares router.tls.options router.entrypoints auth-* whitelist-source-range"},
+    {"Kong", "kong", "konghq.com/* plugins.konghq.com configuration.konghq.com",
+     "plugins plugins.konghq.com"},
+    {"the AWS Load Balancer Controller", "alb", "alb.ingress.kubernetes.io/*",
+     "auth-* jwt-validation mutual-authentication inbound-cidrs security-group* waf* web-acl-id "
+     "scheme conditions.*"},
+    {"GKE", "gce",
+     "cloud.google.com/backend-config beta.cloud.google.com/backend-config "
+     "networking.gke.io/managed-certificates "
+     "networking.gke.io/v1beta1.FrontendConfig ingress.gcp.kubernetes.io/* "
+     "kubernetes.io/ingress.allow-http "
+     "kubernetes.io/ingress.global-static-ip-name kubernetes.io/ingress.regional-static-ip-name",
+     "backend-config"},
+    {"Azure Application Gateway", "azure-application-gateway", "appgw.ingress.kubernetes.io/*",
+     "waf-policy-for-path use-private-ip appgw-ssl-profile"},
+    {"Skipper", "skipper", "zalando.org/*", "skipper-filter skipper-predicate skipper-routes"},
+    {"Contour", "contour", "projectcontour.io/* contour.heptio.com/*", ""},
+    {"OpenShift's router", "openshift-default", "haproxy.router.openshift.io/*",
+     "ip_whitelist ip_allowlist"},
+    {"another controller", "", "ingress.kubernetes.io/*",
+     "auth-* *list-source-range satisfy enable-global-auth enable-modsecurity "
+     "enable-owasp-core-rules modsecurity-* "
+     "*-snippet allow-list deny-list whitelist blacklist client-ca oauth* waf* config-*"},
+}};
+
+// GKE writes these on an Ingress to report its state, and they ask for nothing.
+constexpr std::string_view kStatusNames =
+    "backends url-map *forwarding-rule *target-proxy ssl-cert";
+
+constexpr std::string_view kAllowLists =
+    "whitelist-source-range allowlist-source-range allow-list whitelist ip_whitelist "
+    "ip_allowlist inbound-cidrs";
+
+// A glob has at most one star, at one end.
+bool matches_glob(std::string_view glob, std::string_view text) {
+  if (glob.ends_with('*')) return text.starts_with(glob.substr(0, glob.size() - 1));
+  return glob.starts_with('*') ? text.ends_with(glob.substr(1)) : text == glob;
+}
+
+bool matches_any(std::string_view globs, std::string_view text) {
+  while (!globs.empty()) {
+    const size_t end = std::min(globs.find(' '), globs.size());
+    if (matches_glob(globs.substr(0, end), text)) return true;
+    globs.remove_prefix(std::min(end + 1, globs.size()));
+  }
+  return false;
+}
+
+std::string_view name_in(std::string_view key) { return key.substr(key.find('/') + 1); }
+
+// cert-manager puts "0.0.0.0/0,::/0" on every solver. To HAProxy, "!" marks an exception.
+bool allows_everyone(std::string_view list) {
+  std::string text(list);
+  std::ranges::replace_if(text, [](char c) { return c == ' ' || c == '\n'; }, ',');
+  return !text.contains('!') && std::ranges::count(split(text, ','), "0.0.0.0/0") > 0;
+}
+
+// Some keys only restrict with some values.
+bool restricts_nothing(const manifest::Entry& annotation, const manifest::Object& object) {
+  const std::string_view name = name_in(annotation.key.value);
+  const std::string_view value = annotation.value.value;
+  if (name == "scheme") return value == "internet-facing";
+  if (annotation.key.value.starts_with("alb.ingress.kubernetes.io/auth-")) {
+    const manifest::Entry* type = object.annotation("alb.ingress.kubernetes.io/auth-type");
+    return type != nullptr && type->value.value == "none";
+  }
+  return matches_any("enable-* use-private-ip", name) && value == "false";
+}
+
+bool asks_for_backend_tls(const manifest::Entry& annotation) {
+  const std::string_view name = name_in(annotation.key.value);
+  const auto value_is = [&](std::string_view globs) {
+    return matches_any(globs, to_lower(trim(annotation.value.value)));
+  };
+  if (matches_any("backend-protocol protocol service.serversscheme", name))
+    return value_is("https grpcs h1-ssl h2-ssl");
+  if (matches_any("ssl-passthrough secure-backends server-ssl", name)) return value_is("true");
+  return matches_any("ssl-services upstream-protocol.tls", name);
+}
+
+}  // namespace
+
+const Vendor* vendor_of(std::string_view key) {
+  const auto* const found = std::ranges::find_if(
+      kVendors, [&](const auto& known) { return matches_any(known.keys, key); });
+  if (found == kVendors.end()) return nullptr;
+  return found == &kVendors.back() && matches_any(kStatusNames, name_in(key)) ? nullptr : found;
+}
+
+const Vendor* annotating_vendor(const manifest::Object& object) {
+  const Vendor* first = nullptr;
+  for (const manifest::Entry& annotation : object.annotations) {
+    const Vendor* known = vendor_of(annotation.key.value);
+    if (known != nullptr && (first == nullptr || known < first)) first = known;
+  }
+  return first;
+}
+
+AnnotationKind kind_of(const manifest::Entry& annotation, const manifest::Object& object) {
+  const Vendor* known = vendor_of(annotation.key.value);
+  if (known == nullptr) return AnnotationKind::kNone;
+  const std::string_view name = name_in(annotation.key.value);
+  if (matches_any(known->restricting, name)) {
+    if (matches_any(kAllowLists, name) && allows_everyone(annotation.value.value))
+      return AnnotationKind::kNone;
+    if (!restricts_nothing(annotation, object)) return AnnotationKind::kRestrictAccess;
+  }
+  return asks_for_backend_tls(annotation) ? AnnotationKind::kBackendTls : AnnotationKind::kOther;
+}
+
+bool has_foreign_annotation(const manifest::Object& object, std::string_view names) {
+  return std::ranges::any_of(object.annotations, [&](const manifest::Entry& annotation) {
+    return matches_any(names, name_in(annotation.key.value)) &&
+           vendor_of(annotation.key.value) != nullptr;
+  });
+}
+
+}  // namespace minke::lint

@@ -1,0 +1,32 @@
+// The annotations of other ingress controllers, and what each asks for.
+#pragma once
+
+#include <string_view>
+
+#include "compiler/manifest/objects.h"
+
+namespace minke::lint {
+
+// Keys are given as globs, with spaces between them.
+struct Vendor {
+  std::string_view name;
+  std::string_view usual_class;
+  std::string_view keys;
+  std::string_view restricting;  // Of the part after the slash: those that restrict access, or may.
+};
+
+// Null for a key of no known controller.
+const Vendor* vendor_of(std::string_view key);
+
+// The controller that an object's annotations were written for, or null.
+const Vendor* annotating_vendor(const manifest::Object& object);
+
+enum class AnnotationKind { kNone, kRestrictAccess, kBackendTls, kOther };
+
+// kNone for a key of no known controller. `object` is the one that has the annotation.
+AnnotationKind kind_of(const manifest::Entry& annotation, const manifest::Object& object);
+
+// Whether the object has another controller's annotation with one of these names after the slash.
+bool has_foreign_annotation(const manifest::Object& object, std::string_view names);
+
+}  // namespace minke::lint

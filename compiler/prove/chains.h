@@ -1,0 +1,45 @@
+// The routes that a table tries for one host, numbered so that two tables' can be compared quickly.
+#pragma once
+
+#include <map>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/model/table.h"
+
+namespace minke::prove {
+
+// A route in a host's chain. Equal numbers mean equal things, in whichever table.
+struct ChainRoute {
+  const Route* route = nullptr;  // Null for the chain's end, which takes what no route does.
+  uint32_t behaviour = 0;        // What it does to the requests that it wins.
+  uint32_t rule = 0;             // The behaviour, and which requests it matches.
+
+  const Pattern& pattern() const;
+};
+
+using Chain = std::vector<ChainRoute>;
+
+class RuleNumbers {
+ public:
+  // One for each set.
+  std::vector<Chain> number(const Table& table);
+
+  // The end of a chain that answers with this status. With 0, it closes the connection.
+  ChainRoute end(uint16_t status);
+
+  // Equal for equal rules in the same order.
+  uint32_t number(const Chain& chain);
+
+ private:
+  ChainRoute numbered(const Route* route, const std::string& behaviour);
+
+  std::unordered_map<std::string, uint32_t> behaviours_, rules_;
+  std::map<std::vector<uint32_t>, uint32_t> chains_;
+};
+
+// Leaves only the routes that may share a request with one that was added, removed or moved. Other
+// requests meet the same rules in the same order. So both are left empty if nothing differs.
+void keep_what_differs(Chain& before, Chain& after);
+
+}  // namespace minke::prove

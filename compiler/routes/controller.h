@@ -1,0 +1,69 @@
+// A controller turns declarations into a table. Its meaning ends there: nothing that reads the
+// table asks whose it is. Each has a folder under compiler/controllers, and a line in
+// driver/registry.cc.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/model/semantics.h"
+
+namespace minke::lint {
+struct Rule;
+}
+
+namespace minke::routes {
+
+struct Declaration;
+struct Lowering;
+
+struct Controller {
+  // How much minke knows of it.
+  enum class Model : uint8_t {
+    kOwn,       // It is minke's own gateway.
+    kModelled,  // Its folder holds a model of it, annotations and all.
+    kSpecOnly,  // Only what Kubernetes itself lays down is known.
+  };
+
+  Model model = Model::kModelled;
+  const Semantics* semantics = nullptr;
+
+  // How lint finds its objects: by the spec.controller of their IngressClass, or else by this
+  // class.
+  std::string_view class_controller;
+  std::string_view usual_class;
+
+  // Adds the sets, certificates and streams to a table that has its origins.
+  void (*lower)(Lowering& lowering) = nullptr;
+
+  // What it passes over, for the user to be told. It may be null.
+  std::vector<std::string> (*left_out)(std::span<const Declaration* const>) = nullptr;
+
+  // They run only on its tables.
+  std::vector<const lint::Rule*> rules;
+
+  // Where controllers differ in ways that the shared code has to know.
+  bool longest_path_first = false;
+  bool class_field_wins = false;       // spec.ingressClassName beats the annotation.
+  bool accepts_target_port = false;    // A backend may name a Service's targetPort.
+  std::string_view regex_annotations;  // Names that make regexes of all the paths of a host.
+  std::string_view host_annotations;   // Names that give an object more hosts than its rules have.
+
+  // As --profile takes it.
+  std::string_view name() const { return semantics->name; }
+  bool is_own() const { return model == Model::kOwn; }
+};
+
+// driver/registry.cc defines these three.
+
+// Those that --profile can name. The first is the default.
+std::span<const Controller* const> profiles();
+
+// It stands in for every controller that has no model.
+const Controller& unmodelled_controller();
+
+// Null if there is none.
+const Controller* find_profile(std::string_view name);
+
+}  // namespace minke::routes

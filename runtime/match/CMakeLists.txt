@@ -1,2 +1,0 @@
-minke_component(match USES artifact base)
-target_compile_options(minke_match PRIVATE -ftree-vectorize)

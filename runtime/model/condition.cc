@@ -1,0 +1,104 @@
+#include "runtime/model/condition.h"
+
+#include <algorithm>
+
+#include "runtime/base/percent.h"
+#include "runtime/base/text.h"
+#include "runtime/model/enums.h"
+
+namespace minke {
+namespace {
+
+using Source = Attribute::Source;
+
+std::optional<std::string> header_value(const Request& request, std::string_view name,
+                                        std::string_view separator) {
+  if (name == "host") return request.authority;
+  std::vector<std::string> values;
+  for (const Header& header : request.headers) {
+    if (equals_ignoring_case(header.name, name)) values.push_back(header.value);
+  }
+  if (values.empty()) return std::nullopt;
+  return join(values, separator);
+}
+
+// A query and a Cookie header are both lists of NAME=VALUE.
+template <typename Read>
+std::optional<std::string> first_named(std::string_view list, char separator, std::string_view name,
+                                       Read read) {
+  for (const std::string_view pair : split(list, separator)) {
+    const size_t equals = std::min(pair.find('='), pair.size());
+    if (read(pair.substr(0, equals)) == name)
+      return read(pair.substr(std::min(equals + 1, pair.size())));
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Condition method_is(std::vector<std::string> methods) {
+  std::ranges::sort(methods);
+  methods.erase(std::ranges::unique(methods).begin(), methods.end());
+  return {{Source::kMethod}, OneOf{std::move(methods)}};
+}
+
+Condition scheme_is(std::string scheme) { return {{Source::kScheme}, OneOf{{std::move(scheme)}}}; }
+
+Condition header_is(std::string_view name, std::string value) {
+  return {{Source::kHeader, to_lower(name)}, OneOf{{std::move(value)}}};
+}
+
+std::optional<std::string> value_of(const Attribute& attribute, const Request& request) {
+  switch (attribute.source) {
+    case Source::kMethod:
+      return request.method;
+    case Source::kScheme:
+      return request.https ? "https" : "http";
+    case Source::kHeader:
+      return header_value(request, attribute.name, ",");
+    case Source::kCookie:
+      return first_named(header_value(request, "cookie", ";").value_or(""), ';', attribute.name,
+                         [](std::string_view text) { return std::string(trim(text)); });
+    case Source::kQuery:
+      break;
+  }
+  const size_t mark = request.target.find('?');
+  if (mark == std::string::npos) return std::nullopt;
+  return first_named(std::string_view(request.target).substr(mark + 1), '&', attribute.name,
+                     [](std::string_view text) { return percent_decode(text); });
+}
+
+bool holds(const Condition& condition, const std::optional<std::string>& value,
+           const RegexCache& regexes) {
+  if (!value) return false;
+  if (const auto* one_of = std::get_if<OneOf>(&condition.test))
+    return std::ranges::binary_search(one_of->values, *value);
+  const Regex* regex = regexes.find(std::get<RegexText>(condition.test).text);
+  return regex != nullptr && regex->matches(*value);
+}
+
+const Condition* first_unmet(const Conditions& conditions, const Request& request,
+                             const RegexCache& regexes) {
+  for (const Condition& condition : conditions) {
+    if (!holds(condition, value_of(condition.on, request), regexes)) return &condition;
+  }
+  return nullptr;
+}
+
+std::span<const std::string> methods_of(const Conditions& conditions) {
+  for (const Condition& condition : conditions) {
+    if (condition.on.source == Source::kMethod) return std::get<OneOf>(condition.test).values;
+  }
+  return {};
+}
+
+std::string describe(const Condition& condition) {
+  constexpr auto kSources = enum_names("method", "scheme", "header ", "query ", "cookie ");
+  const auto* one_of = std::get_if<OneOf>(&condition.test);
+  return fmt::format("{}{}{}", kSources[static_cast<size_t>(condition.on.source)],
+                     condition.on.name,
+                     one_of != nullptr ? ": " + join(one_of->values, " or ")
+                                       : " matching " + std::get<RegexText>(condition.test).text);
+}
+
+}  // namespace minke

@@ -1,0 +1,1 @@
+minke_component(router USES artifact model base)

@@ -2,8 +2,8 @@
 // backend, however it reads the path that it is sent, finds a ".." segment there.
 #include <algorithm>
 
-#include "fuzz/harness/target.h"
 #include "compiler/controllers/nginx/semantics.h"
+#include "fuzz/harness/target.h"
 #include "runtime/model/request_path.h"
 
 namespace minke::fuzz {
@@ -68,9 +68,10 @@ void check_stripping(const RequestPath& path) {
 }
 
 void check_nginx(std::string_view target, const RequestPath& path,
-                 const Result<ReadTarget>&  theirs) {
+                 const Result<ReadTarget>& theirs) {
   if (!theirs || path.normal().contains('%') || to_lower(target).contains("%2f")) return;
-  require(*theirs == path.normal(), "the profiles agree where no %2F or %25 is written", *theirs);
+  require(theirs->normal_path == path.normal(), "the profiles agree where no %2F or %25 is written",
+          theirs->normal_path);
 }
 
 }  // namespace

@@ -54,7 +54,7 @@ def ingress(name: str, host: str, paths: list[str], target: str) -> Manifest:
     backend = {"service": {"name": target, "port": {"number": 80}}}
     rule = {"host": host, "http": {"paths": [{"path": p, "pathType": "Prefix", "backend": backend} for p in paths]}}
     return {"apiVersion": "networking.k8s.io/v1", "kind": "Ingress", "metadata": {"name": name},
-            "spec": {"rules": [rule]}}
+            "spec": {"ingressClassName": "minke", "rules": [rule]}}
 
 
 def host_objects(host: str, ingress_count: int, port: int) -> list[Manifest]:
@@ -138,14 +138,47 @@ def cpu_seconds(pid: int) -> float:
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
-def private_mib(pid: int) -> int:
-    return int(re.findall(r"RssAnon:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) >> 10
+def memory_mib(pid: int, measure: str) -> float:
+    return int(re.findall(rf"{measure}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
 
 
-def report_memory(sync: int) -> None:
+def report_memory(title: str, sync: int) -> None:
     children = [int(pid) for path in Path(f"/proc/{sync}/task").glob("*/children") for pid in path.read_text().split()]
-    print(f"private memory: sync {private_mib(sync)} MiB, "
-          f"its {len(children)} kubectl {sum(map(private_mib, children))} MiB")
+    print(f"{title}: private memory: sync {memory_mib(sync, 'RssAnon'):.0f} MiB, "
+          f"its {len(children)} kubectl {sum(memory_mib(child, 'RssAnon') for child in children):.0f} MiB; "
+          f"resident in all: {sum(memory_mib(pid, 'VmRSS') for pid in [sync, *children]):.0f} MiB")
+
+
+def compare_namespaces(folder: Path, count: int) -> None:
+    """Memory with no -n and with `count` of them, as the administrator and with rights in those namespaces only."""
+    kubectl = ["kubectl", "--kubeconfig", str(folder / "kubeconfig"), "--cache-dir", str(folder / "cache")]
+    names = [f"n{i}" for i in range(count)]
+    rbac = {"apiVersion": "rbac.authorization.k8s.io/v1"}
+    items: list[Manifest] = [{**rbac, "kind": "ClusterRole", "metadata": {"name": name},
+                              "rules": [{"apiGroups": ["*"], "resources": kinds, "verbs": ["list", "watch"]}]}
+                             for name, kinds in (("all", ["*"]), ("settings", ["ingressclasses", "claims"]))]
+    for name in ["", *names]:
+        items += [{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}] if name else []
+        items.append({**rbac, "kind": "RoleBinding" if name else "ClusterRoleBinding",
+                      "metadata": {"name": "narrow", "namespace": name},
+                      "subjects": [{"kind": "User", "name": "narrow"}],
+                      "roleRef": {"kind": "ClusterRole", "name": "all" if name else "settings"}})
+    subprocess.run([*kubectl, "create", "-k", ROOT / "schemas/crds"], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([*kubectl, "create", "--validate=false", "-f", "-"], input="\n".join(map(json.dumps, items)),
+                   text=True, check=True, stdout=subprocess.DEVNULL)
+    config = yaml.safe_load((folder / "kubeconfig").read_text())
+    config["users"][0]["user"]["as"] = "narrow"
+    (folder / "narrow").write_text(yaml.safe_dump(config))
+    flags = [f"--namespace={name}" for name in names]
+    runs: list[tuple[str, str, list[str]]] = [("no -n", "kubeconfig", []), (f"{count} -n", "kubeconfig", flags),
+                                              (f"{count} -n, with rights only there", "narrow", flags)]
+    for index, (title, user, scope) in enumerate(runs):
+        artifact = folder / f"{index}.minke"
+        with running([BUILD / "minke", "sync", "-o", artifact, "--tls-dir", folder / "tls", "--kubeconfig",
+                      folder / user, *scope], folder / "sync.log") as sync:
+            seconds_until(artifact.exists, time.monotonic())
+            time.sleep(5)
+            report_memory(title, sync)
 
 
 def measure(api: Api, port: int, sync: int, rounds: int, new_backend: int) -> bool:
@@ -170,12 +203,16 @@ def main() -> int:
     parser.add_argument("--hosts", type=int, default=1000)
     parser.add_argument("--ingresses-per-host", type=int, default=1, choices=range(1, ROUTES_PER_HOST + 1))
     parser.add_argument("--rounds", type=int, default=20)
+    parser.add_argument("--namespaces", type=int, help="only compare memory with none and with so many -n flags")
     args = parser.parse_args()
     old_backend, new_backend = start_backend(200), start_backend(202)
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         artifact, sync_log, serve_log = folder / "routes.minke", folder / "sync.log", folder / "serve.log"
         api = stack.enter_context(api_server(folder))
+        if args.namespaces:
+            compare_namespaces(folder, args.namespaces)
+            return 0
         api.apply([service("new"), endpoint_slice("new", new_backend)])
         with ThreadPoolExecutor(8) as pool:
             list(pool.map(api.apply, (host_objects(f"h{i}", args.ingresses_per_host, old_backend)
@@ -192,7 +229,7 @@ def main() -> int:
         seconds_until(lambda: "ready: " in serve_log.read_text(), start)
         port = int(re.findall(r"listening for HTTP on \S+:(\d+)", serve_log.read_text())[0])
         met = measure(api, port, sync, args.rounds, new_backend)
-        report_memory(sync)
+        report_memory("at the end", sync)
     print(f"load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores; target {'met' if met else 'MISSED'}")
     return 0 if met else 1
 

@@ -2,7 +2,7 @@
 #   docker build -f deploy/Dockerfile -t minke:0.1.0 .
 #   docker build -f deploy/Dockerfile -t minke-serve:0.1.0 --target minke-serve .
 
-# Debian 12's kubectl is too old to write a status. Keep this within one release of your cluster.
+# Debian 12's kubectl is too old for minke. Keep this within one release of your cluster.
 ARG KUBECTL_IMAGE=rancher/kubectl:v1.34.3
 FROM ${KUBECTL_IMAGE} AS kubectl
 

@@ -22,7 +22,7 @@ spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
       # More than --shutdown-delay and --drain-timeout together.
-      terminationGracePeriodSeconds: 40
+      terminationGracePeriodSeconds: 60
       securityContext:
         runAsNonRoot: true
         runAsUser: 65532
@@ -49,6 +49,8 @@ spec:
         env:
         # For the caches of minke and of kubectl.
         - {name: HOME, value: /var/cache/minke}
+        # For the socket of kubectl proxy. No other container may mount it.
+        - {name: TMPDIR, value: /var/cache/minke}
         startupProbe:
           exec:
             command: [test, -s, /run/minke/routes/routes.minke]
@@ -78,14 +80,17 @@ spec:
         - --tls-dir=/run/minke/tls
         - --admin=0.0.0.0:9901  # [::]:9901 where pods have only IPv6.
         - --workers=2
-        - --shutdown-delay=5s
+        # A cloud balancer may take 20 s to notice that the pod is going.
+        - --shutdown-delay=30s
         - --drain-timeout=25s
         ports:
         - {name: http, containerPort: 8080}
         - {name: https, containerPort: 8443}
         - {name: admin, containerPort: 9901}
+        # Not /readyz, which fails at SIGTERM. kube-proxy hands a terminating pod the balancer's
+        # last connections only while this probe passes. Deletion alone takes it out of the Service.
         readinessProbe:
-          httpGet: {path: /readyz, port: admin}
+          httpGet: {path: /livez, port: admin}
           periodSeconds: 2
         livenessProbe:
           httpGet: {path: /livez, port: admin}

@@ -1,8 +1,8 @@
 # minke as an ingress controller: kubectl apply -k deploy/
+# The CRDs are not in it, since deleting one deletes its objects: kubectl apply -k schemas/crds
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
-- ../schemas/crds
 - common
 - ingress-class.yaml
 - rbac.yaml

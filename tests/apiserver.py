@@ -49,10 +49,10 @@ def start_api_server(folder, **variables):
 
 
 @contextlib.contextmanager
-def running_api_server(folder):
+def running_api_server(folder, **variables):
     for name in ("etcd", "kube-apiserver", "kubectl"):
         program(name)
-    start_api_server(folder)
+    start_api_server(folder, **variables)
     try:
         yield ApiServer(folder)
     finally:

@@ -7,7 +7,7 @@ import json
 import jsonschema
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.asymmetric import ec, rsa
 
 from support import ROOT
 
@@ -81,6 +81,16 @@ def key_pair(*names, days=(-30, 60)):
     pem = serialization.Encoding.PEM
     return certificate.public_bytes(pem), key.private_bytes(
         pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+
+
+def weak_chain(*names):
+    """A pair that fits, but whose chain OpenSSL refuses: the authority's key has 512 bits."""
+    key = rsa.generate_private_key(65537, 512)
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "authority")])
+    now = datetime.datetime.utcnow()
+    authority = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now).sign(key, hashes.SHA256())
+    certificate, own_key = key_pair(*names)
+    return certificate + authority.public_bytes(serialization.Encoding.PEM), own_key
 
 
 def secret(name, certificate=None, key=None, annotations=None):

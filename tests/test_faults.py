@@ -17,8 +17,8 @@ from cluster.objects import secret
 from gateway.harness import Stage
 from support import BUILD, git, ingress, program
 
-OLD = ingress("a", "Regex /a/* old")
-NEW = ingress("a", "Regex /b/* new", "Regex /c/* new", tls=[{"secretName": "a"}])
+OLD = ingress("a", "Regex /a/* old", ingressClassName="minke")
+NEW = ingress("a", "Regex /b/* new", "Regex /c/* new", tls=[{"secretName": "a"}], ingressClassName="minke")
 WRITERS = {"artifact": ["compile", "-o"], "baseline": ["lint", "--write-baseline"]}
 
 
@@ -93,7 +93,7 @@ def test_sync_killed_within_each_write_leaves_the_old_artifact_and_then_recovers
     old = (out / "file").read_bytes()
     fake.apply(NEW, secret("a"))
     flags = ["--tls-dir", out / "tls", "--target", "portable", "--no-write-back"]
-    for draft in ("tls/default/a/.tls.key.tmp", "tls/default/a/.tls.crt.tmp", ".file.tmp"):
+    for draft in ("tls/.incoming/.tls.key.tmp", "tls/.incoming/.tls.crt.tmp", ".file.tmp"):
         assert killed_at("fsync", stage, "sync", "-o", out / "file", *flags, env=fake.env,
                          tracing=["-f", "--detach-on=execve", "-P", out / draft])
         assert [name for name in contents(out) if name.endswith(".tmp")] == [draft]

@@ -159,7 +159,7 @@ def repository(minke):
     for folder in (".zfunc", ".config/fish/completions"):
         (minke.folder / folder).mkdir(parents=True)
     with contextlib.closing(FakeCluster(minke.folder)) as cluster:
-        cluster.apply(ingress("shop/web", "Prefix / web", host="shop.example.com"))
+        cluster.apply(ingress("shop/web", "Prefix / web", host="shop.example.com", ingressClassName="minke"))
         yield {**os.environ, **cluster.env, "PATH": f"{BUILD}:{cluster.env['PATH']}", "HOME": str(minke.folder)}
 
 

@@ -74,7 +74,8 @@ def test_only_a_list_that_allows_everyone_restricts_nothing(minke, key, value, s
 @pytest.mark.parametrize("path", ["Prefix /", "Regex /.*"])
 def test_an_ingress_that_forbids_plain_http_is_https_only(minke, key, value, closed, path):
     source = minke.write("in.yaml", ingress("a", f"{path} web", annotations={key: value}, tls=tls("cert")))
-    urls = ["http://example.com/", "https://example.com/", f"http://example.com{TOKEN}", f"http://example.com{TOKEN}/../../x"]
+    urls = ["http://example.com/", "https://example.com/", f"http://example.com{TOKEN}",
+            f"http://example.com{TOKEN}/../../x"]
     refused = 426 if closed else None
     assert [minke.json("explain", url, source)["status"] for url in urls] == [refused, None, None, refused]
     assert minke.json("explain", urls[0], source, "--ignore-annotation", key)["status"] is None
@@ -135,11 +136,13 @@ def test_a_younger_namespace_does_not_replace_a_certificate(minke, older_hosts):
     assert "new-pair" in served_certificates(minke, source, "--host-owner", "example.com=shop,tenant")
 
 
-@pytest.mark.parametrize("first", [[], [secret("shop/new-pair", key_pair()[0], key_pair()[1])]], ids=["missing", "mismatched"])
+@pytest.mark.parametrize("first", [[], [secret("shop/new-pair", key_pair()[0], key_pair()[1])]],
+                         ids=["missing", "mismatched"])
 def test_a_secret_that_cannot_serve_displaces_none_that_can(minke, first):
     issued = {"cert-manager.io/cluster-issuer": "letsencrypt"}
     source = dump(minke, ingress("shop/api", "Prefix /api web", tls=tls("new-pair"), annotations=issued),
-                  ingress("shop/web", "Prefix / web", tls=tls("old-pair")), secret("shop/old-pair", *key_pair()), *first)
+                  ingress("shop/web", "Prefix / web", tls=tls("old-pair")),
+                  secret("shop/old-pair", *key_pair()), *first)
     assert served_certificates(minke, source) == ["old-pair"]
     blamed = [("Ingress/shop/api", "spec.tls[0].secretName")]
     assert found(minke, source, "key-mismatch" if first else "missing-secret") == blamed
@@ -149,7 +152,8 @@ def test_a_secret_that_cannot_serve_displaces_none_that_can(minke, first):
 @pytest.mark.parametrize("classes, served", [
     ([ingress_class("minke", OURS)], ["minke"]),
     ([ingress_class("public", OURS, default=True)], ["minke", "none", "public"]),
-    ([ingress_class("public", OURS), ingress_class("nginx", "k8s.io/ingress-nginx", default=True)], ["minke", "public"]),
+    ([ingress_class("public", OURS), ingress_class("nginx", "k8s.io/ingress-nginx", default=True)],
+     ["minke", "public"]),
     ([ingress_class("public", OURS), ingress_class("minke", "example.com/other")], ["public"])])
 def test_a_cluster_says_which_classes_are_minkes(minke, classes, served):
     named = [ingress(name, "Prefix / web", host=f"{name}.test", ingressClassName=name)
@@ -185,8 +189,9 @@ def many_hosts(*paths):
 @pytest.mark.parametrize("costly, limit", [
     (ingress("tenant/t", *(f"Regex /t/{i}{'.{1000}' * 100} web" for i in range(40))), "instructions"),
     (many_hosts("Regex /t/[!-~]{200}[!-~]{400} web"), "2 MiB"),
-    (kong_route("tenant/t", "k", *(f"/t/{i}" for i in range(150)), hosts=["example.com", *(f"h{i}.test" for i in range(70))],
-                methods=["GET"]), "routes")], ids=["program", "bytes", "routes"])
+    (kong_route("tenant/t", "k", *(f"/t/{i}" for i in range(150)),
+                hosts=["example.com", *(f"h{i}.test" for i in range(70))], methods=["GET"]), "routes")],
+    ids=["program", "bytes", "routes"])
 def test_a_costly_object_is_closed_alone(minke, costly, limit):
     source = dump(minke, ingress("z/web", "Prefix / web"), costly, kong_service("tenant/k", "web"),
                   service("tenant/web"))
@@ -206,7 +211,8 @@ def endpoints_of(minke, spec, *flags):
               "metadata": {"name": "web-1", "labels": {"kubernetes.io/service-name": "web"}},
               "ports": [{"port": 8080}], "endpoints": [{"addresses": ["192.0.2.7"]}]}
     source = minke.write("in.yaml", ingress("a", "Prefix / web"), service("web") | {"spec": spec}, slice_)
-    hosts, said = compiled(minke, source, r"10\.0\.0\.1|192\.0\.2\.7|far\.test|web\.default\.svc\.cluster\.local", *flags)
+    known = r"10\.0\.0\.1|192\.0\.2\.7|far\.test|web\.default\.svc\.cluster\.local"
+    hosts, said = compiled(minke, source, known, *flags)
     return hosts, "guessed-port" in said
 
 

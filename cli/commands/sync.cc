@@ -1,5 +1,7 @@
 #include "compiler/cluster/sync.h"
 
+#include <sys/resource.h>
+
 #include <csignal>
 #include <cstdlib>
 
@@ -20,6 +22,14 @@ sigset_t block_stop_signals() {
   for (const int signal : {SIGINT, SIGTERM}) ::sigaddset(&signals, signal);
   ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   return signals;
+}
+
+// Each watch holds a descriptor, and there may be one for each kind in each namespace.
+void raise_descriptor_limit() {
+  rlimit limit{};
+  ::getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  ::setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 class SyncCommand : public Command {
@@ -51,13 +61,16 @@ class SyncCommand : public Command {
     options_.publish.cache_folder = code_.cache_folder();
     options_.write_back = !no_write_back_;
 
+    raise_descriptor_limit();
+    // kubectl only passes bytes on, so frequent collections cost it little and keep it small.
+    ::setenv("GOGC", "25", /*replace=*/0);
     const sigset_t signals = block_stop_signals();
     const auto sync = cluster::Sync::start(std::move(options_));
     if (!sync) return fail(sync);
     int signal = 0;
     ::sigwait(&signals, &signal);
     log::info("stopping; the artifact stays");
-    // Every file is replaced in one step, and every kubectl ends with this process.
+    // Every file is replaced in one step, and kubectl ends with this process.
     if ((*sync)->is_compiling()) std::_Exit(kExitFine);
     return kExitFine;
   }

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/input/scratch_folder.h"
 #include "runtime/base/result.h"
+#include "runtime/base/scratch_folder.h"
 
 namespace minke::cli {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/cluster/kubectl.h"
+#include "compiler/cluster/api_client.h"
 #include "compiler/cluster/stored.h"
 
 namespace minke::cluster {
@@ -18,19 +18,38 @@ struct Listed {
   std::vector<Stored> objects;  // Not yet parsed.
 };
 
-Answer<Listed> list(const Kubectl& kubectl, const Listing& listing,
-                    const std::stop_token& stop = {});
+Answer<Listed> list(ApiClient& client, const Listing& listing, const std::stop_token& stop = {});
 
 struct WatchEvent {
   std::string version;           // Where to resume.
   std::optional<Stored> object;  // None for a bookmark. Without a source, the object is gone.
 };
 
-// Returns when the server ends the watch, which it does every few minutes.
-Answer<> watch(const Kubectl& kubectl, const Listing& listing, std::string_view version,
-               const std::stop_token& stop, const std::function<void(WatchEvent)>& take);
+// One open watch. The server ends it every few minutes.
+class Watch {
+ public:
+  static Answer<Watch> start(ApiClient& client, const Listing& listing, std::string_view version,
+                             const std::stop_token& stop);
+
+  int fd() const { return response_.fd(); }
+  // A dead connection looks like a quiet one, but for outliving this time.
+  Clock::time_point deadline() const { return deadline_; }
+
+  // Call it when fd() is readable or the deadline has come. False once the watch has ended. A last
+  // line without its end is dropped.
+  Answer<bool> read(const std::function<void(WatchEvent)>& take);
+
+ private:
+  Watch(const Listing& listing, ApiResponse response, Clock::time_point deadline)
+      : listing_(&listing), response_(std::move(response)), deadline_(deadline) {}
+
+  const Listing* listing_;
+  ApiResponse response_;
+  Clock::time_point deadline_;
+  std::string unread_;
+};
 
 // The names of the API groups that the server has.
-Answer<std::set<std::string>> list_groups(const Kubectl& kubectl, const std::stop_token& stop = {});
+Answer<std::set<std::string>> list_groups(ApiClient& client, const std::stop_token& stop = {});
 
 }  // namespace minke::cluster

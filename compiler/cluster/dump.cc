@@ -3,6 +3,7 @@
 #include <openssl/evp.h>
 
 #include "compiler/manifest/yaml_text.h"
+#include "compiler/routes/secrets.h"
 #include "runtime/base/json.h"
 #include "runtime/base/parallel.h"
 #include "runtime/base/text.h"
@@ -38,7 +39,7 @@ void remove_private_key(const manifest::Secret& secret, SortedJson& object) {
   if (secret.certificate)
     object["data"]["tls.crt"] = to_base64(certificates_in(*secret.certificate));
   if (secret.key && !secret.key->empty())
-    object["metadata"]["annotations"]["minke.org/key-removed"] = "true";
+    object["metadata"]["annotations"][std::string(routes::kKeyRemovedKey)] = "true";
 }
 
 Result<std::string> item_text(const Stored& stored, DumpFormat format) {

@@ -1,48 +1,60 @@
-// minke reaches a cluster only through kubectl, so every context and credential plugin works.
+// minke reaches a cluster only through kubectl, so every context and credential plugin works, and
+// minke never holds a credential.
 #pragma once
 
-#include <expected>
+#include <mutex>
+#include <optional>
 #include <string>
+#include <thread>
 #include <vector>
 
-#include "runtime/base/process.h"
+#include "compiler/cluster/api_error.h"
+#include "compiler/cluster/waiting.h"
+#include "runtime/base/fd.h"
+#include "runtime/base/scratch_folder.h"
 
 namespace minke::cluster {
-
-// kubectl's own --request-timeout would turn off its use of a pod's credentials.
-inline constexpr std::chrono::seconds kRequestTimeout{120};
-
-struct ApiError {
-  enum class Cause {
-    kOther,
-    kSetup,  // There is no kubectl, or its configuration is wrong: waiting will not help.
-    kForbidden,
-    kNotFound,
-    kExpired,  // The server no longer has the version that was asked for.
-  };
-
-  Cause cause = Cause::kOther;
-  std::string message;
-};
-
-template <typename T = void>
-using Answer = std::expected<T, ApiError>;
-
-// What a failed kubectl said, without its warnings and log lines.
-ApiError error_from(const Finished& finished);
 
 struct Kubectl {
   std::string context;
   std::string kubeconfig;
 
-  Result<Finished> run(const std::vector<std::string>& arguments, RunOptions options) const;
+  std::vector<std::string> command(std::vector<std::string> arguments) const;
 
-  // The body, unless options.take_output has taken it.
-  Answer<std::string> get(const std::string& url, RunOptions options = {}) const;
-
-  // On a terminal, one request that a credential plugin may interrupt with questions. The requests
-  // after it run side by side, and find its token cached.
+  // On a terminal, makes one request that a credential plugin may interrupt with questions. The
+  // proxy then finds its token cached.
   Result<> sign_in() const;
+};
+
+// One `kubectl proxy`. Whoever reaches its socket has the user's rights in the cluster, so the
+// socket lies in a private folder. Safe on any thread.
+class KubectlProxy {
+ public:
+  explicit KubectlProxy(Kubectl kubectl) : kubectl_(std::move(kubectl)) {}
+
+  // Starts kubectl if it is not running.
+  Answer<Fd> connect(const std::stop_token& stop = {});
+
+  // kubectl reads its configuration once. After this call, a new one soon takes its place, in case
+  // the credentials or the server's address have changed.
+  void renew();
+
+ private:
+  Answer<> start(const std::stop_token& stop);
+  void run(const std::stop_token& stop);
+  std::string socket_path() const { return folder_.path() / "api"; }
+
+  const Kubectl kubectl_;
+  ScratchFolder folder_;
+  std::mutex starting_;  // Held while kubectl is replaced.
+
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  bool listening_ = false;
+  bool outdated_ = false;
+  std::optional<ApiError> ended_;
+  Clock::time_point started_at_;
+  std::jthread thread_;
 };
 
 }  // namespace minke::cluster

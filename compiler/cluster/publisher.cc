@@ -23,13 +23,6 @@ bool holds_table(const std::string& path, const Table& table) {
   return artifact && decode_table(**artifact) == table;
 }
 
-// A set that is too tangled to compile stays in the cache without code. One that waits does not.
-size_t count_never_compiled(const link::MatcherCache& cache, size_t target_count) {
-  size_t count = 0;
-  for (const auto& [key, matcher] : cache.last_build) count += target_count - matcher->code.size();
-  return count;
-}
-
 }  // namespace
 
 Publisher::Publisher(PublishOptions options)
@@ -63,8 +56,7 @@ Result<> Publisher::link_table() {
       *table_, {.targets = options_.targets, .cached_code_only = true, .cache = &cache_});
   if (!linked) return fail(linked);
   bytes_ = std::move(linked->bytes);
-  lacks_code_ =
-      linked->matchers_without_code > count_never_compiled(cache_, options_.targets.size());
+  lacks_code_ = linked->awaits_code;
   return {};
 }
 
@@ -99,7 +91,8 @@ void Publisher::compile_when_asked(const std::stop_token& stop) {
       continue;
     }
     // The table may have moved on, but most of its sets have not.
-    cache_.last_build.merge(cache.last_build);
+    cache.last_build.merge(cache_.last_build);
+    cache_ = std::move(cache);
     Result<> published = link_table();
     if (published) published = write();
     if (!published) log::error("{}", published.error());

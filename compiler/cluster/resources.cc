@@ -6,7 +6,7 @@
 #include <set>
 
 #include "compiler/manifest/kinds/names.h"
-#include "runtime/base/text.h"
+#include "runtime/base/percent.h"
 
 namespace minke::cluster {
 namespace {
@@ -39,12 +39,18 @@ const Resource* find_resource(std::string_view api_version, std::string_view kin
   return found != kResources.end() ? &*found : nullptr;
 }
 
+std::string Resource::path(std::string_view name_space) const {
+  return fmt::format("{}{}{}/{}", group_path(), name_space.empty() ? "" : "/namespaces/",
+                     name_space, plural);
+}
+
 std::string Listing::url(std::string_view query) const {
   return fmt::format(
-      "{}{}{}/{}?{}{}", resource->group_path(), name_space.empty() ? "" : "/namespaces/",
-      name_space, resource->plural, query,
+      "{}?{}{}", resource->path(name_space), query,
       resource->role == Role::kSecret ? "&fieldSelector=" + percent_encode(kSecretSelector) : "");
 }
+
+bool Listing::keeps(const std::string& name) const { return only.empty() || only.contains(name); }
 
 std::string Listing::describe() const {
   if (resource->role == Role::kSetting) return resource->full_name();
@@ -68,14 +74,5 @@ std::vector<Listing> listings_for(const Scope& scope) {
 }
 
 bool is_namespace_name(std::string_view text) { return !manifest::dns_label(text); }
-
-std::string percent_encode(std::string_view text) {
-  std::string encoded;
-  for (const char c : text) {
-    const bool plain = is_alnum(c) || std::string_view("-._~").contains(c);
-    encoded += plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return encoded;
-}
 
 }  // namespace minke::cluster

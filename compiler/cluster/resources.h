@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,10 +24,14 @@ struct Resource {
   std::string_view plural;
   Role role;
 
-  bool is_custom() const { return !group.empty() && !group.ends_with(".k8s.io"); }
+  // Whether it needs a CRD, which may be absent or come later. Some groups under k8s.io do too.
+  bool is_custom() const {
+    return !group.empty() && group != "networking.k8s.io" && group != "discovery.k8s.io";
+  }
   std::string api_version() const;
-  std::string full_name() const;   // "ingresses.networking.k8s.io"
-  std::string group_path() const;  // "/apis/networking.k8s.io/v1"
+  std::string full_name() const;                        // "ingresses.networking.k8s.io"
+  std::string group_path() const;                       // "/apis/networking.k8s.io/v1"
+  std::string path(std::string_view name_space) const;  // Of its objects there, or everywhere.
 };
 
 // In the order of a dump.
@@ -51,8 +56,10 @@ const Resource* find_resource(std::string_view api_version, std::string_view kin
 // What one list or watch covers.
 struct Listing {
   const Resource* resource = nullptr;
-  std::string name_space;  // Empty: all.
+  std::string name_space;      // Empty: all.
+  std::set<std::string> only;  // If any, what the server sends of other namespaces is dropped.
 
+  bool keeps(const std::string& name) const;
   // `query` must be percent-encoded.
   std::string url(std::string_view query) const;
   // "services in namespace shop"
@@ -70,7 +77,5 @@ std::vector<Listing> listings_for(const Scope& scope);
 
 // Whether the text can stand in a URL as a namespace.
 bool is_namespace_name(std::string_view text);
-
-std::string percent_encode(std::string_view text);
 
 }  // namespace minke::cluster

@@ -1,5 +1,6 @@
 #include "compiler/cluster/secret_folder.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -7,6 +8,7 @@
 #include <cerrno>
 #include <filesystem>
 
+#include "compiler/routes/secrets.h"
 #include "runtime/base/file.h"
 #include "runtime/base/log.h"
 #include "runtime/base/text.h"
@@ -15,6 +17,7 @@ namespace minke::cluster {
 namespace {
 
 constexpr std::string_view kIndexName = ".written-by-sync";
+constexpr std::string_view kIncomingName = ".incoming";  // Where a pair is put together.
 constexpr mode_t kPrivateFile = 0600;
 
 // "NAMESPACE/NAME", and nothing that leads elsewhere.
@@ -31,6 +34,17 @@ Result<> make_folder(const std::string& path) {
 }
 
 std::string parent_of(const std::string& path) { return path.substr(0, path.rfind('/')); }
+
+// Puts `incoming` in the place of `folder` in one step. On a file system that cannot, such as NFS,
+// there is a moment with no pair, but never one with half of each.
+Result<> swap_in(const std::string& incoming, const std::string& folder) {
+  if (::renameat2(AT_FDCWD, incoming.c_str(), AT_FDCWD, folder.c_str(), RENAME_EXCHANGE) == 0)
+    return {};
+  std::error_code ignored;
+  if (errno == EINVAL) std::filesystem::remove_all(folder, ignored);
+  if (::rename(incoming.c_str(), folder.c_str()) == 0) return {};
+  return fail("cannot replace {}: {}", folder, errno_text());
+}
 
 }  // namespace
 
@@ -56,6 +70,7 @@ Result<SecretFolder> SecretFolder::open(std::string path) {
   if (error) return fail("cannot create {}: {}", path, error.message());
   if (::access(path.c_str(), W_OK) != 0) return fail("cannot write to {}: {}", path, errno_text());
   SecretFolder folder(std::move(path));
+  std::filesystem::remove_all(fmt::format("{}/{}", folder.path_, kIncomingName), error);
   const std::string index = read_file(fmt::format("{}/{}", folder.path_, kIndexName)).value_or("");
   for (const std::string_view line : split(index, '\n')) {
     if (is_secret_path(line)) folder.index_.emplace(line);
@@ -103,12 +118,21 @@ Result<> SecretFolder::save_index(std::set<std::string> names) {
 
 Result<> SecretFolder::write(const std::string& name, const manifest::Secret& secret) const {
   const std::string folder = path_ + "/" + name;
-  const std::string key = folder + "/tls.key", certificate = folder + "/tls.crt";
-  if (read_file(key) == *secret.key && read_file(certificate) == *secret.certificate) return {};
+  manifest::Secret present;
+  present.key = read_file(folder + "/tls.key").value_or("");
+  present.certificate = read_file(folder + "/tls.crt").value_or("");
+  if (present.key == secret.key && present.certificate == secret.certificate) return {};
+  // A running gateway would keep the pair that works, and one that restarts should find it too.
+  if (routes::is_servable(&present) && !routes::is_servable(&secret)) return {};
+
+  const std::string incoming = fmt::format("{}/{}", path_, kIncomingName);
   Result<> done = make_folder(parent_of(folder));
-  if (done) done = make_folder(folder);
-  if (done) done = replace_file(key, *secret.key, kPrivateFile);
-  if (done) done = replace_file(certificate, *secret.certificate, kPrivateFile);
+  if (done) done = make_folder(incoming);
+  if (done) done = replace_file(incoming + "/tls.key", *secret.key, kPrivateFile);
+  if (done) done = replace_file(incoming + "/tls.crt", *secret.certificate, kPrivateFile);
+  if (done) done = swap_in(incoming, folder);
+  std::error_code ignored;
+  std::filesystem::remove_all(incoming, ignored);
   if (done) log::info("wrote Secret {} to {}", name, path_);
   return done;
 }

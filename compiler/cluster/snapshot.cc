@@ -30,12 +30,12 @@ Result<> first_failure(std::span<const Listing> listings,
               join(also_forbidden, ", "));
 }
 
-Result<> add_side_by_side(const Kubectl& kubectl, std::span<const Listing> listings,
+Result<> add_side_by_side(ApiClient& client, std::span<const Listing> listings,
                           Snapshot& snapshot) {
   std::vector<std::future<Answer<Listed>>> running;
   running.reserve(listings.size());
   for (const Listing& listing : listings) {
-    running.push_back(std::async(std::launch::async, [&] { return list(kubectl, listing); }));
+    running.push_back(std::async(std::launch::async, [&] { return list(client, listing); }));
   }
   std::vector<Answer<Listed>> answers(running.size());
   std::ranges::transform(running, answers.begin(), [](auto& future) { return future.get(); });
@@ -45,12 +45,11 @@ Result<> add_side_by_side(const Kubectl& kubectl, std::span<const Listing> listi
   return {};
 }
 
-Result<> add_listings(const Kubectl& kubectl, std::span<const Listing> listings,
-                      Snapshot& snapshot) {
+Result<> add_listings(ApiClient& client, std::span<const Listing> listings, Snapshot& snapshot) {
   const size_t first_new = snapshot.size();
   while (!listings.empty()) {
     const size_t count = std::min(listings.size(), kResources.size());
-    if (auto added = add_side_by_side(kubectl, listings.first(count), snapshot); !added)
+    if (auto added = add_side_by_side(client, listings.first(count), snapshot); !added)
       return added;
     listings = listings.subspan(count);
   }
@@ -84,10 +83,12 @@ Result<Snapshot> take_snapshot(const Kubectl& kubectl, const Scope& scope) {
     if (!is_namespace_name(name)) return fail("\"{}\" cannot be the name of a namespace", name);
   }
   Snapshot snapshot{.secrets_listed = scope.secrets};
+  ApiClient client(kubectl);
   Result<> read = kubectl.sign_in();
-  if (read) read = add_listings(kubectl, listings_for(scope), snapshot);
+  if (read) read = client.check_setup();
+  if (read) read = add_listings(client, listings_for(scope), snapshot);
   if (read && !scope.namespaces.empty())
-    read = add_listings(kubectl, backends_elsewhere(snapshot, scope), snapshot);
+    read = add_listings(client, backends_elsewhere(snapshot, scope), snapshot);
   if (!read) return fail(read);
   std::ranges::sort(snapshot.objects, {}, &Stored::key);
   return snapshot;

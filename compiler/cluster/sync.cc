@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "compiler/cluster/api.h"
 #include "compiler/routes/front_ends.h"
 #include "runtime/base/log.h"
 #include "runtime/base/text.h"
@@ -38,14 +37,6 @@ Result<> check_output(const std::string& path) {
     return fail("cannot write {}: it is not a regular file", path);
   const fs::path folder = fs::path(path).parent_path() / ".";
   if (::access(folder.c_str(), W_OK) != 0) return fail("cannot write {}: {}", path, errno_text());
-  return {};
-}
-
-// A server that is away or slow may yet come back.
-Result<> check_kubectl(const Kubectl& kubectl) {
-  const auto answer = kubectl.get("/api", {.timeout = std::chrono::seconds(15)});
-  if (!answer && answer.error().cause == ApiError::Cause::kSetup)
-    return fail("{}", answer.error().message);
   return {};
 }
 
@@ -87,8 +78,9 @@ Result<std::unique_ptr<Sync>> Sync::start(SyncOptions options) {
       return fail("\"{}\" cannot be the name of a namespace", listing.name_space);
     }
   }
+  auto client = std::make_unique<ApiClient>(options.kubectl);
   Result<> usable = check_output(options.publish.path);
-  if (usable) usable = check_kubectl(options.kubectl);
+  if (usable) usable = client->check_setup();
   if (!usable) return fail(usable);
   std::optional<SecretFolder> secrets;
   if (!options.tls_folder.empty()) {
@@ -96,21 +88,25 @@ Result<std::unique_ptr<Sync>> Sync::start(SyncOptions options) {
     if (!opened) return fail(opened);
     secrets = std::move(*opened);
   }
-  return std::make_unique<Sync>(std::move(options), std::move(secrets));
+  return std::make_unique<Sync>(std::move(options), std::move(client), std::move(secrets));
 }
 
-Sync::Sync(SyncOptions options, std::optional<SecretFolder> secrets)
+Sync::Sync(SyncOptions options, std::unique_ptr<ApiClient> client,
+           std::optional<SecretFolder> secrets)
     : options_(std::move(options)),
       listings_(listings_to_follow(options_)),
+      client_(std::move(client)),
       mirror_(listings_.size()),
-      discovery_(options_.kubectl),
+      discovery_(*client_),
       secrets_(std::move(secrets)),
       publisher_(options_.publish) {
   log::info("following the cluster; {} is written once every kind is listed",
             options_.publish.path);
-  if (options_.write_back) write_back_.emplace(options_.kubectl, mirror_, options_.address);
-  for (const Listing& listing : listings_)
-    followers_.emplace_back(listing, options_.kubectl, discovery_, mirror_);
+  if (options_.write_back) write_back_.emplace(*client_, mirror_, options_.address);
+  std::map<const Resource*, std::vector<Listing>> by_kind;
+  for (const Listing& listing : listings_) by_kind[listing.resource].push_back(listing);
+  for (auto& [resource, listings] : by_kind)
+    followers_.emplace_back(std::move(listings), *client_, discovery_, mirror_);
   thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
 }
 

@@ -32,7 +32,7 @@ class Sync {
   // Fails only for what waiting cannot mend.
   static Result<std::unique_ptr<Sync>> start(SyncOptions options);
 
-  Sync(SyncOptions options, std::optional<SecretFolder> secrets);
+  Sync(SyncOptions options, std::unique_ptr<ApiClient> client, std::optional<SecretFolder> secrets);
 
   bool is_compiling() const { return publisher_.is_compiling(); }
 
@@ -46,6 +46,7 @@ class Sync {
 
   const SyncOptions options_;
   const std::vector<Listing> listings_;
+  const std::unique_ptr<ApiClient> client_;
   Mirror mirror_;
   Discovery discovery_;
   std::optional<SecretFolder> secrets_;

@@ -8,8 +8,10 @@
 namespace minke::cluster {
 namespace {
 
-// Between two runs of kubectl, the plan is made afresh.
+// After so many writes, the plan is made afresh.
 constexpr size_t kMaxBatch = 50;
+// One object with a thousand faults must not keep the others' events waiting.
+constexpr size_t kMaxEventsPerObject = 20;
 constexpr std::chrono::minutes kForgetAttemptsAfter{10};
 
 Json member(const Json& value, const char* key) {
@@ -42,8 +44,8 @@ int64_t milliseconds_since_1970() {
 
 }  // namespace
 
-WriteBack::WriteBack(const Kubectl& kubectl, const Mirror& mirror, AddressOptions options)
-    : kubectl_(kubectl),
+WriteBack::WriteBack(ApiClient& client, const Mirror& mirror, AddressOptions options)
+    : client_(client),
       mirror_(mirror),
       options_(std::move(options)),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
@@ -79,8 +81,11 @@ bool WriteBack::write_events(const Served& served, const std::stop_token& stop) 
     own.emplace(status.object->id(), status.object);
   auto before = std::exchange(events_, {});
   std::vector<Event> batch;
+  std::map<std::pair<std::string_view, Severity>, size_t> counts;
   for (const Finding& finding : served.report.findings) {
-    if (!own.contains(finding.object)) continue;
+    if (!own.contains(finding.object) ||
+        ++counts[{finding.object, finding.severity}] > kMaxEventsPerObject)
+      continue;
     const Event event{own.at(finding.object), &finding};
     const std::string name = event.name();
     events_.insert(before.extract(name));
@@ -90,26 +95,33 @@ bool WriteBack::write_events(const Served& served, const std::stop_token& stop) 
     batch.push_back(event);
   }
   if (batch.empty()) return false;
-  const Created created = create_events(kubectl_, batch, stop);
-  for (const std::string& name : created.names) events_[name].reset();
-  if (!stop.stop_requested()) report("events", created.failure);
+  std::string failure;
+  for (const Event& event : batch) {
+    const Result<> created = create_event(client_, event, stop);
+    if (stop.stop_requested()) return true;
+    if (created) events_[event.name()].reset();
+    if (!created && failure.empty()) failure = created.error();
+  }
+  report("events", failure);
   return true;
 }
 
 bool WriteBack::write_statuses(const Served& served, const std::stop_token& stop) {
-  const Patches patches = plan_patches(served);
+  Patches patches = plan_patches(served);
   if (patches.empty()) return false;
   // Replicas that each pick at random share the work.
-  auto [patch, keys] = *std::next(patches.begin(), std::random_device()() % patches.size());
-  std::ranges::shuffle(keys, std::mt19937(std::random_device()()));
-  keys.resize(std::min(keys.size(), kMaxBatch));
-  const Result<> patched = patch_statuses(kubectl_, keys, patch, stop);
-  for (const Key& key : keys) {
+  std::ranges::shuffle(patches, std::mt19937(std::random_device()()));
+  patches.resize(std::min(patches.size(), kMaxBatch));
+  std::string failure;
+  for (auto& [key, patch] : patches) {
+    const Result<> patched = patch_status(client_, key, std::move(patch), stop);
+    if (stop.stop_requested()) return true;
+    if (!patched && failure.empty()) failure = patched.error();
     Attempts& attempts = memories_.at(key).attempts;
     if (Clock::now() > attempts.not_before + kForgetAttemptsAfter) attempts.backoff.reset();
     attempts.not_before = Clock::now() + attempts.backoff.next();
   }
-  if (!stop.stop_requested()) report("status", patched ? "" : patched.error());
+  report("status", failure);
   return true;
 }
 
@@ -125,7 +137,7 @@ WriteBack::Patches WriteBack::plan_patches(const Served& served) {
     if (!stored || stored->source != status.object->source) continue;
     Memory& memory = memories_[key];
     const std::string patch = patch_for(status, *stored, addresses, memory);
-    if (!patch.empty() && is_due(memory.attempts)) patches[patch].push_back(key);
+    if (!patch.empty() && is_due(memory.attempts)) patches.emplace_back(key, patch);
   }
   return patches;
 }

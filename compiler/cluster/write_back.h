@@ -33,7 +33,7 @@ struct Served {
 // Works on a thread of its own, so a slow server delays no route.
 class WriteBack {
  public:
-  WriteBack(const Kubectl& kubectl, const Mirror& mirror, AddressOptions options);
+  WriteBack(ApiClient& client, const Mirror& mirror, AddressOptions options);
 
   // Call it also when a status has changed in the mirror.
   void update(std::shared_ptr<const Served> served);
@@ -54,7 +54,7 @@ class WriteBack {
     std::optional<int64_t> outdated;  // The updatedAt that was there when `compiled` changed.
   };
 
-  using Patches = std::map<std::string, std::vector<Key>>;
+  using Patches = std::vector<std::pair<Key, std::string>>;
 
   void run(const std::stop_token& stop);
   bool is_due(const Attempts& attempts);
@@ -66,7 +66,7 @@ class WriteBack {
   std::vector<std::string> addresses_for(const Table& table) const;
   void report(std::string_view what, const std::string& failure);
 
-  const Kubectl& kubectl_;
+  ApiClient& client_;
   const Mirror& mirror_;
   const AddressOptions options_;
 

@@ -7,6 +7,7 @@
 
 #include "runtime/base/hash.h"
 #include "runtime/base/json.h"
+#include "runtime/base/percent.h"
 #include "runtime/base/text.h"
 
 namespace minke::cluster {
@@ -32,14 +33,16 @@ std::string event_message(const Finding& finding) {
   return printable(message).substr(0, kMaxEventMessageBytes);
 }
 
+std::string event_namespace(const Event& event) {
+  return event.object->name_space.empty() ? "default" : event.object->name_space;
+}
+
 Json event_json(const Event& event) {
   const manifest::Object& object = *event.object;
   const std::string now = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
   return {{"apiVersion", "v1"},
           {"kind", "Event"},
-          {"metadata",
-           {{"name", event.name()},
-            {"namespace", object.name_space.empty() ? "default" : object.name_space}}},
+          {"metadata", {{"name", event.name()}, {"namespace", event_namespace(event)}}},
           {"involvedObject",
            {{"apiVersion", object.api_version.value},
             {"kind", object.kind},
@@ -55,44 +58,19 @@ Json event_json(const Event& event) {
           {"count", 1}};
 }
 
-Json reference_to(const Key& key) {
-  Json metadata = {{"name", key.name}};
-  if (!key.name_space.empty()) metadata["namespace"] = key.name_space;
-  return {{"apiVersion", key.resource->api_version()},
-          {"kind", key.resource->kind},
-          {"metadata", std::move(metadata)}};
-}
-
-// kubectl goes on past a failure, and prints a line for each.
-std::string first_real_failure(Finished finished,
-                               std::initializer_list<std::string_view> harmless) {
-  if (finished.status == 0) return "";
-  const std::string errors = std::exchange(finished.errors, {});
-  bool excused = false;
-  for (const std::string_view line : split(errors, '\n')) {
-    if (std::ranges::any_of(harmless,
-                            [&](std::string_view mark) { return line.starts_with(mark); })) {
-      excused = true;
-    } else if (!finished.errors.contains("Error from server")) {
-      finished.errors.append(line).append("\n");
-    }
-  }
-  return excused && !finished.errors.contains("rror") ? "" : error_from(finished).message;
-}
-
 }  // namespace
 
-Result<> patch_statuses(const Kubectl& kubectl, std::span<const Key> objects,
-                        const std::string& patch, const std::stop_token& stop) {
-  std::string input;
-  for (const Key& key : objects) input += json_text(reference_to(key), -1);
-  const auto finished = kubectl.run({"patch", "-f", "-", "--subresource=status", "--type=merge",
-                                     "--field-manager=minke", "-p", patch},
-                                    {.input = input, .stop = stop});
-  if (!finished) return fail(finished);
-  const std::string failure = first_real_failure(
-      *finished, {"Error from server (Conflict)", "Error from server (NotFound)"});
-  return failure.empty() ? Result<>() : fail("{}", failure);
+Result<> patch_status(ApiClient& client, const Key& object, std::string patch,
+                      const std::stop_token& stop) {
+  const std::string url =
+      fmt::format("{}/{}/status?fieldManager=minke", object.resource->path(object.name_space),
+                  percent_encode(object.name));
+  const auto answer =
+      client.call({"PATCH", url, "application/merge-patch+json", std::move(patch)}, stop);
+  if (answer || answer.error().cause == ApiError::Cause::kConflict ||
+      answer.error().cause == ApiError::Cause::kNotFound)
+    return {};
+  return fail("{}", answer.error().message);
 }
 
 std::string Event::name() const {
@@ -100,22 +78,13 @@ std::string Event::name() const {
                                             finding->rule, event_message(*finding)));
 }
 
-Created create_events(const Kubectl& kubectl, std::span<const Event> events,
-                      const std::stop_token& stop) {
-  std::string input;
-  for (const Event& event : events) input += json_text(event_json(event), -1);
-  const auto finished =
-      kubectl.run({"create", "-f", "-", "--validate=false", "--field-manager=minke", "-o", "name"},
-                  {.input = input, .stop = stop});
-  if (!finished) return {.failure = finished.error()};
-  Created created{.failure = first_real_failure(*finished, {"Error from server (AlreadyExists)"})};
-  for (const Event& event : events) {
-    std::string name = event.name();
-    if (finished->output.contains(name) || finished->errors.contains(name + "\" already exists")) {
-      created.names.push_back(std::move(name));
-    }
-  }
-  return created;
+Result<> create_event(ApiClient& client, const Event& event, const std::stop_token& stop) {
+  const std::string url =
+      fmt::format("/api/v1/namespaces/{}/events?fieldManager=minke", event_namespace(event));
+  const auto answer =
+      client.call({.method = "POST", .url = url, .body = json_text(event_json(event), -1)}, stop);
+  if (answer || answer.error().cause == ApiError::Cause::kConflict) return {};
+  return fail("{}", answer.error().message);
 }
 
 }  // namespace minke::cluster

@@ -1,20 +1,18 @@
-// The API's two ways of writing. Starting kubectl costs more than a request, so both take many.
+// The API's two ways of writing: a patch of an object's status, and a new event.
 #pragma once
 
-#include <span>
 #include <stop_token>
 #include <string>
-#include <vector>
 
-#include "compiler/cluster/kubectl.h"
+#include "compiler/cluster/api_client.h"
 #include "compiler/cluster/stored.h"
 #include "compiler/diag/finding.h"
 
 namespace minke::cluster {
 
-// Applies one merge patch to the status of each object. One that has changed or gone is no failure.
-Result<> patch_statuses(const Kubectl& kubectl, std::span<const Key> objects,
-                        const std::string& patch, const std::stop_token& stop);
+// Applies a merge patch. An object that has changed or gone is no failure.
+Result<> patch_status(ApiClient& client, const Key& object, std::string patch,
+                      const std::stop_token& stop);
 
 struct Event {
   const manifest::Object* object = nullptr;
@@ -24,12 +22,7 @@ struct Event {
   std::string name() const;
 };
 
-struct Created {
-  std::vector<std::string> names;  // Of the events that now exist.
-  std::string failure;             // Why others do not.
-};
-
-Created create_events(const Kubectl& kubectl, std::span<const Event> events,
-                      const std::stop_token& stop);
+// An event that another replica has created is no failure.
+Result<> create_event(ApiClient& client, const Event& event, const std::stop_token& stop);
 
 }  // namespace minke::cluster

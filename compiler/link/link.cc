@@ -50,9 +50,10 @@ std::vector<format::HostSlot> host_slots(const Table& table) {
   return slots;
 }
 
-class Linker {
+class ArtifactWriter {
  public:
-  Linker(const Table& table, const MatcherOptions& options) : table_(table), options_(options) {}
+  ArtifactWriter(const Table& table, const MatcherOptions& options)
+      : table_(table), options_(options) {}
 
   Result<Linked> run() {
     number_policies();
@@ -205,6 +206,7 @@ class Linker {
       dispatches_[i].automaton = entry->second;
       linked_.fallback_routes += matcher.fallback.size();
       if (!added) continue;
+      linked_.awaits_code |= matcher.uncompiled != nullptr;
       distinct.push_back(&matcher);
       const size_t table_start = pad_to(tables, format::kSectionAlignment);
       tables += matcher.table;
@@ -253,7 +255,7 @@ class Linker {
 
 Result<Linked> link_artifact(const Table& table, const MatcherOptions& options) {
   if (const auto served = check_features(table); !served) return fail(served);
-  return Linker(table, options).run();
+  return ArtifactWriter(table, options).run();
 }
 
 }  // namespace minke::link

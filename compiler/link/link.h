@@ -12,6 +12,7 @@ struct Linked {
   std::string bytes;
   size_t fallback_routes = 0;        // Regexes that run in RE2.
   size_t matchers_without_code = 0;  // Under MatcherOptions::cached_code_only.
+  bool awaits_code = false;          // A build without that option would add some.
 };
 
 // The artifact for a table. Equal tables and targets give equal bytes.

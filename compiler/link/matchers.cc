@@ -31,23 +31,24 @@ std::string key_of(const MatcherInput& input, const std::vector<Target>& targets
   return fingerprint(text);
 }
 
-// A matcher that the last build does not have.
+// A matcher that the last build does not have, or has without its code.
 struct MatcherJob {
-  std::string key;
   const MatcherInput* input;
-  std::shared_ptr<Matcher> matcher = std::make_shared<Matcher>();
-  std::vector<codegen::Piece> pieces;
+  std::shared_ptr<Matcher> matcher;
   std::map<Target, std::vector<size_t>> objects;  // For each piece, its place in the ObjectList.
 };
 
 void build_automaton(MatcherJob& job, bool wants_code) {
+  if (job.matcher->uncompiled) return;
   auto [dfa, fallback, work, count, lists] = automaton::build_set_dfa(*job.input);
   dfa = minimise(dfa);
   const automaton::Steps steps = to_steps(dfa);
   job.matcher->table = encode_table(steps);
   job.matcher->fallback = std::move(fallback);
   const size_t max_steps = kMaxCodeSteps + kMaxCodeStepsPerRoute * job.input->size();
-  if (wants_code && steps.steps.size() <= max_steps) job.pieces = codegen::to_pieces(steps);
+  if (wants_code && steps.steps.size() <= max_steps)
+    job.matcher->uncompiled =
+        std::make_shared<const std::vector<codegen::Piece>>(codegen::to_pieces(steps));
 }
 
 // The distinct pieces of all matchers, and their compiled objects.
@@ -57,22 +58,21 @@ class ObjectList {
 
   void add(MatcherJob& job, Target target) {
     const std::string identity = codegen::compiler_identity(target);
-    for (const codegen::Piece& piece : job.pieces) {
+    for (const codegen::Piece& piece : *job.matcher->uncompiled) {
       const std::string key = fingerprint(identity + fingerprint(piece.ir));
-      const auto [place, is_new] = places_.try_emplace(key, entries_.size());
-      if (is_new) entries_.push_back({key, &piece.ir, target});
+      const auto [place, is_new] = places_.try_emplace(key, pieces_.size());
+      if (is_new) pieces_.push_back({key, &piece.ir, target});
       job.objects[target].push_back(place->second);
     }
   }
 
   Result<> fetch() {
-    if (entries_.empty()) return {};
+    if (pieces_.empty()) return {};
     const codegen::ObjectCache cache(options_.cache ? options_.cache->folder : "");
-    parallel_for(entries_.size(),
-                 [&](size_t i) { entries_[i].object = cache.load(entries_[i].key); });
-    std::vector<Entry*> missing;
-    for (Entry& entry : entries_) {
-      if (!entry.object) missing.push_back(&entry);
+    parallel_for(pieces_.size(), [&](size_t i) { pieces_[i].object = cache.load(pieces_[i].key); });
+    std::vector<PieceObject*> missing;
+    for (PieceObject& piece : pieces_) {
+      if (!piece.object) missing.push_back(&piece);
     }
     if (missing.empty() || options_.cached_code_only) return {};
     parallel_for(missing.size(), [&](size_t i) { compile(*missing[i], cache, missing.size()); });
@@ -84,23 +84,23 @@ class ObjectList {
   std::optional<std::vector<std::string_view>> find(const std::vector<size_t>& places) const {
     std::vector<std::string_view> objects;
     for (const size_t place : places) {
-      if (!entries_[place].object) return std::nullopt;
-      objects.emplace_back(*entries_[place].object);
+      if (!pieces_[place].object) return std::nullopt;
+      objects.emplace_back(*pieces_[place].object);
     }
     return objects;
   }
 
  private:
-  struct Entry {
+  struct PieceObject {
     std::string key;
     const std::string* ir;
     Target target;
     std::optional<std::string> object;
   };
 
-  void compile(Entry& entry, const codegen::ObjectCache& cache, size_t total) {
-    auto object = codegen::compile_ir(*entry.ir, entry.target);
-    if (object) cache.store(entry.key, entry.object.emplace(std::move(*object)));
+  void compile(PieceObject& piece, const codegen::ObjectCache& cache, size_t total) {
+    auto object = codegen::compile_ir(*piece.ir, piece.target);
+    if (object) cache.store(piece.key, piece.object.emplace(std::move(*object)));
     const std::scoped_lock lock(mutex_);
     if (!object) outcome_ = fail(object);
     if (options_.progress) options_.progress(++compiled_, total);
@@ -108,7 +108,7 @@ class ObjectList {
 
   const MatcherOptions& options_;
   std::unordered_map<std::string, size_t> places_;
-  std::vector<Entry> entries_;
+  std::vector<PieceObject> pieces_;
 
   std::mutex mutex_;
   size_t compiled_ = 0;
@@ -119,7 +119,7 @@ Result<> add_code(std::vector<MatcherJob>& jobs, const MatcherOptions& options) 
   ObjectList list(options);
   for (MatcherJob& job : jobs) {
     for (const Target target : options.targets) {
-      if (!job.objects.contains(target)) list.add(job, target);
+      if (job.matcher->uncompiled && !job.objects.contains(target)) list.add(job, target);
     }
   }
   if (const auto fetched = list.fetch(); !fetched) return fetched;
@@ -127,10 +127,11 @@ Result<> add_code(std::vector<MatcherJob>& jobs, const MatcherOptions& options) 
     for (const auto& [target, places] : job.objects) {
       const auto objects = list.find(places);
       if (!objects) continue;
-      auto code = codegen::link_pieces(job.pieces, *objects);
+      auto code = codegen::link_pieces(*job.matcher->uncompiled, *objects);
       if (!code) return fail(code);
       job.matcher->code[target].bytes = std::move(*code);
     }
+    if (job.matcher->code.size() == job.objects.size()) job.matcher->uncompiled.reset();
   }
   return {};
 }
@@ -149,17 +150,17 @@ Result<std::vector<std::shared_ptr<const Matcher>>> build_matchers(
   for (const MatcherInput& input : inputs) {
     const std::string key = key_of(input, options.targets);
     auto& matcher = by_key[key];
-    if (!matcher) matcher = from_last_build(options.cache, key);
-    if (!matcher) matcher = jobs.emplace_back(MatcherJob{key, &input}).matcher;
+    if (!matcher) {
+      matcher = from_last_build(options.cache, key);
+      if (!matcher || (matcher->uncompiled && !options.cached_code_only)) {
+        jobs.push_back({&input, std::make_shared<Matcher>(matcher ? *matcher : Matcher())});
+        matcher = jobs.back().matcher;
+      }
+    }
     matchers.push_back(matcher);
   }
   parallel_for(jobs.size(), [&](size_t i) { build_automaton(jobs[i], !options.targets.empty()); });
   if (const auto added = add_code(jobs, options); !added) return fail(added);
-
-  // One that is still waiting for its code must be built again.
-  for (const MatcherJob& job : jobs) {
-    if (job.matcher->code.size() < job.objects.size()) by_key.erase(job.key);
-  }
   if (options.cache) options.cache->last_build = std::move(by_key);
   return matchers;
 }

@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "compiler/codegen/pieces.h"
 #include "runtime/base/result.h"
 #include "runtime/model/pattern.h"
 #include "runtime/model/target.h"
@@ -28,6 +29,9 @@ struct Matcher {
   std::string table;               // As runtime/artifact/dfa_table.h reads it.
   std::vector<uint32_t> fallback;  // Ascending: regexes past the state budget, left to RE2.
   std::map<Target, MachineCode> code;
+  // What LLVM has yet to compile, so that no later build makes the automaton again. Null if the
+  // matcher has all the code that it will get.
+  std::shared_ptr<const std::vector<codegen::Piece>> uncompiled;
 };
 
 // Matchers from earlier builds, so that only a changed set is compiled again.

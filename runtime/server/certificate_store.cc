@@ -95,6 +95,8 @@ bool CertificateStore::update(const std::string& name, KeyPair& pair) {
   if (before != stamps) pair.backoff = {};
   auto identity = tls::Context::load(pair.certificate_path, pair.key_path);
   if (!identity) {
+    // If the pair was replaced between the two reads, the next look finds it whole.
+    if (FileStamp::of(pair.certificate_path) != stamps.first) return false;
     if (pair.backoff.note(identity.error())) {
       log::warning("certificate {} {}: {}", name,
                    pair.identity ? "stays as it was" : "is not served", identity.error());

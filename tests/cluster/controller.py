@@ -3,6 +3,7 @@
 import os
 import subprocess
 import time
+from pathlib import Path
 
 from support import BUILD
 
@@ -49,6 +50,10 @@ class Sync:
 
     def until_routed(self, url, fate):
         self.until(lambda: self.fate(url) == fate)
+
+    def processes(self):
+        children = Path(f"/proc/{self.process.pid}/task").glob("*/children")
+        return [self.process.pid, *(int(pid) for path in children for pid in path.read_text().split())]
 
     def kill(self):
         self.killed = True

@@ -2,48 +2,67 @@
 
 import contextlib
 import copy
+import http.server
 import json
 import os
-import shlex
+import socket
 import socketserver
-import sys
+import tempfile
 import threading
 import uuid
-from dataclasses import dataclass
-from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 from cluster.objects import plural_of
 
-FORBIDDEN = {"err": "Error from server (Forbidden): no rule allows this\n", "exit": 1}
-NOT_FOUND = {"err": "Error from server (NotFound): the server could not find the requested resource\n", "exit": 1}
-EXPIRED = {"err": "Error from server (Expired): the continue parameter is too old\n", "exit": 1}
-REFUSED = {"err": "The connection to the server 127.0.0.1:1 was refused - did you specify the right host?\n", "exit": 1}
+
+def refusal(code, message):
+    return {"code": code, "out": json.dumps({"kind": "Status", "code": code, "message": message})}
+
+
+FORBIDDEN = refusal(403, "no rule allows this")
+NOT_FOUND = {"code": 404, "out": "404 page not found\n"}
+EXPIRED = refusal(410, "the continue parameter is too old")
+REFUSED = {"code": 500, "out": "dial tcp 127.0.0.1:1: connect: connection refused\n"}  # As kubectl proxy says it.
+# No exec: like many a kubectl that users have, it is a script that stays in between.
+KUBECTL = """#!/bin/sh
+printf '%s\\n' "$@" >"$FAKE_CLUSTER/args"
+ln -sf "$FAKE_CLUSTER/api" "${2#*=}"
+sleep 3600 &
+echo $! >>"$FAKE_CLUSTER/pids"
+echo "Starting to serve on ${2#*=}"
+wait
+"""
 CUSTOM = {"minke.org": ["claims", "ingresspoints"], "k8s.cdiscount.com": ["kongroutes", "kongservices"],
           "apim.cdiscount.com": ["kongroutes", "kongservices"]}
 
 
-@dataclass
-class Call:
-    args: list
-    input: str
-    pid: int
-    wire: object
-
-    def __post_init__(self):
-        url = urlsplit(self.args[2] if self.args[0] == "get" else "")
+class Call(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        url = urlsplit(self.path)
         self.query = dict(parse_qsl(url.query))
-        self.path = url.path
         parts = url.path.split("/")
+        self.name = parts[-2] if self.command == "PATCH" else None
+        parts = parts[:-2] if self.name else parts
         self.group = parts[2] if url.path.startswith("/apis/") else ""
         self.plural = parts[-1]
         self.namespace = parts[-2] if "namespaces" in parts else None
-        self.verb = "watch" if "watch" in self.query else "list" if "limit" in self.query else self.args[0]
-        self.objects = [json.loads(line) for line in self.input.splitlines()]
+        reading = "watch" if "watch" in self.query else "list" if "limit" in self.query else "get"
+        self.verb = {"PATCH": "patch", "POST": "create"}.get(self.command, reading)
+        self.body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "null")
+        self.answered = False
+        with contextlib.suppress(OSError):
+            self.server.cluster.serve(self)
+            self.rfile.read()
 
-    def say(self, **order):
+    do_PATCH = do_POST = do_GET
+
+    def say(self, out="", code=200, end=False):
+        head = "" if self.answered else f"HTTP/1.0 {code} Whatever\r\n\r\n"
+        self.answered = True
         with contextlib.suppress(OSError, ValueError):
-            self.wire.write(json.dumps(order).encode() + b"\n")
+            self.wfile.write((head + out).encode())
+            if end:
+                self.connection.shutdown(socket.SHUT_RDWR)
 
     def covers(self, item):
         return ((item["apiVersion"].rpartition("/")[0], plural_of(item)) == (self.group, self.plural)
@@ -65,29 +84,28 @@ class FakeCluster:
         self.lock = threading.RLock()
         wrapper = folder / "bin/kubectl"
         wrapper.parent.mkdir()
-        # No exec: like many a kubectl that users have, it is a script that stays in between.
-        command = shlex.join([sys.executable, "-IS", str(Path(__file__).with_name("fake_kubectl.py"))])
-        wrapper.write_text(f'#!/bin/sh\n{command} "$@"\nexit $?\n')
+        wrapper.write_text(KUBECTL)
         wrapper.chmod(0o755)
-        address = f"\0minke-{uuid.uuid4()}"
-        self.env = {"PATH": f"{wrapper.parent}:{os.environ['PATH']}", "FAKE_CLUSTER": address[1:]}
-        cluster = self
-
-        class Handler(socketserver.StreamRequestHandler):
-            def handle(self):
-                with contextlib.suppress(OSError, ValueError):
-                    cluster._serve(Call(**json.loads(self.rfile.readline()), wire=self.wfile), self.rfile)
+        self.home = tempfile.TemporaryDirectory()  # A socket's path must be short.
+        self.env = {"PATH": f"{wrapper.parent}:{os.environ['PATH']}", "FAKE_CLUSTER": self.home.name}
 
         class Server(socketserver.ThreadingUnixStreamServer):
             daemon_threads = True
             request_queue_size = 100
+            cluster = self
 
-        self.server = Server(address, Handler)
+        self.server = Server(f"{self.home.name}/api", Call)
         threading.Thread(target=self.server.serve_forever, args=[0.01], daemon=True).start()
 
     def close(self):
         self.server.shutdown()
         self.server.server_close()
+        self.home.cleanup()
+
+    def kubectl_log(self, name):
+        """The lines of args, which are the last kubectl's, or of pids, with a child of each kubectl."""
+        with open(f"{self.home.name}/{name}") as log:
+            return log.read().splitlines()
 
     def apply(self, *items, silently=False):
         for item in copy.deepcopy(items):
@@ -117,7 +135,7 @@ class FakeCluster:
         with self.lock:
             for call in [call for call in self.watches if plural in (None, call.plural)]:
                 self.watches.remove(call)
-                call.say(**{"exit": 0, **last_words})
+                call.say(**last_words, end=True)
 
     def _announce(self, kind, item, silently):
         self.version += 1
@@ -128,14 +146,13 @@ class FakeCluster:
                 if call.covers(item):
                     call.say(out=self.history[-1][2])
 
-    def _serve(self, call, incoming):
+    def serve(self, call):
         with self.lock:
             self.calls.append(call)
             absent = call.group in set(CUSTOM) - self.installed and NOT_FOUND
             answer = self.fault(call) or absent or getattr(self, "_" + call.verb)(call)
         if answer:
-            call.say(**{"exit": 0, **answer})
-        incoming.read()
+            call.say(**answer, end=True)
 
     def _get(self, call):
         return {"out": json.dumps({"groups": [{"name": name} for name in self.installed],
@@ -147,24 +164,24 @@ class FakeCluster:
         items = [{key: value for key, value in item.items() if key not in ("apiVersion", "kind")}
                  for item in self.objects.values() if call.covers(item)]
         metadata = {"resourceVersion": str(self.version), "continue": f"{end}+/=" if end < len(items) else ""}
-        return {"out": json.dumps({"metadata": metadata, "items": items[start:end]}), "err": "Warning: deprecated\n"}
+        return {"out": json.dumps({"metadata": metadata, "items": items[start:end]})}
 
     def _watch(self, call):
         self.watches.append(call)
+        call.say()
         for version, item, line in self.history:
             if version > int(call.query["resourceVersion"]) and call.covers(item):
                 call.say(out=line)
 
     def _patch(self, call):
-        patch = json.loads(call.args[call.args.index("-p") + 1])
-        for item in (self.objects[key_of(named)] for named in call.objects):
-            if patch.get("metadata", item["metadata"])["resourceVersion"] != item["metadata"]["resourceVersion"]:
-                return {"err": "Error from server (Conflict): the object has been modified\n", "exit": 1}
-            merged = {**item.get("status", {}), **patch["status"]}
-            item["status"] = {key: value for key, value in merged.items() if value is not None}
-            self._announce("MODIFIED", item, silently=False)
-        return {"out": "patched\n"}
+        item = next(item for key, item in self.objects.items() if call.covers(item) and key[3] == call.name)
+        if call.body.get("metadata", item["metadata"])["resourceVersion"] != item["metadata"]["resourceVersion"]:
+            return refusal(409, "the object has been modified")
+        merged = {**item.get("status", {}), **call.body["status"]}
+        item["status"] = {key: value for key, value in merged.items() if value is not None}
+        self._announce("MODIFIED", item, silently=False)
+        return {"out": json.dumps(item)}
 
     def _create(self, call):
-        self.events.update({event["metadata"]["name"]: event for event in call.objects})
-        return {"out": "".join(f"event/{event['metadata']['name']}\n" for event in call.objects)}
+        self.events[call.body["metadata"]["name"]] = call.body
+        return {"code": 201, "out": json.dumps(call.body)}

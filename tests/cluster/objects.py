@@ -14,7 +14,8 @@ def make(api_version, kind, name, annotations=None, labels=None, **body):
     return {"apiVersion": api_version, "kind": kind, "metadata": {k: v for k, v in metadata.items() if v}, **body}
 
 
-DEFAULT_CLASS = make("networking.k8s.io/v1", "IngressClass", "minke", spec={"controller": "minke.org/ingress-controller"},
+DEFAULT_CLASS = make("networking.k8s.io/v1", "IngressClass", "minke",
+                     spec={"controller": "minke.org/ingress-controller"},
                      annotations={"ingressclass.kubernetes.io/is-default-class": "true"})
 
 

@@ -17,6 +17,8 @@ from cluster.controller import eventually
 from cluster.objects import DEFAULT_CLASS, make, plural_of
 from support import ROOT
 
+GATES = {"KUBE_FEATURE_GATES": "RelaxedServiceNameValidation=true"}  # Allows a Service named 2fa.
+
 
 def path_of(item):
     version, metadata = item["apiVersion"], item["metadata"]
@@ -76,7 +78,15 @@ class RealCluster:
         config.write_text(yaml.safe_dump({**self.config, "users": users}))
         return {"KUBECONFIG": str(config), "PATH": self.path, "KUBECACHEDIR": str(self.folder / "cache")}
 
+    def bind(self, account, role, namespace=None):
+        """Gives a ServiceAccount of the namespace minke a ClusterRole, there or everywhere."""
+        kind, name = ("RoleBinding", f"{namespace}/{account}") if namespace else ("ClusterRoleBinding", account)
+        self.apply(make("rbac.authorization.k8s.io/v1", kind, name,
+                        roleRef={"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": role},
+                        subjects=[{"kind": "ServiceAccount", "name": account, "namespace": "minke"}]))
+
     def install_minke(self):
+        self.kubectl("apply", "-k", ROOT / "schemas/crds")
         self.installation = self.kubectl("apply", "-k", ROOT / "deploy")
         self.apply(DEFAULT_CLASS)
         for group in ("minke.org", "k8s.cdiscount.com", "apim.cdiscount.com"):
@@ -88,11 +98,11 @@ class RealCluster:
         subprocess.run([SCRIPT, "stop", self.folder], check=True)
 
     def restart(self):
-        start_api_server(self.folder, KUBE_API_PORT=str(self.port))
+        start_api_server(self.folder, KUBE_API_PORT=str(self.port), **GATES)
         self._read_config()
 
 
 @contextlib.contextmanager
 def running_cluster(folder):
-    with running_api_server(folder) as server:
+    with running_api_server(folder, **GATES) as server:
         yield RealCluster(server, folder)

@@ -78,7 +78,7 @@ def test_a_crd_that_is_not_installed_is_fine_even_if_forbidden(minke, fake):
     ("kongroutes", FORBIDDEN, 'without the permission "list" on kongroutes.k8s.cdiscount.com'),
     ("secrets", FORBIDDEN, 'without the permission "list" on secrets'),
     ("ingresses", NOT_FOUND, "cannot list ingresses.networking.k8s.io"),
-    ("claims", REFUSED, "was refused"),
+    ("claims", REFUSED, "connection refused"),
     ("services", {"out": "<html>sign in</html>"}, "not a list"),
     ("services", {"out": '{"kind": "Status"}'}, "not a list"),
     ("services", {"out": '{"items": [{"metadata": {"name": "a"}}, {"meta'}, "not a list"),
@@ -92,7 +92,7 @@ def test_a_failed_list_is_never_taken_as_empty(minke, fake, plural, answer, expe
 
 def test_flags_reach_kubectl_as_they_are(minke, fake):
     dumped(minke, fake, "--context", "a b; $(c)", "--kubeconfig=-d", "--no-secrets")
-    assert {tuple(call.args[3:]) for call in fake.calls} == {("--context=a b; $(c)", "--kubeconfig=-d")}
+    assert fake.kubectl_log("args")[3:] == ["--context=a b; $(c)", "--kubeconfig=-d"]
     assert not fake.called("list", "secrets")
 
 

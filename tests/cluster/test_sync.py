@@ -3,13 +3,15 @@
 import json
 import os
 import re
+import signal
 from pathlib import Path
 
 import pytest
 
 from cluster.controller import eventually
-from cluster.fake_cluster import FORBIDDEN, NOT_FOUND, REFUSED
+from cluster.fake_cluster import FORBIDDEN, NOT_FOUND, REFUSED, refusal
 from cluster.objects import claim, endpoint_slice, kong_route, kong_service, make, point, secret, service
+from lint_support import key_pair
 from support import ingress
 
 GONE = json.dumps({"type": "ERROR", "object": {"kind": "Status", "code": 410, "message": "too old"}}) + "\n"
@@ -59,7 +61,7 @@ def test_lists_stand_in_for_a_forbidden_watch(fake, start_sync):
 
 
 @pytest.mark.parametrize("answer", [
-    {"out": GONE.replace("410", "500")}, {"err": "Error from server (BadRequest): no streams here\n", "exit": 1}])
+    {"out": GONE.replace("410", "500")}, refusal(400, "no streams here")])
 def test_lists_stand_in_for_a_watch_that_always_fails(fake, start_sync, answer):
     fake.fault = lambda call: answer if (call.verb, call.plural) == ("watch", "ingresses") else None
     sync = start_sync()
@@ -71,7 +73,7 @@ def test_lists_stand_in_for_a_watch_that_always_fails(fake, start_sync, answer):
 
 def test_a_server_that_comes_back_from_a_backup_is_listed_again(fake, sync):
     fake.fault = lambda call: REFUSED if call.plural == "ingresses" else None
-    fake.end_watches("ingresses", **REFUSED)
+    fake.end_watches("ingresses")
     sync.until_logged("cannot list ingresses")
     fake.delete("Ingress", "web", silently=True)
     fake.fault = lambda call: None
@@ -83,13 +85,13 @@ def test_a_closed_watch_resumes_from_its_bookmark(fake, sync):
     bookmark = {"type": "BOOKMARK", "object": {"metadata": {"resourceVersion": str(fake.version)}}}
     fake.end_watches("ingresses", out=json.dumps(bookmark) + "\n")
     catch_up(fake, sync)
-    assert [call.query["resourceVersion"] for call in fake.called("watch", "ingresses")] == ["4", "104"]
+    assert [call.query["resourceVersion"] for call in fake.called("watch", "ingresses")] == ["5", "105"]
     assert len(fake.called("list", "ingresses")) == 1
 
 
 def test_a_cut_line_is_dropped_and_asked_for_again(fake, sync):
     with fake.lock:
-        fake.end_watches("ingresses", out='{"type":"DELETED","obj', err="error: unexpected EOF\n", exit=1)
+        fake.end_watches("ingresses", out='{"type":"DELETED","obj')
         fake.delete("Ingress", "web")
     sync.until_routed("example.com", 502)
     assert len(fake.called("list", "ingresses")) == 1
@@ -165,7 +167,7 @@ def test_tables_come_first_and_endpoints_need_no_compiler(minke, fake, start_syn
     sync.until(lambda: sync.log.count("published") == 3)
     assert ["native code follows" in line for line in sync.log.splitlines() if "published" in line] == [
         True, False, False]
-    minke("compile", "--cluster", "-o", "whole.minke", env=fake.env)
+    minke("compile", "--cluster", "--endpoints", "pods", "-o", "whole.minke", env=fake.env)
     assert sync.artifact.read_bytes() == (minke.folder / "whole.minke").read_bytes()
 
     sync.stop()
@@ -196,10 +198,39 @@ def test_another_namespace_is_reached_only_if_allowed(fake, start_sync, flags, f
 
 
 def test_a_killed_sync_leaves_no_kubectl(fake, sync):
-    pids = [call.pid for call in fake.watches]
+    pids = fake.kubectl_log("pids")
     assert all(map(is_alive, pids))
     sync.kill()
     eventually(lambda: not any(map(is_alive, pids)))
+
+
+def test_kubectl_is_started_again_if_it_dies_or_its_credentials_do(fake, sync):
+    os.kill(int(fake.kubectl_log("pids")[0]), signal.SIGKILL)
+    sync.until(lambda: fake.end_watches("ingresses") or len(fake.kubectl_log("pids")) == 2)
+    fake.fault = lambda call: refusal(401, "Unauthorized") if len(fake.kubectl_log("pids")) < 3 else None
+    fake.end_watches("ingresses")
+    catch_up(fake, sync)
+    assert len(fake.kubectl_log("pids")) >= 3
+
+
+def test_only_its_user_can_reach_the_proxy(fake, sync):
+    folder = Path(fake.kubectl_log("args")[1].partition("=")[2]).parent
+    assert folder.stat().st_mode & 0o777 == 0o700
+
+
+@pytest.mark.parametrize("may_list_all", [True, False])
+def test_many_namespaces_share_a_watch_if_they_may(fake, start_sync, may_list_all):
+    def refuse(call):
+        return call.verb == "list" and call.plural == "ingresses" and not call.namespace and FORBIDDEN
+
+    fake.fault = fake.fault if may_list_all else refuse
+    fake.apply(*(ingress(f"n{i}/web", "Prefix / web", host=f"h{i}.test") for i in (1, 20)))
+    sync = start_sync(*(f"--namespace=n{i}" for i in range(20)))
+    sync.until_routed("h1.test", 503)
+    fake.apply(*(ingress(f"n{i}/web", "Prefix / web", host=f"h{i}.test") for i in (21, 19)))
+    sync.until_routed("h19.test", 503)
+    assert (sync.fate("h20.test"), sync.fate("h21.test")) == (502, 502) and "cannot" not in sync.log
+    assert len(fake.called("watch", "ingresses")) == (1 if may_list_all else 20)
 
 
 def test_only_named_secrets_are_written_and_only_those_are_removed(stage, fake, start_sync):
@@ -229,14 +260,28 @@ def test_only_named_secrets_are_written_and_only_those_are_removed(stage, fake, 
     assert keys() == {"own": "the user's"}
 
 
+def test_a_pair_changes_in_one_step_and_never_to_a_broken_one(stage, fake, start_sync):
+    first, second = ([text.decode() for text in key_pair()] for _ in range(2))
+    folder = stage.folder / "tls/default/a"
+    fake.apply(ingress("web", "Prefix / web", tls=[{"secretName": "a"}]), secret("a", *first))
+    sync = watching(fake, start_sync("--tls-dir", stage.folder / "tls"))
+    before = folder.stat().st_ino
+    fake.apply(secret("a", first[0], second[1]))
+    sync.until_logged("key-mismatch")
+    assert [(folder / name).read_text() for name in ("tls.crt", "tls.key")] == first
+    fake.apply(secret("a", *second))
+    sync.until(lambda: sync.log.count("wrote Secret") == 2)
+    assert [(folder / name).read_text() for name in ("tls.crt", "tls.key")] == second
+    assert folder.stat().st_ino != before and not (stage.folder / "tls/.incoming").exists()
+
+
 def test_a_missing_secret_gets_an_event_if_secrets_are_read(stage, fake, start_sync):
     fake.apply(ingress("web", "Prefix / web", tls=[{"secretName": "gone"}]), service("web"))
     without = start_sync()
     catch_up(fake, without)
     assert "missing-secret" not in without.log
     sync = start_sync("--tls-dir", stage.folder / "tls")
-    sync.until(lambda: any(event["reason"] == "MissingSecret" for call in fake.called("create")
-                           for event in call.objects))
+    sync.until(lambda: any(event["reason"] == "MissingSecret" for event in list(fake.events.values())))
 
 
 def test_addresses_are_written_once_and_only_to_our_class(fake, start_sync):
@@ -247,16 +292,16 @@ def test_addresses_are_written_once_and_only_to_our_class(fake, start_sync):
     catch_up(fake, sync)
     sync.until(lambda: fake.status("Ingress", "marker"))
     assert fake.status("Ingress", "i0") == {"loadBalancer": {"ingress": [{"ip": "192.0.2.1"}]}}
-    assert [len(call.objects) for call in fake.called("patch")] == [50, 10, 1]
+    assert len(fake.called("patch")) == 61 and len(fake.kubectl_log("pids")) == 1
     assert not fake.status("Ingress", "foreign")
-    assert [event["involvedObject"]["name"] for call in fake.called("create") for event in call.objects] == ["marker"]
+    assert [call.body["involvedObject"]["name"] for call in fake.called("create")] == ["marker"]
 
 
 def test_a_refused_write_is_tried_again_and_delays_no_route(fake, start_sync):
     fake.fault = lambda call: FORBIDDEN if call.verb in ("patch", "create") else None
     fake.apply(claim("edge", "192.0.2.7"), point("p", claim="edge"))
     sync = start_sync("--claim", "edge")
-    sync.until_logged("cannot write status: Error from server (Forbidden)")
+    sync.until_logged("cannot write status: no rule allows this (status 403)")
     assert sync.fate("point.example.com") == 503
     fake.fault = lambda call: None
     sync.until(lambda: fake.status("IngressPoint", "p") == fake.status("Claim", "edge") == {"address": "192.0.2.7"})
@@ -266,7 +311,7 @@ def test_a_refused_write_is_tried_again_and_delays_no_route(fake, start_sync):
 def test_no_write_back(fake, start_sync):
     fake.apply(kong_route("api", "missing"))
     catch_up(fake, start_sync("--no-write-back", "--publish-address", "192.0.2.1"))
-    assert {call.args[0] for call in fake.calls} == {"get"}
+    assert {call.command for call in fake.calls} == {"GET"}
 
 
 def test_updated_at_moves_only_with_the_compiled_result(fake, start_sync):

@@ -37,7 +37,7 @@ std::string literal_path_fix(const Routing& routing, const routes::PathRule& rul
 void check_regex_in_literal_path(const Routing& routing, Report& report) {
   const std::set<std::string_view> regex_hosts = hosts_with_regexes(routing);
   for (const routes::Declaration* declaration : routing.declarations) {
-    if (declaration->object->kind != "Ingress") continue;
+    if (declaration->object->kind != "Ingress" || !declaration->passed_limit.empty()) continue;
     if (routing.controller.model == routes::Controller::Model::kSpecOnly &&
         !routing.is_understood(*declaration))
       continue;

@@ -5,7 +5,7 @@
 #include "runtime/base/fd.h"
 #include "runtime/base/result.h"
 
-namespace minke::cli {
+namespace minke {
 
 // An empty private folder under TMPDIR, which goes with its owner. If the process is killed, the
 // next one takes the folder over, so that they do not pile up.
@@ -14,7 +14,8 @@ class ScratchFolder {
   ScratchFolder() = default;
   ~ScratchFolder();
 
-  Result<> create();
+  // In `parent`, if that is given.
+  Result<> create(const std::filesystem::path& parent = {});
 
   // Absolute, and with no links. Empty until it is created.
   const std::filesystem::path& path() const { return path_; }
@@ -24,4 +25,4 @@ class ScratchFolder {
   Fd lock_;
 };
 
-}  // namespace minke::cli
+}  // namespace minke

@@ -1,4 +1,4 @@
-#include "cli/input/scratch_folder.h"
+#include "runtime/base/scratch_folder.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -8,7 +8,7 @@
 
 #include "runtime/base/text.h"
 
-namespace minke::cli {
+namespace minke {
 namespace {
 
 namespace fs = std::filesystem;
@@ -37,12 +37,13 @@ ScratchFolder::~ScratchFolder() {
   if (std::error_code ignored; lock_) fs::remove_all(path_, ignored);
 }
 
-Result<> ScratchFolder::create() {
+Result<> ScratchFolder::create(const fs::path& parent) {
   constexpr int kMostFolders = 1000;
   std::error_code error;
-  const fs::path parent = fs::canonical(fs::temp_directory_path(error), error);
+  const fs::path place =
+      fs::canonical(parent.empty() ? fs::temp_directory_path(error) : parent, error);
   for (int i = 0; !error && i < kMostFolders; ++i) {
-    const fs::path path = parent / fmt::format("minke-{}-{}", ::geteuid(), i);
+    const fs::path path = place / fmt::format("minke-{}-{}", ::geteuid(), i);
     if (::mkdir(path.c_str(), S_IRWXU) != 0 && errno != EEXIST) {
       error.assign(errno, std::generic_category());
     } else if (Fd lock = lock_folder(path); lock && empty_folder(path)) {
@@ -55,4 +56,4 @@ Result<> ScratchFolder::create() {
               error ? error.message() : "none stays private");
 }
 
-}  // namespace minke::cli
+}  // namespace minke

@@ -3,6 +3,9 @@
 
 Every body comes back from its backend, with that backend's name, and is compared. The traffic is paced: this
 looks for faults that take time, and not for speed. The exit status is 1 if one is found.
+
+Then one endpoint of three is black-holed, frozen or resetting in turn, under as many GETs as the gateway takes. After
+the first seconds none may fail, and the rate must stay above 80% of that of a healthy gateway beside it.
 """
 
 import argparse
@@ -25,6 +28,7 @@ from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
+import bad_endpoints  # noqa: E402
 from gateway import grpc_peer, harness, wire  # type: ignore[import]  # noqa: E402
 from support import ingress  # type: ignore[import]  # noqa: E402
 
@@ -180,12 +184,13 @@ def some_bytes(rng: random.Random) -> bytes:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--minutes", type=float, default=20)
+    parser.add_argument("--minutes", type=float, default=20, help="of mixed traffic; 0 skips it")
     parser.add_argument("--io", default="auto", help="as for minke serve")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         with contextlib.closing(harness.Stage(Path(folder), ["--io", options.io])) as stage:
-            return 0 if Soak(stage, 60 * options.minutes).run() else 1
+            sound = options.minutes == 0 or Soak(stage, 60 * options.minutes).run()
+            return 0 if bad_endpoints.run(stage) and sound else 1
 
 
 if __name__ == "__main__":

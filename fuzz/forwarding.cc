@@ -53,7 +53,9 @@ struct Setting {
 class Scene {
  public:
   explicit Scene(const Setting& setting)
-      : setting_(setting), judge_(setting.explainer), proxy_(*loop_, setting.settings, judge_) {
+      : setting_(setting),
+        judge_(setting.explainer),
+        proxy_({*loop_, setting.settings, shared_, judge_}) {
     proxy_.use(setting.table, nullptr);
     proxy_.accept(client_.open(), *net::Address::parse("192.0.2.100", 1024), {});
   }
@@ -114,6 +116,7 @@ class Scene {
   }
 
   const Setting& setting_;
+  proxy::SharedState shared_;
   std::unique_ptr<net::Loop> loop_ = net::Loop::create(net::Io::kEpoll).value();
   Judge judge_;
   proxy::Proxy proxy_;

@@ -18,9 +18,13 @@ Proxies HTTP/1.1, HTTP/2, gRPC, WebSocket and TCP or TLS streams as _FILE_ says.
 When _FILE_ is replaced, new requests use the new table at once, and open ones
 go on. A bad file is logged, and the last good table stays.
 
+An endpoint that fails three times in a row is ejected, and probed until it
+answers. When descriptors or buffer memory run short, requests of the backend
+that holds most are refused or ended, so that the others are still served.
+
 The admin listener serves _/livez_, _/readyz_, _/metrics_, _/status_,
 _/debug/routes_, _/debug/backends_, _/debug/explain?url=_ and a page at _/_. It
-has no authentication, and changes nothing.
+has no authentication, and changes nothing. No route can lead to it.
 
 Traces are exported once an endpoint is given, by a flag or by the standard
 *OTEL\_* variables.
@@ -129,7 +133,10 @@ _FILE_
 	Fields in a request (default: 100).
 
 *--max-connections* _N_
-	From clients; by default, three quarters of the descriptor limit.
+	From clients; by default, three quarters of the free descriptors.
+
+*--max-buffer-bytes* _N_
+	For all requests in transit; by default, a quarter of the memory limit.
 
 *--max-streams* _N_
 	At once on an HTTP/2 connection (default: 100).

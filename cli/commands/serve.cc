@@ -138,7 +138,9 @@ class Serve : public Command {
                          "Of a request or response");
     flags.number<size_t>("--max-headers", limits.max_headers, 1, 10'000, "Fields in a request");
     flags.number<size_t>("--max-connections", limits.max_connections, 1, 100'000'000,
-                         "From clients; by default, three quarters of the descriptor limit");
+                         "From clients; by default, three quarters of the free descriptors");
+    flags.number<size_t>("--max-buffer-bytes", limits.max_buffer_bytes, 1 << 20, size_t{1} << 40,
+                         "For all requests in transit; by default, a quarter of the memory limit");
     flags.number<uint32_t>("--max-streams", limits.max_streams, 1, 10'000,
                            "At once on an HTTP/2 connection");
     flags.number<uint32_t>("--reset-burst", limits.reset_burst, 1, 1'000'000,

@@ -50,8 +50,14 @@ void Judge::on_try_send(proxy::RequestRecord& record, http::Fields& fields) {
 }
 
 void Judge::on_try_end(proxy::RequestRecord& record) {
-  if (const auto open = open_tries_.extract(&record))
-    tries_[open.mapped()].status = record.last_try.status;
+  const auto open = open_tries_.extract(&record);
+  if (!open) return;
+  Try& attempt = tries_[open.mapped()];
+  attempt.status = record.last_try.status;
+  attempt.refused_answer = record.last_try.failure == proxy::Cause::kBadResponse &&
+                           record.upstream_target.contains("sloppy") &&
+                           !record.upstream_target.contains("tunnel") &&
+                           record.last_try.version != http::Version::kHttp2;
 }
 
 void Judge::on_request_end(proxy::RequestRecord& record) {
@@ -69,7 +75,10 @@ void Judge::check(const Wire& client, bool scripted) {
   http2_ = client.sent.starts_with("PRI * HTTP/2");
   const Reading sent = http2_ ? read_http2(client.sent) : read_http1_requests(client.sent);
   for (const BackendWire& backend : dialled()) check_backend(backend, sent);
+  require(scripted || std::ranges::none_of(dialled(), &BackendWire::reused_after_sloppy),
+          "a connection is not used again after a sloppy response");
   for (const Try& attempt : tries_) {
+    require(!attempt.refused_answer || scripted, "an answer that leaves no doubt is accepted");
     require(attempt.seen || attempt.status == 0 || scripted,
             "the backend saw the request that it answered");
   }
@@ -130,6 +139,10 @@ void Judge::check_responses(std::string_view bytes, const Reading& sent, bool sc
             "a cut-off response never looks complete", bytes);
     if (scripted || response.all(kTryField).empty()) continue;
     const size_t routed = try_of(response).routed;
+    require(kAnswerBody.starts_with(response.body) &&
+                (!response.complete || response.body == kAnswerBody ||
+                 routed_[routed].request.method == "HEAD"),
+            "a client gets the body that the backend sent", bytes);
     const auto asked = std::ranges::find(sent.messages, response.stream, &Message::stream);
     require(http2_ ? asked != sent.messages.end() && asks_for(*asked, routed_[routed].request)
                    : routed == i,

@@ -34,6 +34,7 @@ class Judge final : public proxy::Observer {
     size_t routed = 0;
     int status = 0;
     bool seen = false;
+    bool refused_answer = false;  // One of the backend's sloppy forms was taken for malformed.
   };
 
   Try& try_of(const Message& message);

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <sys/socket.h>
 
+#include <utility>
+
 #include "fuzz/harness/target.h"
 #include "runtime/net/address.h"
 
@@ -35,6 +37,21 @@ std::string http2_answer(const Message& request) {
   const std::string head = fmt::format(":status 200\n{} {}", kTryField, request.first(kTryField));
   return http2_frame(kHeaders, kEndHeaders, request.stream, head) +
          http2_frame(kData, kEndStream, request.stream, request.method == "HEAD" ? "" : "ok");
+}
+
+// Empty unless the target asks for one.
+std::string sloppy_answer(const Message& request) {
+  static constexpr std::string_view kEndings[] = {
+      "\nContent-Length: 2\n\nok", "\r\nContent-Length : 2\r\n\r\nok",
+      "\r\nContent-Length: 2\r\nContent-Length: 2, 2\r\n\r\nok",
+      "\r\nTransfer-Encoding: chunked\r\n\r\n1 \r\no\r\n1\t;a\r\nk\r\n0 \r\n\r\n",
+      "\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nok\r\n0\r\nT : v\n\n"};
+  constexpr std::string_view kWord = "sloppy";
+  const size_t at = request.target.find(kWord);
+  if (at == std::string::npos || request.method == "HEAD") return "";
+  const auto form = static_cast<uint8_t>(request.target[at + kWord.size()] - '0');
+  return fmt::format("HTTP/1.1 200 OK\r\n{}: {}{}", kTryField, request.first(kTryField),
+                     kEndings[form % std::size(kEndings)]);
 }
 
 std::string http1_answer(const Message& request, bool tunnel) {
@@ -81,7 +98,9 @@ void BackendWire::answer() {
     const Message& request = messages[answered];
     if (request.target.contains("hold")) continue;
     tunnel = !http2 && request.target.contains("tunnel");
-    send(http2 ? http2_answer(request) : http1_answer(request, tunnel));
+    const std::string sloppy = http2 || tunnel ? "" : sloppy_answer(request);
+    reused_after_sloppy |= std::exchange(was_sloppy, !sloppy.empty());
+    send(was_sloppy ? sloppy : http2 ? http2_answer(request) : http1_answer(request, tunnel));
   }
 }
 

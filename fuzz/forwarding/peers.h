@@ -13,6 +13,9 @@ namespace minke::fuzz {
 // The field with the number of a try. A backend copies it into its own answer.
 inline constexpr std::string_view kTryField = "x-try";
 
+// The body of a backend's own answers.
+inline constexpr std::string_view kAnswerBody = "ok";
+
 // Our end of a connection, with all that has crossed it.
 struct Wire {
   Fd socket;
@@ -26,10 +29,13 @@ struct Wire {
 };
 
 // Answers each whole request, with 101 if its target holds "tunnel", and not at all if "hold".
+// With "sloppy" and a digit in the target, an HTTP/1 answer bends the syntax in that way.
 struct BackendWire : Wire {
   uint16_t port = 0;
   size_t answered = 0;
   bool tunnel = false;
+  bool was_sloppy = false;
+  bool reused_after_sloppy = false;
 
   Reading requests() const;
   void answer();

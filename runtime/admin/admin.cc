@@ -81,7 +81,7 @@ AdminResponse Admin::answer(const AdminRequest& request) {
   if (path == "/debug/routes")
     return json_response(debug_routes(*decoded(request.table), metrics, query));
   if (path == "/debug/backends")
-    return json_response(debug_backends(*decoded(request.table), metrics, query));
+    return json_response(debug_backends(*decoded(request.table), metrics, request.ejected, query));
   if (path == "/debug/explain") return json_response(debug_explain(*decoded(request.table), query));
   if (const auto file = page_file(path))
     return {200, std::string(file->content_type), std::string(file->text)};
@@ -102,7 +102,7 @@ bool Admin::answers_to(std::string_view authority) const {
 
 Status Admin::status_for(const AdminRequest& request) {
   const std::scoped_lock lock(mutex_);
-  return {request.table, request.ready, history_, telemetry_};
+  return {request.table, request.ready, history_, telemetry_, request.ejected};
 }
 
 std::shared_ptr<const DebugTable> Admin::decoded(const proxy::LoadedTable& table) {

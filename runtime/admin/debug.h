@@ -11,7 +11,7 @@ namespace minke::admin {
 Result<Json> debug_routes(const DebugTable& debug, const observe::Metrics& metrics,
                           const Query& query);
 Result<Json> debug_backends(const DebugTable& debug, const observe::Metrics& metrics,
-                            const Query& query);
+                            std::span<const proxy::BackendAddress> ejected, const Query& query);
 
 // ?url=URL&method=METHOD&limit=N, where the limit is on the losing routes of each verdict.
 Result<Json> debug_explain(const DebugTable& debug, const Query& query);

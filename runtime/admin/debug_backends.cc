@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
 #include "runtime/admin/debug.h"
@@ -20,6 +21,7 @@ struct BackendTotals {
   std::map<std::string_view, uint64_t> failed_tries;  // By cause.
   uint64_t retries = 0;
   std::map<std::string, EndpointFailures> endpoints;
+  std::set<std::string> ejected;
 
   void add(const observe::TrafficCounts& counts) {
     for (const auto& status_class : counts.by_class) {
@@ -39,8 +41,10 @@ struct BackendTotals {
     for (const EndpointFailures& failures : counts.endpoints.list()) {
       EndpointFailures& merged = endpoints[failures.endpoint.to_string()];
       const uint64_t count = merged.count + failures.count;
+      const uint64_t ejections = merged.ejections + failures.ejections;
       if (failures.last_time >= merged.last_time) merged = failures;
       merged.count = count;
+      merged.ejections = ejections;
     }
   }
 
@@ -63,10 +67,13 @@ std::unordered_map<std::string, BackendTotals> totals_by_backend(const observe::
   return totals;
 }
 
-Json endpoint_row(const std::string& address, bool listed, const EndpointFailures& failures) {
+Json endpoint_row(const std::string& address, bool listed, bool ejected,
+                  const EndpointFailures& failures) {
   const bool any = failures.count > 0;
   return {{"address", address},
           {"listed", listed},
+          {"ejected", ejected},
+          {"ejections", failures.ejections},
           {"failures", failures.count},
           {"last_cause", any ? Json(cause_name(failures.last_cause)) : Json()},
           {"last_failure",
@@ -74,17 +81,20 @@ Json endpoint_row(const std::string& address, bool listed, const EndpointFailure
 }
 
 // The table's endpoints, then what names resolved to, and those that a reload took away.
-Json endpoint_rows(const Backend& backend, std::map<std::string, EndpointFailures> failing) {
+Json endpoint_rows(const Backend& backend, const BackendTotals& totals) {
+  auto failing = totals.endpoints;
   Json rows = Json::array();
   for (const HostPort& endpoint : backend.endpoints) {
     const auto parsed = net::Address::parse(endpoint.host, endpoint.port);
     const std::string address = parsed ? parsed->to_string() : to_string(endpoint);
     const auto failures = failing.extract(address);
-    rows.push_back(endpoint_row(address, true, failures ? failures.mapped() : EndpointFailures()));
+    rows.push_back(endpoint_row(address, true, totals.ejected.contains(address),
+                                failures ? failures.mapped() : EndpointFailures()));
   }
   for (const auto& [address, failures] : failing) {
-    if (net::Clock::now() - failures.last_time < kUnlistedShownFor)
-      rows.push_back(endpoint_row(address, false, failures));
+    const bool ejected = totals.ejected.contains(address);
+    if (ejected || net::Clock::now() - failures.last_time < kUnlistedShownFor)
+      rows.push_back(endpoint_row(address, false, ejected, failures));
   }
   return rows;
 }
@@ -97,18 +107,19 @@ Json backend_row(const Backend& backend, const BackendTotals& totals) {
   json["retries"] = totals.retries;
   Json& failed = json["failed_tries"] = Json::object();
   for (const auto& [cause, count] : totals.failed_tries) failed[std::string(cause)] = count;
-  json["endpoints"] = endpoint_rows(backend, totals.endpoints);
+  json["endpoints"] = endpoint_rows(backend, totals);
   return json;
 }
 
 }  // namespace
 
 Result<Json> debug_backends(const DebugTable& debug, const observe::Metrics& metrics,
-                            const Query& query) {
+                            std::span<const proxy::BackendAddress> ejected, const Query& query) {
   const auto listing = Listing::from(query);
   if (!listing) return fail(listing);
   const std::vector<Backend>& backends = debug.table.backends;
   auto totals = totals_by_backend(metrics);
+  for (const auto& [backend, address] : ejected) totals[backend].ejected.insert(address);
   std::vector<Tally> matching;
   for (size_t index = 0; index < backends.size(); ++index) {
     if (!listing->takes(debug.backend_words[index])) continue;

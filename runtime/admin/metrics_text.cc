@@ -45,6 +45,17 @@ void expose_certificates(const History& history, Exposition& out) {
   }
 }
 
+// A backend that has ever failed shows 0, so that its series does not come and go.
+void expose_ejected(const Status& status, Exposition& out) {
+  std::map<std::string, size_t> counts;
+  for (const auto& series : status.telemetry.metrics().backends.all())
+    counts[series->labels[0]] = 0;
+  for (const proxy::BackendAddress& each : status.ejected) ++counts[each.backend];
+  out.gauge("minke_backend_ejected_endpoints",
+            "Endpoints that get only probes, because they fail.");
+  for (const auto& [backend, count] : counts) out.sample(count, label_text({{"backend", backend}}));
+}
+
 void expose_outputs(const observe::Telemetry& telemetry, Exposition& out) {
   const auto spans =
       telemetry.exporter() != nullptr ? telemetry.exporter()->status() : observe::ExportStatus();
@@ -73,6 +84,7 @@ std::string metrics_text(const Status& status) {
       .sample(status.telemetry.metrics().workers.size());
   expose_table(status.table, status.history, out);
   expose_traffic(status.telemetry.metrics(), out);
+  expose_ejected(status, out);
   expose_certificates(status.history, out);
   expose_outputs(status.telemetry, out);
   expose_process(out);

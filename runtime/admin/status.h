@@ -26,6 +26,7 @@ struct Status {
   bool ready = true;
   History history;
   const observe::Telemetry& telemetry;
+  std::span<const proxy::BackendAddress> ejected;
 };
 
 Json status_json(const Status& status);

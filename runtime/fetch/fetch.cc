@@ -50,7 +50,7 @@ class AnswerReader {
   Result<> read_head() {
     using Status = http::HeadScanner::Status;
     for (http::HeadScanner scanner;;) {
-      const auto [status, text] = scanner.scan(unread_, kLimits.max_head_bytes);
+      const auto [status, text, has_bare_lf] = scanner.scan(unread_, kLimits.max_head_bytes);
       if (status == Status::kComplete) return take_head(text);
       if (status != Status::kIncomplete) return fail("the answer is not HTTP");
       const auto more = connection_.read(unread_);
@@ -60,7 +60,7 @@ class AnswerReader {
   }
 
   Result<> take_head(std::string_view text) {
-    const http::Http1Response response = http::parse_response(text);
+    const http::Http1Response response = http::parse_response({.head = text});
     if (response.malformed) return fail("the answer is not HTTP");
     const http::HeaderField* retry_after = http::find(response.head.fields, "retry-after");
     answer_ = {response.head.status, retry_after != nullptr ? std::string(retry_after->value) : ""};
@@ -98,7 +98,7 @@ class AnswerReader {
   Connection& connection_;
   size_t limit_;
   std::string unread_;
-  http::BodyReader body_;
+  http::BodyReader body_{http::Syntax::kStrict};
   bool has_body_ = false;
   Answer answer_;
 };

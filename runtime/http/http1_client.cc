@@ -16,9 +16,10 @@ class Http1Client final : public net::Resident, public Pooled, net::ChannelHandl
 
   ClientStream* open(ResponseHandler& handler) override {
     Pooled::unlink();
-    idle_timer_.stop();
+    timer_.stop();
     handler_ = &handler;
     response_ = {.may_be_stale = connected_};
+    request_position_ = channel_->output_position();
     return this;
   }
 
@@ -32,6 +33,7 @@ class Http1Client final : public net::Resident, public Pooled, net::ChannelHandl
  private:
   struct Response {
     bool may_be_stale = false;
+    bool begun = false;
     bool to_head = false;
     bool has_head = false;  // A final one.
     bool persistent = false;
@@ -46,22 +48,23 @@ class Http1Client final : public net::Resident, public Pooled, net::ChannelHandl
 
   size_t on_bytes(std::string_view bytes) override {
     if (handler_ == nullptr) return fail(Failure::kMalformed);  // Nothing was asked for.
-    response_.may_be_stale = false;
+    response_.begun = true;
     return response_.has_head ? read_body(bytes) : read_head(bytes);
   }
 
   size_t read_head(std::string_view bytes) {
-    const auto [status, text] = scanner_.scan(bytes, pool_->limits.max_head_bytes);
+    const auto scan = scanner_.scan(bytes, pool_->limits.max_head_bytes, Syntax::kLenient);
     const bool plausible = std::string_view("HTTP/").starts_with(bytes.substr(0, 5));
-    if (status == HeadScanner::Status::kIncomplete && plausible) return 0;
-    if (status != HeadScanner::Status::kComplete) return fail(Failure::kMalformed);
-    const Http1Response response = parse_response(text);
+    if (scan.status == HeadScanner::Status::kIncomplete && plausible) return 0;
+    if (scan.status != HeadScanner::Status::kComplete) return fail(Failure::kMalformed);
+    const Http1Response response = parse_response(scan);
     if (response.malformed) return fail(Failure::kMalformed);
+    spoilt_ |= response.sloppy;
     if (response.head.status == 101) start_tunnel();
     if (response.head.status >= 200) start_body(response);
-    if (response_.done && bytes.size() > text.size()) response_.persistent = false;
+    if (response_.done && bytes.size() > scan.head.size()) response_.persistent = false;
     handler_->on_head(response.head, response_.done);
-    return text.size();
+    return scan.head.size();
   }
 
   void start_body(const Http1Response& response) {
@@ -77,7 +80,7 @@ class Http1Client final : public net::Resident, public Pooled, net::ChannelHandl
   }
 
   void start_tunnel() {
-    response_ = {.has_head = true, .tunnel = true};
+    response_ = {.begun = true, .has_head = true, .tunnel = true};
     reader_.start(Framing::kUntilClose);
     writer_.start(Framing::kUntilClose);
   }
@@ -91,6 +94,8 @@ class Http1Client final : public net::Resident, public Pooled, net::ChannelHandl
     deliver(piece, *handler_);
     return piece.taken;
   }
+
+  size_t read_limit() override { return handler_ != nullptr ? handler_->read_limit() : SIZE_MAX; }
 
   net::Shortcut shortcut() override {
     if (handler_ == nullptr || !response_.has_head || response_.done) return {};
@@ -111,9 +116,26 @@ class Http1Client final : public net::Resident, public Pooled, net::ChannelHandl
   }
 
   void on_failure() override {
-    fail(!connected_              ? Failure::kConnect
-         : response_.may_be_stale ? Failure::kStale
-                                  : Failure::kReset);
+    if (response_.begun) {
+      fail(Failure::kReset);
+    } else if (connected_ && channel_->may_have_reached(request_position_)) {
+      fail(response_.may_be_stale ? Failure::kStale : Failure::kReset);
+    } else {
+      fail(response_.may_be_stale ? Failure::kUnsent : Failure::kConnect);
+    }
+  }
+
+  // A machine that has vanished closes nothing, and TCP would send the request again for minutes.
+  void on_timer() {
+    if (handler_ == nullptr) return close();
+    if (response_.has_head) return;
+    if (!channel_->unreachable(pool_->limits.connect_timeout)) {
+      if (channel_->delivering() || !writer_.complete())
+        timer_.start(pool_->limits.connect_timeout);
+      return;
+    }
+    channel_->abort();
+    fail(Failure::kUnresponsive);
   }
 
   void on_drained() override {
@@ -129,11 +151,14 @@ class Http1Client final : public net::Resident, public Pooled, net::ChannelHandl
 
   bool ready() const override { return connected_; }
   bool congested() const override { return channel_->congested(); }
+  size_t buffered() const override { return channel_->output_memory(); }
+  void forbid_read_ahead() override { channel_->forbid_read_ahead(); }
   net::Time last_taken() const override { return channel_->last_taken(); }
   void pause() override { channel_->pause(); }
   void resume() override { channel_->resume(); }
 
   void send_head(const RequestHead& head, bool end) override {
+    timer_.start(pool_->limits.connect_timeout);
     response_.to_head = head.method == "HEAD";
     net::Buffer& out = channel_->output();
     out.append(head.method, " ", head.target, " HTTP/1.1\r\nHost: ", head.host, "\r\n");
@@ -164,24 +189,27 @@ class Http1Client final : public net::Resident, public Pooled, net::ChannelHandl
     handler_ = nullptr;
     const bool finished = response_.done && writer_.complete();
     if (response_.tunnel) return close_tunnel(finished);
-    if (!finished || !response_.persistent || channel_->unwritten() > 0 || pool_->closed()) {
+    spoilt_ |= reader_.met_sloppiness();
+    if (!finished || !response_.persistent || spoilt_ || channel_->unwritten() > 0 ||
+        pool_->closed()) {
       return close();
     }
     channel_->resume();
     pool_->idle_http1.push_back(*this);
-    idle_timer_.start(pool_->limits.backend_idle_timeout);
+    timer_.start(pool_->limits.backend_idle_timeout);
   }
 
   void close_tunnel(bool finished) {
     net::close_after_writing(loop(), std::move(channel_),
                              finished ? net::Ending::kClose : net::Ending::kAbort,
                              pool_->limits.body_timeout);
+    timer_.stop();
     retire();
   }
 
   void close() {
     Pooled::unlink();
-    idle_timer_.stop();
+    timer_.stop();
     channel_->close();
     retire();
   }
@@ -189,12 +217,14 @@ class Http1Client final : public net::Resident, public Pooled, net::ChannelHandl
   std::shared_ptr<Pool> pool_;
   net::ChannelPtr channel_;
   ResponseHandler* handler_ = nullptr;
-  net::Timer idle_timer_{loop().timers(), net::Callback::to<&Http1Client::close>(this)};
+  net::Timer timer_{loop().timers(), net::Callback::to<&Http1Client::on_timer>(this)};
   HeadScanner scanner_;
-  BodyReader reader_;
+  BodyReader reader_{Syntax::kLenient};
   BodyWriter writer_;
   Response response_;
+  uint64_t request_position_ = 0;  // In the channel's output.
   bool connected_ = false;
+  bool spoilt_ = false;  // By a sloppy response, after which the next might be misread.
 };
 
 }  // namespace

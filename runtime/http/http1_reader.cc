@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include "runtime/base/text.h"
+#include "runtime/http/http1_tidy.h"
 
 namespace minke::http {
 namespace {
@@ -91,6 +93,27 @@ int check_request(RequestHead& head, const Envelope& envelope) {
   return refusal_for(head);
 }
 
+Http1Response parse_strict_response(std::string_view text) {
+  Http1Response response;
+  std::string_view line = pop_line(text);
+  Version version{};
+  if (read_version(pop_until(line, ' '), version) != 0) return response;
+  const std::string_view digits = pop_until(line, ' ');
+  const int status = parse_integer<int>(digits).value_or(0);
+  const auto is_control = [](uint8_t byte) { return (byte < ' ' && byte != '\t') || byte == 0x7f; };
+  if (digits.size() != 3 || status < 100 || std::ranges::any_of(line, is_control)) return response;
+  Fields& fields = scratch_fields();
+  if (!split_fields(text, fields)) return response;
+
+  const Envelope& envelope = response.envelope = open_envelope(fields);
+  const bool old = version == Version::kHttp10;
+  response.head = {status, line, fields, envelope.length};
+  if (status == 101 || status == 426) response.head.upgrade = envelope.upgrade;
+  response.persistent = !envelope.close && (!old || envelope.keep_alive);
+  response.malformed = envelope.malformed || envelope.other_coding || (old && envelope.chunked);
+  return response;
+}
+
 int on_chunk_data(llhttp_t* parser, const char* at, size_t size) {
   *static_cast<std::string_view*>(parser->data) = {at, size};
   return 0;
@@ -98,15 +121,16 @@ int on_chunk_data(llhttp_t* parser, const char* at, size_t size) {
 
 }  // namespace
 
-HeadScanner::Scan HeadScanner::scan(std::string_view bytes, size_t limit) {
+HeadScanner::Scan HeadScanner::scan(std::string_view bytes, size_t limit, Syntax syntax) {
   const std::string_view allowed = bytes.substr(0, limit);
   for (size_t end = 0; (end = allowed.find('\n', searched_)) != allowed.npos;) {
     const char first = allowed[line_start_];
-    if (first == '\n' || allowed[end - 1] != '\r' || first == ' ' || first == '\t')
+    const bool bare_lf = first == '\n' || allowed[end - 1] != '\r';
+    if ((bare_lf && syntax == Syntax::kStrict) || first == ' ' || first == '\t')
       return {Status::kMalformed};
-    if (end == line_start_ + 1) {
-      *this = {};
-      return {Status::kComplete, allowed.substr(0, end + 1)};
+    has_bare_lf_ |= bare_lf;
+    if (end == line_start_ + (bare_lf ? 0 : 1)) {
+      return {Status::kComplete, allowed.substr(0, end + 1), std::exchange(*this, {}).has_bare_lf_};
     }
     line_start_ = searched_ = end + 1;
   }
@@ -139,24 +163,12 @@ Http1Request parse_request(std::string_view text, size_t max_fields) {
   return request;
 }
 
-Http1Response parse_response(std::string_view text) {
-  Http1Response response;
-  std::string_view line = pop_line(text);
-  Version version{};
-  if (read_version(pop_until(line, ' '), version) != 0) return response;
-  const std::string_view digits = pop_until(line, ' ');
-  const int status = parse_integer<int>(digits).value_or(0);
-  const auto is_control = [](uint8_t byte) { return (byte < ' ' && byte != '\t') || byte == 0x7f; };
-  if (digits.size() != 3 || status < 100 || std::ranges::any_of(line, is_control)) return response;
-  Fields& fields = scratch_fields();
-  if (!split_fields(text, fields)) return response;
-
-  const Envelope& envelope = response.envelope = open_envelope(fields);
-  const bool old = version == Version::kHttp10;
-  response.head = {status, line, fields, envelope.length};
-  if (status == 101 || status == 426) response.head.upgrade = envelope.upgrade;
-  response.persistent = !envelope.close && (!old || envelope.keep_alive);
-  response.malformed = envelope.malformed || envelope.other_coding || (old && envelope.chunked);
+Http1Response parse_response(const HeadScanner::Scan& scan) {
+  Http1Response response = scan.has_bare_lf ? Http1Response() : parse_strict_response(scan.head);
+  if (response.malformed) [[unlikely]] {
+    response = parse_strict_response(tidy_head(scan.head));
+    response.sloppy = true;
+  }
   return response;
 }
 
@@ -170,7 +182,7 @@ void BodyReader::start(Framing framing, uint64_t length) {
       parser_after("POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n", kSettings);
   chunks_ = kAtChunks;
   overhead_ = 0;
-  at_trailers_ = false;
+  at_trailers_ = after_size_ = false;
 }
 
 BodyReader::Piece BodyReader::read(std::string_view bytes, const GatewayLimits& limits) {
@@ -184,28 +196,57 @@ BodyReader::Piece BodyReader::read(std::string_view bytes, const GatewayLimits& 
 }
 
 BodyReader::Piece BodyReader::read_chunk(std::string_view bytes, const GatewayLimits& limits) {
+  const size_t blanks = after_size_ ? std::min(bytes.find_first_not_of(" \t"), bytes.size()) : 0;
+  Piece piece{.taken = blanks};
+  if (blanks == 0) {
+    // In "1 2", the second digit must not join the first.
+    if (std::exchange(after_size_, false) && bytes[0] != '\r' && bytes[0] != ';')
+      return {.malformed = true};
+    piece = decode_chunk(bytes);
+  }
+  overhead_ = (piece.data.empty() ? overhead_ : 0) + piece.taken - piece.data.size();
+  piece.malformed |= overhead_ > limits.max_head_bytes;
+  return piece;
+}
+
+BodyReader::Piece BodyReader::decode_chunk(std::string_view bytes) {
   Piece piece{.taken = bytes.size()};
   chunks_.data = &piece.data;
-  const llhttp_errno_t status = llhttp_execute(&chunks_, bytes.data(), bytes.size());
+  const llhttp_t before = chunks_;
+  llhttp_errno_t status = llhttp_execute(&chunks_, bytes.data(), bytes.size());
+  if (status == HPE_INVALID_CHUNK_SIZE && syntax_ == Syntax::kLenient) {
+    // llhttp cannot go on after an error, so it reads again, and stops before the blank.
+    const size_t at = llhttp_get_error_pos(&chunks_) - bytes.data();
+    if (at < bytes.size() && (bytes[at] == ' ' || bytes[at] == '\t')) {
+      chunks_ = before;
+      status = llhttp_execute(&chunks_, bytes.data(), at);
+      piece.taken = at + 1;
+      after_size_ = met_sloppiness_ = true;
+    }
+  }
   chunks_.data = nullptr;
   if (status == HPE_PAUSED) {
     piece.taken = llhttp_get_error_pos(&chunks_) - bytes.data();
     at_trailers_ = chunks_.content_length == 0;
     llhttp_resume(&chunks_);
   }
-  overhead_ = (piece.data.empty() ? overhead_ : 0) + piece.taken - piece.data.size();
-  piece.malformed = (status != HPE_OK && status != HPE_PAUSED) || overhead_ > limits.max_head_bytes;
+  piece.malformed = status != HPE_OK && status != HPE_PAUSED;
   return piece;
 }
 
 BodyReader::Piece BodyReader::read_trailers(std::string_view bytes, const GatewayLimits& limits) {
-  const auto [status, text] = trailer_scanner_.scan(bytes, limits.max_head_bytes);
+  const auto [status, text, has_bare_lf] =
+      trailer_scanner_.scan(bytes, limits.max_head_bytes, syntax_);
   if (status == HeadScanner::Status::kIncomplete) return {};
+  if (status != HeadScanner::Status::kComplete) return {.malformed = true};
   Fields& fields = scratch_fields();
-  if (status != HeadScanner::Status::kComplete || !split_fields(text, fields) ||
-      fields.size() > limits.max_headers) {
-    return {.malformed = true};
+  if (has_bare_lf || !split_fields(text, fields)) {
+    fields.clear();
+    met_sloppiness_ = true;
+    if (syntax_ == Syntax::kStrict || !split_fields(tidy_head(text), fields))
+      return {.malformed = true};
   }
+  if (fields.size() > limits.max_headers) return {.malformed = true};
   clean_trailers(fields);
   return {.taken = text.size(), .trailers = fields, .end = true};
 }

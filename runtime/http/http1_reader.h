@@ -16,22 +16,29 @@
 
 namespace minke::http {
 
-// Finds the empty line that ends a head or trailers. Refuses bare LFs and folded lines.
+// Requests are read strictly. A response may be sloppy where that leaves no doubt of its meaning:
+// lines of its head or trailers that end in LF alone, blanks before a colon or after a chunk's
+// size, and a repeated length. It is passed on in clean form, and its connection is not used again.
+enum class Syntax : uint8_t { kStrict, kLenient };
+
+// Finds the empty line that ends a head or trailers. Refuses folded lines.
 class HeadScanner {
  public:
   enum class Status : uint8_t { kIncomplete, kComplete, kMalformed, kTooLarge };
   struct Scan {
     Status status;
     std::string_view head;
+    bool has_bare_lf = false;
   };
 
   // After kIncomplete, `bytes` must be the same bytes with more after them.
-  Scan scan(std::string_view bytes, size_t limit);
+  Scan scan(std::string_view bytes, size_t limit, Syntax syntax = Syntax::kStrict);
   bool started() const { return searched_ > 0; }
 
  private:
   uint32_t line_start_ = 0;
   uint32_t searched_ = 0;
+  bool has_bare_lf_ = false;
 };
 
 enum class Framing : uint8_t { kLength, kChunked, kUntilClose };
@@ -67,12 +74,13 @@ struct Http1Response {
   ResponseHead head;
   Envelope envelope;
   bool persistent = false;
+  bool sloppy = false;
   bool malformed = true;
 };
 
-// `text` is a head that HeadScanner found.
+// These take a head that HeadScanner found.
 Http1Request parse_request(std::string_view text, size_t max_fields);
-Http1Response parse_response(std::string_view text);
+Http1Response parse_response(const HeadScanner::Scan& scan);
 
 class BodyReader : public BodyProgress {
  public:
@@ -84,19 +92,26 @@ class BodyReader : public BodyProgress {
     bool malformed = false;
   };
 
+  explicit BodyReader(Syntax syntax) : syntax_(syntax) {}
+
   void start(Framing framing, uint64_t length = 0);
+  bool met_sloppiness() const { return met_sloppiness_; }
 
   // Takes nothing only if it needs more bytes than these.
   Piece read(std::string_view bytes, const GatewayLimits& limits);
 
  private:
   Piece read_chunk(std::string_view bytes, const GatewayLimits& limits);
+  Piece decode_chunk(std::string_view bytes);
   Piece read_trailers(std::string_view bytes, const GatewayLimits& limits);
 
   llhttp_t chunks_;
   uint32_t overhead_ = 0;  // Bytes of sizes and extensions since the last data.
   HeadScanner trailer_scanner_;
+  Syntax syntax_;
   bool at_trailers_ = false;
+  bool after_size_ = false;  // Among the blanks that follow a chunk's size.
+  bool met_sloppiness_ = false;
 };
 
 }  // namespace minke::http

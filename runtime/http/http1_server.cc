@@ -41,6 +41,15 @@ class Http1Server final : public net::Resident, net::ChannelHandler, ServerStrea
     return true;
   }
 
+  // A request in progress is counted by its handler.
+  net::Holding holding() const override {
+    if (handler_ != nullptr) return {};
+    return {.bytes = channel_->output_memory() + channel_->input_memory(),
+            .active_at = idle_since_};
+  }
+
+  void shed() override { abort(); }
+
  private:
   // What is known of the request in hand.
   struct Request {
@@ -71,7 +80,7 @@ class Http1Server final : public net::Resident, net::ChannelHandler, ServerStrea
     if (bytes == "\r") return 0;
     if (!is_token(bytes.substr(0, 1))) return refuse({}, 400);
     const bool started = scanner_.started();
-    const auto [status, text] = scanner_.scan(bytes, limits().max_head_bytes);
+    const auto [status, text, has_bare_lf] = scanner_.scan(bytes, limits().max_head_bytes);
     if (status == HeadScanner::Status::kMalformed) return refuse({}, 400);
     if (status == HeadScanner::Status::kTooLarge) return refuse({}, 431);
     if (status == HeadScanner::Status::kIncomplete) {
@@ -189,6 +198,8 @@ class Http1Server final : public net::Resident, net::ChannelHandler, ServerStrea
   }
 
   const Peer& peer() const override { return peer_; }
+  ClientConnection& connection() override { return connection_; }
+  size_t buffered() const override { return channel_->output_memory(); }
   void set_handler(StreamHandler& handler) override { handler_ = &handler; }
   bool congested() const override { return channel_->congested(); }
   net::Time last_taken() const override { return channel_->last_taken(); }
@@ -225,7 +236,8 @@ class Http1Server final : public net::Resident, net::ChannelHandler, ServerStrea
       out.append(kChunkedField);
     }
     request_.answered = true;
-    if (!request_.done && !request_.body_arrived) request_.persistent = false;
+    if (connection_.closing || (!request_.done && !request_.body_arrived))
+      request_.persistent = false;
     if (!request_.persistent) out.append("Connection: close\r\n");
     if (request_.persistent && request_.old) out.append("Connection: keep-alive\r\n");
   }
@@ -267,6 +279,12 @@ class Http1Server final : public net::Resident, net::ChannelHandler, ServerStrea
     if (request_.done) await_request();
   }
 
+  void abort() override {
+    handler_ = nullptr;
+    channel_->abort();
+    hang_up(net::Ending::kAbort);
+  }
+
   void await_request() {
     active_ = false;
     idle_since_ = loop().now();
@@ -287,9 +305,10 @@ class Http1Server final : public net::Resident, net::ChannelHandler, ServerStrea
   net::Timer timer_{loop().timers(), net::Callback::to<&Http1Server::on_timeout>(this)};
   net::Time idle_since_ = loop().now();
   HeadScanner scanner_;
-  BodyReader reader_;
+  BodyReader reader_{Syntax::kStrict};
   BodyWriter writer_;
   Peer peer_;
+  ClientConnection connection_;
   Request request_;
   bool active_ = false;
   bool half_closed_ = false;

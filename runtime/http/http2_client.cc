@@ -5,6 +5,7 @@
 #include "runtime/base/text.h"
 #include "runtime/http/envelope.h"
 #include "runtime/http/http2_session.h"
+#include "runtime/http/ping_schedule.h"
 #include "runtime/http/pool.h"
 
 namespace minke::http {
@@ -12,8 +13,8 @@ namespace {
 
 class Http2ClientStream final : public Http2Stream, public ClientStream {
  public:
-  Http2ClientStream(Http2Session& session, ResponseHandler& handler, bool ready)
-      : Http2Stream(session, 0), ready_(ready), may_be_stale_(ready) {
+  Http2ClientStream(Http2Session& session, ResponseHandler& handler, bool ready, uint64_t position)
+      : Http2Stream(session, 0), position_(position), ready_(ready), may_be_stale_(ready) {
     attach(handler);
   }
 
@@ -22,9 +23,16 @@ class Http2ClientStream final : public Http2Stream, public ClientStream {
     response_handler()->on_ready();
   }
 
+  // Before the channel closes, notes whether the request can have got through it.
+  void check_delivery(const net::Channel& channel) {
+    delivered_ = channel.may_have_reached(position_);
+  }
+
   // What the end of the connection means for it.
-  Failure loss() const {
-    return !ready_ ? Failure::kConnect : may_be_stale_ ? Failure::kStale : Failure::kReset;
+  Failure loss(bool frozen) const {
+    if (!ready_) return Failure::kConnect;
+    if (!head_sent_ || !delivered_) return Failure::kRefused;
+    return frozen ? Failure::kUnresponsive : may_be_stale_ ? Failure::kStale : Failure::kReset;
   }
 
  private:
@@ -74,10 +82,14 @@ class Http2ClientStream final : public Http2Stream, public ClientStream {
     }
   }
 
+  uint64_t position_;  // In the channel's output. The request lies after it.
+  bool delivered_ = true;
   bool ready_;
   bool may_be_stale_;
   bool wants_trailers_ = false;
 };
+
+constexpr std::chrono::milliseconds kPingCheckInterval{500};
 
 class Http2Client final : public Http2Session, public Pooled {
  public:
@@ -90,11 +102,13 @@ class Http2Client final : public Http2Session, public Pooled {
 
   ClientStream* open(ResponseHandler& handler) override {
     // A backend that has vanished without a word must not be given every new request.
-    const bool silent = asked_at_ < loop().now() - limits_.connect_timeout;
+    const bool silent = pings_.asked_at() < loop().now() - limits_.connect_timeout ||
+                        pings_.unanswered_since() < loop().now() - kPingCheckInterval;
     if (stream_count_ >= most_streams_ || silent) return nullptr;
     if (nghttp2_session_check_request_allowed(handle()) == 0) return nullptr;
-    asked_at_ = std::min(asked_at_, loop().now());
-    return new Http2ClientStream(*this, handler, ready_);
+    pings_.on_request(loop().now());
+    if (!ping_timer_.running()) ping_timer_.start(kPingCheckInterval);
+    return new Http2ClientStream(*this, handler, ready_, channel_->output_position());
   }
 
   void close_when_idle() override { on_activity(); }
@@ -108,12 +122,47 @@ class Http2Client final : public Http2Session, public Pooled {
 
  private:
   size_t on_bytes(std::string_view bytes) override {
-    asked_at_ = net::kNever;
+    pings_.on_bytes(loop().now());
     return Http2Session::on_bytes(bytes);
+  }
+
+  void on_eof() override { on_failure(); }
+
+  // What is unwritten is dropped, since it may be sent again elsewhere.
+  void on_failure() override {
+    streams_.for_each([&](Http2Stream& left) {
+      static_cast<Http2ClientStream&>(left).check_delivery(*channel_);
+    });
+    channel_->close();
+    finish();
+  }
+
+  void on_message_frame() override { pings_.on_message(); }
+
+  void check_liveness() {
+    if (retired() || handled_streams_ == 0) return;
+    ping_timer_.start(kPingCheckInterval);
+    if (!ready_) return;  // The requests time that themselves.
+    const net::Time now = loop().now();
+    if (pings_.unanswered_since() == net::kNever) {
+      if (now < pings_.next_ping()) return;
+      nghttp2_submit_ping(handle(), NGHTTP2_FLAG_NONE, nullptr);
+      pings_.on_ping(now);
+      return send_soon();
+    }
+    // The PING may be waiting behind an upload that the backend takes slowly.
+    const net::Time since = std::max(pings_.unanswered_since(),
+                                     channel_->delivering() ? channel_->last_taken() : net::Time());
+    if (now < since + limits_.connect_timeout) return;
+    frozen_ = true;
+    channel_->abort();
+    finish();
   }
 
   // Requests wait for the backend's settings, which say how many it takes.
   void on_control_frame(const nghttp2_frame& frame) override {
+    if (frame.hd.type == NGHTTP2_PING && (frame.hd.flags & NGHTTP2_FLAG_ACK) != 0)
+      pings_.on_answer();
     if (frame.hd.type != NGHTTP2_SETTINGS) return;
     constexpr uint32_t kMostStreams = 1000;
     most_streams_ = std::min(kMostStreams, nghttp2_session_get_remote_settings(
@@ -141,16 +190,18 @@ class Http2Client final : public Http2Session, public Pooled {
 
   void on_closed() override {
     Pooled::unlink();
-    streams_.for_each([](Http2Stream& left) {
-      left.destroy(static_cast<Http2ClientStream&>(left).loss(), ResetCode::kInternalError);
+    streams_.for_each([&](Http2Stream& left) {
+      left.destroy(static_cast<Http2ClientStream&>(left).loss(frozen_), ResetCode::kInternalError);
     });
   }
 
   std::shared_ptr<Pool> pool_;
   net::Timer idle_timer_{loop().timers(), net::Callback::to<&Http2Client::on_idle>(this)};
-  net::Time asked_at_ = net::kNever;  // When we first sent a request since we last heard anything.
+  net::Timer ping_timer_{loop().timers(), net::Callback::to<&Http2Client::check_liveness>(this)};
+  PingSchedule pings_;
   uint32_t most_streams_;
   bool ready_ = false;
+  bool frozen_ = false;
 };
 
 }  // namespace

@@ -39,8 +39,15 @@ void join_cookies(Fields& fields) {
 class Http2ServerStream final : public Http2Stream, public ServerStream {
  public:
   Http2ServerStream(Http2Session& session, int32_t id, const ServerContext& context,
-                    const Peer& peer)
-      : Http2Stream(session, id), context_(context), peer_(peer) {}
+                    const Peer& peer, ClientConnection& connection)
+      : Http2Stream(session, id), context_(context), peer_(peer), connection_(connection) {
+    ++connection_.streams;
+  }
+
+  ~Http2ServerStream() override {
+    --connection_.streams;
+    connection_.budget.charge(charged_, 0);
+  }
 
  private:
   void on_head(Fields& fields, bool end) override {
@@ -71,7 +78,11 @@ class Http2ServerStream final : public Http2Stream, public ServerStream {
     if (!end_received_) reset(NGHTTP2_NO_ERROR);
   }
 
+  // The stream itself is charged, since its outbox may outlast its handler.
+  void on_outbox_change() override { connection_.budget.charge(charged_, buffered()); }
+
   const Peer& peer() const override { return peer_; }
+  ClientConnection& connection() override { return connection_; }
   void set_handler(StreamHandler& handler) override { attach(handler); }
 
   void send_head(const ResponseHead& head, bool end) override {
@@ -101,8 +112,17 @@ class Http2ServerStream final : public Http2Stream, public ServerStream {
     reset(static_cast<uint32_t>(code));
   }
 
+  void abort() override {
+    detach();
+    resume();
+    drop_outbox();
+    reset(NGHTTP2_INTERNAL_ERROR);
+  }
+
   const ServerContext& context_;
   const Peer& peer_;
+  ClientConnection& connection_;
+  uint32_t charged_ = 0;
   bool is_head_ = false;
   bool answered_ = false;
 };
@@ -116,6 +136,8 @@ class Http2Server final : public Http2Session {
     timer_.start(limits_.head_timeout);
     if (loop().draining()) drain();
   }
+
+  ~Http2Server() override { delete_streams(); }  // They refer to its members.
 
   // The first GOAWAY stops new requests. A round trip later, none is in flight, and the second
   // can name the last.
@@ -135,9 +157,24 @@ class Http2Server final : public Http2Session {
     return true;
   }
 
+  // A stream that has a handler is counted by it.
+  net::Holding holding() const override {
+    size_t bytes = channel_->output_memory();
+    for (const Http2Stream* each = streams_.front(); each != nullptr;
+         each = streams_.after(*each)) {
+      if (!each->has_handler()) bytes += each->buffered();
+    }
+    return {.bytes = bytes, .active_at = idle_since_};
+  }
+
+  void shed() override {
+    channel_->abort();
+    finish();
+  }
+
  private:
   Http2Stream* accept_stream(int32_t id) override {
-    return new Http2ServerStream(*this, id, context_, peer_);
+    return new Http2ServerStream(*this, id, context_, peer_, connection_);
   }
 
   void on_control_frame(const nghttp2_frame& frame) override {
@@ -165,6 +202,7 @@ class Http2Server final : public Http2Session {
 
   // A stream that has a handler is timed by it.
   void on_activity() override {
+    if (std::exchange(connection_.closing, false)) drain();
     const bool timed_head = std::exchange(timing_head_, reading_head());
     if (reading_head()) {
       if (!timed_head) timer_.start(limits_.head_timeout);
@@ -191,6 +229,7 @@ class Http2Server final : public Http2Session {
 
   const ServerContext& context_;
   Peer peer_;
+  ClientConnection connection_{.streams = 0};
   net::Timer timer_{loop().timers(), net::Callback::to<&Http2Server::on_timeout>(this)};
   net::Timer round_trip_{loop().timers(), net::Callback::to<&Http2Server::name_last_stream>(this)};
   net::Time idle_since_ = loop().now();

@@ -1,30 +1,52 @@
 #include "runtime/http/http2_session.h"
 
+#include <string>
+
+#include "runtime/base/text.h"
 #include "runtime/http/envelope.h"
 #include "runtime/net/closer.h"
 
 namespace minke::http {
 namespace {
 
-constexpr int32_t kStreamWindow = 256 << 10;
-constexpr int32_t kConnectionWindow = 16 << 20;
+// A backend is near, so a small first window costs it little.
+constexpr uint32_t kBackendStreamWindow = 8 << 10;
+constexpr int32_t kBackendConnectionWindow = 16 << 20;
+constexpr uint32_t kClientStreamWindow = NGHTTP2_INITIAL_WINDOW_SIZE;
+constexpr int32_t kClientConnectionWindow = 768 << 10;
 constexpr size_t kFrameBytes = 16 << 10;
 
 std::string_view as_text(const uint8_t* bytes, size_t size) {
   return {reinterpret_cast<const char*>(bytes), size};
 }
 
-auto make_options(const GatewayLimits& limits) {
+auto make_options(const GatewayLimits& limits, bool to_backend) {
   nghttp2_option* options = nullptr;
   nghttp2_option_new(&options);
   nghttp2_option_set_no_auto_window_update(options, 1);
   nghttp2_option_set_no_closed_streams(options, 1);
   nghttp2_option_set_max_continuations(options, 4 + limits.max_head_bytes / kFrameBytes);
   nghttp2_option_set_stream_reset_rate_limit(options, limits.reset_burst, limits.reset_rate);
+  nghttp2_option_set_no_rfc9113_leading_and_trailing_ws_validation(options, to_backend ? 1 : 0);
   // What we send was within the limits when it came.
   nghttp2_option_set_max_send_header_block_length(options, 8 * limits.max_head_bytes);
   return std::unique_ptr<nghttp2_option, decltype(&nghttp2_option_del)>(options,
                                                                         nghttp2_option_del);
+}
+
+// HTTP/2 forbids blanks around a value, but backends send them. In grpc-message they are part of
+// the text, which has a way to escape them. The result lasts until this thread next calls this.
+std::string_view without_outer_blanks(std::string_view name, std::string_view value) {
+  const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
+  if (value.empty() || !(is_blank(value.front()) || is_blank(value.back()))) return value;
+  if (name != "grpc-message") return trim(value);
+  thread_local std::string escaped;
+  escaped.clear();
+  for (size_t i = 0; i < value.size(); ++i) {
+    const bool outer = (i == 0 || i == value.size() - 1) && is_blank(value[i]);
+    escaped += !outer ? value.substr(i, 1) : value[i] == ' ' ? "%20" : "%09";
+  }
+  return escaped;
 }
 
 }  // namespace
@@ -80,8 +102,13 @@ struct Http2Session::Callbacks {
 
   static int data_chunk(nghttp2_session* handle, uint8_t, int32_t id, const uint8_t* bytes,
                         size_t size, void* session) {
-    nghttp2_session_consume_connection(handle, size);
-    if (Http2Stream* stream = self(session).stream(id)) stream->on_chunk(as_text(bytes, size));
+    Http2Stream* const stream = self(session).stream(id);
+    if (stream == nullptr || self(session).role_ == Role::kClient) {
+      nghttp2_session_consume_connection(handle, size);
+    } else {
+      self(session).withheld_ += size;
+    }
+    if (stream != nullptr) stream->on_chunk(as_text(bytes, size));
     return 0;
   }
 
@@ -121,20 +148,23 @@ Http2Session::Http2Session(net::Loop& loop, const GatewayLimits& limits, net::Ch
   const bool server = role == Role::kServer;
   nghttp2_session* session = nullptr;
   (server ? nghttp2_session_server_new2 : nghttp2_session_client_new2)(
-      &session, Callbacks::make().get(), this, make_options(limits).get());
+      &session, Callbacks::make().get(), this, make_options(limits, !server).get());
   handle_.reset(session);
   const nghttp2_settings_entry settings[] = {
-      {NGHTTP2_SETTINGS_INITIAL_WINDOW_SIZE, kStreamWindow},
+      {NGHTTP2_SETTINGS_INITIAL_WINDOW_SIZE, server ? kClientStreamWindow : kBackendStreamWindow},
       {NGHTTP2_SETTINGS_MAX_HEADER_LIST_SIZE, static_cast<uint32_t>(limits.max_head_bytes)},
       server ? nghttp2_settings_entry{NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS, limits.max_streams}
              : nghttp2_settings_entry{NGHTTP2_SETTINGS_ENABLE_PUSH, 0}};
   nghttp2_submit_settings(session, NGHTTP2_FLAG_NONE, settings, std::size(settings));
-  nghttp2_session_set_local_window_size(session, NGHTTP2_FLAG_NONE, 0, kConnectionWindow);
+  nghttp2_session_set_local_window_size(
+      session, NGHTTP2_FLAG_NONE, 0, server ? kClientConnectionWindow : kBackendConnectionWindow);
   channel_->set_handler(*this);
   send_soon();
 }
 
-Http2Session::~Http2Session() {
+Http2Session::~Http2Session() { delete_streams(); }
+
+void Http2Session::delete_streams() {
   while (Http2Stream* left = streams_.pop_front()) delete left;
 }
 
@@ -172,8 +202,19 @@ void Http2Session::on_drained() {
   if (nghttp2_session_want_write(handle()) != 0) send_soon();
 }
 
+// nghttp2 waits until half of the whole window is free. With more than half withheld, that would
+// stop the streams that are not paused.
+void Http2Session::reopen_window() {
+  const auto withheld = static_cast<int32_t>(withheld_);
+  const int32_t free = nghttp2_session_get_effective_recv_data_length(handle()) - withheld;
+  if (free > 0 && free >= (kClientConnectionWindow - withheld) / 2) {
+    nghttp2_submit_window_update(handle(), NGHTTP2_FLAG_NONE, 0, free);
+  }
+}
+
 void Http2Session::send() {
   if (retired()) return;
+  if (withheld_ > 0) reopen_window();
   const bool failed = nghttp2_session_send(handle()) != 0;
   if (failed ||
       (nghttp2_session_want_read(handle()) == 0 && nghttp2_session_want_write(handle()) == 0)) {
@@ -215,6 +256,7 @@ void Http2Session::begin_fields(const nghttp2_frame& frame) {
 bool Http2Session::add_field(std::string_view name, std::string_view value) {
   constexpr size_t kLineOverhead = 4;  // As in HTTP/1.
   constexpr size_t kToleratedMultiple = 4;
+  if (role_ == Role::kClient) value = without_outer_blanks(name, value);
   incoming_bytes_ += name.size() + value.size() + kLineOverhead;
   if (incoming_bytes_ <= limits_.max_head_bytes) incoming_.add(name, value);
   return incoming_bytes_ <= kToleratedMultiple * limits_.max_head_bytes;
@@ -223,6 +265,7 @@ bool Http2Session::add_field(std::string_view name, std::string_view value) {
 void Http2Session::on_frame(const nghttp2_frame& frame) {
   const bool is_head = frame.hd.type == NGHTTP2_HEADERS;
   if (!is_head && frame.hd.type != NGHTTP2_DATA) return on_control_frame(frame);
+  on_message_frame();
   const bool end = (frame.hd.flags & NGHTTP2_FLAG_END_STREAM) != 0;
   Http2Stream* const target = stream(frame.hd.stream_id);
   if (is_head) {

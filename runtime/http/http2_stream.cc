@@ -45,6 +45,7 @@ Http2Stream::~Http2Stream() { --session_.stream_count_; }
 void Http2Stream::destroy(Failure failure, ResetCode code) {
   StreamHandler* const handler = handler_;
   detach();
+  release_connection_window();
   delete this;
   if (handler != nullptr) handler->on_reset(failure, code);
 }
@@ -78,7 +79,26 @@ void Http2Stream::on_chunk(std::string_view bytes) {
 void Http2Stream::resume() {
   paused_ = false;
   if (unacknowledged_ == 0) return;
+  release_connection_window();
   nghttp2_session_consume_stream(session_.handle(), id_, std::exchange(unacknowledged_, 0));
+  session_.send_soon();
+}
+
+void Http2Stream::release_connection_window() {
+  if (unacknowledged_ == 0 || session_.role_ == Http2Session::Role::kClient) return;
+  session_.withheld_ -= unacknowledged_;
+  nghttp2_session_consume_connection(session_.handle(), unacknowledged_);
+  session_.send_soon();
+}
+
+void Http2Stream::widen_window(uint32_t bytes) {
+  pending_widening_ += bytes;
+  const int32_t window =
+      nghttp2_session_get_stream_effective_local_window_size(session_.handle(), id_);
+  if (window < 0) return;
+  nghttp2_session_set_local_window_size(
+      session_.handle(), NGHTTP2_FLAG_NONE, id_,
+      window + static_cast<int32_t>(std::exchange(pending_widening_, 0)));
   session_.send_soon();
 }
 
@@ -96,7 +116,10 @@ const nghttp2_data_provider* Http2Stream::start_body(bool end) {
 
 void Http2Stream::send_data(std::string_view bytes, bool end) {
   if (end_queued_) return;
-  if (!bytes.empty()) outbox_.append(bytes);
+  if (!bytes.empty()) {
+    outbox_.append(bytes);
+    on_outbox_change();
+  }
   end_queued_ = end;
   if (std::exchange(deferred_, false)) nghttp2_session_resume_data(session_.handle(), id_);
   session_.send_soon();
@@ -117,6 +140,7 @@ void Http2Stream::submit_trailers(FieldSpan fields) {
 
 void Http2Stream::on_frame_sent(bool end) {
   head_sent_ = true;
+  if (pending_widening_ > 0) widen_window(0);
   end_sent_ = end;
   end ? on_end_sent() : end_without_data();
 }
@@ -136,12 +160,15 @@ ssize_t Http2Stream::next_frame_size(size_t most, uint32_t& flags) {
   }
   flags |= NGHTTP2_DATA_FLAG_NO_COPY;
   if (ends_with_data && outbox_.size() <= most) flags |= NGHTTP2_DATA_FLAG_EOF;
-  return std::min(most, outbox_.size());
+  framed_ = std::min(most, outbox_.size());
+  return framed_;
 }
 
 void Http2Stream::write_frame(net::Buffer& out, size_t size) {
   out.append(outbox_.view().substr(0, size));
   outbox_.consume(size);
+  framed_ = 0;
+  on_outbox_change();
   data_sent_at_ = session_.data_sent_at_ = session_.loop().now();
   if (handler_ == nullptr) return session_.on_activity();
   if (outbox_.empty()) handler_->on_drained();
@@ -160,6 +187,14 @@ void Http2Stream::reset(uint32_t code) {
   if (std::exchange(was_reset_, true)) return;
   nghttp2_submit_rst_stream(session_.handle(), NGHTTP2_FLAG_NONE, id_, code);
   session_.send_soon();
+}
+
+// A frame that nghttp2 has begun must still get its bytes.
+void Http2Stream::drop_outbox() {
+  net::Buffer kept;
+  if (framed_ > 0) kept.append(outbox_.view().substr(0, framed_));
+  outbox_ = std::move(kept);
+  on_outbox_change();
 }
 
 void Http2Stream::reset_after_outbox(uint32_t code) {

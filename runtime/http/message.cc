@@ -14,6 +14,7 @@ struct KnownName {
 };
 
 constexpr KnownName kKnownNames[] = {
+    {"authorization", Known::kAuthorization},
     {"connection", Known::kConnection},
     {"content-length", Known::kContentLength},
     {"content-type", Known::kContentType},
@@ -31,6 +32,7 @@ constexpr KnownName kKnownNames[] = {
     {"trailer", Known::kTrailer},
     {"transfer-encoding", Known::kTransferEncoding},
     {"upgrade", Known::kUpgrade},
+    {"via", Known::kVia},
     {"x-forwarded-for", Known::kXForwardedFor},
     {"x-forwarded-host", Known::kXForwardedHost},
     {"x-forwarded-proto", Known::kXForwardedProto},
@@ -99,6 +101,7 @@ std::string_view reason_phrase(int status) {
       {503, "Service Unavailable"},
       {504, "Gateway Timeout"},
       {505, "HTTP Version Not Supported"},
+      {508, "Loop Detected"},
   };
   for (const auto& [known, phrase] : kPhrases) {
     if (known == status) return phrase;

@@ -19,6 +19,7 @@ constexpr std::string_view version_name(Version version) {
 // The fields that the gateway acts on. A name is looked up once, as it is read.
 enum class Known : uint8_t {
   kOther,
+  kAuthorization,
   kConnection,
   kContentLength,
   kContentType,
@@ -33,6 +34,7 @@ enum class Known : uint8_t {
   kTrailer,
   kTransferEncoding,
   kUpgrade,
+  kVia,
   kXForwardedFor,
   kXForwardedHost,
   kXForwardedProto,

@@ -26,14 +26,13 @@ class Pool : public std::enable_shared_from_this<Pool> {
   Pool(net::Loop& worker_loop, const GatewayLimits& gateway_limits, const net::Address& to)
       : loop(worker_loop), limits(gateway_limits), address(to) {}
 
-  // A stream on a spare connection, or on a new one. Null if connecting failed at once.
-  ClientStream* open(Version version, ResponseHandler& handler, bool fresh);
-  // A bare connection, which is not pooled. Null likewise.
-  net::ChannelPtr connect();
-  // The last null was for want of a descriptor, and no fault of the backend.
-  bool starved() const { return starved_; }
+  // A stream on a connection that has room for one, or null. With `fresh`, no idle HTTP/1
+  // connection is taken.
+  ClientStream* reuse(Version version, ResponseHandler& handler, bool fresh);
+  // The first stream on `channel`, which is connecting to the address, and joins the pool.
+  ClientStream* adopt(net::ChannelPtr channel, Version version, ResponseHandler& handler);
 
-  // The address has left the table: keep no idle connection to it.
+  // From now on it keeps no idle connection.
   void close();
   bool closed() const { return closed_; }
 
@@ -46,7 +45,6 @@ class Pool : public std::enable_shared_from_this<Pool> {
 
  private:
   bool closed_ = false;
-  bool starved_ = false;
 };
 
 Pooled& start_http1_client(Pool& pool, net::ChannelPtr channel);

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "runtime/base/limits.h"
+#include "runtime/http/client_connection.h"
 #include "runtime/http/message.h"
 #include "runtime/net/address.h"
 #include "runtime/net/channel.h"
@@ -18,11 +19,13 @@ namespace minke::http {
 enum class ResetCode : uint32_t { kInternalError = 2, kCancel = 8 };
 
 enum class Failure : uint8_t {
-  kConnect,    // Nothing was sent.
-  kRefused,    // The backend says that it did not act on the request.
-  kStale,      // A connection that had been in use ended before any of the response.
-  kReset,      // The peer ended the stream early.
-  kMalformed,  // A client that has been sent no head is sent 400.
+  kConnect,       // A new connection failed before any of the request had reached the backend.
+  kRefused,       // An HTTP/2 backend turned the request away, or left before it got there.
+  kUnsent,        // An HTTP/1 connection that had been in use ended before the request got there.
+  kStale,         // A connection that had been in use ended before any of the response.
+  kUnresponsive,  // The backend acknowledges no bytes, or answers no PING.
+  kReset,         // The peer ended the stream early.
+  kMalformed,     // A client that has been sent no head is sent 400.
 };
 
 class StreamHandler {
@@ -34,6 +37,7 @@ class StreamHandler {
   virtual void on_reset(Failure failure, ResetCode code) = 0;
 
   // As for a channel's handler. A shortcut never holds the end of a message.
+  virtual size_t read_limit() { return SIZE_MAX; }
   virtual net::Shortcut shortcut() { return {}; }
   virtual void on_shortcut(size_t /*count*/) {}
 
@@ -56,6 +60,8 @@ class Stream {
   virtual void send_data(std::string_view bytes, bool end) = 0;
   virtual void send_trailers(FieldSpan fields) = 0;
   virtual bool congested() const = 0;
+  // The memory that is taken by what was sent and has not left. It is free by on_drained.
+  virtual size_t buffered() const = 0;
   // When the peer last took some of what was sent. It may cost a system call.
   virtual net::Time last_taken() const = 0;
 
@@ -66,6 +72,8 @@ class Stream {
   // Data may still come after a pause, up to a flow-control window.
   virtual void pause() = 0;
   virtual void resume() = 0;
+  // Lets an HTTP/2 peer have so many more bytes on their way.
+  virtual void widen_window(uint32_t /*bytes*/) {}
 
   // The last call. A message that is unfinished is cut off so that the peer can tell.
   virtual void release(ResetCode code) = 0;
@@ -80,6 +88,7 @@ class ClientStream : public virtual Stream {
   // Until it is, nothing may be sent; on_ready tells when.
   virtual bool ready() const = 0;
   virtual void send_head(const RequestHead& head, bool end) = 0;
+  virtual void forbid_read_ahead() {}  // As for a channel.
 
  protected:
   ~ClientStream() = default;
@@ -95,8 +104,12 @@ struct Peer {
 class ServerStream : public virtual Stream {
  public:
   virtual const Peer& peer() const = 0;
+  // It outlives the stream until the end of the turn.
+  virtual ClientConnection& connection() = 0;
   virtual void set_handler(StreamHandler& handler) = 0;
   virtual void send_head(const ResponseHead& head, bool end) = 0;
+  // In place of release(): drops what is buffered, and resets.
+  virtual void abort() = 0;
 
  protected:
   ~ServerStream() = default;

@@ -28,6 +28,7 @@ struct Stock {
 };
 
 constinit thread_local std::array<Stock, 40> stocks;
+constinit thread_local ptrdiff_t bytes_in_use = 0;
 
 int size_class(size_t size) { return std::bit_width(std::max(size, kSmallestBlock) - 1); }
 
@@ -36,6 +37,7 @@ int size_class(size_t size) { return std::bit_width(std::max(size, kSmallestBloc
 void* take_block(size_t size) {
   const int shift = size_class(size);
   Stock& stock = stocks[shift];
+  bytes_in_use += ptrdiff_t{1} << shift;
   if (stock.first == nullptr) return ::operator new(size_t{1} << shift);
   stock.bytes -= size_t{1} << shift;
   return std::exchange(stock.first, stock.first->next);
@@ -44,10 +46,13 @@ void* take_block(size_t size) {
 void give_block(void* block, size_t size) {
   const int shift = size_class(size);
   Stock& stock = stocks[shift];
+  bytes_in_use -= ptrdiff_t{1} << shift;
   if (stock.bytes + (size_t{1} << shift) > kSpareBytesPerSize) return ::operator delete(block);
   stock.bytes += size_t{1} << shift;
   stock.first = new (block) SpareBlock{stock.first};
 }
+
+ptrdiff_t block_bytes_in_use() { return bytes_in_use; }
 
 void free_spare_blocks() {
   for (Stock& stock : stocks) {

@@ -13,6 +13,8 @@ namespace minke::net {
 void* take_block(size_t size);
 void give_block(void* block, size_t size);
 void free_spare_blocks();
+// What this thread has taken, less what it has given back.
+ptrdiff_t block_bytes_in_use();
 
 // A base class for objects that are made for each request.
 struct Recycled {
@@ -34,6 +36,7 @@ class Buffer {
 
   bool empty() const { return begin_ == end_; }
   size_t size() const { return end_ - begin_; }
+  size_t capacity() const { return capacity_; }
   std::string_view view() const { return {block_ + begin_, size()}; }
 
   // Room for `size` more bytes. Appending that many moves nothing.

@@ -34,6 +34,9 @@ class ChannelHandler {
   virtual void on_drained() {}
   virtual void on_connected() {}
 
+  // How many bytes the next read may bring. A few KiB may come whatever it says.
+  virtual size_t read_limit() { return SIZE_MAX; }
+
   // Asked before a large read. Between two sockets the kernel may then move some of the bytes, and
   // on_shortcut takes the place of on_bytes for them.
   virtual Shortcut shortcut() { return {}; }
@@ -65,12 +68,26 @@ class Channel {
   }
   void write(std::string_view bytes) { write(bytes, {}); }
   virtual size_t unwritten() const { return output_.size(); }
+  // The memory that unwritten output takes, and that input takes which the handler has left.
+  virtual size_t output_memory() const { return output_.capacity(); }
+  size_t input_memory() const { return input_.capacity(); }
   bool congested() const { return full_ || unwritten() >= kCongestedBytes; }
 
   // The kernel holds megabytes, so a slow peer can read for minutes before there is room to write.
   // These two ask it, and are for when a timer fires.
   virtual bool delivering() const = 0;  // Some output has not reached the peer.
   virtual Time last_taken() const = 0;  // When the peer last took some.
+
+  // Whether the peer's machine has acknowledged nothing for `patience`, though it was sent bytes.
+  virtual bool unreachable(Duration /*patience*/) const { return false; }
+
+  // How many bytes have been queued since the start. From on_eof or on_failure, may_have_reached is
+  // false only if the peer had certainly received nothing past that position when it ended.
+  virtual uint64_t output_position() const { return 0; }
+  virtual bool may_have_reached(uint64_t /*position*/) const { return true; }
+
+  // From now on nothing is read ahead of the handler's read_limit(). That costs a little time.
+  virtual void forbid_read_ahead() {}
 
   void pause();
   void resume();
@@ -97,6 +114,7 @@ class Channel {
   void report_drained();
   void report_connected();
   Shortcut find_shortcut() { return input_.empty() ? handler_->shortcut() : Shortcut(); }
+  size_t read_limit() { return handler_->read_limit(); }
   void report_shortcut(size_t count) { handler_->on_shortcut(count); }
 
   bool wants_input() const { return !paused_ && !closed_ && end_ == End::kNone; }

@@ -33,6 +33,9 @@ class Closer final : public Resident, private ChannelHandler, public Recycled {
     return retired();
   }
 
+  Holding holding() const override { return {.bytes = channel_->output_memory()}; }
+  void shed() override { finish(); }
+
  private:
   bool lingering() const { return linger_end_ != kNever; }
 

@@ -35,6 +35,7 @@ bool SocketChannel::clear_for_pipe() {
 
 void SocketChannel::write_from(Pipe& pipe, size_t size) {
   const size_t left = size - pipe.empty_into(fd_.get(), size);
+  sent_ += size - left;
   if (left == 0) return;
   pipe.empty_into(output_.reserve(left), left);
   output_.commit(left);
@@ -45,6 +46,17 @@ void SocketChannel::write_from(Pipe& pipe, size_t size) {
 bool SocketChannel::delivering() const { return unwritten() + unacknowledged_bytes(fd_.get()) > 0; }
 
 Time SocketChannel::last_taken() const { return loop_.now() - time_since_delivery(fd_.get()); }
+
+bool SocketChannel::unreachable(Duration patience) const {
+  return time_without_acknowledgement(fd_.get()) >= patience;
+}
+
+// A FIN acknowledges all that its sender had received. A reset says nothing of the kind, and can
+// pass for a FIN while a send that may have taken its error is in flight.
+bool SocketChannel::may_have_reached(uint64_t position) const {
+  const bool saw_fin = input_ended() && !closed() && (in_flight_ == 0 || sent_ <= position);
+  return sent_ + in_flight_ > position + (saw_fin ? unacknowledged_bytes(fd_.get()) : 0);
+}
 
 // Leaves in `parts` what was not sent.
 void SocketChannel::send_parts(std::span<std::string_view, 3> parts) {
@@ -66,7 +78,9 @@ void SocketChannel::send_parts(std::span<std::string_view, 3> parts) {
 size_t SocketChannel::count_sent(ssize_t result, size_t wanted) {
   write_failed_ |= result < 0 && errno != EAGAIN;
   writable_ = result == static_cast<ssize_t>(wanted);
-  return std::max<ssize_t>(result, 0);
+  const size_t count = std::max<ssize_t>(result, 0);
+  sent_ += count;
+  return count;
 }
 
 void SocketChannel::conclude_flush() {
@@ -79,14 +93,15 @@ void SocketChannel::conclude_flush() {
 SocketChannel::Read SocketChannel::read_now() {
   if (const auto read = in_bulk_ ? take_shortcut() : std::nullopt) return *read;
   auto& memory = read_space_.memory;
-  const ssize_t size = recv(fd_.get(), memory.data(), memory.size(), 0);
+  const size_t most = std::min(memory.size(), read_limit());
+  const ssize_t size = recv(fd_.get(), memory.data(), most, 0);
   if (size <= 0) {
     end_input(size == 0 ? 0 : -errno);
     return Read::kNothing;
   }
   in_bulk_ = static_cast<size_t>(size) >= kWorthItsOwnCall;
   receive({memory.data(), static_cast<size_t>(size)});
-  return size == std::ssize(memory) ? Read::kFull : Read::kSome;
+  return static_cast<size_t>(size) == most ? Read::kFull : Read::kSome;
 }
 
 // Nothing, if recv must do the work. It also has the last word on whether the socket is empty or

@@ -28,6 +28,9 @@ class SocketChannel : public Channel {
   void write(std::string_view bytes, std::string_view suffix) final;
   bool delivering() const final;
   Time last_taken() const final;
+  bool unreachable(Duration patience) const final;
+  uint64_t output_position() const final { return sent_ + unwritten(); }
+  bool may_have_reached(uint64_t position) const final;
 
  protected:
   SocketChannel(Loop& loop, Fd fd, Origin origin, ReadSpace& read_space)
@@ -52,6 +55,8 @@ class SocketChannel : public Channel {
   void release(bool abortive) override;
 
   Fd fd_;
+  uint64_t sent_ = 0;       // Bytes that the kernel has taken.
+  uint32_t in_flight_ = 0;  // Bytes that it was offered, and has not yet answered for.
   bool connecting_;
   bool writable_;  // A send may be tried now.
   bool write_failed_ = false;

@@ -33,9 +33,11 @@ template <typename T>
 class List {
  public:
   bool empty() const { return !ends_.linked(); }
-  T* front() { return item(ends_.next_); }  // These three give null past the end.
+  T* front() { return item(ends_.next_); }  // These give null past the end.
   T* back() { return item(ends_.previous_); }
-  T* after(Link<T>& link) { return item(link.next_); }
+  T* after(const Link<T>& link) { return item(link.next_); }
+  const T* front() const { return item(ends_.next_); }
+  const T* after(const Link<T>& link) const { return item(link.next_); }
 
   // Takes the item out of any list that it is in.
   void push_back(Link<T>& link) {
@@ -67,7 +69,7 @@ class List {
   }
 
  private:
-  T* item(Link<T>* link) { return link == &ends_ ? nullptr : static_cast<T*>(link); }
+  T* item(Link<T>* link) const { return link == &ends_ ? nullptr : static_cast<T*>(link); }
 
   Link<T> ends_;
 };

@@ -42,6 +42,7 @@ void Listener::accept_some() {
     next_warning_ = loop_.now() + 60s;
   }
   if (loop_.evict_one()) return;
+  hooks_.on_full();
   watch_.watch_for(0);
   rest_.start(20ms);
 }

@@ -14,6 +14,7 @@ class Listener {
   struct Hooks {
     std::function<bool()> has_room;
     std::function<void(Fd socket, const Address& peer)> accept;
+    std::function<void()> on_full = [] {};  // A client waits, and this loop has nothing idle.
   };
 
   Listener(Loop& loop, Fd socket, Hooks hooks);

@@ -44,6 +44,7 @@ void Loop::turn(bool may_wait) {
   timers_.fire_due();
   while (Task* task = tasks_.pop_front()) task->run();
   while (Resident* resident = retired_.pop_front()) delete resident;
+  after_turn_();
 }
 
 void Loop::destroy_residents() {

@@ -33,6 +33,15 @@ class Task : public Link<Task> {
   Callback callback_;
 };
 
+// What a resident holds of the things that can run short.
+struct Holding {
+  uint64_t owner = 0;  // The backend that it is held for, or 0 for none.
+  double sockets = 0;  // Requests that share a socket each hold a part of it.
+  size_t bytes = 0;
+  Time active_at;           // When it last made progress. Zero if it has not started.
+  bool long_lived = false;  // It is not about to end by itself.
+};
+
 // An object that the loop owns, such as a connection. It lives until it retires.
 class Resident : public Link<Resident> {
  public:
@@ -43,11 +52,15 @@ class Resident : public Link<Resident> {
   virtual void drain() {}
   // Descriptors are short: close if that interrupts no request.
   virtual bool evict() { return false; }
+  // When eviction is not enough, those that hold most are told to shed: to end at once.
+  virtual Holding holding() const { return {}; }
+  virtual void shed() {}
+
+  bool retired() const { return retired_; }
 
  protected:
   Loop& loop() const { return loop_; }
   void retire();
-  bool retired() const { return retired_; }
 
  private:
   Loop& loop_;
@@ -104,6 +117,11 @@ class Loop {
   bool draining() const { return draining_; }
   // Asks some residents, oldest first, until one frees a descriptor.
   bool evict_one();
+  template <typename Visit>
+  void for_each_resident(Visit visit) {
+    residents_.for_each(visit);
+  }
+  void after_each_turn(Callback callback) { after_turn_ = callback; }
 
   Time now() const { return timers_.now(); }
   Timers& timers() { return timers_; }
@@ -124,6 +142,7 @@ class Loop {
   List<Task> next_tasks_;
   List<Resident> residents_;
   List<Resident> retired_;
+  Callback after_turn_;
   bool stopped_ = false;
   bool draining_ = false;
 

@@ -1,6 +1,7 @@
 #include "runtime/net/resolver.h"
 
 #include <ares.h>
+#include <netdb.h>
 
 #include <algorithm>
 #include <mutex>
@@ -97,12 +98,24 @@ int Resolver::start() {
   return ARES_SUCCESS;
 }
 
-void Resolver::resolve(const std::string& name, Done done) {
+bool Resolver::in_hosts_file(const std::string& name, int family) {
+  hostent* host = nullptr;
+  const int status = ares_gethostbyname_file(channel_.get(), name.c_str(), family, &host);
+  const std::unique_ptr<hostent, decltype(&ares_free_hostent)> owner(host, ares_free_hostent);
+  return status == ARES_SUCCESS;
+}
+
+void Resolver::resolve(const std::string& name, Family family, Done done) {
   auto* const query = new Query{*this, std::move(done)};
   if (const int status = channel_ ? ARES_SUCCESS : start()) {
     return Query::on_answer(query, status, 0, nullptr);
   }
-  const ares_addrinfo_hints hints{.ai_flags = ARES_AI_NOSORT, .ai_family = AF_UNSPEC};
+  const int wanted = family == Family::kIpv4 ? AF_INET : AF_INET6;
+  // A name in /etc/hosts has only the addresses that it has there.
+  if (in_hosts_file(name, wanted == AF_INET ? AF_INET6 : AF_INET) && !in_hosts_file(name, wanted)) {
+    return Query::on_answer(query, ARES_ENODATA, 0, nullptr);
+  }
+  const ares_addrinfo_hints hints{.ai_flags = ARES_AI_NOSORT, .ai_family = wanted};
   ares_getaddrinfo(channel_.get(), name.c_str(), nullptr, &hints, Query::on_answer, query);
   set_timer();
 }

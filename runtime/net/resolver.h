@@ -16,6 +16,8 @@ namespace minke::net {
 // Looks names up without blocking, with c-ares.
 class Resolver {
  public:
+  enum class Family : uint8_t { kIpv4, kIpv6 };
+
   struct Answer {
     std::vector<Address> addresses;  // With port 0.
     std::chrono::seconds ttl{0};
@@ -28,8 +30,9 @@ class Resolver {
   Resolver(Loop& loop, std::vector<Address> servers);
   ~Resolver();
 
+  // Each family is asked for by itself, so that the fate of one query cannot hide the other's.
   // `done` is called from the loop, never from here.
-  void resolve(const std::string& name, Done done);
+  void resolve(const std::string& name, Family family, Done done);
 
  private:
   struct Socket;
@@ -39,6 +42,7 @@ class Resolver {
   };
 
   int start();
+  bool in_hosts_file(const std::string& name, int family);
   void watch(int fd, bool readable, bool writable);
   void process(int fd);
   void process_timeouts();

@@ -74,6 +74,30 @@ Result<ListenGroup> listen_on_address(const Address& address, size_t count) {
   return group;
 }
 
+bool is_unspecified(const Address& address) {
+  return address.ip_bytes().find_first_not_of('\0') == std::string_view::npos;
+}
+
+// The kernel is asked, since addresses come and go, and a route can make a whole range local. Where
+// any address may be bound, a foreign one still fails as a source. Nothing is sent.
+bool belongs_to_this_machine(const Address& address) {
+  const Fd probe(socket(address.is_v6() ? AF_INET6 : AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+  if (!probe) return true;
+  sockaddr_storage storage;
+  auto* const raw = reinterpret_cast<sockaddr*>(&storage);
+  if (bind(probe.get(), raw, address.with_port(0).to_sockaddr(storage)) != 0) {
+    return errno != EADDRNOTAVAIL;
+  }
+  return connect(probe.get(), raw, address.to_sockaddr(storage)) == 0;
+}
+
+tcp_info info_of(int socket) {
+  tcp_info info{};
+  socklen_t size = sizeof info;
+  getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &size);
+  return info;
+}
+
 }  // namespace
 
 Fd dial(const Address& address) {
@@ -99,6 +123,12 @@ Address local_address(int socket) {
   return Address::from(reinterpret_cast<sockaddr*>(&storage));
 }
 
+bool leads_to(const Address& target, const Address& bound) {
+  if (!bound || target.port() != bound.port()) return false;
+  if (target == bound || is_unspecified(target)) return true;
+  return is_unspecified(bound) && belongs_to_this_machine(target);
+}
+
 size_t unacknowledged_bytes(int socket) {
   int count = 0;
   return ioctl(socket, TIOCOUTQ, &count) == 0 ? count : 0;
@@ -113,13 +143,18 @@ size_t room_to_send(int socket) {
 }
 
 Duration time_since_delivery(int socket) {
-  tcp_info info{};
-  socklen_t size = sizeof info;
-  getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &size);
+  const tcp_info info = info_of(socket);
   // A sandbox that does not fill this in must not turn timeouts off.
   if (info.tcpi_snd_mss == 0) return std::chrono::milliseconds(UINT32_MAX);
   // A peer that does not read still acknowledges probes, and a dead one is still sent repeats.
   return std::chrono::milliseconds(std::max(info.tcpi_last_data_sent, info.tcpi_last_ack_recv));
+}
+
+Duration time_without_acknowledgement(int socket) {
+  const tcp_info info = info_of(socket);
+  // One or two repeats are ordinary loss. A peer with a shut window causes more, but answers each.
+  const bool ignored = info.tcpi_retransmits > 2 && info.tcpi_last_ack_recv > info.tcpi_last_data_sent;
+  return std::chrono::milliseconds(ignored ? info.tcpi_last_ack_recv : 0);
 }
 
 void reset_on_close(int socket) {

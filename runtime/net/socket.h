@@ -25,12 +25,18 @@ Result<ListenGroup> listen_on(const HostPort& where, size_t count);
 
 Address local_address(int socket);
 
+// Whether connecting to `target` would reach a socket of this machine that is bound to `bound`.
+bool leads_to(const Address& target, const Address& bound);
+
 // Bytes that were written, and that the peer has not acknowledged.
 size_t unacknowledged_bytes(int socket);
 // About how much a send would take now.
 size_t room_to_send(int socket);
 // How long ago the peer last made room for data and was sent some.
 Duration time_since_delivery(int socket);
+
+// How long ago the peer last acknowledged anything, if bytes are being sent again. Else zero.
+Duration time_without_acknowledgement(int socket);
 
 // Makes closing it send a reset.
 void reset_on_close(int socket);

@@ -46,6 +46,16 @@ class UringSocket final : public SocketChannel, Pollable {
     return output_.size() + (flight_ != nullptr ? flight_->sending.size() : 0);
   }
 
+  size_t output_memory() const override {
+    return output_.capacity() + (flight_ != nullptr ? flight_->sending.capacity() : 0);
+  }
+
+  // A receive that stays armed empties the socket before anything can stop it.
+  void forbid_read_ahead() override {
+    may_read_ahead_ = false;
+    if (!closed() && pending(kReceive) && std::exchange(repeating_, false)) cancel(kReceive);
+  }
+
   void on_completion(Operation operation, int result, std::string_view received) {
     if (operation == kReceive) return on_received(result, received);
     if (operation == kSend) return on_sent(result);
@@ -76,7 +86,8 @@ class UringSocket final : public SocketChannel, Pollable {
       entry->flags |= IOSQE_BUFFER_SELECT;
       entry->buf_group = 0;
       if (repeating) entry->len = 0;
-      if (repeating) entry->ioprio = IORING_RECV_MULTISHOT | IORING_RECVSEND_POLL_FIRST;
+      if (repeating) entry->ioprio |= IORING_RECV_MULTISHOT;
+      if (repeating || !may_read_ahead_) entry->ioprio |= IORING_RECVSEND_POLL_FIRST;
     });
   }
 
@@ -104,7 +115,7 @@ class UringSocket final : public SocketChannel, Pollable {
 
   void update_reading() override {
     if (closed() || connecting_ || pending(kReceive)) return;
-    if (wants_input() && !more_to_read_) return arm_receive(!large_messages_);
+    if (wants_input() && !more_to_read_) return arm_receive(may_read_ahead_ && !large_messages_);
     loop_.yield(read_task_);
   }
 
@@ -127,6 +138,7 @@ class UringSocket final : public SocketChannel, Pollable {
       queue(kSend, [&](io_uring_sqe* entry) {
         io_uring_prep_send(entry, fd_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
       });
+      in_flight_ = bytes.size();
       writable_ = false;
     }
     conclude_flush();
@@ -135,6 +147,8 @@ class UringSocket final : public SocketChannel, Pollable {
   void on_sent(int result) {
     write_failed_ |= result < 0 && result != -EAGAIN;
     flight_->sending.consume(std::max(result, 0));
+    sent_ += std::max(result, 0);
+    in_flight_ = 0;
     writable_ = flight_->sending.empty();
     flush_soon();
   }
@@ -164,6 +178,7 @@ class UringSocket final : public SocketChannel, Pollable {
   bool more_to_read_ = false;
   bool large_messages_ = false;
   bool repeating_ = false;  // The receive stays armed, and has not been cancelled.
+  bool may_read_ahead_ = true;
   bool watched_ = false;
 };
 

@@ -1,68 +1,87 @@
 #include "runtime/proxy/backend_call.h"
 
-#include <numeric>
-#include <random>
+#include <cerrno>
+
+#include "runtime/net/socket.h"
 
 namespace minke::proxy {
 namespace {
 
-uint64_t random_number() {
-  thread_local std::mt19937_64 generator(std::random_device{}());
-  return generator();
-}
-
-uint32_t random_stride(size_t count) {
-  size_t stride = 1 + random_number() % count;
-  while (std::gcd(stride, count) != 1) ++stride;
-  return stride;
+bool counts_against_endpoint(Cause failure) {
+  switch (failure) {
+    case Cause::kConnectFailed:
+    case Cause::kConnectTimeout:
+    case Cause::kWriteTimeout:
+    case Cause::kResponseTimeout:
+    case Cause::kUnresponsive:
+    case Cause::kBackendReset:
+      return true;
+    default:
+      return false;
+  }
 }
 
 }  // namespace
 
-BackendCall::BackendCall(net::Loop& loop, RoutePtr route, Try& attempt, uint32_t& tries)
-    : Resident(loop),
+BackendCall::BackendCall(const WorkerContext& context, RoutePtr route, bool idempotent,
+                         Try& attempt, uint32_t& tries)
+    : Resident(context.loop),
+      context_(context),
       route_(std::move(route)),
       attempt_(attempt),
       tries_(tries),
-      timer_(loop.timers(), net::Callback::to<&BackendCall::timer_fired>(this)),
-      next_step_(net::Callback::to<&BackendCall::proceed>(this)),
-      start_(random_number()) {}
-
-Endpoint& BackendCall::endpoint() const {
-  const auto& endpoints = route_->backend->endpoints;
-  const uint64_t step = static_cast<uint32_t>(start_) + uint64_t{stride_} * (tries_ - 1);
-  return *endpoints[step % endpoints.size()];
-}
+      balancer_(*route_->backend, idempotent),
+      timer_(context.loop.timers(), net::Callback::to<&BackendCall::timer_fired>(this)),
+      next_step_(net::Callback::to<&BackendCall::proceed>(this)) {}
 
 void BackendCall::start_try() {
   ++tries_;
   trying_ = true;
+  target_ = nullptr;
   attempt_ = {.start = loop().now()};
-  if (endpoint().ready(next_step_)) return connect();
+  if (balancer_.pick_endpoint(loop().now()).ready(next_step_)) return connect();
   expect_within(route_->timeouts.connect, Cause::kResolveFailed);
 }
 
 void BackendCall::proceed() { trying_ ? connect() : start_try(); }
 
 void BackendCall::connect() {
-  const auto pools = endpoint().pools();
-  if (pools.empty()) return fail_try(Cause::kResolveFailed, true);
-  const size_t lap = (tries_ - 1) / route_->backend->endpoints.size();
-  http::Pool& pool = *pools[((start_ >> 32) + lap) % pools.size()];
-  attempt_.endpoint = pool.address;
-  if (!open(pool, met_stale_)) {
-    return pool.starved() ? await_descriptor() : fail_try(Cause::kConnectFailed, true);
-  }
+  target_ = balancer_.pick_target(loop().now());
+  if (target_ == nullptr) return fail_try(Cause::kResolveFailed, true);
+  attempt_.endpoint = target_->address;
+  if (!reuse(*target_, retries_.wants_fresh_connection())) return dial();
   if (attempt_.connected == net::Time()) {
     expect_within(route_->timeouts.connect, Cause::kConnectTimeout);
   }
 }
 
-// One soon comes free: a request ends, or a connection has been idle for long enough to be closed.
+void BackendCall::dial() {
+  Capacity& capacity = context_.shared.capacity;
+  if (!capacity.may_dial(route_->backend->id)) return await_descriptor();
+  if (net::leads_to(target_->address, context_.settings.admin)) {
+    return fail_try(Cause::kNoEndpoint, true);
+  }
+  Fd socket = net::dial(target_->address);
+  // The system as a whole may run out, or the limit may be lowered under us.
+  if (!socket && (errno == EMFILE || errno == ENFILE)) {
+    loop().evict_one();
+    return await_descriptor();
+  }
+  if (socket) on_dialled(socket);
+  net::ChannelPtr channel =
+      socket ? loop().driver().adopt(std::move(socket), net::Origin::kDialled) : nullptr;
+  if (!channel) return fail_try(Cause::kConnectFailed, true);
+  capacity.open_backend();
+  channel->when_destroyed(net::Callback::to<&Capacity::close_backend>(&capacity));
+  adopt(*target_, std::move(channel));
+  expect_within(route_->timeouts.connect, Cause::kConnectTimeout);
+}
+
+// One soon comes free: a request ends, or the load shedder makes room.
 void BackendCall::await_descriptor() {
-  constexpr net::Duration kPause = std::chrono::milliseconds(50);
+  constexpr net::Duration kPause = std::chrono::milliseconds(25);
   const net::Duration left = attempt_.start + route_->timeouts.connect - loop().now();
-  if (left <= net::Duration::zero()) return fail_try(Cause::kConnectFailed, true);
+  if (left <= net::Duration::zero()) return fail_try(Cause::kOverloaded, true);
   expect_within(std::min(kPause, left), Cause::kNone);
 }
 
@@ -70,7 +89,13 @@ void BackendCall::timer_fired() { overdue_ == Cause::kNone ? connect() : on_time
 
 void BackendCall::mark_connected() {
   attempt_.connected = loop().now();
+  note_progress();
   timer_.stop();
+}
+
+void BackendCall::mark_answered() {
+  answered_ = true;
+  target_->health->note_success();
 }
 
 void BackendCall::end_try(Cause failure) {
@@ -79,44 +104,40 @@ void BackendCall::end_try(Cause failure) {
   if (!std::exchange(trying_, false)) return;
   attempt_.end = loop().now();
   attempt_.failure = failure;
+  if (target_ != nullptr && !answered_) report_health();
   close_try();
+}
+
+void BackendCall::report_health() {
+  Health& health = *target_->health;
+  if (counts_against_endpoint(attempt_.failure)) {
+    attempt_.ejected =
+        health.note_failure(attempt_, balancer_.is_probe(), !balancer_.has_other_healthy());
+  } else if (balancer_.is_probe()) {
+    health.abandon_probe(loop().now());
+  }
 }
 
 void BackendCall::fail_try(Cause failure, bool repeatable) {
   end_try(failure);
-  if (!repeatable || !deserves_retry(failure)) return give_up(failure);
-  if (stride_ == 0) stride_ = random_stride(route_->backend->endpoints.size());
+  if (!repeatable) return give_up(failure);
+  balancer_.note_failure(!retries_.excuses(failure));
+  const bool ejected = target_ != nullptr && target_->health->ejected();
+  if (!retries_.allows_another(*route_, attempt_, tries_, balancer_, ejected))
+    return give_up(failure);
   loop().yield(next_step_);
-}
-
-bool BackendCall::deserves_retry(Cause failure) {
-  constexpr uint8_t kMostRefusals = 3;
-  // These two are part of pooling, and no fault of the backend.
-  if (failure == Cause::kStaleConnection && !std::exchange(met_stale_, true)) return true;
-  if (failure == Cause::kRefusedStream && refusals_ < kMostRefusals) return ++refusals_ > 0;
-  if (route_->retries) return failure != Cause::kBadResponse && tries_ <= *route_->retries;
-  if (attempt_.connected != net::Time()) return false;
-  // A refusal is quick, but the client sits through every timeout.
-  if (attempt_.end - attempt_.start >= route_->timeouts.connect &&
-      std::exchange(met_timeout_, true)) {
-    return false;
-  }
-  return tries_ - refusals_ - (met_stale_ ? 1 : 0) <
-         std::min<size_t>(address_count(), kMaxConnectTries);
-}
-
-size_t BackendCall::address_count() const {
-  size_t count = 0;
-  for (const auto& each : route_->backend->endpoints) {
-    count += std::max<size_t>(each->pools().size(), 1);
-    if (count >= kMaxConnectTries) break;
-  }
-  return count;
 }
 
 void BackendCall::expect_within(net::Duration timeout, Cause otherwise) {
   overdue_ = otherwise;
   timeout == net::Duration::zero() ? timer_.stop() : timer_.start(timeout);
+}
+
+// A stream shows early what it is. A request that awaits its answer is given longer to end.
+net::Holding BackendCall::standing(net::Time start) const {
+  return {.owner = route_->backend->id,
+          .active_at = active_at_,
+          .long_lived = loop().now() - start >= std::chrono::seconds(answered_ ? 1 : 5)};
 }
 
 }  // namespace minke::proxy

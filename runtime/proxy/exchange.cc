@@ -1,8 +1,11 @@
 #include "runtime/proxy/exchange.h"
 
+#include <ranges>
+
 #include "runtime/http/envelope.h"
 #include "runtime/http/reply.h"
 #include "runtime/proxy/backend_call.h"
+#include "runtime/proxy/buffer_share.h"
 #include "runtime/proxy/held_request.h"
 
 namespace minke::proxy {
@@ -11,15 +14,22 @@ namespace {
 using http::Failure;
 using http::ResetCode;
 
+// A body that has passed these sizes is likely to fill its first HTTP/2 window.
+constexpr size_t kLargeUpload = 32 << 10;
+constexpr size_t kLargeDownload = 4 << 10;
+
 int status_for(Cause cause) {
   switch (cause) {
     case Cause::kClientTimeout:
       return 408;
+    case Cause::kOverloaded:
+    case Cause::kNoEndpoint:
     case Cause::kResolveFailed:
       return 503;
     case Cause::kConnectTimeout:
     case Cause::kWriteTimeout:
     case Cause::kResponseTimeout:
+    case Cause::kUnresponsive:
       return 504;
     default:
       return 502;
@@ -32,6 +42,9 @@ Cause cause_of(Failure failure) {
       return Cause::kConnectFailed;
     case Failure::kRefused:
       return Cause::kRefusedStream;
+    case Failure::kUnresponsive:
+      return Cause::kUnresponsive;
+    case Failure::kUnsent:
     case Failure::kStale:
       return Cause::kStaleConnection;
     case Failure::kMalformed:
@@ -43,18 +56,19 @@ Cause cause_of(Failure failure) {
 
 class Exchange final : public BackendCall, public net::Recycled {
  public:
-  Exchange(net::Loop& loop, const GatewayLimits& limits, Observer& observer,
-           const Incoming& request, const RoutePtr& route, std::string_view upstream_target)
-      : BackendCall(loop, route, record_.last_try, record_.tries),
-        limits_(limits),
-        observer_(observer),
+  Exchange(const WorkerContext& context, const Incoming& request, const RoutePtr& route,
+           std::string_view upstream_target)
+      : BackendCall(context, route, is_idempotent(request.head.method), record_.last_try,
+                    record_.tries),
         sender_(request.sender),
         request_(request.head, upstream_target, request.end),
         client_(&request.stream),
+        connection_(&request.stream.connection()),
+        share_(*connection_),
         request_done_(request.end),
         grpc_(http::is_grpc(request.head.fields)) {
     const http::RequestHead& head = request_.head();
-    describe_request({request.stream, head, request.end, sender_}, loop.now(), record_);
+    describe_request({request.stream, head, request.end, sender_}, loop().now(), record_);
     record_.route = &route->label;
     record_.upstream_target = request_.upstream_target();
     record_.upstream_host = !route->host.empty() ? route->host
@@ -62,15 +76,34 @@ class Exchange final : public BackendCall, public net::Recycled {
                                                  : head.host;
     awaiting_continue_ = !request.end && find(head.fields, http::Known::kExpect) != nullptr;
     client_->set_handler(from_client_);
-    observer_.on_request_start(record_);
+    observer().on_request_start(record_);
+    for (const auto& substitute : connection_->private_pools.oldest_first() | std::views::reverse) {
+      if (balancer().prefer(*substitute.shared)) break;
+    }
     start_try();
   }
 
   // The gateway has stopped. Each stream ends with its connection, and may be gone already.
   ~Exchange() override {
     client_ = nullptr;
+    connection_ = nullptr;
     backend_ = nullptr;
     if (!retired()) finish(Cause::kShutdown);
+  }
+
+  net::Holding holding() const override {
+    net::Holding held = standing(record_.start);
+    const bool has_own_socket = backend_ != nullptr && !backend_speaks_http2();
+    held.sockets = (has_own_socket ? 1 : 0) + 1.0 / connection_->streams;
+    held.bytes = sizeof *this + request_.memory() + client_->buffered() +
+                 (backend_ != nullptr ? backend_->buffered() : 0);
+    return held;
+  }
+
+  void shed() override {
+    connection_->closing = true;
+    if (answered()) std::exchange(client_, nullptr)->abort();
+    give_up(Cause::kOverloaded);
   }
 
  private:
@@ -97,6 +130,7 @@ class Exchange final : public BackendCall, public net::Recycled {
     void on_reset(Failure failure, ResetCode code) override {
       self.on_backend_reset(failure, code);
     }
+    size_t read_limit() override { return self.connection_->budget.read_limit(); }
     net::Shortcut shortcut() override { return self.client_->direct_output(); }
     void on_shortcut(size_t count) override {
       self.passed_unseen(count, *self.client_, self.record_.response_bytes);
@@ -106,36 +140,51 @@ class Exchange final : public BackendCall, public net::Recycled {
 
   bool answered() const { return record_.status != 0; }
 
-  bool open(http::Pool& pool, bool fresh) override {
+  bool backend_speaks_http2() const { return record_.last_try.version == http::Version::kHttp2; }
+
+  http::Pool& pool_for(Target& target) {
+    return connection_->private_pools.in_place_of(
+        target, http::authenticates_connection(request_.head().fields));
+  }
+
+  bool reuse(Target& target, bool fresh) override {
     // HTTP/2 has no Upgrade, and backends that speak it take WebSockets over HTTP/1.1.
     const bool upgrading = !request_.head().upgrade.empty();
     record_.last_try.version = upgrading ? http::Version::kHttp11 : route().backend->version;
-    backend_ = pool.open(record_.last_try.version, from_backend_, fresh);
+    backend_ = pool_for(target).reuse(record_.last_try.version, from_backend_, fresh);
     if (backend_ == nullptr) return false;
     if (backend_->ready()) send_request();
     return true;
   }
 
+  void adopt(Target& target, net::ChannelPtr channel) override {
+    backend_ = pool_for(target).adopt(std::move(channel), record_.last_try.version, from_backend_);
+  }
+
   void send_request() {
+    constexpr uint32_t kMostReadingAhead = 2;  // Of one client connection's requests.
     mark_connected();
+    if (connection_->streams > kMostReadingAhead) backend_->forbid_read_ahead();
     http::RequestHead head = request_.head();
     http::Fields& fields = sender_.forwarded_fields(head);
-    observer_.on_try_send(record_, fields);
+    observer().on_try_send(record_, fields);
     head.fields = fields;
     head.host = record_.upstream_host;
     head.target = record_.upstream_target;
     request_.send(*backend_, head);
     sent_ = true;
+    if (backend_speaks_http2()) {
+      share_.prepare_response_window(*backend_, target().last_response_bytes);
+    }
     limit_held_body(0);
     regulate();
   }
 
-  // Only an HTTP/2 backend can promise that it did not act on a request.
+  // Whatever the method, the request may turn out never to have reached the backend.
   void limit_held_body(size_t more) {
-    if (!request_.whole() || request_.body_size() + more == 0) return;
-    const bool useful =
-        record_.last_try.version == http::Version::kHttp2 || request_.is_idempotent();
-    if (!useful || request_.body_size() + more > kMaxReplayBytes) request_.forget_body();
+    const size_t most =
+        connection_->budget.overdrawn() ? http::BufferBudget::kSmallestPiece : kMaxReplayBytes;
+    if (request_.body_size() + more > most) request_.forget_body();
   }
 
   void on_request_data(std::string_view bytes, bool end) {
@@ -147,6 +196,9 @@ class Exchange final : public BackendCall, public net::Recycled {
       limit_held_body(bytes.size());
     }
     request_.add_data(bytes, end);
+    if (!end && record_.version == http::Version::kHttp2 && record_.request_bytes >= kLargeUpload) {
+      share_.widen_request_window(*client_);
+    }
     finish_or_regulate();
   }
 
@@ -170,6 +222,7 @@ class Exchange final : public BackendCall, public net::Recycled {
   }
 
   void on_response(const http::ResponseHead& head, bool end) {
+    mark_answered();
     request_.forget_body();
     awaiting_continue_ &= head.status != 100;
     if (head.status < 200 && head.status != 101) return relay_interim(head);
@@ -204,29 +257,42 @@ class Exchange final : public BackendCall, public net::Recycled {
     record_.response_bytes += bytes.size();
     response_done_ = end;
     client_->send_data(bytes, end);
+    if (!end && backend_speaks_http2() && record_.response_bytes >= kLargeDownload) {
+      share_.widen_response_window(*backend_);
+    }
     finish_or_regulate();
   }
 
   void on_response_trailers(http::FieldSpan fields) {
     client_->send_trailers(fields);
+    complete();
+  }
+
+  void complete() {
+    target().last_response_bytes = record_.response_bytes;
     finish(Cause::kNone);
   }
 
   void finish_or_regulate() {
-    if (response_done_ && (request_done_ || !tunnel_)) return finish(Cause::kNone);
+    if (response_done_ && (request_done_ || !tunnel_)) return complete();
     regulate();
   }
 
   // After every event: each side reads only while the other can take it, and the clock runs against
   // whoever is being waited for.
   void regulate() {
+    note_progress();
+    if (record_.request_bytes > 0) {
+      share_.set_upload_bytes(request_.body_memory() + (sent_ ? backend_->buffered() : 0));
+    }
+    const size_t most_unsent = connection_->budget.spent() ? 1 : kMaxReplayBytes;
     const bool backend_full =
-        sent_ ? backend_->congested() : request_.body_size() >= kMaxReplayBytes;
+        sent_ ? share_.is_full(*backend_) : request_.body_size() >= most_unsent;
     if (std::exchange(client_paused_, backend_full) != backend_full) {
       backend_full ? client_->pause() : client_->resume();
     }
     if (!sent_) return;
-    const bool client_full = client_->congested();
+    const bool client_full = share_.is_full(*client_);
     if (std::exchange(backend_paused_, client_full) != client_full) {
       client_full ? backend_->pause() : backend_->resume();
     }
@@ -242,13 +308,13 @@ class Exchange final : public BackendCall, public net::Recycled {
   Wait current_wait() const {
     const Timeouts& timeouts = route().timeouts;
     // Any client can claim gRPC. Toward HTTP/1 it can only be gRPC-Web, whose requests end.
-    if (grpc_ && record_.last_try.version == http::Version::kHttp2) return {};
-    if (backend_paused_) return {limits_.body_timeout, Cause::kClientTimeout};
+    if (grpc_ && backend_speaks_http2()) return {};
+    if (backend_paused_) return {limits().body_timeout, Cause::kClientTimeout};
     if (client_paused_) return {timeouts.write, Cause::kWriteTimeout};
     if (tunnel_ || event_stream_ || (grpc_ && request_done_)) return {};
     if (answered()) return {timeouts.read, Cause::kReadTimeout};
     if (request_done_ || awaiting_continue_) return {timeouts.response, Cause::kResponseTimeout};
-    return {limits_.body_timeout, Cause::kClientTimeout};
+    return {limits().body_timeout, Cause::kClientTimeout};
   }
 
   // A peer that is still taking what was sent before is slow, and not silent.
@@ -269,10 +335,14 @@ class Exchange final : public BackendCall, public net::Recycled {
   void on_backend_reset(Failure failure, ResetCode code) {
     backend_ = nullptr;
     reset_code_ = code;
-    fail_try(cause_of(failure), repeatable() || (failure == Failure::kRefused && request_.whole()));
+    const bool unread =
+        failure == Failure::kConnect || failure == Failure::kRefused || failure == Failure::kUnsent;
+    fail_try(cause_of(failure), repeatable() || (unread && request_.whole()));
   }
 
-  bool repeatable() const { return !sent_ || (request_.whole() && request_.is_idempotent()); }
+  bool repeatable() const {
+    return !sent_ || (request_.whole() && is_idempotent(request_.head().method));
+  }
 
   void on_client_reset(Failure failure) {
     client_ = nullptr;
@@ -283,7 +353,8 @@ class Exchange final : public BackendCall, public net::Recycled {
   void close_try() override {
     if (backend_ != nullptr) std::exchange(backend_, nullptr)->release(ResetCode::kCancel);
     sent_ = backend_paused_ = false;
-    observer_.on_try_end(record_);
+    if (connection_ != nullptr) share_.end_try();
+    observer().on_try_end(record_);
   }
 
   void give_up(Cause cause) override {
@@ -299,20 +370,21 @@ class Exchange final : public BackendCall, public net::Recycled {
   void finish(Cause cause) {
     end_try(cause);
     if (client_ != nullptr) client_->release(reset_code_);
+    if (connection_ != nullptr) share_.end_request();
     record_.cause = cause;
     record_.end = loop().now();
-    observer_.on_request_end(record_);
+    observer().on_request_end(record_);
     retire();
   }
 
-  const GatewayLimits& limits_;
-  Observer& observer_;
   Sender sender_;
   HeldRequest request_;
   RequestRecord record_;
   FromClient from_client_{*this};
   FromBackend from_backend_{*this};
   http::ServerStream* client_;
+  http::ClientConnection* connection_;
+  BufferShare share_;
   http::ClientStream* backend_ = nullptr;
   ResetCode reset_code_ = ResetCode::kInternalError;
   uint32_t interim_responses_ = 0;
@@ -341,10 +413,9 @@ void describe_request(const Incoming& request, net::Time now, RequestRecord& rec
   record.start = now;
 }
 
-void start_exchange(net::Loop& loop, const GatewayLimits& limits, Observer& observer,
-                    const Incoming& request, const RoutePtr& route,
+void start_exchange(const WorkerContext& context, const Incoming& request, const RoutePtr& route,
                     std::string_view upstream_target) {
-  net::spawn<Exchange>(loop, limits, observer, request, route, upstream_target);
+  net::spawn<Exchange>(context, request, route, upstream_target);
 }
 
 }  // namespace minke::proxy

@@ -16,8 +16,7 @@ struct Incoming {
 void describe_request(const Incoming& request, net::Time now, RequestRecord& record);
 
 // Forwards a request and its response, whatever the protocol on either side.
-void start_exchange(net::Loop& loop, const GatewayLimits& limits, Observer& observer,
-                    const Incoming& request, const RoutePtr& route,
+void start_exchange(const WorkerContext& context, const Incoming& request, const RoutePtr& route,
                     std::string_view upstream_target);
 
 }  // namespace minke::proxy

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "runtime/base/text.h"
+#include "runtime/http/envelope.h"
 
 namespace minke::proxy {
 namespace {
@@ -28,6 +29,17 @@ std::string_view via(http::Version version) {
 }
 
 }  // namespace
+
+uint32_t gateway_hops(http::FieldSpan fields) {
+  uint32_t hops = 0;
+  for (const http::HeaderField& field : fields) {
+    if (field.known != Known::kVia) continue;
+    for (std::string_view list = field.value; !list.empty();) {
+      if (http::pop_item(list).ends_with(" minke")) ++hops;
+    }
+  }
+  return hops;
+}
 
 Sender::Sender(const http::Peer& peer, std::span<const net::Network> trusted_proxies)
     : trusted_proxies_(trusted_proxies),

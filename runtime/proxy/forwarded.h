@@ -8,6 +8,9 @@
 
 namespace minke::proxy {
 
+// How many times the request has passed through a minke gateway, as its Via fields tell.
+uint32_t gateway_hops(http::FieldSpan fields);
+
 // Says who sent a request, believing its fields only if it came from a trusted proxy.
 class Sender {
  public:

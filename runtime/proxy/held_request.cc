@@ -23,14 +23,14 @@ HeldRequest::HeldRequest(const http::RequestHead& head, std::string_view upstrea
   for (std::string_view* text : texts) *text = text_.append(*text);
 }
 
-bool HeldRequest::is_idempotent() const {
+bool is_idempotent(std::string_view method) {
   constexpr std::string_view kMethods[] = {"GET",     "HEAD",  "PUT",  "DELETE",
                                            "OPTIONS", "TRACE", "QUERY"};
-  return std::ranges::find(kMethods, head_.method) != std::end(kMethods);
+  return std::ranges::find(kMethods, method) != std::end(kMethods);
 }
 
 void HeldRequest::add_data(std::string_view bytes, bool end) {
-  if (!forgotten_) body_.append(bytes);
+  if (!forgotten_ && !bytes.empty()) body_.append(bytes);
   ended_ = end;
 }
 

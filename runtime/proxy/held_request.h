@@ -5,6 +5,8 @@
 
 namespace minke::proxy {
 
+bool is_idempotent(std::string_view method);
+
 // A copy of a request's head, and of as much of its body as another try would need.
 class HeldRequest {
  public:
@@ -12,7 +14,8 @@ class HeldRequest {
 
   const http::RequestHead& head() const { return head_; }
   std::string_view upstream_target() const { return upstream_target_; }
-  bool is_idempotent() const;
+  size_t body_memory() const { return body_.capacity(); }
+  size_t memory() const { return text_.capacity() + body_.capacity(); }
 
   void add_data(std::string_view bytes, bool end);
   void add_trailers(http::FieldSpan fields);

@@ -18,7 +18,7 @@ constexpr std::string_view kPlainHttpOnTlsPort =
 }  // namespace
 
 Intake::Intake(Proxy& proxy, net::ChannelPtr channel, const net::Address& peer, ListenerId listener)
-    : Resident(proxy.loop_),
+    : Resident(proxy.context_.loop),
       proxy_(proxy),
       channel_(std::move(channel)),
       timer_(loop().timers(), net::Callback::to<&Intake::on_timeout>(this)),
@@ -26,8 +26,8 @@ Intake::Intake(Proxy& proxy, net::ChannelPtr channel, const net::Address& peer, 
       peer_{.socket = peer, .client = peer},
       listener_(listener) {
   channel_->set_handler(*this);
-  timer_.start(proxy_.settings_.limits.head_timeout);
-  if (!proxy_.settings_.proxy_protocol) start_protocol();
+  timer_.start(proxy_.context_.settings.limits.head_timeout);
+  if (!proxy_.context_.settings.proxy_protocol) start_protocol();
 }
 
 void Intake::drain() {
@@ -86,7 +86,7 @@ void Intake::choose_by_name(const std::string& name) {
       is_stream ? keyring.for_stream(name) : keyring.for_name(name);
   if (identity == nullptr) return refuse_tls(TlsFailure::kNoCertificate, tls::kUnknownNameAlert);
   step_ = Step::kHandshake;
-  channel_ = keyring.context.accept(loop(), std::move(channel_), *identity,
+  channel_ = keyring.context.accept(loop(), std::move(channel_), *identity, name,
                                     is_stream ? tls::Alpn::kNone : tls::Alpn::kHttp);
   channel_->set_handler(*this);
 }
@@ -105,7 +105,8 @@ void Intake::read_preface(std::string_view bytes) {
   const bool http2 = bytes.starts_with(kPreface);
   if (!http2 && kPreface.starts_with(bytes)) return;
   leave();
-  (http2 ? http::serve_http2 : http::serve_http1)(proxy_.context_, std::move(channel_), peer_);
+  (http2 ? http::serve_http2 : http::serve_http1)(proxy_.server_context_, std::move(channel_),
+                                                  peer_);
 }
 
 void Intake::relay(RoutePtr stream) {
@@ -115,31 +116,31 @@ void Intake::relay(RoutePtr stream) {
                              .cause = Cause::kNoEndpoint,
                              .start = loop().now(),
                              .end = loop().now()};
-    proxy_.observer_.on_relay_start(record);
-    proxy_.observer_.on_relay_end(record);
+    proxy_.context_.observer.on_relay_start(record);
+    proxy_.context_.observer.on_relay_end(record);
     return close();
   }
   leave();
-  start_relay(loop(), proxy_.settings_.limits, proxy_.observer_, std::move(channel_), peer_.client,
-              std::move(stream));
+  start_relay(proxy_.context_, std::move(channel_), peer_.client, std::move(stream));
 }
 
 void Intake::refuse_tls(TlsFailure failure, std::string_view last_words) {
-  proxy_.observer_.on_tls_failure(failure);
+  proxy_.context_.observer.on_tls_failure(failure);
   channel_->write(last_words);
   leave();
   net::close_after_writing(loop(), std::move(channel_), net::Ending::kLinger, kFirstWords);
 }
 
 void Intake::on_failure() {
-  if (step_ == Step::kHandshake) proxy_.observer_.on_tls_failure(TlsFailure::kHandshake);
-  if (step_ == Step::kHello && heard_) proxy_.observer_.on_tls_failure(TlsFailure::kBadHello);
+  if (step_ == Step::kHandshake) proxy_.context_.observer.on_tls_failure(TlsFailure::kHandshake);
+  if (step_ == Step::kHello && heard_)
+    proxy_.context_.observer.on_tls_failure(TlsFailure::kBadHello);
   close();
 }
 
 void Intake::on_timeout() {
   if (step_ == Step::kHandshake || (step_ == Step::kHello && heard_)) {
-    proxy_.observer_.on_tls_failure(TlsFailure::kTimeout);
+    proxy_.context_.observer.on_tls_failure(TlsFailure::kTimeout);
   }
   close();
 }

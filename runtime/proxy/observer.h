@@ -22,6 +22,8 @@ enum class Cause : uint8_t {
   kNoRoute,
   kFixedStatus,  // The route's action is a status.
   kHttpsRequired,
+  kLoop,        // The request has come through minke too many times.
+  kOverloaded,  // It was refused or shed because descriptors or memory ran short.
   kNoEndpoint,  // The backend has no usable address.
   kResolveFailed,
   kConnectFailed,
@@ -31,6 +33,7 @@ enum class Cause : uint8_t {
   kReadTimeout,      // The backend fell silent within the body.
   kStaleConnection,  // A pooled connection ended before any byte of the response.
   kRefusedStream,    // An HTTP/2 backend turned the request away unread.
+  kUnresponsive,     // The backend acknowledged no bytes, or answered no PING.
   kBackendReset,
   kBadResponse,
   kClientTimeout,  // The client stopped sending or reading.
@@ -46,6 +49,8 @@ constexpr std::string_view cause_name(Cause cause) {
                                                     "no_route",
                                                     "fixed_status",
                                                     "https_required",
+                                                    "loop",
+                                                    "overloaded",
                                                     "no_endpoint",
                                                     "resolve_failed",
                                                     "connect_failed",
@@ -55,6 +60,7 @@ constexpr std::string_view cause_name(Cause cause) {
                                                     "read_timeout",
                                                     "stale_connection",
                                                     "refused_stream",
+                                                    "unresponsive",
                                                     "backend_reset",
                                                     "bad_response",
                                                     "client_timeout",
@@ -84,6 +90,7 @@ struct Try {
   int status = 0;  // The backend's, or 0 if it sent none.
   Cause failure = Cause::kNone;
   http::Version version = http::Version::kHttp11;
+  bool ejected = false;  // This failure had the endpoint ejected.
 };
 
 // One request. Its views hold until on_request_end returns. Times come from the loop's clock, which
@@ -164,12 +171,20 @@ struct CertificateStatus {
   std::chrono::system_clock::time_point expiry;
 };
 
+struct BackendAddress {
+  std::string backend;  // "shop/api:8000".
+  std::string address;  // "10.0.0.1:8000".
+
+  auto operator<=>(const BackendAddress&) const = default;
+};
+
 struct AdminRequest {
   std::string_view method;
   std::string_view target;
   std::string_view host;
   const LoadedTable& table;  // Holds for the call.
   bool ready = true;
+  std::span<const BackendAddress> ejected;  // In order.
 };
 
 struct AdminResponse {

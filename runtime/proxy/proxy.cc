@@ -6,13 +6,11 @@
 
 namespace minke::proxy {
 
-Proxy::Proxy(net::Loop& loop, const Settings& settings, Observer& observer, net::Callback on_close)
-    : loop_(loop),
-      settings_(settings),
-      observer_(observer),
+Proxy::Proxy(const WorkerContext& context, net::Callback on_close)
+    : context_(context),
       on_close_(on_close),
-      context_{loop, settings.limits, *this},
-      routes_(loop, settings) {}
+      server_context_{context.loop, context.settings.limits, *this},
+      routes_(context_) {}
 
 void Proxy::use(std::shared_ptr<const LoadedTable> table, std::shared_ptr<const Keyring> keyring) {
   keyring_ = std::move(keyring);
@@ -20,21 +18,23 @@ void Proxy::use(std::shared_ptr<const LoadedTable> table, std::shared_ptr<const 
 }
 
 bool Proxy::accept(Fd socket, const net::Address& peer, ListenerId listener) {
-  net::ChannelPtr channel = loop_.driver().adopt(std::move(socket), net::Origin::kAccepted);
+  net::ChannelPtr channel = context_.loop.driver().adopt(std::move(socket), net::Origin::kAccepted);
   if (!channel) return false;
-  observer_.on_connection_open();
+  context_.shared.capacity.open_client();
+  context_.observer.on_connection_open();
   channel->when_destroyed(net::Callback::to<&Proxy::connection_closed>(this));
   net::spawn<Intake>(*this, std::move(channel), peer, listener);
   return true;
 }
 
 void Proxy::connection_closed() {
-  observer_.on_connection_close();
+  context_.shared.capacity.close_client();
+  context_.observer.on_connection_close();
   on_close_();
 }
 
 void Proxy::on_request(http::ServerStream& stream, const http::RequestHead& head, bool end) {
-  const Sender sender(stream.peer(), settings_.trusted_proxies);
+  const Sender sender(stream.peer(), context_.settings.trusted_proxies);
   const Incoming request{stream, head, end, sender};
   if (head.target == "*") return answer(request, 200, Cause::kNone);
   const auto host = normalize_host(head.host, host_space_);
@@ -63,25 +63,28 @@ void Proxy::follow(const Incoming& request, const format::Route& record) {
                   record.status != 0 ? Cause::kFixedStatus : Cause::kBadRequest, route.get());
   }
   if (!route->has_endpoints()) return answer(request, 503, Cause::kNoEndpoint, route.get());
-  start_exchange(loop_, settings_.limits, observer_, request, route, applied_.target);
+  if (gateway_hops(request.head.fields) >= kMaxGatewayHops) {
+    return answer(request, 508, Cause::kLoop, route.get());
+  }
+  start_exchange(context_, request, route, applied_.target);
 }
 
 void Proxy::on_bad_request(http::ServerStream& stream, const http::RequestHead& head, int status) {
-  const Sender sender(stream.peer(), settings_.trusted_proxies);
+  const Sender sender(stream.peer(), context_.settings.trusted_proxies);
   answer({stream, head, false, sender}, status,
          status == 408 ? Cause::kClientTimeout : Cause::kBadRequest);
 }
 
 void Proxy::answer(const Incoming& request, int status, Cause cause, const LiveRoute* route) {
   RequestRecord record;
-  describe_request(request, loop_.now(), record);
+  describe_request(request, context_.loop.now(), record);
   if (route != nullptr) record.route = &route->label;
-  observer_.on_request_start(record);
+  context_.observer.on_request_start(record);
   record.status = status;
   record.cause = cause;
   record.response_bytes = http::send_reply(request.stream, request.head, status);
   record.response_start = record.end = record.start;
-  observer_.on_request_end(record);
+  context_.observer.on_request_end(record);
 }
 
 }  // namespace minke::proxy

@@ -25,7 +25,7 @@ struct ListenerId {
 class Proxy final : private http::Service {
  public:
   // `on_close` is called when a client's connection is gone.
-  Proxy(net::Loop& loop, const Settings& settings, Observer& observer, net::Callback on_close = {});
+  explicit Proxy(const WorkerContext& context, net::Callback on_close = {});
 
   // Before the first connection, and at each reload. The keyring is needed only for TLS.
   void use(std::shared_ptr<const LoadedTable> table, std::shared_ptr<const Keyring> keyring);
@@ -43,11 +43,9 @@ class Proxy final : private http::Service {
   void answer(const Incoming& request, int status, Cause cause, const LiveRoute* route = nullptr);
   void connection_closed();
 
-  net::Loop& loop_;
-  const Settings& settings_;
-  Observer& observer_;
+  const WorkerContext context_;
   net::Callback on_close_;
-  http::ServerContext context_;
+  http::ServerContext server_context_;
   RouteCache routes_;
   std::shared_ptr<const Keyring> keyring_;
   RequestPath path_;

@@ -83,9 +83,10 @@ struct Rig {
 
   net::ListenGroup port = net::listen_on({"127.0.0.1", 0}, 1).value();
   Settings settings;
+  SharedState shared;
   Diary diary;
   std::unique_ptr<net::Loop> loop;
-  Proxy proxy{*loop, settings, diary};
+  Proxy proxy{{*loop, settings, shared, diary}};
   Fd client;
   Fd backend;
   char space[4096];

@@ -1,6 +1,9 @@
 #include "runtime/proxy/relay.h"
 
+#include <optional>
+
 #include "runtime/net/closer.h"
+#include "runtime/net/socket.h"
 #include "runtime/proxy/backend_call.h"
 
 namespace minke::proxy {
@@ -8,25 +11,39 @@ namespace {
 
 class Relay final : public BackendCall {
  public:
-  Relay(net::Loop& loop, const GatewayLimits& limits, Observer& observer, net::ChannelPtr client,
-        const net::Address& client_address, RoutePtr stream)
-      : BackendCall(loop, std::move(stream), record_.last_try, record_.tries),
-        limits_(limits),
-        observer_(observer),
-        record_{.route = &route().label, .client = client_address, .start = loop.now()} {
+  Relay(const WorkerContext& context, net::ChannelPtr client, const net::Address& client_address,
+        RoutePtr stream)
+      : BackendCall(context, std::move(stream), /*idempotent=*/true, record_.last_try,
+                    record_.tries),
+        all_hops_(context.shared.relay_hops),
+        hops_(all_hops_.of(client_address)),
+        record_{.route = &route().label, .client = client_address, .start = loop().now()} {
     client_.channel = std::move(client);
     client_.channel->set_handler(client_);
     client_.channel->pause();
-    observer_.on_relay_start(record_);
-    start_try();
+    observer().on_relay_start(record_);
+    hops_ < kMaxGatewayHops ? start_try() : finish(Cause::kLoop);
   }
 
   // The gateway has stopped, and neither peer may take that for the other's end.
   ~Relay() override {
-    for (const Side* side : {&client_, &backend_}) {
-      if (side->channel) side->channel->abort();
-    }
+    abort_both();
     if (!retired()) finish(Cause::kShutdown);
+  }
+
+  net::Holding holding() const override {
+    net::Holding held = standing(record_.start);
+    for (const Side* side : {&client_, &backend_}) {
+      if (!side->channel) continue;
+      held.sockets += 1;
+      held.bytes += side->channel->output_memory();
+    }
+    return held;
+  }
+
+  void shed() override {
+    abort_both();
+    finish(Cause::kOverloaded);
   }
 
  private:
@@ -44,6 +61,7 @@ class Relay final : public BackendCall {
 
     void on_shortcut(size_t count) override {
       bytes_read += count;
+      self.note_progress();
       if (other.channel->congested()) channel->pause();
     }
 
@@ -66,15 +84,25 @@ class Relay final : public BackendCall {
     bool ended = false;
   };
 
+  void on_dialled(const Fd& socket) override {
+    mark_.emplace(all_hops_, net::local_address(socket.get()), hops_ + 1);
+  }
+
   // Runs after the turn in which the last try failed, so its channel can go.
-  bool open(http::Pool& pool, bool /*fresh*/) override {
-    backend_.channel = pool.connect();
-    if (backend_.channel) backend_.channel->set_handler(backend_);
-    return backend_.channel != nullptr;
+  void adopt(Target& /*target*/, net::ChannelPtr channel) override {
+    backend_.channel = std::move(channel);
+    backend_.channel->set_handler(backend_);
+  }
+
+  void abort_both() {
+    for (const Side* side : {&client_, &backend_}) {
+      if (side->channel) side->channel->abort();
+    }
   }
 
   void on_connected() {
     mark_connected();
+    mark_answered();
     connected_ = true;
     client_.channel->resume();
   }
@@ -89,7 +117,7 @@ class Relay final : public BackendCall {
 
   void close_try() override {
     if (!connected_ && backend_.channel) backend_.channel->close();
-    observer_.on_relay_try_end(record_);
+    observer().on_relay_try_end(record_);
   }
 
   // A reset on one side becomes a reset on the other.
@@ -98,16 +126,17 @@ class Relay final : public BackendCall {
     const auto ending = cause == Cause::kNone ? net::Ending::kClose : net::Ending::kAbort;
     for (Side* side : {&client_, &backend_}) {
       if (!side->channel || side->channel->closed()) continue;
-      net::close_after_writing(loop(), std::move(side->channel), ending, limits_.body_timeout);
+      net::close_after_writing(loop(), std::move(side->channel), ending, limits().body_timeout);
     }
     record_.cause = cause;
     record_.end = loop().now();
-    observer_.on_relay_end(record_);
+    observer().on_relay_end(record_);
     retire();
   }
 
-  const GatewayLimits& limits_;
-  Observer& observer_;
+  RelayHops& all_hops_;
+  uint32_t hops_;
+  std::optional<RelayHops::Mark> mark_;
   RelayRecord record_;
   Side client_{*this, backend_, record_.request_bytes};
   Side backend_{*this, client_, record_.response_bytes};
@@ -116,9 +145,9 @@ class Relay final : public BackendCall {
 
 }  // namespace
 
-void start_relay(net::Loop& loop, const GatewayLimits& limits, Observer& observer,
-                 net::ChannelPtr client, const net::Address& client_address, RoutePtr route) {
-  net::spawn<Relay>(loop, limits, observer, std::move(client), client_address, std::move(route));
+void start_relay(const WorkerContext& context, net::ChannelPtr client,
+                 const net::Address& client_address, RoutePtr route) {
+  net::spawn<Relay>(context, std::move(client), client_address, std::move(route));
 }
 
 }  // namespace minke::proxy

@@ -5,7 +5,7 @@
 namespace minke::proxy {
 
 // Carries the bytes of an L4 stream each way, until both ways have ended. `route` has endpoints.
-void start_relay(net::Loop& loop, const GatewayLimits& limits, Observer& observer,
-                 net::ChannelPtr client, const net::Address& client_address, RoutePtr route);
+void start_relay(const WorkerContext& context, net::ChannelPtr client,
+                 const net::Address& client_address, RoutePtr route);
 
 }  // namespace minke::proxy

@@ -87,7 +87,7 @@ RoutePtr& RouteCache::slot(size_t index) {
 
 LiveRoute RouteCache::copy_route(uint32_t origin, uint32_t backend) {
   const Artifact& artifact = table_->artifact();
-  const GatewayLimits& limits = settings_.limits;
+  const GatewayLimits& limits = context_.settings.limits;
   LiveRoute route{.timeouts = {.connect = limits.connect_timeout,
                                .write = limits.body_timeout,
                                .response = limits.response_timeout,
@@ -104,26 +104,25 @@ std::shared_ptr<const LiveBackend> RouteCache::backend_at(uint32_t index) {
   if (cached) return cached;
   const Artifact& artifact = table_->artifact();
   const format::Backend& record = artifact.backends[index];
-  LiveBackend backend{.name = std::string(artifact.text(record.name))};
+  LiveBackend backend{.id = hash_of_parts({backend_label(artifact, record)}),
+                      .name = std::string(artifact.text(record.name))};
   if (record.protocol == Protocol::kH2c) backend.version = http::Version::kHttp2;
   for (const format::Endpoint& entry : slice(artifact.endpoints, record.endpoints)) {
-    const EndpointKey key = key_of(record, entry);
-    const auto& [where, allow_local] = key;
-    const auto address = net::Address::parse(where.host);
-    if (address && address->is_local() && !allow_local) continue;
+    const Endpoint::Key key = key_of(record, entry);
+    const auto address = net::Address::parse(key.where.host);
+    if (address && address->is_local() && !key.allow_local) continue;
     auto& endpoint = endpoints_[key];
-    if (!endpoint) {
-      endpoint = std::make_shared<Endpoint>(loop_, settings_.limits, resolver_, where, allow_local);
-    }
+    if (!endpoint) endpoint = std::make_shared<Endpoint>(context_, resolver_, key);
     backend.endpoints.push_back(endpoint);
   }
   return cached = std::make_shared<const LiveBackend>(std::move(backend));
 }
 
-RouteCache::EndpointKey RouteCache::key_of(const format::Backend& backend,
-                                           const format::Endpoint& endpoint) const {
-  return {{std::string(table_->artifact().text(endpoint.host)), endpoint.port},
-          may_be_local(backend, settings_)};
+Endpoint::Key RouteCache::key_of(const format::Backend& backend,
+                                 const format::Endpoint& endpoint) const {
+  return {backend_label(table_->artifact(), backend),
+          {std::string(table_->artifact().text(endpoint.host)), endpoint.port},
+          may_be_local(backend, context_.settings)};
 }
 
 }  // namespace minke::proxy

@@ -17,6 +17,7 @@
 namespace minke::proxy {
 
 struct LiveBackend {
+  uint64_t id = 0;   // The same in every table and worker.
   std::string name;  // The Host for a client that sent none.
   http::Version version = http::Version::kHttp11;
   std::vector<std::shared_ptr<Endpoint>> endpoints;
@@ -52,10 +53,10 @@ inline bool may_be_local(const format::Backend& backend, const Settings& setting
 
 class RouteCache {
  public:
-  RouteCache(net::Loop& loop, const Settings& settings)
-      : loop_(loop), settings_(settings), resolver_(loop, settings.resolvers) {}
+  explicit RouteCache(const WorkerContext& context)
+      : context_(context), resolver_(context.loop, context.settings.resolvers) {}
 
-  // Endpoints that the new table also has keep their pools.
+  // Endpoints that the new table also has keep their pools and their health.
   void use(std::shared_ptr<const LoadedTable> table);
   const LoadedTable& table() const { return *table_; }
 
@@ -63,23 +64,20 @@ class RouteCache {
   const RoutePtr& get(const format::Stream& stream);
 
  private:
-  using EndpointKey = std::pair<HostPort, bool>;
-
   RoutePtr& slot(size_t index);
   LiveRoute copy_route(uint32_t origin, uint32_t backend);
   std::shared_ptr<const LiveBackend> backend_at(uint32_t index);
   std::shared_ptr<const Action> action_of(const format::Route& route);
-  EndpointKey key_of(const format::Backend& backend, const format::Endpoint& endpoint) const;
+  Endpoint::Key key_of(const format::Backend& backend, const format::Endpoint& endpoint) const;
 
-  net::Loop& loop_;
-  const Settings& settings_;
+  const WorkerContext& context_;
   net::Resolver resolver_;
   std::shared_ptr<const LoadedTable> table_;
   // The routes, then the streams, in the table's order. A page is made when first needed.
   std::vector<std::vector<RoutePtr>> pages_;
   std::unordered_map<uint32_t, std::shared_ptr<const LiveBackend>> backends_;
   std::unordered_map<uint32_t, std::shared_ptr<const Action>> forwards_;  // By policy.
-  std::map<EndpointKey, std::shared_ptr<Endpoint>> endpoints_;
+  std::map<Endpoint::Key, std::shared_ptr<Endpoint>> endpoints_;
 };
 
 }  // namespace minke::proxy

@@ -1,19 +1,22 @@
 #include "runtime/server/admin_listener.h"
 
 #include "runtime/http/reply.h"
+#include "runtime/proxy/forwarded.h"
 
 namespace minke::server {
 
 AdminListener::AdminListener(std::unique_ptr<net::Loop> loop, Fd socket,
-                             const GatewayLimits& limits, proxy::Monitor& monitor,
+                             const GatewayLimits& limits, size_t max_connections,
+                             const proxy::HealthRegistry& health, proxy::Monitor& monitor,
                              std::shared_ptr<const proxy::LoadedTable> table)
     : loop_(std::move(loop)),
+      health_(health),
       monitor_(monitor),
       context_{*loop_, limits, *this},
       table_(std::move(table)),
       listener_(
           *loop_, std::move(socket),
-          {.has_room = [this] { return connections_ < kMaxAdminConnections; },
+          {.has_room = [this, max_connections] { return connections_ < max_connections; },
            .accept = [this](Fd fd, const net::Address& peer) { accept(std::move(fd), peer); }}),
       thread_(*loop_, "minke-admin") {}
 
@@ -47,6 +50,10 @@ void AdminListener::on_bad_request(http::ServerStream& stream, const http::Reque
 }
 
 proxy::AdminResponse AdminListener::respond(const http::RequestHead& head) {
+  // Workers dial no address of this listener, but a Service's address may be translated to one.
+  if (proxy::gateway_hops(head.fields) > 0) {
+    return {.status = 403, .body = "the admin listener is not served through a gateway\n"};
+  }
   const std::string_view path = head.target.substr(0, head.target.find('?'));
   const bool ready = ready_;
   if (path == "/livez") return {.status = 200, .body = "ok\n"};
@@ -55,7 +62,8 @@ proxy::AdminResponse AdminListener::respond(const http::RequestHead& head) {
   std::unique_lock lock(table_mutex_);
   const std::shared_ptr<const proxy::LoadedTable> table = table_;
   lock.unlock();
-  return monitor_.on_admin_request({head.method, head.target, head.host, *table, ready});
+  return monitor_.on_admin_request(
+      {head.method, head.target, head.host, *table, ready, health_.ejected()});
 }
 
 }  // namespace minke::server

@@ -6,6 +6,7 @@
 
 #include "runtime/http/stream.h"
 #include "runtime/net/listener.h"
+#include "runtime/proxy/health.h"
 #include "runtime/proxy/observer.h"
 #include "runtime/server/loop_thread.h"
 
@@ -16,6 +17,7 @@ namespace minke::server {
 class AdminListener final : private http::Service {
  public:
   AdminListener(std::unique_ptr<net::Loop> loop, Fd socket, const GatewayLimits& limits,
+                size_t max_connections, const proxy::HealthRegistry& health,
                 proxy::Monitor& monitor, std::shared_ptr<const proxy::LoadedTable> table);
 
   // From any thread.
@@ -31,6 +33,7 @@ class AdminListener final : private http::Service {
   proxy::AdminResponse respond(const http::RequestHead& head);
 
   std::unique_ptr<net::Loop> loop_;
+  const proxy::HealthRegistry& health_;
   proxy::Monitor& monitor_;
   http::ServerContext context_;
   std::mutex table_mutex_;

@@ -1,6 +1,5 @@
 #include "runtime/server/server.h"
 
-#include <sys/resource.h>
 #include <sys/signalfd.h>
 
 #include <algorithm>
@@ -12,6 +11,8 @@
 #include "runtime/server/backoff.h"
 #include "runtime/server/certificate_store.h"
 #include "runtime/server/file_watch.h"
+#include "runtime/server/load_shedder.h"
+#include "runtime/server/resources.h"
 #include "runtime/server/worker_pool.h"
 
 namespace minke::server {
@@ -27,13 +28,6 @@ sigset_t handled_signals() {
   sigemptyset(&set);
   for (const int number : {SIGHUP, SIGINT, SIGTERM}) sigaddset(&set, number);
   return set;
-}
-
-size_t raise_descriptor_limit() {
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  const rlimit raised{limit.rlim_max, limit.rlim_max};
-  return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
 }
 
 void warn_of_local_addresses(const Artifact& artifact, const proxy::Settings& settings) {
@@ -67,9 +61,6 @@ class Server {
       : loop_(loop), options_(std::move(options)), monitor_(monitor) {}
 
   Result<> start() {
-    size_t& most = options_.settings.limits.max_connections;
-    const size_t descriptors = raise_descriptor_limit();
-    if (most == 0) most = descriptors / 4 * 3;  // The rest are for backends.
     auto artifact = Artifact::load(options_.artifact);
     Result<TablePtr> table = artifact ? make_table(std::move(*artifact)) : fail(artifact);
     return table ? start_with(std::move(*table)) : fail(table);
@@ -87,12 +78,14 @@ class Server {
       if (!store) return fail(store);
       certificates_ = std::move(*store);
     }
-    if (auto started = workers_.start(options_, monitor_); !started) return started;
+    auto admin_socket = bind_admin();
+    if (!admin_socket) return fail(admin_socket);
+    if (auto started = workers_.start(options_, shared_, monitor_); !started) return started;
     install(std::move(table));
     log_table("loaded", *table_);
     if (auto open = listen(options_.listen, ListenerId::Kind::kHttp, "HTTP"); !open) return open;
     if (auto open = listen(options_.listen_tls, ListenerId::Kind::kTls, "TLS"); !open) return open;
-    if (auto open = start_admin(); !open) return open;
+    if (auto open = start_admin(std::move(*admin_socket)); !open) return open;
     upkeep();
     log::info("ready: {} on {}", plural(options_.workers, "worker"), workers_.io_name());
     return {};
@@ -118,19 +111,26 @@ class Server {
     return {};
   }
 
-  Result<> start_admin() {
-    if (!options_.admin) return {};
+  // Before the workers start, since they must know its address. No socket means no listener.
+  Result<Fd> bind_admin() {
+    if (!options_.admin) return Fd();
     auto group = net::listen_on(*options_.admin, 1);
     if (!group && !options_.admin_is_optional) return fail(group);
     if (!group) {
       log::warning("{}; there is no admin listener without --admin", group.error());
-      return {};
+      return Fd();
     }
+    options_.settings.admin = group->address;
+    return std::move(group->sockets.front());
+  }
+
+  Result<> start_admin(Fd socket) {
+    if (!socket) return {};
     auto loop = net::Loop::create();
     if (!loop) return fail(loop);
-    log::info("listening for admin on {}", group->address.to_string());
-    admin_.emplace(std::move(*loop), std::move(group->sockets.front()), options_.settings.limits,
-                   monitor_, table_);
+    log::info("listening for admin on {}", options_.settings.admin.to_string());
+    admin_.emplace(std::move(*loop), std::move(socket), options_.settings.limits,
+                   resources_.admin_connections(), shared_.health, monitor_, table_);
     return {};
   }
 
@@ -138,6 +138,9 @@ class Server {
     // The old table goes last, so that this thread unmaps it and not a worker.
     const TablePtr old = std::exchange(table_, std::move(table));
     warn_of_local_addresses(table_->artifact(), options_.settings);
+    const size_t listeners = 2 + table_->streams_by_port.size();
+    shared_.capacity.set_limits(
+        resources_.for_traffic(options_.settings.limits, options_.workers, listeners));
     publish();
     monitor_.on_table(*table_);
     if (admin_) admin_->use(table_);
@@ -199,12 +202,12 @@ class Server {
     if (std::exchange(draining_, true)) return cut_short();
     upkeep_timer_.stop();
     workers_.drain([this] { loop_.post([this] { loop_.stop(); }); });
-    log::info("draining {}", plural(workers_.connections(), "connection"));
+    log::info("draining {}", plural(shared_.capacity.clients(), "connection"));
     stop_timer_.start(options_.settings.limits.drain_timeout);
   }
 
   void cut_short() {
-    const size_t open = workers_.connections();
+    const size_t open = shared_.capacity.clients();
     if (open > 0) log::warning("closing {} in use", plural(open, "connection"));
     loop_.stop();
   }
@@ -224,8 +227,12 @@ class Server {
   Backoff reload_backoff_;
   bool stopping_ = false;
   bool draining_ = false;
+  Resources resources_;
+  proxy::SharedState shared_{
+      proxy::Capacity([this] { loop_.post([this] { shedder_.relieve(); }); })};
   std::optional<AdminListener> admin_;
   WorkerPool workers_;
+  LoadShedder shedder_{loop_, shared_.capacity, workers_};
 };
 
 }  // namespace

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <map>
 
@@ -13,12 +12,12 @@ namespace minke::server {
 // One thread with its own loop, listeners and pools. Other threads may only post to it.
 class Worker {
  public:
-  // `all_connections` counts every worker's.
   Worker(std::unique_ptr<net::Loop> loop, const proxy::Settings& settings,
-         proxy::Observer& observer, std::atomic<size_t>& all_connections);
+         proxy::SharedState& shared, proxy::Observer& observer);
 
   void post(std::function<void()> work) { loop_->post(std::move(work)); }
 
+  net::Loop& loop() { return *loop_; }
   proxy::Proxy& proxy() { return proxy_; }
   void open_listener(proxy::ListenerId listener, Fd socket);
   void close_listener(proxy::ListenerId listener);
@@ -31,10 +30,11 @@ class Worker {
   void accept(Fd socket, const net::Address& peer, proxy::ListenerId listener);
   void connection_closed();
   void report_if_empty();
+  void report_buffer_bytes();
 
   std::unique_ptr<net::Loop> loop_;
-  const proxy::Settings& settings_;
-  std::atomic<size_t>& all_connections_;
+  proxy::Capacity& capacity_;
+  ptrdiff_t reported_buffer_bytes_ = 0;
   size_t connections_ = 0;
   std::function<void()> when_empty_;
   net::Timer next_look_{loop_->timers(), net::Callback::to<&Worker::report_if_empty>(this)};

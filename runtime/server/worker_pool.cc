@@ -6,7 +6,8 @@
 
 namespace minke::server {
 
-Result<> WorkerPool::start(const Options& options, proxy::Monitor& monitor) {
+Result<> WorkerPool::start(const Options& options, proxy::SharedState& shared,
+                           proxy::Monitor& monitor) {
   std::vector<proxy::Observer*> observers(options.workers);
   for (size_t i = 0; i < observers.size(); ++i) observers[i] = &monitor.observer_for(i);
   for (proxy::Observer* observer : observers) {
@@ -14,7 +15,7 @@ Result<> WorkerPool::start(const Options& options, proxy::Monitor& monitor) {
     if (!loop) return fail(loop);
     io_name_ = (*loop)->driver().name();
     workers_.push_back(
-        std::make_unique<Worker>(std::move(*loop), options.settings, *observer, connections_));
+        std::make_unique<Worker>(std::move(*loop), options.settings, shared, *observer));
   }
   return {};
 }

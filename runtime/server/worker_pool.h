@@ -15,7 +15,7 @@ namespace minke::server {
 // All the workers, as the main thread sees them. Each call returns once every worker has acted.
 class WorkerPool {
  public:
-  Result<> start(const Options& options, proxy::Monitor& monitor);
+  Result<> start(const Options& options, proxy::SharedState& shared, proxy::Monitor& monitor);
   std::string_view io_name() const { return io_name_; }
 
   void use(const std::shared_ptr<const proxy::LoadedTable>& table,
@@ -30,13 +30,14 @@ class WorkerPool {
 
   // `when_empty` is called once, on some worker's thread, when no client is left.
   void drain(const std::function<void()>& when_empty);
-  size_t connections() const { return connections_; }
+
+  size_t size() const { return workers_.size(); }
+  // Runs `work` on every worker's thread, all at once.
+  void on_each(const std::function<void(Worker& worker, size_t index)>& work);
 
  private:
-  void on_each(const std::function<void(Worker& worker, size_t index)>& work);
   void open_stream_port(const HostPort& where);
 
-  std::atomic<size_t> connections_ = 0;
   std::atomic<size_t> busy_workers_ = 0;
   std::map<uint16_t, bool> stream_ports_;  // Whether each is open.
   std::string_view io_name_;

@@ -1,5 +1,7 @@
 #include "runtime/tls/context.h"
 
+#include <openssl/sha.h>
+
 #include "runtime/base/file.h"
 #include "runtime/identity/identity.h"
 #include "runtime/tls/ticket_keys.h"
@@ -17,6 +19,14 @@ struct Context::Handle {
 namespace {
 
 constexpr size_t kMaxPemBytes = 1 << 20;  // The most that a Secret holds.
+
+// OpenSSL does not compare names, but it passes over a session from another id context.
+bool bind_sessions_to(std::string_view server_name, SSL* ssl) {
+  unsigned char digest[SHA256_DIGEST_LENGTH];
+  return SHA256(reinterpret_cast<const unsigned char*>(server_name.data()), server_name.size(),
+                digest) != nullptr &&
+         SSL_set_session_id_context(ssl, digest, sizeof digest) == 1;
+}
 
 // A connection that is to speak HTTP has app data.
 int choose_protocol(SSL* ssl, const unsigned char** chosen, unsigned char* chosen_size,
@@ -50,7 +60,7 @@ Result<Context> Context::create() {
   SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS | SSL_MODE_NO_AUTO_CHAIN);
   SSL_CTX_sess_set_cache_size(context, 4096);  // For the few clients that take no tickets.
   SSL_CTX_set_alpn_select_cb(context, choose_protocol, nullptr);
-  // Acknowledging the name binds a session to it.
+  // RFC 6066 has a server acknowledge a name that it used.
   constexpr auto kAcknowledge = +[](SSL*, int*, void*) { return SSL_TLSEXT_ERR_OK; };
   SSL_CTX_set_tlsext_servername_callback(context, kAcknowledge);
   return result;
@@ -81,9 +91,10 @@ Result<IdentityPtr> Context::load(const std::string& certificate_path,
 }
 
 net::ChannelPtr Context::accept(net::Loop& loop, net::ChannelPtr socket, const Identity& identity,
-                                Alpn alpn) const {
+                                std::string_view server_name, Alpn alpn) const {
   Owner<SSL> ssl = new_connection(handle_->context.get(), identity);
-  if (!ssl) throw std::bad_alloc();  // load() has ruled out every other cause.
+  // load() has ruled out every other cause.
+  if (!ssl || !bind_sessions_to(server_name, ssl.get())) throw std::bad_alloc();
   if (alpn == Alpn::kHttp) SSL_set_app_data(ssl.get(), ssl.get());
   SSL_set_accept_state(ssl.get());
   return make_tls_channel(loop, std::move(socket), std::move(ssl));

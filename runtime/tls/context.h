@@ -23,15 +23,16 @@ class Context {
  public:
   static Result<Context> create();
 
-  // If it is time to.
+  // Replaces the ticket key if it is more than an hour old.
   void rotate_ticket_keys();
 
   // From PEM files, which may be one file. Fails unless handshakes could use them.
   static Result<IdentityPtr> load(const std::string& certificate_path, const std::string& key_path);
 
   // Becomes the handler of `socket`. The new channel reports on_connected after the handshake.
+  // It resumes only sessions that were made for the same `server_name`.
   net::ChannelPtr accept(net::Loop& loop, net::ChannelPtr socket, const Identity& identity,
-                         Alpn alpn) const;
+                         std::string_view server_name, Alpn alpn) const;
 
  private:
   struct Handle;

@@ -10,6 +10,30 @@ namespace {
 
 constexpr size_t kRecordBytes = 16 << 10;
 
+// Follows the boundaries of incoming records, which OpenSSL does not tell.
+class RecordTracker {
+ public:
+  bool within_record() const { return header_seen_ > 0 || body_left_ > 0; }
+
+  void follow(std::string_view bytes) {
+    constexpr size_t kHeaderBytes = 5;  // The last two are the length.
+    for (size_t taken = 0; !bytes.empty(); bytes.remove_prefix(taken)) {
+      taken = std::min<size_t>(body_left_, bytes.size());
+      body_left_ -= taken;
+      if (taken > 0) continue;
+      taken = 1;
+      length_ = static_cast<uint16_t>(length_ << 8 | static_cast<uint8_t>(bytes[0]));
+      header_seen_ = (header_seen_ + 1) % kHeaderBytes;
+      if (header_seen_ == 0) body_left_ = length_;
+    }
+  }
+
+ private:
+  uint16_t length_ = 0;
+  uint16_t body_left_ = 0;
+  uint8_t header_seen_ = 0;
+};
+
 class TlsChannel final : public net::Channel, net::ChannelHandler {
  public:
   TlsChannel(net::Loop& loop, net::ChannelPtr socket, Owner<SSL> ssl)
@@ -31,6 +55,7 @@ class TlsChannel final : public net::Channel, net::ChannelHandler {
   }
 
   size_t unwritten() const override { return output_.size() + socket_->unwritten(); }
+  size_t output_memory() const override { return output_.capacity() + socket_->output_memory(); }
   bool delivering() const override { return !output_.empty() || socket_->delivering(); }
   net::Time last_taken() const override { return socket_->last_taken(); }
 
@@ -66,6 +91,7 @@ class TlsChannel final : public net::Channel, net::ChannelHandler {
   }
 
   size_t on_bytes(std::string_view bytes) override {
+    records_.follow(bytes);
     unread_ = bytes;
     if (!established_ && !broken_) shake_hands();
     while (established_ && !unread_.empty() && !input_ended() && !closed()) decrypt_some();
@@ -103,8 +129,10 @@ class TlsChannel final : public net::Channel, net::ChannelHandler {
     if (ended) report_failure();
   }
 
-  // Many clients close without an alert. HTTP's framing shows whether that cut anything off.
-  void on_eof() override { established_ ? receive_end(true) : report_failure(); }
+  // Many clients close without an alert, so only an end inside a record counts as a cut.
+  void on_eof() override {
+    established_ ? receive_end(!records_.within_record()) : report_failure();
+  }
   void on_failure() override { report_failure(); }
 
   void on_drained() override {
@@ -140,6 +168,7 @@ class TlsChannel final : public net::Channel, net::ChannelHandler {
   Owner<SSL> ssl_;
   std::string_view unread_;
   size_t alert_bytes_ = 0;
+  RecordTracker records_;
   bool established_ = false;
   bool broken_ = false;
   bool said_goodbye_ = false;

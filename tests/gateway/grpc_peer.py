@@ -15,6 +15,8 @@ class GrpcBackend:
             "Join": grpc.stream_unary_rpc_method_handler(lambda words, _: b"".join(words)),
             "Chat": grpc.stream_stream_rpc_method_handler(lambda words, _: words),
             "Fail": grpc.unary_unary_rpc_method_handler(self._fail),
+            "Refuse": grpc.unary_unary_rpc_method_handler(
+                lambda text, context: context.abort(grpc.StatusCode.NOT_FOUND, text.decode())),
             "Hang": grpc.unary_stream_rpc_method_handler(self._hang)})])
         self.address = f"127.0.0.1:{self.server.add_insecure_port('127.0.0.1:0')}"
         self.server.start()

@@ -92,12 +92,20 @@ class H2Peer:
             self.flush()
 
     def send_until_blocked(self, stream):
+        """Sends until the window stays shut for the time of two pings, and returns how much."""
         sent = 0
-        while (room := self.h2.local_flow_control_window(stream)) or not self.wire.is_quiet(0.3):
-            self.send_data(stream, bytes(room)) if room else self.read_some()
+        window = self.h2.local_flow_control_window
+        while room := window(stream) or (self.ping().ping() and window(stream)):
+            self.send_data(stream, bytes(room))
             sent += room
             assert sent < 256 << 20, "there is no back-pressure"
         return sent
+
+    def ping(self):
+        self.h2.ping(bytes(8))
+        self.flush()
+        self.expect("PingAckReceived")
+        return self
 
     def reset(self, stream, code):
         self.h2.reset_stream(stream, code)

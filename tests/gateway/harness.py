@@ -13,7 +13,7 @@ import threading
 import time
 from pathlib import Path
 
-from gateway.wire import PATIENCE, Port, Wire, free_port, response
+from gateway.wire import PATIENCE, Port, Wire, free_port, request, response
 from support import BUILD, Minke, ingress, program
 
 
@@ -47,6 +47,8 @@ class Echo(Port):
     def __init__(self, name, **where):
         super().__init__(**where)
         self.name = name
+        self.resetting = False  # It then reads each request, and resets the connection.
+        self.requests = 0
         self.listen().socket.settimeout(None)
         threading.Thread(target=self._accept_all, daemon=True).start()
 
@@ -60,6 +62,9 @@ class Echo(Port):
         with contextlib.suppress(OSError, EOFError), wire.socket:
             while True:
                 got = wire.read_message()
+                self.requests += 1
+                if self.resetting:
+                    return wire.reset()
                 seen = {"name": self.name, "line": got.line, "fields": dict(got.fields), "size": len(got.body)}
                 wire.send(response(json.dumps(seen), "Content-Type: application/json"))
 
@@ -75,12 +80,25 @@ def echoed(message):
     return json.loads(message.body)
 
 
+@contextlib.contextmanager
+def held_up(gateway):
+    """All that happens in its block reaches the gateway in one turn, in that order."""
+    gateway.process.send_signal(signal.SIGSTOP)
+    try:
+        threads = list(Path(f"/proc/{gateway.pid}/task").glob("*/status"))
+        wait_until(lambda: all("(stopped)" in thread.read_text() for thread in threads))
+        yield
+    finally:
+        gateway.process.send_signal(signal.SIGCONT)
+
+
 class Gateway:
     """A running minke-serve. `ports` has "HTTP", "TLS" and "admin", as far as it listens."""
 
     def __init__(self, stage, artifact, flags, prefix=()):
         self.stage = stage
         self.artifact = artifact
+        self.bystander = None
         self.log_path = stage.new_path("log")
         with self.log_path.open("w") as log:
             command = [*prefix, BUILD / "minke-serve", artifact, *map(str, flags)]
@@ -114,6 +132,17 @@ class Gateway:
     def get(self, *args, door="HTTP", **options):
         with contextlib.closing(self.connect(door)) as wire:
             return wire.ask(*args, **options)
+
+    def catch_up(self):
+        """Returns once a gateway with one worker has dealt with all that it was sent before."""
+        self.bystander = self.bystander or self.connect()
+        for _ in range(2):  # The first may share a turn with what came before it.
+            assert self.bystander.ask("*", method="OPTIONS").status == 200
+
+    def has_not_dialled(self, backend):
+        """Sends one more request. True if that is what the next connection to `backend` carries."""
+        self.connect().send(request("/marker"))
+        return backend.accept().read_head().target.endswith("/marker")
 
     @contextlib.contextmanager
     def reloading(self, outcome="reloaded "):
@@ -225,14 +254,18 @@ class Stage:
         self.minke("compile", source, "-o", output, *overrides, *options)
         return output
 
-    def serve(self, artifact, *flags, listen="127.0.0.1:0", workers=1, prefix=()):
+    def serve(self, artifact, *flags, listen="127.0.0.1:0", admin=0, workers=1, prefix=()):
         listen_flags = ["--listen", listen] if listen else []
-        return Gateway(self, artifact, [*listen_flags, "--admin", 0, "--workers", workers, *self.flags, *flags], prefix)
+        flags = [*listen_flags, "--admin", admin, "--workers", workers, *self.flags, *flags]
+        return Gateway(self, artifact, flags, prefix)
 
     def gateway(self, backend, *flags, h2c=False, **options):
         """A gateway that sends every request to `backend`."""
-        objects = [ingress("all", default="web", host=None), service("web", appProtocol="grpc" if h2c else "http")]
-        return self.serve(self.compile(*objects, web=backend), *flags, **options)
+        return self.serve(self.compile(*self.catch_all(h2c), web=backend), *flags, **options)
+
+    @staticmethod
+    def catch_all(h2c=False):
+        return [ingress("all", default="web", host=None), service("web", appProtocol="grpc" if h2c else "http")]
 
     def certificate(self, secret, *names):
         """Writes tls/default/SECRET/tls.{crt,key}, and returns the certificate as a peer sees it."""

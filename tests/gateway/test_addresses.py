@@ -13,13 +13,15 @@ from gateway.wire import request
 from support import ingress
 
 NAME = "web.default.svc.cluster.local"
+A, AAAA = 1, 28
 
 
 class Dns:
-    """Answers for NAME with `addresses`, or not at all while `mute`."""
+    """Answers for NAME with `addresses`, or not at all while `mute`. `faults` has "mute" or "fail" by type of query."""
 
     def __init__(self, *addresses, ttl=1):
         self.addresses, self.ttl, self.mute, self.queries = addresses, ttl, False, 0
+        self.faults = {}
         self.socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
         self.socket.bind(("127.0.0.1", 0))
         self.flags = ["--resolver", f"127.0.0.1:{self.socket.getsockname()[1]}"]
@@ -30,15 +32,17 @@ class Dns:
             while True:
                 query, peer = self.socket.recvfrom(512)
                 self.queries += 1
-                if not self.mute:
-                    self.socket.sendto(self._answer(query), peer)
+                if not self.mute and (answer := self._answer(query)):
+                    self.socket.sendto(answer, peer)
 
     def _answer(self, query):
         question = query[12:query.index(0, 12) + 5]
         kind = struct.unpack("!H", question[-4:-2])[0]
+        if kind in self.faults:
+            return self.faults[kind] == "fail" and query[:2] + struct.pack("!5H", 0x8182, 1, 0, 0, 0) + question
         known = self.addresses and question[:-5] == b"".join(bytes([len(w)]) + w for w in NAME.encode().split(b"."))
-        family = socket.AF_INET6 if kind == 28 else socket.AF_INET
-        found = [socket.inet_pton(family, ip) for ip in self.addresses if known and (":" in ip) == (kind == 28)]
+        family = socket.AF_INET6 if kind == AAAA else socket.AF_INET
+        found = [socket.inet_pton(family, ip) for ip in self.addresses if known and (":" in ip) == (kind == AAAA)]
         records = [struct.pack("!HHHIH", 0xC00C, kind, 1, self.ttl, len(ip)) + ip for ip in found]
         counts = struct.pack("!5H", 0x8180 if known else 0x8183, 1, len(found), 0, 0)
         return query[:2] + counts + question + b"".join(records)
@@ -67,6 +71,23 @@ def test_a_name_is_cached_and_follows_its_ttl(stage):
     assert echoed(gateway.get())["name"] == "new"
 
 
+@pytest.mark.parametrize("address, kind", [("127.0.0.1", A), ("::1", AAAA)])
+def test_a_failed_query_beside_an_empty_answer_drops_no_address(stage, address, kind):
+    dns = Dns(address)
+    gateway = by_name(stage, dns, stage.echo(host=address).port, "--allow-local-backends")
+    assert gateway.get().status == 200
+    dns.faults = {kind: "fail"}
+    wait_until(lambda: echoed(gateway.get()) and f"cannot resolve {NAME}" in gateway.log)
+    assert gateway.get().status == 200
+
+
+@pytest.mark.parametrize("address, other", [("127.0.0.1", AAAA), ("::1", A)])
+def test_an_unanswered_query_does_not_hold_up_the_other_family(stage, address, other):
+    dns = Dns(address)
+    dns.faults = {other: "mute"}  # It is given up after 7 s, and the request after 5 s.
+    assert by_name(stage, dns, stage.echo(host=address).port, "--allow-local-backends").get().status == 200
+
+
 def test_a_name_that_does_not_exist_yet(stage):
     dns = Dns()
     gateway = by_name(stage, dns, stage.echo().port, "--allow-local-backends")
@@ -91,9 +112,8 @@ def test_local_addresses_from_dns_and_from_objects_need_a_flag(stage, backend):
     artifact = stage.compile(ingress("web", f"Prefix / web:{backend.port}"), service)
     guarded = stage.serve(artifact)
     assert guarded.get().status == 503 and "--allow-local-backends" in guarded.log
-    assert backend.is_quiet(0)
-    stage.serve(artifact, "--allow-local-backends").connect().send(request())
-    backend.accept()
+    stage.serve(artifact, "--allow-local-backends").connect().send(request("/allowed"))
+    assert backend.accept().read_head().target == "/allowed"
 
 
 def test_ipv6_on_both_sides(stage):

@@ -1,26 +1,11 @@
 """A worker that finds several things waiting at once, or has no descriptor to spare."""
 
-import contextlib
 import json
-import signal
 import socket
 import time
-from pathlib import Path
 
-from gateway.harness import wait_until
+from gateway.harness import held_up, wait_until
 from gateway.wire import request, response
-
-
-@contextlib.contextmanager
-def held_up(gateway):
-    """All that happens in its block reaches the gateway in one turn, in that order."""
-    gateway.process.send_signal(signal.SIGSTOP)
-    try:
-        threads = list(Path(f"/proc/{gateway.pid}/task").glob("*/status"))
-        wait_until(lambda: all("(stopped)" in thread.read_text() for thread in threads))
-        yield
-    finally:
-        gateway.process.send_signal(signal.SIGCONT)
 
 
 def test_pipelined_requests_are_read_no_faster_than_they_are_answered(gateway, backend, client):
@@ -57,19 +42,21 @@ def accepted_client(gateway):
 
 
 def test_a_request_waits_for_a_descriptor(gateway, backend):
+    gateway.catch_up()
     client = accepted_client(gateway)
     with gateway.without_descriptors():
-        assert client.send(request()[5:]).is_quiet()
+        client.send(request()[5:])
+        gateway.catch_up()
     backend.accept().answer("ok")
     assert client.read_message().body == b"ok"
 
 
-def test_the_wait_for_a_descriptor_counts_as_a_timeout(stage):
+def test_the_wait_for_a_descriptor_ends_at_the_connect_timeout(stage):
     gateway = stage.gateway([stage.backend() for _ in range(5)], "--connect-timeout", "200ms", "--access-log", "log")
     client = accepted_client(gateway)
     with gateway.without_descriptors():
         start = time.monotonic()
-        assert client.send(request()[5:]).read_message().status == 502
+        assert client.send(request()[5:]).read_message().status == 503
     assert time.monotonic() - start >= 0.2
     log = stage.folder / "log"
-    assert json.loads(wait_until(log.read_text))["tries"] == 2
+    assert json.loads(wait_until(log.read_text))["cause"] == "overloaded"

@@ -1,5 +1,7 @@
 """Backends and clients that fail or stall: retries, timeouts, and running out of descriptors."""
 
+import select
+
 import pytest
 
 from gateway.harness import echoed, wait_until
@@ -31,7 +33,7 @@ def test_an_endpoint_that_does_not_answer_is_passed_over(stage):
 @pytest.mark.parametrize("method, size, reply, retried", [
     ("GET", 0, "", True), ("PUT", 1000, "", True),
     ("POST", 0, "", False), ("PATCH", 1, "", False), ("PUT", 100000, "", False), ("GET", 0, "HTTP/1.1 2", False)])
-def test_a_stale_pooled_connection(backend, client, method, size, reply, retried):
+def test_a_stale_pooled_connection(gateway, backend, client, method, size, reply, retried):
     client.send(request())
     pooled = backend.accept()
     pooled.answer()
@@ -42,10 +44,10 @@ def test_a_stale_pooled_connection(backend, client, method, size, reply, retried
     if retried:
         assert backend.accept().answer().body == b"x" * size
     assert client.read_message().status == (200 if retried else 502)
-    assert backend.is_quiet(0)
+    assert retried or gateway.has_not_dialled(backend)
 
 
-def test_a_new_connection_that_dies_is_not_retried(backend, client):
+def test_a_new_connection_that_dies_is_not_retried_at_the_same_endpoint(backend, client):
     client.send(request())
     upstream = backend.accept()
     upstream.read_message()
@@ -71,7 +73,7 @@ def test_slow_and_idle_clients(stage):
     (idle := gateway.connect()).ask()
     stalled = gateway.connect().send(request("/", "Content-Length: 2", method="POST"), "x")
     slow, mute = gateway.connect().send("GET / HTTP/1.1\r\nA: "), gateway.connect()
-    wait_until(lambda: not slow.send("x").is_quiet(0.05))
+    wait_until(lambda: select.select([slow.send("x").socket], [], [], 0)[0], "an answer, though bytes keep coming")
     assert slow.read_message().status == stalled.read_message().status == 408
     assert mute.is_closed() and idle.is_closed()
 
@@ -86,7 +88,7 @@ def test_silent_backends(stage, backend):
     assert no_head.read_message().status == 504
     pytest.raises(EOFError, half_body.read_message)
     events.read_head()
-    assert events.is_quiet(0.6)
+    assert gateway.get().status == 504, "a request that began later has timed out"
     upstream.send("data: late\n\n")
     assert events.read_chunk() == b"data: late\n\n"
 

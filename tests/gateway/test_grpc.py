@@ -95,14 +95,21 @@ def test_a_client_cannot_turn_timeouts_off_by_claiming_grpc(stage, backend):
     pytest.raises(EOFError, client.read_message)
 
 
+@pytest.mark.parametrize("text", ["no such user: ", " padded "])
+def test_a_status_keeps_the_blanks_around_its_message(channel, text):
+    with pytest.raises(grpc.RpcError) as failure:
+        channel.unary_unary("/test/Refuse")(text.encode(), timeout=PATIENCE)
+    assert (failure.value.code(), failure.value.details()) == (grpc.StatusCode.NOT_FOUND, text)
+
+
 def test_a_grpc_web_call_may_wait_for_an_http1_backend(stage, backend):
     kind = "Content-Type: application/grpc-web"
     gateway = stage.gateway(backend, "--response-timeout", "100ms", "--body-timeout", "100ms")
     client = gateway.connect().send(request("/", kind, method="POST", body="call"))
     (upstream := backend.accept()).read_message()
-    assert client.is_quiet(0.25)
+    assert gateway.get().status == 504, "an ordinary request that began later has timed out"
     upstream.send(response("reply", kind)[:-5])
     got = client.read_head()
-    assert client.is_quiet(0.25)
+    assert gateway.get().status == 504
     upstream.send("reply")
     assert client.read_body(got).body == b"reply"

@@ -109,9 +109,10 @@ def test_an_http2_client_that_never_reads_on_any_stream(stage, gateway, harmless
         client = H2Peer(gateway.connect(), settings={SettingCodes.INITIAL_WINDOW_SIZE: window})
         streams = [client.request("/big") for _ in range(50)]
         assert [client.read_head(stream).status for stream in streams] == [200] * 50
-        assert gateway.connect().is_quiet(0.3)  # Time for buffers to fill.
+        for _ in range(20):  # Turns in which buffers could fill.
+            gateway.catch_up()
 
-    harmless(hoard, memory=50 * MIB // 2)
+    harmless(hoard, memory=2 * MIB)
 
 
 REFUSED = literal(h2peer.request_fields("/%"))  # The gateway answers it by itself.
@@ -171,7 +172,7 @@ def test_a_backend_that_is_owed_many_answers_is_seen_to_die(gateway, backend):
     upstream = H2Peer(backend.accept(), client=False, settings={SettingCodes.INITIAL_WINDOW_SIZE: 1 << 30})
     client.send_until_blocked()
     upstream.wire.send(ENDLESS_FLOODS["pings"](0) * 600)
-    assert client.is_quiet()
+    gateway.catch_up()
     upstream.wire.reset()
     assert client.read_message().status == 502
 

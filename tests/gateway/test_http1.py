@@ -109,13 +109,13 @@ def test_an_ambiguous_request_is_refused_and_ends_its_connection(backend, gatewa
         got = client.read_message()
         assert (got.status, got["connection"]) == (status, "close"), text[:200]
         assert client.read_to_end() == b""
-    assert backend.is_quiet()
+    assert gateway.has_not_dialled(backend)
 
 
-def test_a_path_that_backends_read_differently_is_refused(backend, client):
+def test_a_path_that_backends_read_differently_is_refused(gateway, backend, client):
     for target in ["/%zz", "/%00", "/a/..%2Fb", "/a/..;/b"]:
         assert client.ask(target).status == 400
-    assert backend.is_quiet()
+    assert gateway.has_not_dialled(backend)
 
 
 def test_a_bad_chunk_never_reaches_the_backend_as_a_whole_request(backend, gateway):
@@ -133,7 +133,7 @@ def test_a_malformed_response_is_502_and_ends_its_connection(backend, client):
     ok = "HTTP/1.1 200 OK"
     for text in ["nonsense", head("HTTP/1.1 20 OK"), head("HTTP/1.1 2000 OK"), head("HTTP/2.0 200 OK"),
                  head("HTTP/1.1 200 O\rK"), head(ok, "Content-Length: 1", CHUNKED), head(ok, "Content-Length: x"),
-                 head(ok, "Content-Length: 1", "Content-Length: 2"), head(ok, "A: b", " c"), head(ok, "A : b"),
+                 head(ok, "Content-Length: 1", "Content-Length: 2"), head(ok, "A: b", " c"), head(ok, "A B: c"),
                  head(ok, "Transfer-Encoding: gzip"), head("HTTP/1.0 200 OK", CHUNKED), head(ok, "A: " + "x" * 70000),
                  head("HTTP/1.1 101 Switching", "Connection: upgrade", "Upgrade: websocket")]:
         client.send(request())
@@ -161,9 +161,10 @@ def test_chunks_and_trailers_go_both_ways_as_they_come(backend, client):
     assert (got.body, got.trailers) == (b"56789", [("x-sum", "2")])
 
 
-def test_a_request_may_come_a_byte_at_a_time(backend, client):
+def test_a_request_may_come_a_byte_at_a_time(gateway, backend, client):
     for byte in post(CHUNKED) + "3\r\nabc\r\n0\r\nA: b\r\n\r\n":
-        client.send(byte).is_quiet(0.001)
+        client.send(byte)
+        gateway.catch_up()
     seen = backend.accept().read_message()
     assert (seen.body, seen.trailers) == (b"abc", [("a", "b")])
 

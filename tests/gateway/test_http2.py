@@ -58,7 +58,7 @@ def test_http1_to_http2_shares_one_connection(backend, h2c_gateway):
     assert (got.line, got.body, got.trailers) == ("HTTP/1.1 200 OK", b"one", [("x-sum", "1")])
 
 
-def test_malformed_requests_end_only_their_stream(backend, h2_client):
+def test_malformed_requests_end_only_their_stream(gateway, backend, h2_client):
     for bad in [("Upper", "x"), ("connection", "close"), ("transfer-encoding", "chunked"), ("te", "gzip"),
                 ("a", "b\r\nc: d"), ("a b", "c"), ("content-length", "5")]:
         assert h2_client.reset_code(h2_client.request("/", bad)) == PROTOCOL_ERROR, bad
@@ -66,7 +66,7 @@ def test_malformed_requests_end_only_their_stream(backend, h2_client):
     assert h2_client.ask("/", ("host", "other")).status == 400
     assert h2_client.ask("/", *[("a", "b")] * 101).status == 431
     assert h2_client.ask("/", *[("a", "b" * 3000)] * 30).status == 431
-    assert backend.is_quiet()
+    assert gateway.has_not_dialled(backend)
 
 
 @pytest.mark.parametrize("sent", [b"abc", b"abcdeGET /smuggled HTTP/1.1\r\n\r\n"])
@@ -216,7 +216,8 @@ def test_idle_connections_and_unfinished_heads_time_out(stage):
 
 
 def test_trailers_whose_stream_ends_halfway_leave_no_head_timer_running(stage, backend):
-    client = H2Peer(stage.gateway(backend, "--head-timeout", "2s").connect())
+    gateway = stage.gateway(backend, "--head-timeout", "2s")
+    client = H2Peer(gateway.connect())
     client.expect("RemoteSettingsChanged")  # Acknowledged now, since nothing may interrupt the trailers.
     lasting, upstream = client.request(), backend.accept()
     early = client.request(method="POST", end=False)
@@ -226,7 +227,8 @@ def test_trailers_whose_stream_ends_halfway_leave_no_head_timer_running(stage, b
     client.expect("PingAckReceived")
     backend.accept().send(response("no", status="403 Forbidden"))
     assert client.reset_code(early) == NO_ERROR
-    assert client.wire.send(frame(h2peer.CONTINUATION, h2peer.END_HEADERS, early, b"\0\1a\1b")).is_quiet(2.2)
+    client.wire.send(frame(h2peer.CONTINUATION, h2peer.END_HEADERS, early, b"\0\1a\1b"))
+    assert gateway.connect().is_closed(), "a head timer that began later has fired"
     upstream.answer("late")
     assert client.read_message(lasting).body == b"late"
 

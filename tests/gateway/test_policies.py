@@ -1,6 +1,7 @@
 """What a route's policy does to a request: the kinds that set one are KongService and KongRoute."""
 
 import json
+import time
 
 import pytest
 
@@ -49,13 +50,14 @@ def test_https_only(stage):
 @pytest.mark.parametrize("spec, method, tries", [
     ({}, "GET", 6), ({"retries": 2}, "GET", 3), ({"retries": 0}, "GET", 1), ({}, "POST", 1)])
 def test_the_backend_counts_the_retries(stage, backend, spec, method, tries):
-    client = stage.serve(stage.compile(*kong(**spec), web=backend)).connect().send(request(method=method, body="abc"))
+    gateway = stage.serve(stage.compile(*kong(**spec), web=backend))
+    client = gateway.connect().send(request(method=method, body="abc"))
     for _ in range(tries):
         upstream = backend.accept()
         assert upstream.read_message().body == b"abc"
         upstream.close()
     assert client.read_message().status == 502
-    assert backend.is_quiet(0)
+    assert gateway.has_not_dialled(backend)
 
 
 def test_an_error_status_is_an_answer_and_is_not_retried(stage, backend):
@@ -80,5 +82,6 @@ def test_read_timeout_is_a_gap_and_not_a_total(stage, backend):
     upstream = backend.accept().send(response("1234567890ABC")[:-13])
     client.read_head()
     for digit in "1234567890AB":
-        assert upstream.send(digit) and client.read(1) == digit.encode() and client.is_quiet(0.1)
+        time.sleep(0.1)
+        assert upstream.send(digit) and client.read(1) == digit.encode()
     assert client.is_closed()

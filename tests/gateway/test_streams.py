@@ -45,6 +45,31 @@ def test_one_port_serves_two_sites_a_terminated_stream_and_a_passed_one(stage):
     assert H2Peer(gateway.connect_tls("a.test", alpn=["h2"])).ask(host="passed.test").status == 421
 
 
+@pytest.mark.parametrize("kept, clean", [(3, False), (5, False), (40, False), (0, True)],
+                         ids=["in a header", "after a header", "in a body", "between records"])
+def test_a_terminated_stream_that_is_cut_inside_a_record_is_reset(stage, backend, kept, clean):
+    stage.certificate("db", "db.test")
+    artifact = stage.compile(point("db", host="db.test", tlsMode="Termination", secret="db"), db=backend)
+    client = stage.serve(artifact, *TLS_FLAGS).connect("TLS")
+    received, written = ssl.MemoryBIO(), ssl.MemoryBIO()
+    session = tls_client().wrap_bio(received, written, server_hostname="db.test")
+    while True:
+        with contextlib.suppress(ssl.SSLWantReadError):
+            session.do_handshake()
+            break
+        received.write(client.send(written.read()).socket.recv(1 << 16))
+    session.write(b"whole")
+    client.send(written.read())
+    upstream = backend.accept()
+    assert upstream.read(5) == b"whole"
+    session.write(bytes(100))
+    client.send(written.read()[:kept]).half_close()
+    if clean:
+        assert upstream.read_to_end() == b""
+    else:
+        pytest.raises(ConnectionResetError, upstream.read_to_end)
+
+
 def test_a_hello_split_over_many_records_and_packets_arrives_untouched(stage, backend):
     written = ssl.MemoryBIO()
     with contextlib.suppress(ssl.SSLWantReadError):
@@ -52,9 +77,11 @@ def test_a_hello_split_over_many_records_and_packets_arrives_untouched(stage, ba
     message = written.read()[5:]
     pieces = [message[i:i + 3] for i in range(0, len(message), 3)]
     hello = b"".join(b"\x16\x03\x01\0" + bytes([len(piece)]) + piece for piece in pieces)
-    client = stage.serve(stage.compile(PASSED, passed=backend), *TLS_FLAGS).connect("TLS")
+    gateway = stage.serve(stage.compile(PASSED, passed=backend), *TLS_FLAGS)
+    client = gateway.connect("TLS")
     for start in range(0, len(hello), 7):
-        assert client.send(hello[start:start + 7]).is_quiet(0.0005)
+        client.send(hello[start:start + 7])
+        gateway.catch_up()
     client.half_close()
     assert backend.accept().read_to_end() == hello
 

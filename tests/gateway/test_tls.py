@@ -43,7 +43,7 @@ def test_alpn(stage):
 
 
 @pytest.mark.parametrize("version", [ssl.TLSVersion.TLSv1_2, ssl.TLSVersion.TLSv1_3])
-def test_a_session_resumes_on_any_worker_and_after_a_reload(stage, version):
+def test_a_session_resumes_on_any_worker_and_after_a_reload_but_under_no_other_name(stage, version):
     gateway, context = stage.tls_gateway(stage.echo(), workers=3), tls_client()
     context.minimum_version = context.maximum_version = version
     first = gateway.connect_tls(context=context)
@@ -51,6 +51,9 @@ def test_a_session_resumes_on_any_worker_and_after_a_reload(stage, version):
     gateway.reload(ingress("new", default="web"), web=stage.echo())
     for _ in range(6):
         assert gateway.connect_tls(context=context, session=first.socket.session).socket.session_reused
+    for name in ["other.test", None]:
+        stranger = gateway.connect_tls(name, context=context, session=first.socket.session)
+        assert not stranger.socket.session_reused and stranger.ask(host="example.com").status == 200
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")

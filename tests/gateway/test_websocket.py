@@ -26,12 +26,15 @@ def open_tunnel(client, backend):
 
 @pytest.mark.parametrize("client_first", [True, False])
 def test_each_direction_ends_by_itself(stage, backend, client_first):
-    client = stage.gateway(backend, "--body-timeout", "200ms").connect()
+    gateway = stage.gateway(backend, "--body-timeout", "200ms")
+    client = gateway.connect()
     upstream = open_tunnel(client, backend)
     first, second = (client, upstream) if client_first else (upstream, client)
     first.send("last").half_close()
     assert second.read_to_end() == b"last"
-    assert first.is_quiet(1.2 if client_first else 0)
+    ordinary = gateway.connect().send(request())
+    ordinary.half_close()
+    assert ordinary.is_closed(), "a request that was half-closed later has been given up"
     second.send("reply").close()
     assert first.read_to_end() == b"reply"
 

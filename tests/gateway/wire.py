@@ -1,5 +1,6 @@
 """Raw TCP peers, so that one thread can play both the client and the backend of a scenario."""
 
+import ctypes
 import select
 import socket
 import struct
@@ -129,9 +130,6 @@ class Wire:
         self.send(response(*args, **options))
         return message
 
-    def is_quiet(self, seconds=0.2):
-        return not self.unread and not select.select([self.socket], [], [], seconds)[0]
-
     def is_closed(self):
         """Waits for the end, and is true if nothing came before it."""
         try:
@@ -155,6 +153,14 @@ def narrow(sock):
     sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 536)
     sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
     return sock
+
+
+def drop_packets(sock):
+    """With a filter that takes nothing, the socket is as silent as a lost machine."""
+    attach_filter = 26
+    take_nothing = ctypes.create_string_buffer(struct.pack("HBBI", 6, 0, 0, 0))
+    program = struct.pack("HP", 1, ctypes.addressof(take_nothing))
+    sock.setsockopt(socket.SOL_SOCKET, attach_filter, program)
 
 
 class Port:
@@ -181,9 +187,6 @@ class Port:
     def accept(self):
         self.wires.append(Wire(self.socket.accept()[0]))
         return self.wires[-1]
-
-    def is_quiet(self, seconds=0.2):
-        return not select.select([self.socket], [], [], seconds)[0]
 
     def close(self):
         for wire in self.wires:

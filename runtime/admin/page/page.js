@@ -242,9 +242,10 @@ function routesView({ routes, streams }) {
 function endpointsCell(endpoints) {
   if (endpoints.length === 0) return el("td", el("span.badge.bad", "no address"));
   const shown = [...endpoints].sort((a, b) => b.failures - a.failures).slice(0, ENDPOINTS_SHOWN);
-  const tone = (endpoint) => endpoint.failures === 0 ? "" : age(endpoint.last_failure) < RECENT_MS ? "bad" : "warn";
+  const tone = (endpoint) => endpoint.failures === 0 ? ""
+    : endpoint.ejected || age(endpoint.last_failure) < RECENT_MS ? "bad" : "warn";
   const failureText = (endpoint) => `${endpoint.address}: ${plural(endpoint.failures, "failure")}, the last `
-    + `${agoText(endpoint.last_failure)} (${causeText(endpoint.last_cause)})`;
+    + `${agoText(endpoint.last_failure)} (${causeText(endpoint.last_cause)})${endpoint.ejected ? "; ejected" : ""}`;
   return el("td.endpoints", shown.map((endpoint) => el(`span.badge.${tone(endpoint)}`, endpoint.address)),
     endpoints.length > shown.length && el("span.dim", `and ${count(endpoints.length - shown.length)} more`),
     shown.filter((endpoint) => endpoint.failures > 0).map((endpoint) => el("small", failureText(endpoint))));

@@ -11,9 +11,10 @@ void FailingEndpoints::note(const proxy::Try& failed) {
     entry = endpoints_.size() < kMost
                 ? endpoints_.emplace(endpoints_.end())
                 : std::ranges::min_element(endpoints_, {}, &EndpointFailures::last_time);
-    entry->count = 0;
+    *entry = {};
   }
-  *entry = {failed.endpoint, entry->count + 1, failed.failure, failed.end};
+  *entry = {failed.endpoint, entry->count + 1, failed.failure, failed.end,
+            entry->ejections + (failed.ejected ? 1 : 0)};
 }
 
 std::vector<EndpointFailures> FailingEndpoints::list() const {

@@ -58,6 +58,7 @@ struct EndpointFailures {
   uint64_t count = 0;
   proxy::Cause last_cause = proxy::Cause::kNone;
   net::Time last_time;
+  uint64_t ejections = 0;
 };
 
 // The endpoints that failed last. Only failures and the debug page take its lock.
@@ -77,6 +78,7 @@ class FailingEndpoints {
 struct alignas(kCacheLine) BackendCounts {
   ByCause errors;
   ByCause retries;  // By what ended the try before.
+  Counter ejections;
   FailingEndpoints endpoints;
 };
 

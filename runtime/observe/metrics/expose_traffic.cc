@@ -104,6 +104,12 @@ void expose_failures(const Metrics& metrics, Exposition& out) {
   out.counter("minke_backend_retries_total",
               "Further tries of a request, by what ended the try before.");
   expose_by_cause(metrics, &BackendCounts::retries, out);
+  out.counter("minke_backend_ejections_total",
+              "Times that a failing endpoint was taken out of use.");
+  for (const auto& series : metrics.backends.all()) {
+    out.sample(total(*series, &BackendCounts::ejections),
+               label_text({{"backend", series->labels[0]}}));
+  }
   out.counter("minke_tls_handshake_failures_total", "TLS handshakes with clients that failed.");
   for (size_t i = 0; i < kTlsFailureNames.size(); ++i) {
     out.sample(

@@ -57,6 +57,7 @@ void Meter::count_failed_try(const proxy::RouteLabel& route, const proxy::Try& a
   if (!is_backend_fault(attempt.failure)) return;
   BackendCounts& backend = backend_of(route);
   backend.errors[std::to_underlying(attempt.failure)].add();
+  if (attempt.ejected) backend.ejections.add();
   // A healthy endpoint may close an idle connection at any moment.
   if (attempt.endpoint && attempt.failure != proxy::Cause::kStaleConnection)
     backend.endpoints.note(attempt);

@@ -2,7 +2,7 @@
 // same table, and that routes as the naive matcher does.
 #include "compiler/driver/build.h"
 #include "compiler/link/link.h"
-#include "compiler/manifest/files/encoding.h"
+#include "compiler/yaml/encoding.h"
 #include "fuzz/harness/probes.h"
 #include "fuzz/harness/target.h"
 #include "runtime/artifact/decode.h"

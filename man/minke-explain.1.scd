@@ -25,6 +25,9 @@ _INPUT..._
 *-X*, *--method* _METHOD_
 	The request's method (default: GET).
 
+*-H*, *--header* _HEADER_
+	A header of the request, as 'Name: value'. It may be repeated.
+
 *--format* _text|json_
 	The form of the answer (default: text).
 

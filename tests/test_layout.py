@@ -8,7 +8,7 @@ from support import BUILD, ROOT
 COMPONENTS = {path.parent.name: path.parent for path in ROOT.glob("*/*/CMakeLists.txt")
               if path.parts[-3] in ("cli", "compiler", "runtime")}
 
-ONLY_IN = {"CLI/": "cli/core", "yaml.h": "compiler/manifest", "yaml-cpp/": "compiler/manifest", "llvm": "compiler/codegen",
+ONLY_IN = {"CLI/": "cli/core", "yaml.h": "compiler/yaml", "yaml-cpp/": "compiler/yaml", "llvm": "compiler/codegen",
            "llhttp": "runtime/http", "nghttp2/": "runtime/http", "ares.h": "runtime/net"}
 
 
@@ -48,6 +48,25 @@ def test_the_runtime_never_uses_the_compiler_nor_the_compiler_the_gateway():
                 assert layer == "compiler" or used in ("base", "artifact", "identity", "model"), f"{name} uses {used}"
 
 
+def test_an_api_or_a_controller_is_one_folder_and_one_line_in_the_registry():
+    registry = (ROOT / "compiler/driver/registry.cc").read_text()
+    folders = [path for top in ("apis", "controllers") for path in (ROOT / "compiler" / top).iterdir() if path.is_dir()]
+    assert len(folders) >= 6
+    names = set()
+    for folder in folders:
+        assert f'#include "{folder.relative_to(ROOT)}/' in registry
+        for source in [*folder.glob("*.h"), *folder.glob("*.cc")]:
+            names |= set(re.findall(r'(?:kKind =|Semantics\{\s*\.name =) ("[^"]+")', source.read_text()))
+    assert {'"KongRoute"', '"ingress-nginx"'} <= names
+    compared = re.compile(rf"[!=]=\s*({'|'.join(names)})")
+    for top in ("cli", "compiler", "runtime"):
+        for source, header in includes(ROOT / top):
+            is_front_end = source.parts[1] in ("apis", "controllers")
+            if not is_front_end and source.name != "registry.cc" and not source.stem.endswith("_test"):
+                assert not header.startswith(("compiler/apis/", "compiler/controllers/")), f"{source}: {header}"
+                assert not compared.search((ROOT / source).read_text()), source
+
+
 def test_heavy_libraries_stay_in_their_folders():
     for top in ("cli", "compiler", "runtime"):
         for source, header in includes(ROOT / top):
@@ -59,4 +78,4 @@ def test_minke_serve_holds_neither_llvm_nor_a_yaml_parser():
     program = BUILD / "minke-serve"
     linked = subprocess.run(["ldd", program], capture_output=True, text=True, check=True).stdout
     assert "libssl" in linked and not re.search("LLVM|yaml", linked)
-    assert not re.search(b"libLLVM|yaml_parser", program.read_bytes())
+    assert not re.search(b"libLLVM|yaml_parser|nginx takes|rewrite-target", program.read_bytes())

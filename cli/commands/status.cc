@@ -15,8 +15,8 @@ namespace {
 
 Json status_entry(const cluster::ObjectStatus& status, const std::vector<std::string>& addresses) {
   const manifest::Object& object = *status.object;
-  Json fields = cluster::status_fields(status, addresses);
-  if (status.kong) fields["updatedAt"] = nullptr;  // Only sync sees a change happen.
+  Json fields = status.fields(addresses);
+  if (status.stamp) fields["updatedAt"] = nullptr;  // Only sync sees a change happen.
   return {{"object", object.id()},
           {"kind", object.kind},
           {"namespace", object.name_space.empty() ? Json() : Json(object.name_space)},
@@ -33,11 +33,10 @@ std::string status_table(const cluster::StatusReport& report,
   std::vector<std::vector<std::string>> rows = {{"OBJECT", "STATUS", "DETAIL"}};
   for (const cluster::ObjectStatus& status : report.objects) {
     const bool served = status.problem.empty();
-    const char* state =
-        status.kong ? (served ? "Registered" : "Unregistered") : (served ? "Served" : "Closed");
-    const std::string detail = !served       ? status.problem
-                               : status.kong ? status.kong->url
-                                             : join(addresses, ", ");
+    const std::string state(served ? status.when_served : status.when_not);
+    const std::string detail = !served                  ? status.problem
+                               : !status.detail.empty() ? status.detail
+                                                        : join(addresses, ", ");
     rows.push_back({printable(status.object->id()), state, printable(detail)});
   }
   return join(align_columns(rows), "");

@@ -8,7 +8,7 @@
 #include "cli/input/cluster_flags.h"
 #include "cli/render/finding_text.h"
 #include "compiler/cluster/snapshot.h"
-#include "compiler/manifest/files/find_files.h"
+#include "compiler/objects/files/find_files.h"
 #include "compiler/routes/catalog.h"
 #include "runtime/artifact/artifact.h"
 

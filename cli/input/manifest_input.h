@@ -5,7 +5,7 @@
 
 #include "cli/core/command.h"
 #include "compiler/cluster/kubectl.h"
-#include "compiler/manifest/manifests.h"
+#include "compiler/objects/manifests.h"
 
 namespace minke::cli {
 

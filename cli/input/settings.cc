@@ -6,8 +6,8 @@
 
 #include "cli/core/backslash.h"
 #include "compiler/lint/catalogue.h"
-#include "compiler/manifest/manifests.h"
-#include "compiler/manifest/tree.h"
+#include "compiler/objects/manifests.h"
+#include "compiler/yaml/tree.h"
 #include "runtime/base/text.h"
 
 namespace minke::cli {

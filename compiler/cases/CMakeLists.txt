@@ -1,1 +1,1 @@
-minke_component(cases USES prove manifest diag model base)
+minke_component(cases USES prove objects diag model base)

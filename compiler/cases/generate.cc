@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "compiler/cases/case.h"
-#include "compiler/manifest/yaml_text.h"
+#include "compiler/yaml/yaml_text.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"
 #include "runtime/model/explain.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "compiler/manifest/tree.h"
+#include "compiler/yaml/tree.h"
 #include "runtime/base/text.h"
 
 namespace minke::cases {

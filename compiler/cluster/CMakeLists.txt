@@ -1,1 +1,1 @@
-minke_component(cluster USES driver lint link routes manifest diag model base LIBRARIES OpenSSL::Crypto)
+minke_component(cluster USES driver lint link routes objects diag model base LIBRARIES OpenSSL::Crypto)

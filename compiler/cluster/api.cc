@@ -59,8 +59,8 @@ Answer<Listed> list_pages(ApiClient& client, const Listing& listing, const std::
 // Permissions are checked first, so a kind that does not exist may be forbidden too.
 bool lacks_definition(ApiClient& client, const Resource& resource, Cause cause,
                       const std::stop_token& stop) {
-  if (!resource.is_custom() || cause != Cause::kForbidden)
-    return resource.is_custom() && cause == Cause::kNotFound;
+  if (!resource.is_crd || cause != Cause::kForbidden)
+    return resource.is_crd && cause == Cause::kNotFound;
   const auto group = get_listed(client, resource.group_path(), "resources", stop);
   if (!group) return group.error().cause == Cause::kNotFound;
   return std::ranges::none_of((*group)["resources"], [&](const SortedJson& served) {

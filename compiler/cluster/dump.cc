@@ -2,8 +2,8 @@
 
 #include <openssl/evp.h>
 
-#include "compiler/manifest/yaml_text.h"
 #include "compiler/routes/secrets.h"
+#include "compiler/yaml/yaml_text.h"
 #include "runtime/base/json.h"
 #include "runtime/base/parallel.h"
 #include "runtime/base/text.h"
@@ -51,7 +51,7 @@ Result<std::string> item_text(const Stored& stored, DumpFormat format) {
   SortedJson object = SortedJson::parse(stored.source->text());
   if (!stored.status.empty()) object["status"] = SortedJson::parse(stored.status);
   if (stored.key.resource->role == Role::kSecret)
-    remove_private_key(*stored.parsed->secrets.at(0), object);
+    remove_private_key(*stored.parsed->store.all<manifest::Secret>()[0], object);
   if (format == DumpFormat::kYaml) return manifest::yaml_text(Json::array({Json(object)}));
   const std::string text = object.dump(2);
   std::vector<std::string> lines;

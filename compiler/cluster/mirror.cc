@@ -93,7 +93,7 @@ void Mirror::note_content_change(const Stored& object) {
   if (resource->role == Role::kSecret) {
     changes_.dependencies.insert("Secret/" + name_space + "/" + name);
   } else if (resource->role == Role::kBackend) {
-    const auto& slices = object.parsed->slices;
+    const auto slices = object.parsed->store.all<manifest::EndpointSlice>();
     changes_.dependencies.insert("Service/" + name_space + "/" +
                                  (slices.empty() ? name : slices[0]->service));
   } else {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "compiler/manifest/kinds/names.h"
+#include "compiler/objects/names.h"
 #include "runtime/base/percent.h"
 
 namespace minke::cluster {
@@ -32,11 +32,29 @@ std::string Resource::group_path() const {
   return (group.empty() ? "/api/" : "/apis/") + api_version();
 }
 
+const std::vector<Resource>& resources() {
+  static const std::vector<Resource> kAll = [] {
+    std::vector<Resource> all;
+    for (const manifest::Kind& kind : manifest::kinds()) {
+      for (const manifest::Version& version : kind.versions) {
+        const std::string_view name = version.api_version;
+        const size_t after_slash = name.find('/') + 1;
+        if (!version.is_listed) continue;
+        all.push_back({kind.name, name.substr(0, after_slash == 0 ? 0 : after_slash - 1),
+                       name.substr(after_slash), kind.plural, kind.role, kind.is_crd});
+      }
+    }
+    std::ranges::stable_sort(all, {}, &Resource::role);
+    return all;
+  }();
+  return kAll;
+}
+
 const Resource* find_resource(std::string_view api_version, std::string_view kind) {
-  const auto found = std::ranges::find_if(kResources, [&](const Resource& resource) {
+  const auto found = std::ranges::find_if(resources(), [&](const Resource& resource) {
     return resource.kind == kind && resource.api_version() == api_version;
   });
-  return found != kResources.end() ? &*found : nullptr;
+  return found != resources().end() ? &*found : nullptr;
 }
 
 std::string Resource::path(std::string_view name_space) const {
@@ -61,7 +79,7 @@ std::string Listing::describe() const {
 std::vector<Listing> listings_for(const Scope& scope) {
   const std::set<std::string> namespaces(scope.namespaces.begin(), scope.namespaces.end());
   std::vector<Listing> listings;
-  for (const Resource& resource : kResources) {
+  for (const Resource& resource : resources()) {
     if (resource.role == Role::kSecret && !scope.secrets) continue;
     if (namespaces.empty() || resource.role == Role::kSetting ||
         (resource.role == Role::kBackend && scope.backends_everywhere)) {

@@ -48,7 +48,7 @@ Result<> add_side_by_side(ApiClient& client, std::span<const Listing> listings,
 Result<> add_listings(ApiClient& client, std::span<const Listing> listings, Snapshot& snapshot) {
   const size_t first_new = snapshot.size();
   while (!listings.empty()) {
-    const size_t count = std::min(listings.size(), kResources.size());
+    const size_t count = std::min(listings.size(), resources().size());
     if (auto added = add_side_by_side(client, listings.first(count), snapshot); !added)
       return added;
     listings = listings.subspan(count);
@@ -60,8 +60,8 @@ Result<> add_listings(ApiClient& client, std::span<const Listing> listings, Snap
 
 std::vector<Listing> backends_elsewhere(const Snapshot& snapshot, const Scope& scope) {
   Scope others;
-  for (const auto& point : to_manifests(snapshot).points) {
-    const routes::Declaration declaration = routes::declare(*point);
+  const routes::Catalog catalog(to_manifests(snapshot));
+  for (const routes::Declaration& declaration : routes::declare_all(catalog)) {
     for (const routes::BackendRef* ref : declaration.backends()) {
       if (is_namespace_name(ref->name_space) &&
           std::ranges::count(scope.namespaces, ref->name_space) == 0) {

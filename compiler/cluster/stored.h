@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "compiler/cluster/resources.h"
-#include "compiler/manifest/manifests.h"
+#include "compiler/objects/manifests.h"
 
 namespace minke::cluster {
 

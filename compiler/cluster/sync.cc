@@ -54,9 +54,8 @@ std::set<std::string> dependencies_of(const driver::Build& build, const AddressO
       add("Secret", name_space, rule.secret.value);
     if (declaration->stream) add("Secret", name_space, declaration->stream->secret.value);
   }
-  for (const auto& service : build.catalog->objects().kong_services) {
-    add("Service", service->name_space, service->service_name.value);
-  }
+  for (const routes::BackendRef& ref : routes::held_backends(*build.catalog))
+    add("Service", ref.name_space, ref.name.value);
   if (address.service) add("Service", address.service->name_space, address.service->name);
   return ids;
 }

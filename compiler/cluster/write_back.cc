@@ -146,22 +146,22 @@ WriteBack::Patches WriteBack::plan_patches(const Served& served) {
 std::string WriteBack::patch_for(const ObjectStatus& status, const Stored& stored,
                                  std::span<const std::string> addresses, Memory& memory) {
   const Json present = parse_or_null(stored.status);
-  Json fields = status_fields(status, addresses);
+  Json fields = status.fields(addresses);
   bool differs = false;
   for (const auto& [key, value] : fields.items()) differs |= member(present, key.c_str()) != value;
   const std::string wanted = fmt::format("{} {} {}", status.object->uid,
-                                         status.kong ? status.kong->compiled : 0, fields.dump());
+                                         status.stamp ? status.stamp->compiled : 0, fields.dump());
   if (std::exchange(memory.wanted, wanted) != wanted) memory.attempts = {};
-  if (!status.kong) return differs ? Json{{"status", std::move(fields)}}.dump() : "";
+  if (!status.stamp) return differs ? Json{{"status", std::move(fields)}}.dump() : "";
 
   const Json updated = member(present, "updatedAt");
   const int64_t updated_at = updated.is_number_integer() ? updated.get<int64_t>() : 0;
-  const uint64_t compiled = status.problem.empty() ? status.kong->compiled : 0;
+  const uint64_t compiled = status.problem.empty() ? status.stamp->compiled : 0;
   if (memory.compiled && memory.compiled != compiled) memory.outdated = updated_at;
   memory.compiled = compiled;
   if (!differs && updated_at != 0 && memory.outdated != updated_at) return "";
   fields["updatedAt"] =
-      std::max({milliseconds_since_1970(), updated_at + 1, status.kong->created_at.value_or(0)});
+      std::max({milliseconds_since_1970(), updated_at + 1, status.stamp->created_at});
   return Json{{"metadata", {{"resourceVersion", stored.version}}}, {"status", std::move(fields)}}
       .dump();
 }

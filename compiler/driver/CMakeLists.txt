@@ -1,1 +1,1 @@
-minke_component(driver USES controllers lint routes manifest diag model base)
+minke_component(driver USES apis controllers lint routes objects diag model base)

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "compiler/diag/excerpt.h"
-#include "compiler/manifest/manifests.h"
+#include "compiler/objects/manifests.h"
 #include "runtime/base/file.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/json.h"

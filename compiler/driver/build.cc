@@ -8,7 +8,7 @@
 #include "compiler/lint/routing/namespace_takeover.h"
 #include "compiler/lint/run.h"
 #include "compiler/lint/suppression.h"
-#include "compiler/manifest/rules.h"
+#include "compiler/objects/rules.h"
 #include "compiler/routes/front_ends.h"
 
 namespace minke::driver {
@@ -30,7 +30,7 @@ bool runs(const lint::Rule& rule, const Build& build, const BuildOptions& option
 }
 
 std::deque<Problem> find_problems(const Build& build, const BuildOptions& options) {
-  const lint::Input input(*build.catalog,
+  const lint::Input input(*build.catalog, build.declarations,
                           options.to_serve ? lint::Purpose::kServe : lint::Purpose::kAnswer,
                           options.table.ignored_annotations);
 
@@ -134,9 +134,9 @@ class Gate {
 
 // Where minke is installed, a question without --class is about minke, even if it serves nothing.
 routes::WithoutOwnClass without_own_class(const Build& build, const BuildOptions& options) {
-  const bool installed = std::ranges::any_of(build.catalog->objects().classes, [&](const auto& c) {
-    return routes::is_own_class(c->name.value, *build.catalog);
-  });
+  const bool installed = std::ranges::any_of(
+      build.catalog->all<manifest::IngressClass>(),
+      [&](const auto& c) { return routes::is_own_class(c->name.value, *build.catalog); });
   return installed && answers_as_sync(build, options) ? routes::WithoutOwnClass::kSelectNothing
                                                       : options.without_own_class;
 }

@@ -1,13 +1,26 @@
-// The only list of the controllers that minke knows. The code below this folder declares these
-// functions and calls them, so that it depends on no controller.
+// The only list of the APIs and the controllers that minke knows. The code below this folder
+// declares these functions and calls them, so that it depends on none of them.
 #include <algorithm>
 #include <array>
 
+#include "compiler/apis/ingress/api.h"
+#include "compiler/apis/kong/api.h"
+#include "compiler/apis/point/api.h"
 #include "compiler/controllers/kubernetes/controller.h"
 #include "compiler/controllers/minke/controller.h"
 #include "compiler/controllers/nginx/controller.h"
+#include "compiler/objects/core.h"
 
 namespace minke::routes {
+
+std::span<const Api> apis() {
+  static const std::array kApis = {
+      ingress::api(),
+      point::api(),
+      kong::api(),
+  };
+  return kApis;
+}
 
 std::span<const Controller* const> profiles() {
   static const std::array kProfiles = {
@@ -26,3 +39,18 @@ const Controller* find_profile(std::string_view name) {
 }
 
 }  // namespace minke::routes
+
+namespace minke::manifest {
+
+std::span<const Kind> kinds() {
+  static const std::vector<Kind> kKinds = [] {
+    std::vector<Kind> all;
+    for (const routes::Api& api : routes::apis())
+      std::ranges::copy(api.kinds, std::back_inserter(all));
+    std::ranges::copy(core_kinds(), std::back_inserter(all));
+    return all;
+  }();
+  return kKinds;
+}
+
+}  // namespace minke::manifest

@@ -17,9 +17,8 @@ using Sources = std::unordered_set<std::shared_ptr<const Source>>;
 
 Sources sources_of(const manifest::Manifests& manifests) {
   Sources sources;
-  manifest::for_each_kind([&](auto kind) {
-    for (const auto& object : manifests.*kind) sources.insert(object->source);
-  });
+  for (const manifest::Object* object : manifests.store.every_object())
+    sources.insert(object->source);
   for (const Finding& finding : manifests.findings) sources.insert(finding.source);
   for (const manifest::Unrendered& file : manifests.unrendered) sources.insert(file.source);
   return sources;
@@ -44,9 +43,9 @@ std::string flags_for(const LintTable& table, const routes::Selection& selection
 
 class Reviewer {
  public:
-  Reviewer(const routes::Catalog& catalog, const BuildOptions& options,
-           const std::string& input_words)
-      : input_(catalog, lint::Purpose::kLint, options.table.ignored_annotations),
+  Reviewer(const routes::Catalog& catalog, std::span<const routes::Declaration> all,
+           const BuildOptions& options, const std::string& input_words)
+      : input_(catalog, all, lint::Purpose::kLint, options.table.ignored_annotations),
         options_(options),
         input_words_(input_words),
         problems_(lint::reading_problems(catalog)) {
@@ -128,7 +127,7 @@ class Reviewer {
                                [&](const auto* object) { return own.contains(object->source); });
   }
 
-  // Several tables may share a Service or a KongService.
+  // Several tables may share a Service, or another object that holds a backend.
   bool is_first_report(const Problem& problem) {
     if (problem.subject == nullptr || !problem.subject->kind.ends_with("Service")) return true;
     return reported_.emplace(problem.subject, problem.rule + problem.field + problem.message)
@@ -155,7 +154,7 @@ Review review(manifest::Manifests input, std::optional<manifest::Manifests> base
   }
   auto catalog = std::make_unique<const routes::Catalog>(std::move(input));
   auto declarations = routes::declare_all(*catalog, *options.table.controller);
-  Reviewer reviewer(*catalog, options, input_words);
+  Reviewer reviewer(*catalog, declarations, options, input_words);
   reviewer.check_tables(declarations);
   reviewer.check_copies();
   Review review = reviewer.finish(own);

@@ -51,7 +51,7 @@ class Divider {
   // An object with no class that carries another controller's annotations is that controller's.
   std::string_view class_of(const Declaration& declaration) const {
     const bool has_class = declaration.written_class || catalog_.default_class() != nullptr;
-    if (has_class || declaration.object->kind != "Ingress") return declaration.class_name;
+    if (has_class || !declaration.object->type->is_standard) return declaration.class_name;
     const lint::Vendor* known = lint::annotating_vendor(*declaration.object);
     if (known == nullptr) return declaration.class_name;
     if (!profile_.is_own() &&
@@ -72,7 +72,7 @@ class Divider {
 
   // If its usual class is another's, its controller's name stands in, which no class can have.
   std::string_view class_for(const Controller& controller) const {
-    for (const auto& described : catalog_.objects().classes) {
+    for (const auto& described : catalog_.all<manifest::IngressClass>()) {
       if (described->controller == controller.class_controller) return described->name.value;
     }
     return catalog_.ingress_class(controller.usual_class) == nullptr ? controller.usual_class

@@ -1,1 +1,1 @@
-minke_component(lint USES prove routes manifest diag model base LIBRARIES OpenSSL::Crypto)
+minke_component(lint USES prove routes objects diag model base LIBRARIES OpenSSL::Crypto)

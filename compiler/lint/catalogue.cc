@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "compiler/manifest/rules.h"
+#include "compiler/objects/rules.h"
+#include "compiler/routes/api.h"
 
 namespace minke::lint {
 
@@ -11,7 +12,6 @@ extern const Rule kBackendPort443;
 extern const Rule kBackendTls;
 extern const Rule kCertificateExpiry;
 extern const Rule kCertificateHostMismatch;
-extern const Rule kClaimConflict;
 extern const Rule kCompetingDefaultBackends;
 extern const Rule kCompetingSecrets;
 extern const Rule kCrossNamespaceReference;
@@ -27,9 +27,7 @@ extern const Rule kInvalidPriority;
 extern const Rule kInvalidRegex;
 extern const Rule kInvalidSuppression;
 extern const Rule kKeyMismatch;
-extern const Rule kMissingClaim;
 extern const Rule kMissingClass;
-extern const Rule kMissingKongService;
 extern const Rule kMissingPort;
 extern const Rule kMissingSecret;
 extern const Rule kMissingService;
@@ -38,12 +36,8 @@ extern const Rule kNamespaceTakeover;
 extern const Rule kNoReadyEndpoints;
 extern const Rule kNotServed;
 extern const Rule kObjectLimit;
-extern const Rule kRegexInLiteralPath;
-extern const Rule kResourceBackend;
 extern const Rule kRouteTakeover;
 extern const Rule kStreamConflict;
-extern const Rule kTlsHostWithoutRule;
-extern const Rule kTlsModeMismatch;
 extern const Rule kUnmatchablePath;
 extern const Rule kUnprovenRoute;
 extern const Rule kUnreachableRoute;
@@ -55,29 +49,46 @@ namespace {
 
 std::vector<Rule> list_rules() {
   std::vector<Rule> rules = {
-      kBackendPort443,     kBackendTls,
-      kCertificateExpiry,  kCertificateHostMismatch,
-      kClaimConflict,      kCompetingDefaultBackends,
-      kCompetingSecrets,   kCrossNamespaceReference,
-      kDuplicateObject,    kForeignAccessControl,
-      kForeignAnnotation,  kGlobAsRegex,
-      kHostNotOwned,       kHostWithoutPaths,
-      kInvalidPathMatch,   kInvalidPriority,
-      kInvalidRegex,       kInvalidSuppression,
-      kKeyMismatch,        kMissingClaim,
-      kMissingClass,       kMissingKongService,
-      kMissingPort,        kMissingSecret,
-      kMissingService,     kMisspeltAnnotation,
-      kNoReadyEndpoints,   kNotServed,
-      kRegexInLiteralPath, kResourceBackend,
-      kRouteTakeover,      kStreamConflict,
-      kTlsHostWithoutRule, kTlsModeMismatch,
-      kUnmatchablePath,    kUnprovenRoute,
-      kUnreachableRoute,   kUnrenderedInput,
-      kUnresolvedPortName, kUnusableSecret,
-      kGuessedPort,        kNamespaceTakeover,
+      kBackendPort443,
+      kBackendTls,
+      kCertificateExpiry,
+      kCertificateHostMismatch,
+      kCompetingDefaultBackends,
+      kCompetingSecrets,
+      kCrossNamespaceReference,
+      kDuplicateObject,
+      kForeignAccessControl,
+      kForeignAnnotation,
+      kGlobAsRegex,
+      kHostNotOwned,
+      kHostWithoutPaths,
+      kInvalidPathMatch,
+      kInvalidPriority,
+      kInvalidRegex,
+      kInvalidSuppression,
+      kKeyMismatch,
+      kMissingClass,
+      kMissingPort,
+      kMissingSecret,
+      kMissingService,
+      kMisspeltAnnotation,
+      kNoReadyEndpoints,
+      kNotServed,
+      kRouteTakeover,
+      kStreamConflict,
+      kUnmatchablePath,
+      kUnprovenRoute,
+      kUnreachableRoute,
+      kUnrenderedInput,
+      kUnresolvedPortName,
+      kUnusableSecret,
+      kGuessedPort,
+      kNamespaceTakeover,
       kObjectLimit,
   };
+  for (const routes::Api& api : routes::apis()) {
+    for (const Rule* rule : api.rules) rules.push_back(*rule);
+  }
   for (const routes::Controller* controller : routes::profiles()) {
     for (const Rule* rule : controller->rules) rules.emplace_back(*rule).only_under = controller;
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compiler/manifest/kinds/field.h"
+#include "compiler/objects/field.h"
 #include "compiler/routes/annotations.h"
 #include "runtime/base/text.h"
 

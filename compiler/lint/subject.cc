@@ -5,7 +5,7 @@
 
 #include "compiler/lint/annotation/vendors.h"
 #include "compiler/lint/reference/deployment.h"
-#include "compiler/manifest/kinds/field.h"
+#include "compiler/objects/field.h"
 
 namespace minke::lint {
 namespace {
@@ -14,14 +14,14 @@ using routes::BackendRef;
 using routes::Declaration;
 
 // Each route that stays keeps the weightiest reason for its place.
-void drop_implementation_specific(Set& set, const Table& table) {
+void drop_implementation_specific(Set& set, const std::vector<const Declaration*>& origins) {
   std::vector<Route> kept;
   uint8_t after = UINT8_MAX;
   for (Route& route : set.routes) {
     route.after = after = std::min(after, route.after);
     const bool by_spec =
         route.pattern.kind != MatchKind::kRegex && route.pattern.kind != MatchKind::kStringPrefix;
-    if (!by_spec && table.origins[route.origin].kind == "Ingress") continue;
+    if (!by_spec && origins[route.origin]->object->type->is_standard) continue;
     kept.push_back(std::move(route));
     after = UINT8_MAX;
   }
@@ -46,10 +46,13 @@ const KeyPair* Input::key_pair(const manifest::Secret& secret) const {
   return entry->second ? &*entry->second : nullptr;
 }
 
-std::vector<std::string> Input::hints_among(std::span<const manifest::Object* const> objects,
-                                            std::string_view name_space, std::string_view name) {
+std::vector<std::string> Input::hints(std::string_view kind, std::string_view name_space,
+                                      std::string_view name) const {
+  const manifest::Store::List& objects = catalog.objects().store.of_kind(kind);
+  if (objects.size() > hint_budget_) return {};
+  hint_budget_ -= objects.size();
   std::vector<std::string_view> neighbours;
-  for (const manifest::Object* object : objects) {
+  for (const auto& object : objects) {
     if (object->name.value == name) {
       return {fmt::format("there is one in the namespace {} ({}:{})", object->name_space,
                           object->source->name(), object->span.line)};
@@ -65,7 +68,7 @@ routes::Written BackendUse::port() const {
 }
 
 bool Routing::is_ours(const Declaration& declaration) const {
-  return controller.is_own() || declaration.object->kind != "Ingress";
+  return controller.is_own() || !declaration.object->type->is_standard;
 }
 
 bool Routing::is_understood(const Declaration& declaration) const {
@@ -112,7 +115,7 @@ const Table& Routing::table() const {
   }
   table_ = routes::build_table(origins_, input.catalog, options, {}, &takeovers_);
   if (unknown) {
-    for (Set& set : table_->sets) drop_implementation_specific(set, *table_);
+    for (Set& set : table_->sets) drop_implementation_specific(set, origins_);
   }
   return *table_;
 }
@@ -135,10 +138,7 @@ const prove::Reachability& Routing::reachability() const {
 }
 
 std::vector<const manifest::Object*> all_objects(const routes::Catalog& catalog) {
-  std::vector<const manifest::Object*> objects;
-  manifest::for_each_kind([&](auto kind) {
-    for (const auto& object : catalog.objects().*kind) objects.push_back(object.get());
-  });
+  std::vector<const manifest::Object*> objects = catalog.objects().store.every_object();
   for (const routes::Catalog::Duplicate& duplicate : catalog.duplicates())
     objects.push_back(duplicate.copy);
   return objects;

@@ -22,11 +22,15 @@ class Deployment;
 
 class Input {
  public:
-  Input(const routes::Catalog& objects, Purpose asked_for,
+  Input(const routes::Catalog& objects, std::span<const routes::Declaration> all, Purpose asked_for,
         std::span<const std::string> ignored_annotations)
-      : catalog(objects), purpose(asked_for), ignored_annotations_(ignored_annotations) {}
+      : catalog(objects),
+        declarations(all),
+        purpose(asked_for),
+        ignored_annotations_(ignored_annotations) {}
 
   const routes::Catalog& catalog;
+  const std::span<const routes::Declaration> declarations;  // Of every class.
   const Purpose purpose;
 
   // Whether --ignore-annotation names it.
@@ -37,23 +41,12 @@ class Input {
   // Null unless the Secret holds a certificate that can be read.
   const KeyPair* key_pair(const manifest::Secret& secret) const;
 
-  // Notes on what a name that none of `objects` has may have been meant for. Each search reads them
-  // all, so after many there are no more hints, and the time stays linear.
-  template <typename T>
-  std::vector<std::string> hints(const manifest::Objects<T>& objects, std::string_view name_space,
-                                 std::string_view name) const {
-    if (objects.size() > hint_budget_) return {};
-    hint_budget_ -= objects.size();
-    std::vector<const manifest::Object*> all;
-    all.reserve(objects.size());
-    for (const auto& object : objects) all.push_back(object.get());
-    return hints_among(all, name_space, name);
-  }
+  // Notes on what a name that no object of the kind has may have been meant for. Each search reads
+  // them all, so after many there are no more hints, and the time stays linear.
+  std::vector<std::string> hints(std::string_view kind, std::string_view name_space,
+                                 std::string_view name) const;
 
  private:
-  static std::vector<std::string> hints_among(std::span<const manifest::Object* const> objects,
-                                              std::string_view name_space, std::string_view name);
-
   std::span<const std::string> ignored_annotations_;
   mutable std::shared_ptr<const Deployment> deployment_;
   mutable size_t hint_budget_ = 100'000;
@@ -132,7 +125,7 @@ class Routing {
 // Every object of every kind, with the copies of those that are defined twice.
 std::vector<const manifest::Object*> all_objects(const routes::Catalog& catalog);
 
-// Each path once: a KongRoute repeats its paths for each of its hosts.
+// Each path once: some kinds repeat their paths for each of their hosts.
 std::vector<const routes::PathRule*> written_paths(const routes::Declaration& declaration);
 
 // Where a route is written.

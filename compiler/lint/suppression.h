@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "compiler/diag/finding.h"
-#include "compiler/manifest/objects.h"
+#include "compiler/objects/objects.h"
 
 namespace minke::lint {
 

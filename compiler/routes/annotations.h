@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "compiler/manifest/objects.h"
+#include "compiler/objects/objects.h"
 
 namespace minke::routes {
 

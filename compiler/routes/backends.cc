@@ -169,7 +169,7 @@ void use_service(Resolution& found, int32_t number, const Catalog& catalog,
 
 void use_absent_service(Resolution& found, int32_t number, const Catalog& catalog,
                         const BackendOptions& options) {
-  if (catalog.is_whole() || !catalog.objects().services.empty()) {
+  if (catalog.is_whole() || !catalog.all<manifest::Service>().empty()) {
     found.problem = BackendProblem::kServiceMissing;
   } else if (number == 0) {
     found.problem = BackendProblem::kPortNameUnknown;

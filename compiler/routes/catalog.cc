@@ -4,24 +4,19 @@
 #include <tuple>
 #include <unordered_map>
 #include <unordered_set>
+#include "compiler/objects/kind.h"
 
 namespace minke::routes {
 namespace {
 
 using manifest::Manifests;
 using manifest::Object;
-using manifest::Objects;
+
 using Name = std::pair<std::string_view, std::string_view>;
 
 constexpr auto kNameOf = [](const auto& object) {
   return Name(object->name_space, object->name.value);
 };
-
-template <typename T>
-const T* find_named(const Objects<T>& objects, Name name) {
-  const auto found = std::ranges::lower_bound(objects, name, {}, kNameOf);
-  return found != objects.end() && kNameOf(*found) == name ? found->get() : nullptr;
-}
 
 bool is_default_class(const manifest::IngressClass& candidate) {
   const manifest::Entry* mark = candidate.annotation("ingressclass.kubernetes.io/is-default-class");
@@ -29,15 +24,15 @@ bool is_default_class(const manifest::IngressClass& candidate) {
 }
 
 // What the API server keeps from the stored object, and what routing depends on.
-template <typename T>
-std::shared_ptr<const T> applied_over(const T& stored, const T& written) {
-  auto applied = std::make_shared<T>(written);
+std::shared_ptr<const Object> applied_over(const Object& stored, const Object& written) {
+  const std::shared_ptr<Object> applied = written.type->copy(written);
   applied->stored = false;
   if (!stored.uid.empty()) applied->uid = stored.uid;
   if (!stored.created.empty()) applied->created = stored.created;
-  if constexpr (std::is_same_v<T, manifest::Service>) {
-    if (written.cluster_ip.empty() && written.external_name.empty())
-      applied->cluster_ip = stored.cluster_ip;
+  if (written.kind == manifest::Service::kKind) {
+    auto& service = static_cast<manifest::Service&>(*applied);
+    if (service.cluster_ip.empty() && service.external_name.empty())
+      service.cluster_ip = static_cast<const manifest::Service&>(stored).cluster_ip;
   }
   return applied;
 }
@@ -45,13 +40,13 @@ std::shared_ptr<const T> applied_over(const T& stored, const T& written) {
 }  // namespace
 
 Catalog::Catalog(Manifests input) : objects_(std::move(input)) {
-  manifest::for_each_kind([this](auto kind) {
-    auto all = std::exchange(objects_.*kind, {});
+  for (auto& [kind, kept] : objects_.store.lists()) {
+    auto all = std::exchange(kept, {});
     std::ranges::sort(all, {}, [](const auto& object) {
       return std::tuple(kNameOf(object), std::string_view(object->source->name()),
                         object->span.line, object->span.column);
     });
-    auto& kept = objects_.*kind;
+
     for (auto& object : all) {
       // Objects with only a generateName each get a name of their own.
       if (kept.empty() || object->name.value.empty() || object->name_is_prefix ||
@@ -62,50 +57,53 @@ Catalog::Catalog(Manifests input) : objects_(std::move(input)) {
         copies_.push_back(std::move(object));
       }
     }
-  });
-  for (const auto& slice : objects_.slices)
-    slices_[{slice->name_space, slice->service}].push_back(slice.get());
+  }
+
+  for (const auto* slice : all<manifest::EndpointSlice>())
+    slices_[{slice->name_space, slice->service}].push_back(slice);
   // Of several defaults, the API server takes the newest, and then the first by name.
-  for (const auto& candidate : objects_.classes) {
+  for (const auto* candidate : all<manifest::IngressClass>()) {
     if (is_default_class(*candidate) &&
         (default_class_ == nullptr || candidate->created > default_class_->created)) {
-      default_class_ = candidate.get();
+      default_class_ = candidate;
     }
   }
   whole_ = routes::is_whole(objects_);
 }
 
 bool is_whole(const Manifests& objects) {
-  return objects.from_cluster || std::ranges::any_of(objects.services, [](const auto& service) {
-           return !service->uid.empty();
-         });
+  return objects.from_cluster ||
+         std::ranges::any_of(objects.store.all<manifest::Service>(),
+                             [](const auto* service) { return !service->uid.empty(); });
+}
+
+const Object* Catalog::find(std::string_view kind, std::string_view name_space,
+                            std::string_view name) const {
+  const manifest::Store::List& list = objects_.store.of_kind(kind);
+  const auto found = std::ranges::lower_bound(list, Name(name_space, name), {}, kNameOf);
+  return found != list.end() && kNameOf(*found) == Name(name_space, name) ? found->get() : nullptr;
 }
 
 const manifest::Service* Catalog::service(std::string_view name_space,
                                           std::string_view name) const {
-  return find_named(objects_.services, {name_space, name});
+  return find<manifest::Service>(name_space, name);
 }
 
 const manifest::Endpoints* Catalog::endpoints(std::string_view name_space,
                                               std::string_view name) const {
-  return find_named(objects_.endpoints, {name_space, name});
+  return find<manifest::Endpoints>(name_space, name);
 }
 
 const manifest::Secret* Catalog::secret(std::string_view name_space, std::string_view name) const {
-  return find_named(objects_.secrets, {name_space, name});
-}
-
-const manifest::KongService* Catalog::kong_service(std::string_view name_space,
-                                                   std::string_view name) const {
-  return find_named(objects_.kong_services, {name_space, name});
+  return find<manifest::Secret>(name_space, name);
 }
 
 const manifest::IngressClass* Catalog::ingress_class(std::string_view name) const {
-  return find_named(objects_.classes, {"", name});
+  return find<manifest::IngressClass>("", name);
 }
 
 const manifest::Claim* Catalog::claim(std::string_view name) const {
-  return find_named(objects_.claims, {"", name});
+  return find<manifest::Claim>("", name);
 }
 
 std::span<const manifest::EndpointSlice* const> Catalog::slices(
@@ -117,17 +115,18 @@ std::span<const manifest::EndpointSlice* const> Catalog::slices(
 
 Manifests overlay(Manifests base, Manifests input) {
   std::unordered_set<std::string> replaced;
-  manifest::for_each_kind([&](auto kind) {
+  for (auto& [kind, written] : input.store.lists()) {
+    manifest::Store::List& under = base.store.lists()[kind];
     std::unordered_map<std::string, size_t> stored;
-    for (size_t i = 0; i < (base.*kind).size(); ++i) stored.emplace((base.*kind)[i]->id(), i);
-    for (auto& object : input.*kind) {
+    for (size_t i = 0; i < under.size(); ++i) stored.emplace(under[i]->id(), i);
+    for (auto& object : written) {
       const auto found = stored.find(object->id());
       if (found == stored.end()) continue;
-      object = applied_over(*(base.*kind)[found->second], *object);
+      object = applied_over(*under[found->second], *object);
       replaced.insert(found->first);
     }
-    std::erase_if(base.*kind, [&](const auto& object) { return replaced.contains(object->id()); });
-  });
+    std::erase_if(under, [&](const auto& object) { return replaced.contains(object->id()); });
+  }
   std::erase_if(base.findings,
                 [&](const Finding& finding) { return replaced.contains(finding.object); });
   manifest::append(base, std::move(input));

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/manifest/manifests.h"
+#include "compiler/objects/manifests.h"
 
 namespace minke::routes {
 
@@ -29,11 +29,23 @@ class Catalog {
   const manifest::Manifests& objects() const { return objects_; }
   const std::vector<Duplicate>& duplicates() const { return duplicates_; }
 
+  // A range of `const T*`.
+  template <typename T>
+  auto all() const {
+    return objects_.store.all<T>();
+  }
+
+  // These give null if there is no such object. A kind that has no namespace takes an empty one.
+  const manifest::Object* find(std::string_view kind, std::string_view name_space,
+                               std::string_view name) const;
+  template <typename T>
+  const T* find(std::string_view name_space, std::string_view name) const {
+    return static_cast<const T*>(find(T::kKind, name_space, name));
+  }
   const manifest::Service* service(std::string_view name_space, std::string_view name) const;
   const manifest::Endpoints* endpoints(std::string_view name_space, std::string_view name) const;
   const manifest::Secret* secret(std::string_view name_space, std::string_view name) const;
-  const manifest::KongService* kong_service(std::string_view name_space,
-                                            std::string_view name) const;
+
   const manifest::IngressClass* ingress_class(std::string_view name) const;
   const manifest::Claim* claim(std::string_view name) const;
   std::span<const manifest::EndpointSlice* const> slices(const manifest::Service& service) const;
@@ -45,7 +57,7 @@ class Catalog {
 
  private:
   manifest::Manifests objects_;
-  manifest::Objects<manifest::Object> copies_;
+  manifest::Store::List copies_;
   std::vector<Duplicate> duplicates_;
   std::map<std::pair<std::string_view, std::string_view>,
            std::vector<const manifest::EndpointSlice*>>

@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "compiler/manifest/objects.h"
+#include "compiler/objects/kind.h"
+#include "compiler/objects/objects.h"
 #include "runtime/model/table.h"
 
 namespace minke::routes {

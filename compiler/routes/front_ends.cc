@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "compiler/objects/kind.h"
 #include "compiler/routes/annotations.h"
 #include "compiler/routes/object_limits.h"
 #include "runtime/base/parallel.h"
@@ -33,11 +34,12 @@ std::vector<Declaration> in_object_order(std::vector<Declaration> all) {
 }  // namespace
 
 std::vector<Declaration> declare_all(const Catalog& catalog, const Controller& controller) {
-  const manifest::Manifests& objects = catalog.objects();
-  std::vector<Declaration> all(objects.ingresses.size());
-  parallel_for(all.size(), [&](size_t i) { all[i] = declare(*objects.ingresses[i], controller); });
-  for (const auto& route : objects.kong_routes) all.push_back(declare(*route, catalog));
-  for (const auto& point : objects.points) all.push_back(declare(*point));
+  std::vector<const manifest::Object*> objects = catalog.objects().store.every_object();
+  std::erase_if(objects, [](const auto* object) { return object->type->declare == nullptr; });
+  std::vector<Declaration> all(objects.size());
+  parallel_for(all.size(), [&](size_t i) {
+    all[i] = objects[i]->type->declare(*objects[i], catalog, controller);
+  });
   for (Declaration& declaration : all) settle_class(declaration, catalog);
   // The limits protect tenants from each other. Files alone are their operator's own.
   const bool bounded = catalog.is_whole() && controller.is_own();
@@ -49,20 +51,24 @@ std::vector<Declaration> declare_all(const Catalog& catalog, const Controller& c
 std::vector<Declaration> declare_copies(const Catalog& catalog) {
   std::vector<Declaration> copies;
   for (const auto& [kept, copy] : catalog.duplicates()) {
-    if (kept->content_hash == copy->content_hash) continue;
-    if (copy->kind == "Ingress") {
-      copies.push_back(declare(static_cast<const manifest::Ingress&>(*copy)));
-    } else if (copy->kind == "KongRoute") {
-      copies.push_back(declare(static_cast<const manifest::KongRoute&>(*copy), catalog));
-    } else if (copy->kind == "IngressPoint") {
-      copies.push_back(declare(static_cast<const manifest::IngressPoint&>(*copy)));
-    }
+    if (kept->content_hash != copy->content_hash && copy->type->declare != nullptr)
+      copies.push_back(copy->type->declare(*copy, catalog, *profiles()[0]));
   }
   for (Declaration& copy : copies) {
     settle_class(copy, catalog);
     check_paths(copy, false);
   }
   return copies;
+}
+
+std::vector<BackendRef> held_backends(const Catalog& catalog) {
+  std::vector<BackendRef> backends;
+  for (const manifest::Kind& kind : manifest::kinds()) {
+    if (kind.backend == nullptr) continue;
+    for (const auto& object : catalog.objects().store.of_kind(kind.name))
+      backends.push_back(kind.backend(*object));
+  }
+  return backends;
 }
 
 Declaration declare_common(const manifest::Object& object) {
@@ -89,7 +95,7 @@ void settle_class(Declaration& declaration, const Catalog& catalog) {
     declaration.class_name = catalog.default_class()->name.value;
   } else {
     // In a cluster, such an Ingress may be any controller's.
-    const bool unowned = catalog.is_whole() && declaration.object->kind == "Ingress";
+    const bool unowned = catalog.is_whole() && declaration.object->type->is_standard;
     declaration.class_name = unowned ? kNoClass : kOwnClass;
   }
   declaration.has_own_class = is_own_class(declaration.class_name, catalog);

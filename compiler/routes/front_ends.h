@@ -1,4 +1,4 @@
-// From each kind of routing object to a Declaration. A new kind adds a function and a file here.
+// From routing objects to Declarations, and what the APIs' own front ends share.
 #pragma once
 
 #include <string_view>
@@ -26,12 +26,8 @@ std::vector<Declaration> declare_all(const Catalog& catalog,
 // The routing objects that the catalog set aside, because they differ from another of their name.
 std::vector<Declaration> declare_copies(const Catalog& catalog);
 
-Declaration declare(const manifest::Ingress& ingress,
-                    const Controller& controller = *profiles()[0]);
-Declaration declare(const manifest::KongRoute& route, const Catalog& catalog);
-Declaration declare(const manifest::IngressPoint& point);
-
-BackendRef backend_of(const manifest::KongService& service);
+// The backends that objects hold for other objects' routes, whether or not a route uses them.
+std::vector<BackendRef> held_backends(const Catalog& catalog);
 
 // What all kinds share: the class, claim and priority that annotations give.
 Declaration declare_common(const manifest::Object& object);

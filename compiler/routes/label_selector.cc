@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compiler/manifest/kinds/names.h"
+#include "compiler/objects/names.h"
 #include "runtime/base/text.h"
 
 namespace minke::routes {

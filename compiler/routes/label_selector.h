@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compiler/manifest/objects.h"
+#include "compiler/objects/objects.h"
 #include "runtime/base/result.h"
 
 namespace minke::routes {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "compiler/manifest/objects.h"
+#include "compiler/objects/objects.h"
 #include "runtime/identity/identity.h"
 
 namespace minke::routes {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/apis/ingress/objects.h"
 #include "compiler/controllers/nginx/settings.h"
 #include "compiler/routes/declaration.h"
 #include "compiler/routes/hosts.h"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/manifest/objects.h"
+#include "compiler/objects/objects.h"
 #include "runtime/model/table.h"
 
 namespace minke::nginx {

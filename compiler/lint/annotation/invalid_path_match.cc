@@ -1,7 +1,7 @@
 #include <array>
 
 #include "compiler/lint/rule.h"
-#include "compiler/manifest/kinds/field.h"
+#include "compiler/objects/field.h"
 #include "compiler/routes/annotations.h"
 
 namespace minke::lint {

@@ -4,7 +4,7 @@
 #include "compiler/lint/catalogue.h"
 #include "compiler/lint/rule.h"
 #include "compiler/lint/suppression.h"
-#include "compiler/manifest/kinds/field.h"
+#include "compiler/objects/field.h"
 #include "compiler/routes/annotations.h"
 
 namespace minke::lint {

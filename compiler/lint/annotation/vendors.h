@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "compiler/manifest/objects.h"
+#include "compiler/objects/objects.h"
 
 namespace minke::lint {
 

@@ -29,12 +29,12 @@ bool asks_for_certificate(const manifest::Object& object) {
 
 Deployment::Deployment(const Input& input) : expects_tools_(input.purpose == Purpose::kLint) {
   const manifest::Manifests& objects = input.catalog.objects();
-  find_promises(objects);
+  find_promises(input);
   const auto add = [this](const manifest::Object& target) {
     targets_[{target.kind, target.name.value}] |= awaits_namespace(target);
   };
-  for (const auto& service : objects.services) add(*service);
-  for (const auto& secret : objects.secrets) add(*secret);
+  for (const auto& service : objects.store.all<manifest::Service>()) add(*service);
+  for (const auto& secret : objects.store.all<manifest::Secret>()) add(*secret);
 }
 
 bool Deployment::keeps_apart(const manifest::Object& a, const manifest::Object& b) const {
@@ -51,15 +51,17 @@ bool Deployment::may_bring(std::string_view kind, std::string_view name,
   return found != targets_.end() && (found->second || awaits_namespace(user));
 }
 
-void Deployment::find_promises(const manifest::Manifests& objects) {
+void Deployment::find_promises(const Input& input) {
+  const manifest::Manifests& objects = input.catalog.objects();
   for (const auto& [kind, name_space, name] : objects.promises)
     promises_.emplace(kind, name_space, name);
-  for (const auto& ingress : objects.ingresses) {
-    if (!asks_for_certificate(*ingress)) continue;
-    for (const manifest::IngressTls& tls : ingress->tls)
-      promises_.emplace("Secret", ingress->name_space, tls.secret.value);
+  for (const routes::Declaration& declaration : input.declarations) {
+    const manifest::Object& object = *declaration.object;
+    if (!object.type->is_standard || !asks_for_certificate(object)) continue;
+    for (const routes::TlsRule& tls : declaration.tls)
+      promises_.emplace("Secret", object.name_space, tls.secret.value);
   }
-  for (const auto& service : objects.services) {
+  for (const auto& service : objects.store.all<manifest::Service>()) {
     if (const manifest::Entry* asked = service->annotation(kServingCertKey))
       promises_.emplace("Secret", service->name_space, asked->value.value);
   }

@@ -28,7 +28,7 @@ class Deployment {
  private:
   using Pair = std::pair<std::string_view, std::string_view>;
 
-  void find_promises(const manifest::Manifests& objects);
+  void find_promises(const Input& input);
   std::string kustomization_of(const manifest::Object& object) const;
   bool awaits_namespace(const manifest::Object& object) const;
 

@@ -6,7 +6,7 @@ namespace {
 
 void check_missing_class(const Routing& routing, Report& report) {
   const routes::Catalog& catalog = routing.input.catalog;
-  if (catalog.objects().classes.empty()) return;
+  if (catalog.all<manifest::IngressClass>().empty()) return;
   for (const routes::Declaration* declaration : routing.declarations) {
     const auto& named = declaration->written_class;
     if (!named || named->path != "spec.ingressClassName" || named->value == routes::kOwnClass)
@@ -15,7 +15,7 @@ void check_missing_class(const Routing& routing, Report& report) {
     report
         .add(*declaration->object, *named,
              fmt::format("there is no IngressClass {}", quote(named->value)))
-        .notes = routing.input.hints(catalog.objects().classes, "", named->value);
+        .notes = routing.input.hints(manifest::IngressClass::kKind, "", named->value);
   }
 }
 

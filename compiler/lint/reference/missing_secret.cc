@@ -14,7 +14,7 @@ bool looks_elsewhere(const Routing& routing, const SecretUse& use) {
 }
 
 void check_missing_secret(const Routing& routing, Report& report) {
-  const auto& secrets = routing.input.catalog.objects().secrets;
+  const auto secrets = routing.input.catalog.all<manifest::Secret>();
   if (secrets.empty() && !routing.input.catalog.objects().secrets_listed) return;
   for (const SecretUse& use : routing.secrets()) {
     const std::string& name_space = use.holder().name_space;
@@ -26,7 +26,7 @@ void check_missing_secret(const Routing& routing, Report& report) {
     report
         .add(use.holder(), *use.name,
              fmt::format("there is no Secret {} in the namespace {}", quote(name), name_space))
-        .notes = routing.input.hints(secrets, name_space, name);
+        .notes = routing.input.hints(manifest::Secret::kKind, name_space, name);
   }
 }
 

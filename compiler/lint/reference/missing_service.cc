@@ -12,7 +12,7 @@ void report_missing_service(const Input& input, const routes::BackendRef& ref, R
   Problem& problem = report.add(*ref.holder, ref.name,
                                 fmt::format("there is no Service {} in the namespace {}",
                                             quote(ref.name.value), ref.name_space));
-  problem.notes = input.hints(input.catalog.objects().services, ref.name_space, ref.name.value);
+  problem.notes = input.hints(manifest::Service::kKind, ref.name_space, ref.name.value);
 }
 
 // The AWS controller then takes the name for an action, which an annotation defines.
@@ -31,7 +31,7 @@ void check_missing_service(const Routing& routing, Report& report) {
     if (use.found->problem != routes::BackendProblem::kServiceMissing ||
         names_alb_action(routing, *use.ref) || only_redirects(routing, use.holder()))
       continue;
-    // A KongRoute is out of the table meanwhile, which must not pass in silence.
+    // Such a route is out of the table meanwhile, which must not pass in silence.
     const bool left_out = use.declaration->needs_backend && routing.input.purpose != Purpose::kLint;
     if (left_out ||
         !routing.input.deployment().may_bring("Service", use.ref->name.value, use.holder()))
@@ -39,16 +39,16 @@ void check_missing_service(const Routing& routing, Report& report) {
   }
 }
 
-// A KongService that no route uses yet is in no table.
+// A backend that no route uses yet is in no table.
 void check_input_missing_service(const Input& input, Report& report) {
-  const manifest::Manifests& objects = input.catalog.objects();
-  std::set<const manifest::KongService*> used;
-  for (const auto& route : objects.kong_routes) {
-    used.insert(input.catalog.kong_service(route->name_space, route->kong_service.value));
+  const std::vector<routes::BackendRef> held = routes::held_backends(input.catalog);
+  if (held.empty()) return;
+  std::set<const manifest::Object*> used;
+  for (const routes::Declaration& declaration : input.declarations) {
+    for (const routes::BackendRef* ref : declaration.backends()) used.insert(ref->holder);
   }
-  for (const auto& service : objects.kong_services) {
-    if (used.contains(service.get())) continue;
-    const routes::BackendRef ref = routes::backend_of(*service);
+  for (const routes::BackendRef& ref : held) {
+    if (used.contains(ref.holder)) continue;
     if (routes::resolve(ref, input.catalog, {}).problem ==
         routes::BackendProblem::kServiceMissing) {
       report_missing_service(input, ref, report);

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 
-#include "compiler/routes/annotations.h"
-
 namespace minke::lint {
 
-bool is_classless(const manifest::Ingress& ingress) {
-  return !ingress.class_name && ingress.annotation(routes::kClassKey) == nullptr;
+bool is_classless(const routes::Declaration& declaration) {
+  return declaration.object->type->is_standard && !declaration.written_class;
 }
 
 std::vector<std::string_view> classless_hosts(const Routing& routing) {
@@ -18,11 +16,10 @@ std::vector<std::string_view> classless_hosts(const Routing& routing) {
   if (routing.input.purpose != Purpose::kLint ||
       std::ranges::none_of(routing.declarations, names_no_class))
     return hosts;
-  for (const auto& ingress : routing.input.catalog.objects().ingresses) {
-    if (!is_classless(*ingress)) continue;
-    for (const manifest::IngressRule& rule : ingress->rules) {
-      if (!rule.paths.empty()) hosts.push_back(rule.host.value);
-    }
+  for (const routes::Declaration& declaration : routing.input.declarations) {
+    if (!is_classless(declaration)) continue;
+    for (const routes::PathRule& rule : declaration.paths)
+      hosts.push_back(declaration.hosts[rule.host].name.value);
   }
   return hosts;
 }

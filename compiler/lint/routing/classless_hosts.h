@@ -7,7 +7,7 @@
 
 namespace minke::lint {
 
-bool is_classless(const manifest::Ingress& ingress);
+bool is_classless(const routes::Declaration& declaration);
 
 // Lint tells Ingresses with no class apart by their annotations, but one controller may well serve
 // them all. These are the hosts that they give paths to, if the table has such an Ingress.

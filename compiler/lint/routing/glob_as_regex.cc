@@ -40,7 +40,7 @@ void explain_glob(const routes::Declaration& declaration, const routes::PathRule
   }
   if (regex[star - 1] != '/') {
     problem.fix = "remove the *: a regex is open at its end";
-  } else if (declaration.object->kind == "Ingress") {
+  } else if (declaration.object->type->is_standard) {
     problem.fix = fmt::format("write path: {} with pathType: Prefix", stem.empty() ? "/" : stem);
   } else {
     problem.fix = fmt::format("write {}/", stem);

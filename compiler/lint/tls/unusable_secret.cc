@@ -16,7 +16,7 @@ bool is_placeholder(const std::optional<std::string>& value) {
 std::string secret_fault(const SecretUse& use) {
   const manifest::Secret& secret = *use.secret;
   if (const std::string_view lacking = lacking_keys(secret); !lacking.empty()) {
-    return use.holder().kind == "IngressPoint"
+    return !use.holder().type->is_standard
                ? ""
                : fmt::format("has no {}", lacking);  // That is tls-mode-mismatch.
   }

@@ -15,12 +15,10 @@ HostPaths paths_of_plain_ingresses(const Routing& routing) {
   std::set<const manifest::Object*> own;
   for (const routes::Declaration* declaration : routing.declarations)
     own.insert(declaration->object);
-  for (const auto& ingress : routing.input.catalog.objects().ingresses) {
-    if (!is_classless(*ingress) || own.contains(ingress.get())) continue;
-    for (const manifest::IngressRule& rule : ingress->rules) {
-      for (const manifest::IngressPath& path : rule.paths)
-        paths.emplace(rule.host.value, path.path.value);
-    }
+  for (const routes::Declaration& other : routing.input.declarations) {
+    if (!is_classless(other) || own.contains(other.object)) continue;
+    for (const routes::PathRule& rule : other.paths)
+      paths.emplace(other.hosts[rule.host].name.value, rule.path.value);
   }
   return paths;
 }

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstdint>
+
+#include "compiler/yaml/tree.h"
+
+namespace minke::manifest {
+
+// Of all but the status and what the server adds to the metadata.
+uint64_t hash_content(const Node& object);
+
+}  // namespace minke::manifest

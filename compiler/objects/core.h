@@ -1,0 +1,25 @@
+// The kinds of Kubernetes' own that routes lead to: Services, their endpoints, and Secrets.
+#pragma once
+
+#include "compiler/objects/kind.h"
+
+namespace minke::manifest {
+
+std::vector<Kind> core_kinds();
+
+Shape service_shape();
+void read_service(const Field& root, Service& service);
+Shape endpoint_slice_shape();
+void read_endpoint_slice(const Field& root, EndpointSlice& slice);
+Shape endpoints_shape();
+void read_endpoints(const Field& root, Endpoints& endpoints);
+Shape secret_shape();
+void read_secret(const Field& root, Secret& secret);
+
+// A field of the shape kPort.
+PortRef read_port(const Field& port);
+
+// The status.loadBalancer that several kinds have.
+Shape load_balancer_shape();
+
+}  // namespace minke::manifest

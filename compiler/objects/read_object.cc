@@ -1,0 +1,218 @@
+#include "compiler/objects/read_object.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "compiler/objects/content_hash.h"
+#include "compiler/objects/kind.h"
+#include "compiler/objects/makers.h"
+#include "compiler/objects/metadata.h"
+#include "runtime/base/hash.h"
+
+namespace minke::manifest {
+namespace {
+
+TypeName type_of(const Node& object) {
+  return {object.string_at("apiVersion"), object.string_at("kind")};
+}
+
+void hand_in(Report& report, const std::string& id, const Document& origin, Manifests& into) {
+  for (Finding& finding : report.findings) {
+    finding.source = origin.source;
+    finding.object = id;
+    finding.helm_template = origin.helm_template;
+    into.findings.push_back(std::move(finding));
+  }
+}
+
+bool has_error(const Report& report) {
+  return std::ranges::any_of(
+      report.findings, [](const Finding& finding) { return finding.severity == Severity::kError; });
+}
+
+void report_removed(const Field& root, const Kind& kind, const Version& version) {
+  Finding& finding = root["apiVersion"].report(
+      kRemovedApiVersion, fmt::format("{} {} was removed in Kubernetes {}", version.api_version,
+                                      kind.name, version.removed_in));
+  finding.fix = fmt::format("write apiVersion: {}{}", kind.versions[0].api_version,
+                            kind.migration != nullptr ? kind.migration(root) : "");
+}
+
+void describe(const Field& root, KindVersion type, const Document& origin, Object& object) {
+  const Kind& kind = *type.kind;
+  object.type = &kind;
+  object.kind = kind.name;
+  object.api_version = {std::string(type.version->api_version), root["apiVersion"].span()};
+  read_metadata(root["metadata"], object);
+  if (kind.is_namespaced()) {
+    object.name_space = root["metadata"]["namespace"].string();
+    if (object.name_space.empty()) object.name_space = origin.options.default_namespace;
+  }
+  // A single object with these fields is more likely an export that somebody goes on to edit.
+  object.stored = origin.options.from_cluster ||
+                  (origin.in_list && !object.uid.empty() && !object.created.empty());
+  object.source = origin.source;
+  object.span = root.span();
+  object.last_line = root.node().last_line;
+  object.helm_template = origin.helm_template;
+  object.content_hash = hash64(type.version->api_version, hash_content(root.node()));
+}
+
+// The server has accepted the object, by the rules of its own version and of the update that made
+// it. Of a custom kind it has checked less than minke needs, so those are judged again.
+void drop_creation_rules(const Kind& kind, Report& report) {
+  if (!kind.is_standard) return;
+  std::erase_if(report.findings, [](const Finding& finding) {
+    return finding.rule == kInvalidValue.name || finding.rule == kConflictingFields.name ||
+           finding.rule == kUnknownField.name;
+  });
+}
+
+void read_kind(const Node& node, KindVersion type, const Document& origin, Manifests& into) {
+  const Kind& kind = *type.kind;
+  Report report;
+  report.steps.reserve(256);
+  const Field root(node, report);
+  const std::shared_ptr<Object> made = kind.make();
+  Object& object = *made;
+  describe(root, type, origin, object);
+  report.stored = object.stored || (!object.uid.empty() && root["metadata"]["resourceVersion"]);
+  into.store.add(made);
+  check_shape(root, type.version->shape(), kind.coverage);
+  const bool decodes = !has_error(report);
+  const size_t decoding_findings = report.findings.size();
+  if (kind.coverage == Coverage::kComplete && !object.stored)
+    validate_metadata(root["metadata"], kind.is_namespaced());
+  type.version->read(root, object);
+  // The server does not validate what it cannot decode: a misspelt field is not also a missing one.
+  if (!decodes) report.findings.resize(decoding_findings);
+  if (object.stored) drop_creation_rules(kind, report);
+  object.invalid = has_error(report);
+  if (!type.version->removed_in.empty()) report_removed(root, kind, *type.version);
+  if (!report.findings.empty()) hand_in(report, object.id(), origin, into);
+}
+
+void report_near_miss(const Field& root, TypeName type, TypeName meant) {
+  const bool kind_is_right = type.kind == meant.kind;
+  const Field field = root[kind_is_right ? "apiVersion" : "kind"];
+  const std::string message =
+      type.api_version.empty() ? "this object has no apiVersion"
+      : type.kind.empty()
+          ? "this object has no kind"
+          : fmt::format("{} has no kind {}", in_quotes(type.api_version), in_quotes(type.kind));
+  field.report(kUnknownKind, message).notes = {
+      fmt::format("did you mean apiVersion: {}, kind: {}?", meant.api_version, meant.kind)};
+}
+
+// Its lines are concealed, since it may be the half of a Secret that a stray --- cut off.
+void report_stray(const Field& root, TypeName type, const Document& origin) {
+  origin.source->conceal(root.node().span.line, root.node().last_line);
+  const char* missing = type.api_version.empty() ? "apiVersion" : "kind";
+  root[missing].report(kUnknownKind,
+                       fmt::format("this is no Kubernetes object: it has no {}", missing));
+}
+
+void check_repeated_kind(const Field& kind) {
+  const uint32_t line = kind.node().replaces_line;
+  if (line == 0) return;
+  kind.report(kDuplicateKey, fmt::format("this kind replaces the one on line {}", line)).fix =
+      "put --- between two objects";
+}
+
+void read_other(const Node& node, TypeName type, const Document& origin, Manifests& into) {
+  const bool is_object = !type.api_version.empty() && !type.kind.empty();
+  const bool has_body = node.find("metadata") || node.find("spec");
+  KindVersion meant = is_object || has_body ? find_near_miss(type) : KindVersion();
+  if (!meant && has_body && type.kind.empty()) meant = find_near_miss({"", node.string_at("Kind")});
+  Report report;
+  const Field root(node, report);
+  if (meant) {
+    report_near_miss(root, type, meant.name());
+  } else if (is_object) {
+    check_repeated_kind(root["kind"]);
+    add_promise(type.kind, node, into);
+  } else {
+    report_stray(root, type, origin);
+  }
+  if (is_object || meant) ++into.object_count;
+  hand_in(report, "", origin, into);
+}
+
+void read_list(const Node& list, const Document& origin, Manifests& into) {
+  Report report;
+  const Field root(list, report);
+  if (root["apiVersion"].view().empty()) {
+    root["apiVersion"].report(kUnknownKind, "this list has no apiVersion");
+  }
+  check_shape(root["items"], list_of(kAny), Coverage::kComplete);
+  hand_in(report, "", origin, into);
+  if (!root["items"].is(NodeType::kList)) return;
+  for (const Node& item : list.find("items")->children) read_item(item, list, origin, into);
+}
+
+// What `jq .items` prints.
+void refuse_bare_list(const Node& list, const Document& origin, Manifests& into) {
+  origin.source->conceal(list.span.line, list.last_line);
+  Report report;
+  Field(list, report).report(kWrongType, "a document must be one object, not a list").fix =
+      "make it the items of an object with apiVersion: v1 and kind: List";
+  hand_in(report, "", origin, into);
+  ++into.object_count;
+}
+
+void read_as(const Node& node, TypeName type, const Document& origin, Manifests& into) {
+  // By its fields too, for a Secret whose kind is misspelt or replaced.
+  if (type.kind == "Secret" || node.find("data") || node.find("stringData")) {
+    origin.source->conceal(node.span.line, node.last_line);
+  }
+  if (const KindVersion kind = find_kind(type)) {
+    ++into.object_count;
+    read_kind(node, kind, origin, into);
+  } else if (is_list(node)) {
+    read_list(node, origin, into);
+  } else {
+    read_other(node, type, origin, into);
+  }
+}
+
+}  // namespace
+
+void read_object(const Node& object, const Document& origin, Manifests& into) {
+  if (object.is(NodeType::kNull)) return;
+  const auto is_ours = [](const Node& node) { return static_cast<bool>(find_kind(type_of(node))); };
+  if (object.is(NodeType::kList) && std::ranges::any_of(object.children, is_ours)) {
+    return refuse_bare_list(object, origin, into);
+  }
+  read_as(object, type_of(object), origin, into);
+}
+
+bool is_list(const Node& document) {
+  return document.find("items") && document.string_at("kind").ends_with("List");
+}
+
+void read_item(const Node& item, const Node& list, const Document& origin, Manifests& into) {
+  TypeName type = type_of(item), listed = type_of(list);
+  listed.kind.remove_suffix(std::string_view("List").size());
+  if (!listed.kind.empty() && item.is(NodeType::kMap)) {
+    if (type.api_version.empty()) type.api_version = listed.api_version;
+    if (type.kind.empty()) type.kind = listed.kind;
+  }
+  if (!item.is(NodeType::kNull))
+    read_as(item, type, {origin.source, origin.options, origin.helm_template, true}, into);
+}
+
+bool is_passed_over(std::string_view key, std::span<const Node> earlier) {
+  if (key == "fieldsV1") return true;
+  if (key != "spec" && key != "status" && key != "data" && key != "metadata") return false;
+  TypeName type;
+  for (const Node& entry : earlier | std::views::reverse | std::views::take(8)) {
+    if (entry.key == "apiVersion" && type.api_version.empty()) type.api_version = entry.text;
+    if (entry.key == "kind" && type.kind.empty()) type.kind = entry.text;
+  }
+  return !type.api_version.empty() && !type.kind.empty() && !find_current_version(type.kind) &&
+         !is_maker(type.kind);
+}
+
+}  // namespace minke::manifest

@@ -45,7 +45,7 @@ std::string passed_size_limit(const Declaration& declaration) {
 
 // Builds each host's automaton as if the object had the host to itself, and stops at a limit.
 std::string passed_automaton_limit(const RegexesByHost& hosts, size_t copies) {
-  const std::string too_slow =
+  std::string too_slow =
       fmt::format("its regexes take more than {} steps to compile", kMaxObjectAutomatonWork);
   size_t work = 0, bytes = 0;
   std::set<std::string_view> seen_regexes;

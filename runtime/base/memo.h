@@ -31,7 +31,7 @@ class Memo {
   }
 
  private:
-  Value keep(std::string key, Value value) {
+  Value keep(std::string key, Value&& value) {
     if (weight_ > capacity_) {
       older_ = std::exchange(newer_, {});
       weight_ = 0;

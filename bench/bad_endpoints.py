@@ -13,9 +13,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-import h2.config
-import h2.connection
-import h2.events
+import h2.config  # type: ignore[import]
+import h2.connection  # type: ignore[import]
+import h2.events  # type: ignore[import]
 
 from gateway import harness, wire  # type: ignore[import]
 
@@ -23,8 +23,9 @@ SETTLING_SECONDS, MEASURED_SECONDS, CLIENTS = 8, 6, 32
 
 # The fault, whether the backend speaks HTTP/2, and flags. HTTP/1 has no PING, so only the response timeout tells
 # a frozen process from a slow one.
-SCENARIOS = [("black-holed", False, []), ("resetting", False, []), ("frozen", True, []), ("black-holed", True, []),
-             ("resetting", True, []), ("frozen", False, ["--response-timeout", "3s"])]
+SCENARIOS: list[tuple[str, bool, list[str]]] = [
+    ("black-holed", False, []), ("resetting", False, []), ("frozen", True, []), ("black-holed", True, []),
+    ("resetting", True, []), ("frozen", False, ["--response-timeout", "3s"])]
 
 
 def serve(listener: socket.socket, http2: bool) -> None:
@@ -98,7 +99,7 @@ def load(gateway: Any, seconds: float, settling: float = 0) -> collections.Count
                 status = re.match(rb"HTTP/1.1 (\d+)", key.data.recv(1 << 16))
                 assert status, "the gateway closed a client's connection"
                 when = "late" if time.monotonic() > start + settling else "early"
-                counts[f"{when} {'good' if status[1] == b'200' else 'failed'}"] += 1
+                counts[f"{when} {'good' if status[1] in (b'200', b'204') else 'failed'}"] += 1
                 key.data.sendall(wire.request())
     return counts
 
@@ -106,10 +107,14 @@ def load(gateway: Any, seconds: float, settling: float = 0) -> collections.Count
 def run_one(stage: Any, fault: str, http2: bool, flags: list[str]) -> bool:
     """The two gateways run at once, so that whatever else the machine does falls on both alike."""
     with contextlib.ExitStack() as stack, ThreadPoolExecutor() as pool:
-        bad, spare, *good = [stack.enter_context(contextlib.closing(Endpoint(http2))) for _ in range(4)]
+        bad = stack.enter_context(contextlib.closing(Endpoint(http2)))
+        # nginx plays the good ones, so that the rate does not depend on how many are left.
+        ports = [wire.free_port() for _ in range(3)]
+        stage.nginx("".join(f"listen 127.0.0.1:{port} {'http2' * http2};" for port in ports) + "return 204;")
+        spare, *good = (f"127.0.0.1:{port}" for port in ports)
         gateways = [stage.gateway([third, *good], *flags, h2c=http2, workers=2) for third in (spare, bad)]
-        for endpoint in (bad, spare, *good):  # Each must be running before it is sent a signal.
-            harness.run("curl", "-fs", *["--http2-prior-knowledge"] * http2, f"http://{endpoint.address}/")
+        # It must be running before it is sent a signal.
+        harness.run("curl", "-fs", *["--http2-prior-knowledge"] * http2, f"http://{bad.address}/")
         list(pool.map(lambda gateway: load(gateway, 1), gateways))
         bad.spoil(fault)
         healthy, faulty = pool.map(

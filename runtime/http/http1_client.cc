@@ -19,7 +19,7 @@ class Http1Client final : public net::Resident, public Pooled, net::ChannelHandl
     timer_.stop();
     handler_ = &handler;
     response_ = {.may_be_stale = connected_};
-    request_position_ = channel_->output_position();
+    delivered_ = request_position_ = channel_->output_position();
     return this;
   }
 
@@ -129,7 +129,8 @@ class Http1Client final : public net::Resident, public Pooled, net::ChannelHandl
   void on_timer() {
     if (handler_ == nullptr) return close();
     if (response_.has_head) return;
-    if (!channel_->unreachable(pool_->limits.connect_timeout)) {
+    const uint64_t before = std::exchange(delivered_, channel_->delivered_position());
+    if (delivered_ > before || !channel_->resending_in_vain()) {
       if (channel_->delivering() || !writer_.complete())
         timer_.start(pool_->limits.connect_timeout);
       return;
@@ -223,6 +224,7 @@ class Http1Client final : public net::Resident, public Pooled, net::ChannelHandl
   BodyWriter writer_;
   Response response_;
   uint64_t request_position_ = 0;  // In the channel's output.
+  uint64_t delivered_ = 0;         // The same, when the timer last looked.
   bool connected_ = false;
   bool spoilt_ = false;  // By a sloppy response, after which the next might be misread.
 };

@@ -148,12 +148,13 @@ class Http2Client final : public Http2Session, public Pooled {
       if (now < pings_.next_ping()) return;
       nghttp2_submit_ping(handle(), NGHTTP2_FLAG_NONE, nullptr);
       pings_.on_ping(now);
+      delivered_ = channel_->delivered_position();
       return send_soon();
     }
     // The PING may be waiting behind an upload that the backend takes slowly.
-    const net::Time since = std::max(pings_.unanswered_since(),
-                                     channel_->delivering() ? channel_->last_taken() : net::Time());
-    if (now < since + limits_.connect_timeout) return;
+    const uint64_t before = std::exchange(delivered_, channel_->delivered_position());
+    if (delivered_ > before && channel_->delivering()) taken_at_ = now;
+    if (now < std::max(pings_.unanswered_since(), taken_at_) + limits_.connect_timeout) return;
     frozen_ = true;
     channel_->abort();
     finish();
@@ -199,6 +200,8 @@ class Http2Client final : public Http2Session, public Pooled {
   net::Timer idle_timer_{loop().timers(), net::Callback::to<&Http2Client::on_idle>(this)};
   net::Timer ping_timer_{loop().timers(), net::Callback::to<&Http2Client::check_liveness>(this)};
   PingSchedule pings_;
+  uint64_t delivered_ = 0;  // These two follow the output while a PING is unanswered.
+  net::Time taken_at_;
   uint32_t most_streams_;
   bool ready_ = false;
   bool frozen_ = false;

@@ -78,8 +78,10 @@ class Channel {
   virtual bool delivering() const = 0;  // Some output has not reached the peer.
   virtual Time last_taken() const = 0;  // When the peer last took some.
 
-  // Whether the peer's machine has acknowledged nothing for `patience`, though it was sent bytes.
-  virtual bool unreachable(Duration /*patience*/) const { return false; }
+  // How many bytes the peer's machine has acknowledged, and whether TCP has sent the next ones
+  // again and again in vain. These ask the kernel too.
+  virtual uint64_t delivered_position() const { return 0; }
+  virtual bool resending_in_vain() const { return false; }
 
   // How many bytes have been queued since the start. From on_eof or on_failure, may_have_reached is
   // false only if the peer had certainly received nothing past that position when it ended.

@@ -47,9 +47,12 @@ bool SocketChannel::delivering() const { return unwritten() + unacknowledged_byt
 
 Time SocketChannel::last_taken() const { return loop_.now() - time_since_delivery(fd_.get()); }
 
-bool SocketChannel::unreachable(Duration patience) const {
-  return time_without_acknowledgement(fd_.get()) >= patience;
+uint64_t SocketChannel::delivered_position() const {
+  return sent_ - std::min<uint64_t>(sent_, unacknowledged_bytes(fd_.get()));
 }
+
+// One or two repeats are ordinary loss.
+bool SocketChannel::resending_in_vain() const { return retransmissions(fd_.get()) > 2; }
 
 // A FIN acknowledges all that its sender had received. A reset says nothing of the kind, and can
 // pass for a FIN while a send that may have taken its error is in flight.

@@ -28,7 +28,8 @@ class SocketChannel : public Channel {
   void write(std::string_view bytes, std::string_view suffix) final;
   bool delivering() const final;
   Time last_taken() const final;
-  bool unreachable(Duration patience) const final;
+  uint64_t delivered_position() const final;
+  bool resending_in_vain() const final;
   uint64_t output_position() const final { return sent_ + unwritten(); }
   bool may_have_reached(uint64_t position) const final;
 

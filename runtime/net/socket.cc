@@ -150,12 +150,7 @@ Duration time_since_delivery(int socket) {
   return std::chrono::milliseconds(std::max(info.tcpi_last_data_sent, info.tcpi_last_ack_recv));
 }
 
-Duration time_without_acknowledgement(int socket) {
-  const tcp_info info = info_of(socket);
-  // One or two repeats are ordinary loss. A peer with a shut window causes more, but answers each.
-  const bool ignored = info.tcpi_retransmits > 2 && info.tcpi_last_ack_recv > info.tcpi_last_data_sent;
-  return std::chrono::milliseconds(ignored ? info.tcpi_last_ack_recv : 0);
-}
+unsigned retransmissions(int socket) { return info_of(socket).tcpi_retransmits; }
 
 void reset_on_close(int socket) {
   const linger at_once{.l_onoff = 1, .l_linger = 0};

@@ -35,8 +35,8 @@ size_t room_to_send(int socket);
 // How long ago the peer last made room for data and was sent some.
 Duration time_since_delivery(int socket);
 
-// How long ago the peer last acknowledged anything, if bytes are being sent again. Else zero.
-Duration time_without_acknowledgement(int socket);
+// How often the oldest unacknowledged bytes have been sent again. A shut window causes none.
+unsigned retransmissions(int socket);
 
 // Makes closing it send a reset.
 void reset_on_close(int socket);

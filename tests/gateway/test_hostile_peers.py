@@ -112,7 +112,7 @@ def test_an_http2_client_that_never_reads_on_any_stream(stage, gateway, harmless
         for _ in range(20):  # Turns in which buffers could fill.
             gateway.catch_up()
 
-    harmless(hoard, memory=2 * MIB)
+    harmless(hoard)  # 2 MiB for the connection, and the first use of the buffers that the worker shares.
 
 
 REFUSED = literal(h2peer.request_fields("/%"))  # The gateway answers it by itself.

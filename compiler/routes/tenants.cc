@@ -288,6 +288,7 @@ TakenNames::TakenNames(const std::vector<const Declaration*>& declarations, cons
 
 std::vector<const Written*> hosts_of(const TlsRule& rule, const Declaration& declaration) {
   std::vector<const Written*> hosts;
+  hosts.reserve(rule.hosts.empty() ? declaration.hosts.size() : rule.hosts.size());
   for (const Written& host : rule.hosts) hosts.push_back(&host);
   if (!rule.hosts.empty()) return hosts;
   for (const HostRule& host : declaration.hosts) hosts.push_back(&host.name);

@@ -24,6 +24,11 @@ std::vector<Kind> core_kinds() {
                         .role = Role::kSecret,
                         .coverage = kPartial,
                         .versions = {version<secret_shape, read_secret>("v1")}}),
+      kind_for<ConfigMap>(
+          {.plural = "configmaps",
+           .role = Role::kData,
+           .coverage = kPartial,
+           .versions = {version<config_map_shape, read_config_map>("v1").only_in_files()}}),
   };
 }
 

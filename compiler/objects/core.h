@@ -1,4 +1,5 @@
-// The kinds of Kubernetes' own that routes lead to: Services, their endpoints, and Secrets.
+// The kinds of Kubernetes' own that routes lead to: Services, their endpoints, Secrets and
+// ConfigMaps.
 #pragma once
 
 #include "compiler/objects/kind.h"
@@ -15,6 +16,8 @@ Shape endpoints_shape();
 void read_endpoints(const Field& root, Endpoints& endpoints);
 Shape secret_shape();
 void read_secret(const Field& root, Secret& secret);
+Shape config_map_shape();
+void read_config_map(const Field& root, ConfigMap& map);
 
 // A field of the shape kPort.
 PortRef read_port(const Field& port);

@@ -27,6 +27,7 @@ enum class Role : uint8_t {
   kRouting,
   kBackend,  // It matters only while a route leads to its Service.
   kSecret,
+  kData,  // Mostly other programs' business. It is never at fault, and a cluster's are not listed.
 };
 
 struct Version {

@@ -121,6 +121,17 @@ struct Secret : Object {
   std::optional<std::string> key;          // tls.key
 };
 
+// A controller's settings, or an authority's certificates. Its annotations are not kept.
+struct ConfigMap : Object {
+  static constexpr std::string_view kKind = "ConfigMap";
+
+  // Keys that name files are left out, but for certificates (*.crt, *.ca and *.pem).
+  std::vector<Entry> data;
+  bool is_controller_config = false;  // The user says that it holds a controller's settings.
+
+  const Entry* find(std::string_view key) const;
+};
+
 // An address for one gateway, which objects of any kind may join.
 struct Claim : Object {
   static constexpr std::string_view kKind = "Claim";

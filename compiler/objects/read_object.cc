@@ -70,6 +70,13 @@ void drop_creation_rules(const Kind& kind, Report& report) {
   });
 }
 
+void check_repeated_kind(const Field& kind) {
+  const uint32_t line = kind.node().replaces_line;
+  if (line == 0) return;
+  kind.report(kDuplicateKey, fmt::format("this kind replaces the one on line {}", line)).fix =
+      "put --- between two objects";
+}
+
 void read_kind(const Node& node, KindVersion type, const Document& origin, Manifests& into) {
   const Kind& kind = *type.kind;
   Report report;
@@ -80,6 +87,12 @@ void read_kind(const Node& node, KindVersion type, const Document& origin, Manif
   describe(root, type, origin, object);
   report.stored = object.stored || (!object.uid.empty() && root["metadata"]["resourceVersion"]);
   into.store.add(made);
+  if (kind.role == Role::kData) {
+    type.version->read(root, object);
+    report.findings.clear();
+    check_repeated_kind(root["kind"]);
+    return hand_in(report, "", origin, into);
+  }
   check_shape(root, type.version->shape(), kind.coverage);
   const bool decodes = !has_error(report);
   const size_t decoding_findings = report.findings.size();
@@ -114,18 +127,12 @@ void report_stray(const Field& root, TypeName type, const Document& origin) {
                        fmt::format("this is no Kubernetes object: it has no {}", missing));
 }
 
-void check_repeated_kind(const Field& kind) {
-  const uint32_t line = kind.node().replaces_line;
-  if (line == 0) return;
-  kind.report(kDuplicateKey, fmt::format("this kind replaces the one on line {}", line)).fix =
-      "put --- between two objects";
-}
-
 void read_other(const Node& node, TypeName type, const Document& origin, Manifests& into) {
   const bool is_object = !type.api_version.empty() && !type.kind.empty();
   const bool has_body = node.find("metadata") || node.find("spec");
   KindVersion meant = is_object || has_body ? find_near_miss(type) : KindVersion();
   if (!meant && has_body && type.kind.empty()) meant = find_near_miss({"", node.string_at("Kind")});
+  if (meant && meant.kind->role == Role::kData) meant = {};
   Report report;
   const Field root(node, report);
   if (meant) {

@@ -89,6 +89,18 @@ TEST_CASE("a dump reads the same as YAML and as JSON") {
             .size() == 6);
 }
 
+TEST_CASE("a ConfigMap keeps its settings and certificates, and is never at fault") {
+  const Manifests read = read_text(
+      "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: 7}\n"
+      "data: {hsts: 'false', ca.crt: pem, board.json: '{}', count: 3}\n");
+  CHECK(faults_in(read).empty());
+  const ConfigMap& map = *read.store.all<ConfigMap>().front();
+  CHECK(map.find("hsts")->value.value == "false");
+  CHECK(map.find("ca.crt")->value.value == "pem");
+  CHECK(map.find("board.json") == nullptr);
+  CHECK(map.source->is_concealed(4));
+}
+
 TEST_CASE("a list is read whatever its layout") {
   const std::string items =
       GENERATE("items:\n- metadata: {name: a}\n# c\n\n- metadata:\n    name: b\n",

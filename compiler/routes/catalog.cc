@@ -52,7 +52,7 @@ Catalog::Catalog(Manifests input) : objects_(std::move(input)) {
       if (kept.empty() || object->name.value.empty() || object->name_is_prefix ||
           kNameOf(kept.back()) != kNameOf(object)) {
         kept.push_back(std::move(object));
-      } else {
+      } else if (object->type->role != manifest::Role::kData) {
         duplicates_.push_back({kept.back().get(), object.get()});
         copies_.push_back(std::move(object));
       }

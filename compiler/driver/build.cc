@@ -40,7 +40,9 @@ std::deque<Problem> find_problems(const Build& build, const BuildOptions& option
   const auto wanted = [&](const lint::Rule& rule) { return runs(rule, build, options); };
   std::deque<Problem> problems = lint::reading_problems(*build.catalog);
   for (Problem& problem : problems) {
-    if (problem.rule == manifest::kRemovedApiVersion.name) problem.severity = Severity::kWarning;
+    if (problem.rule == manifest::kRemovedApiVersion.name ||
+        problem.rule == manifest::kExperimentalField.name)
+      problem.severity = Severity::kWarning;
   }
   lint::check(input, wanted, problems);
   lint::check(routing, wanted, problems);

@@ -20,6 +20,22 @@ std::string path_to(const Report& report, size_t step, bool whole) {
   return fmt::format("{}.{}", path_to(report, parent, whole), key);
 }
 
+// One line, which is the same whatever the layout and the order of the keys.
+std::string flow_text(const Node& node) {
+  if (node.is(NodeType::kNull)) return "null";
+  if (node.is(NodeType::kBool)) return node.integer != 0 ? "true" : "false";
+  if (node.is(NodeType::kInteger)) return std::to_string(node.integer);
+  const bool is_map = node.is(NodeType::kMap);
+  if (!is_map && !node.is(NodeType::kList)) return std::string(node.text);
+  std::vector<std::string> parts;
+  parts.reserve(node.children.size());
+  for (const Node& child : node.children)
+    parts.push_back(is_map ? fmt::format("{}: {}", child.key, flow_text(child)) : flow_text(child));
+  if (!is_map) return "[" + join(parts, ", ") + "]";
+  std::ranges::sort(parts);
+  return "{" + join(parts, ", ") + "}";
+}
+
 }  // namespace
 
 Field Field::child(const Node* node, std::string_view key, uint32_t index) const {
@@ -77,6 +93,10 @@ Finding& Field::report_invalid(std::string_view fault) const {
   const std::string value =
       is(NodeType::kInteger) ? std::to_string(node_->integer) : in_quotes(view());
   return report(kInvalidValue, fmt::format("{} {} {}", name(), value, fault));
+}
+
+void Field::mark_not_understood() const {
+  report_->not_understood.push_back({{path(), span()}, {flow_text(node()), span()}});
 }
 
 bool Field::check(TextRule rule) const {

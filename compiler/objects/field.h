@@ -25,6 +25,7 @@ struct Report {
 
   bool stored = false;  // A server has accepted the object, though it may have been edited since.
   std::vector<Finding> findings;
+  std::vector<Entry> not_understood;
   Finding discarded;           // Takes the place of each finding past the limit.
   std::vector<Step> steps{1};  // Of every field that was visited, from the root at 0.
 };
@@ -67,6 +68,7 @@ class Field {
   Finding& report(const ReadingRule& rule, std::string message) const;
   Finding& report_missing() const;
   Finding& report_invalid(std::string_view fault) const;
+  void mark_not_understood() const;  // See Object::not_understood.
 
   // These report what they find, and return whether the field is fine.
   bool check(TextRule rule) const;

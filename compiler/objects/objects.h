@@ -41,7 +41,11 @@ struct Object {
   uint32_t last_line = 0;
   std::string helm_template;
   uint64_t content_hash = 0;  // Equal for copies that differ only in layout.
-  bool invalid = false;       // It has a syntax or schema error, other than a removed API version.
+  // It has a syntax or schema error, other than a removed API version or an experimental field.
+  bool invalid = false;
+  // Fields of the experimental channel or of a later release, which may change what the object
+  // does. The key is a path, "spec.rules[0].retry", and the value its content, "{attempts: 3}".
+  std::vector<Entry> not_understood;
 
   // "Ingress/shop/api", or "IngressClass/minke".
   std::string id() const;

@@ -28,8 +28,9 @@ void hand_in(Report& report, const std::string& id, const Document& origin, Mani
 }
 
 bool has_error(const Report& report) {
-  return std::ranges::any_of(
-      report.findings, [](const Finding& finding) { return finding.severity == Severity::kError; });
+  return std::ranges::any_of(report.findings, [](const Finding& finding) {
+    return finding.severity == Severity::kError && finding.rule != kExperimentalField.name;
+  });
 }
 
 void report_removed(const Field& root, const Kind& kind, const Version& version) {
@@ -66,7 +67,7 @@ void drop_creation_rules(const Kind& kind, Report& report) {
   if (!kind.is_standard) return;
   std::erase_if(report.findings, [](const Finding& finding) {
     return finding.rule == kInvalidValue.name || finding.rule == kConflictingFields.name ||
-           finding.rule == kUnknownField.name;
+           finding.rule == kUnknownField.name || finding.rule == kExperimentalField.name;
   });
 }
 
@@ -103,6 +104,7 @@ void read_kind(const Node& node, KindVersion type, const Document& origin, Manif
   if (!decodes) report.findings.resize(decoding_findings);
   if (object.stored) drop_creation_rules(kind, report);
   object.invalid = has_error(report);
+  object.not_understood = std::move(report.not_understood);
   if (!type.version->removed_in.empty()) report_removed(root, kind, *type.version);
   if (!report.findings.empty()) hand_in(report, object.id(), origin, into);
 }

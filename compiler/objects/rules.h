@@ -86,6 +86,16 @@ inline constexpr ReadingRule kUnknownField{
     R"(The API server refuses a field that it does not know. Check its spelling, its letter case and
 its indentation. Like the server, minke checks an object's values once its fields are right.)"};
 
+inline constexpr ReadingRule kExperimentalField{
+    "experimental-field", Group::kSchema, Severity::kError,
+    "only Gateway API's experimental channel allows this",
+    R"(Gateway API's CRDs come in two channels. A cluster with the standard ones refuses retry,
+sessionPersistence, the ExternalAuth filter, useDefaultGateways and defaultScope, and two
+parentRefs that differ only in their port.
+
+If your clusters have the experimental CRDs, turn this rule off. minke does not check what
+these fields hold. Its other commands only warn of them, and take them as not understood.)"};
+
 inline constexpr ReadingRule kWrongType{
     "wrong-type", Group::kSchema, Severity::kError, "a value has the wrong type",
     R"(Kubernetes converts nothing: a port number takes no quotes, and a label or an annotation is
@@ -116,9 +126,9 @@ inline constexpr ReadingRule kUnreadableField{
 type, so it is taken as absent. The API server would refuse the object.)"};
 
 inline constexpr std::array kReadingRules = {
-    kInvalidSyntax, kInputLimit,        kDuplicateKey,   kIgnoredText, kInvalidEncoding,
-    kUnknownKind,   kRemovedApiVersion, kUnknownField,   kWrongType,   kMissingField,
-    kInvalidValue,  kConflictingFields, kUnreadableField};
+    kInvalidSyntax, kInputLimit,        kDuplicateKey,      kIgnoredText,       kInvalidEncoding,
+    kUnknownKind,   kRemovedApiVersion, kUnknownField,      kExperimentalField, kWrongType,
+    kMissingField,  kInvalidValue,      kConflictingFields, kUnreadableField};
 
 inline Finding make_finding(const ReadingRule& rule, std::string message, Span span) {
   return {.rule = std::string(rule.name),

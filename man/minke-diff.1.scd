@@ -43,6 +43,7 @@ _INPUT..._
 ## Common options
 
 *minke*(1) describes *--default-namespace*, *--exclude*, *--allow-empty*,
+*--env*, *--var*, *--fetch*, *--no-render*, *--render-timeout*,
 *--onto*, *--cluster*, *--context*, *--kubeconfig*, *--no-secrets*, *--class*,
 *--all-classes*, *--namespace*, *--selector*, *--claim*, *--profile*,
 *--backend*, *--endpoints*, *--cluster-domain*, *--host-owner*,
@@ -58,7 +59,7 @@ have an error. 2 for wrong usage, or an input that is unreadable or empty.
 
 ```
 minke diff old/ new/
-minke diff --base origin/main k8s/ --format markdown
+minke diff --base origin/main . --format markdown
 minke diff --onto cluster k8s/
 minke diff k8s/ k8s/ --old-profile ingress-nginx --new-profile kubernetes
 ```

@@ -56,6 +56,7 @@ _INPUT..._
 ## Common options
 
 *minke*(1) describes *--default-namespace*, *--exclude*, *--allow-empty*,
+*--env*, *--var*, *--fetch*, *--no-render*, *--render-timeout*,
 *--onto*, *--cluster*, *--context*, *--kubeconfig*, *--no-secrets*, *--class*,
 *--all-classes*, *--namespace*, *--selector*, *--claim*, *--profile*,
 *--backend*, *--endpoints*, *--cluster-domain*, *--host-owner*,
@@ -69,7 +70,7 @@ usage, or an input that is unreadable or empty.
 # EXAMPLES
 
 ```
-minke lint k8s/
+minke lint .
 helm template shop ./chart | minke lint --fail-on warning
 minke lint k8s/ --onto cluster --format github
 minke lint --explain unreachable-route

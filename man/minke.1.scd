@@ -17,7 +17,8 @@ does. One engine does the checking and the serving, so they cannot disagree.
 
 An _INPUT_ is a file, a folder that is searched for _.yaml_, _.yml_ and _.json_,
 or *-* for standard input, which is also read when it is piped and no _INPUT_ is
-given. Results go to standard output, and all else to standard error.
+given. Kustomizations, charts, and Flux's and Argo CD's objects in a folder are
+rendered: see *minke-render*(1). Results go to standard output, and all else to standard error.
 
 # COMMANDS
 
@@ -35,6 +36,9 @@ given. Results go to standard output, and all else to standard error.
 
 *minke-diff*(1)
 	List every kind of request whose fate changes.
+
+*minke-render*(1)
+	Print a repository's objects, as the other commands see them.
 
 *minke-compile*(1)
 	Compile manifests to an artifact that the gateway serves.
@@ -76,6 +80,23 @@ an unset variable gives, is an error.
 *--onto* _DUMP|cluster_
 	Lay the input over this state, replacing objects of the same name.
 	A _DUMP_ with no object is an error, unless *--allow-empty* is given.
+
+## Repositories
+
+*--env* _NAME_
+	Take only this environment (repeatable).
+
+*--var* _NAME=VALUE_
+	Fill in ${NAME} (repeatable).
+
+*--fetch*
+	Download remote charts and bases.
+
+*--no-render*
+	Read files as they are.
+
+*--render-timeout* _DURATION_
+	The longest that one run of kustomize or helm may take (default: 60s).
 
 ## Cluster
 
@@ -179,10 +200,10 @@ an unset variable gives, is an error.
 	*TERM=dumb*, which also turns off progress.
 
 *XDG\_CACHE\_HOME*
-	Compiled code is kept in its folder _minke_; by default _~/.cache/minke_.
+	Compiled code and downloads are kept in its folder _minke_; by default _~/.cache/minke_.
 
 *TMPDIR*
-	Where *diff --base* keeps its copy of a revision.
+	Where *diff --base* keeps its copy of a revision, and where tools render.
 
 *KUBECONFIG*
 	As for *kubectl*, which minke runs to reach a cluster.

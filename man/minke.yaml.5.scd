@@ -10,7 +10,7 @@ Commands that read manifests take defaults from the first _.minke.yaml_ in the
 current folder or above it. *--config* names another file, and *--no-config*
 reads none. An unknown key or value is an error.
 
-Each key but *rules* is the default of the flag of its name.
+Each key but *rules* and *environments* is the default of the flag of its name.
 
 *profile*, *default-namespace*, *selector*, *claim*, *endpoints*, *cluster-domain*
 	A string, which the flag replaces.
@@ -21,16 +21,21 @@ Each key but *rules* is the default of the flag of its name.
 *class*, *namespace*, *backend*, *target*
 	A string or a list, which the flag replaces.
 
-*exclude*, *host-owner*, *ignore-annotation*
+*exclude*, *host-owner*, *ignore-annotation*, *var*
 	A string or a list, which the flag adds to. Globs start at this file,
 	and read as in _.gitignore_, but there is no *!*.
 
-*all-classes*, *allow-empty*, *skip-invalid*
+*all-classes*, *allow-empty*, *skip-invalid*, *no-render*
 	*true* or *false*.
 
 *rules*
 	A map from a lint rule or group to *off*, *note*, *warning* or *error*.
 	It never lets *compile* past an error.
+
+*environments*
+	A map from a name to a list of paths, or to *paths* and *vars*. A path is
+	a glob, or a map with *chart*, and perhaps *values*, *release* and
+	*namespace*. Paths start at this file.
 
 # EXAMPLES
 

@@ -49,7 +49,7 @@ class Compile : public Command {
   void declare(Flags& flags) override {
     flags.arguments("INPUT", input_.manifests.paths, "Files, folders, or - for standard input");
     flags.option("-o,--output", "FILE", output_, "The artifact to write").required = true;
-    input_.options.to_serve = true;
+    input_.options.to_serve = input_.manifests.is_served = true;
     // After a rollout, a pod's address may be another workload's.
     input_.options.table.backends.skip_endpoints = true;
     input_.declare(flags);

@@ -1,15 +1,14 @@
 #include "compiler/prove/diff.h"
 
-#include <filesystem>
+#include <algorithm>
 #include <set>
 #include <unordered_set>
 
-#include "cli/core/backslash.h"
 #include "cli/core/terminal.h"
-#include "cli/input/git_revision.h"
+#include "cli/input/compared_inputs.h"
 #include "cli/input/table_flags.h"
 #include "cli/input/table_input.h"
-#include "cli/render/diff_formats.h"
+#include "cli/render/environments.h"
 #include "compiler/prove/diff_json.h"
 #include "runtime/artifact/artifact.h"
 #include "runtime/base/json.h"
@@ -20,7 +19,8 @@ namespace {
 struct Side : TableInput {
   // These two leave `table` empty if the input has errors, which they print.
   Result<> take(manifest::Manifests from) {
-    unrendered = from.unrendered;
+    passed_over = {.unrendered = from.unrendered, .unread = from.unread};
+    manifests.allow_empty |= !from.unread.empty();
     auto built = build(std::move(from));
     if (!built) return fail(built);
     if (*built) table = std::move((*built)->table);
@@ -39,7 +39,7 @@ struct Side : TableInput {
   }
 
   std::optional<Table> table;
-  std::vector<manifest::Unrendered> unrendered;
+  manifest::Manifests passed_over;
 };
 
 // Neither table holds a template or a patch, so a change to one could change any request.
@@ -47,8 +47,9 @@ void doubt_unrendered(const Side& before, const Side& after, prove::Diff& diff) 
   std::set<std::string> differing;
   for (const auto& [side, other] : {std::pair(&before, &after), std::pair(&after, &before)}) {
     std::unordered_set<std::string_view> texts;
-    for (const manifest::Unrendered& file : other->unrendered) texts.insert(file.source->text());
-    for (const manifest::Unrendered& file : side->unrendered) {
+    for (const manifest::Unrendered& file : other->passed_over.unrendered)
+      texts.insert(file.source->text());
+    for (const manifest::Unrendered& file : side->passed_over.unrendered) {
       if (!texts.contains(file.source->text())) differing.insert(file.source->name());
     }
   }
@@ -78,19 +79,11 @@ class DiffCommand : public Command {
     old_ = new_ = Side{input_};
     if (old_profile_ != nullptr) set_profile(old_, old_profile_, "--old-profile");
     if (new_profile_ != nullptr) set_profile(new_, new_profile_, "--new-profile");
-    const auto loaded = !input_.manifests.onto.empty() ? load_onto()
-                        : !base_.empty()               ? load_with_base()
-                                                       : load_pair();
-    if (!loaded) return fail(loaded);
-    if (!old_.table || !new_.table) return kExitFound;
-
-    prove::Diff diff = prove::diff_tables(*old_.table, *new_.table);
-    doubt_unrendered(old_, new_, diff);
-    const Json json = diff_json(*old_.table, *new_.table, diff);
-    print(format_ == "json"       ? json_text(json)
-          : format_ == "markdown" ? diff_markdown(json)
-                                  : diff_text(json, Painter::for_output()));
-    return diff.subjects.empty() ? kExitFine : kExitFound;
+    const auto compared = compare_all();
+    if (!compared) return fail(compared);
+    if (!reports_.empty()) print(repository::without_stand_ins(formatted()));
+    const bool is_same = std::ranges::all_of(reports_, &EnvironmentReport::is_quiet);
+    return is_same && !has_errors_ ? kExitFine : kExitFound;
   }
 
  private:
@@ -101,65 +94,81 @@ class DiffCommand : public Command {
     side.shaping_flag = flag;
   }
 
-  Result<> build_both(manifest::Manifests before, manifest::Manifests after) {
-    const auto built = old_.take(std::move(before));
-    return built ? new_.take(std::move(after)) : built;
+  std::string formatted() const {
+    if (format_ == "json") return json_text(joined_json(reports_, unread_));
+    if (format_ == "markdown") return joined_diff_markdown(reports_, unread_);
+    return joined_diff_text(reports_, unread_, Painter::for_output());
   }
 
-  // It is read once, since it may be a pipe, and its errors are printed once.
-  Result<> load_one_for_both() {
-    const auto manifests = old_.manifests.read(namespaces());
-    if (!manifests) return fail(manifests);
-    const auto built = old_.take(*manifests);
-    if (!built || !old_.table) return built;
-    if (old_.options.table.controller != new_.options.table.controller)
-      return new_.take(*manifests);
-    new_ = old_;
+  // Adds the report on one environment.
+  Result<> compare(const std::string& environment, Side& before, const Side& after) {
+    if (!before.table && !base_.empty() && input_.manifests.onto.empty())
+      return fail("the errors above are in {}: add --skip-invalid to compare all the same", base_);
+    if (!before.table || !after.table) {
+      has_errors_ = true;
+      return {};
+    }
+    if (!base_.empty() && input_.manifests.onto.empty()) {
+      for (Origin& origin : before.table->origins) origin.file.insert(0, base_ + ":");
+    }
+    prove::Diff diff = prove::diff_tables(*before.table, *after.table);
+    doubt_unrendered(before, after, diff);
+    Json json = diff_json(*before.table, *after.table, diff);
+    const bool has_doubts = doubt_unread(before.passed_over.unread, after.passed_over.unread, json);
+    unread_.add(after.passed_over, environment);
+    reports_.push_back({environment, std::move(json), diff.subjects.empty() && !has_doubts});
     return {};
   }
 
-  Result<> load_pair() {
+  Result<> compare_all() {
     const std::vector<std::string>& paths = input_.manifests.paths;
-    if (paths.size() != 2)
-      return fail("diff takes OLD and NEW, or INPUT with --base REF or --onto DUMP");
-    old_.manifests.paths = {paths[0]};
-    new_.manifests.paths = {paths[1]};
-    if (paths[0] == paths[1] && !looks_like_artifact(paths[0])) return load_one_for_both();
-    const auto loaded = old_.take_input();
-    if (std::error_code absent;
-        !loaded && paths[0] != "-" && !std::filesystem::exists(paths[0], absent)) {
-      return fail("{}; a git revision goes after --base", loaded.error());
+    const bool is_onto = !input_.manifests.onto.empty();
+    if (!is_onto && base_.empty()) {
+      if (paths.size() != 2)
+        return fail("diff takes OLD and NEW, or INPUT with --base REF or --onto DUMP");
+      old_.manifests.paths = {paths[0]};
+      new_.manifests.paths = {paths[1]};
     }
-    return loaded ? new_.take_input() : loaded;
+    if (!is_onto && !old_.is_artifact() && !new_.is_artifact()) return compare_environments();
+    const auto loaded = is_onto ? load_onto() : load_with_artifact();
+    return loaded ? compare("", old_, new_) : loaded;
   }
 
-  // Calls `read` with the old side's paths set to those that the revision has.
+  Result<> compare_environments() {
+    auto pairs = read_compared({old_.manifests, new_.manifests, base_,
+                                old_.options.table.controller == new_.options.table.controller});
+    if (!pairs) return fail(pairs);
+    for (auto& [environment, old_objects, new_objects] : *pairs) {
+      Side before = old_, after = new_;
+      // A change may bring the first route, and most environments of a repository have none.
+      before.manifests.allow_empty |= !base_.empty() || !environment.empty();
+      after.manifests.allow_empty |= !environment.empty();
+      auto done = before.take(std::move(old_objects));
+      if (!done && !base_.empty()) return fail("in {}: {}", base_, done.error());
+      if (done && (before.table || base_.empty())) done = after.take(std::move(new_objects));
+      if (done) done = compare(environment, before, after);
+      if (!done) return environment.empty() ? done : fail("in {}: {}", environment, done.error());
+    }
+    return {};
+  }
+
+  // Calls `read` with the old side's input as the revision has it.
   template <typename Read>
   Result<> in_revision(Read read) {
-    if (input_.manifests.paths.empty()) return fail("--base needs the files or folders to compare");
     GitRevision revision;
-    auto paths = revision.enter(base_, input_.manifests.paths);
-    if (!paths) return fail(paths);
-    old_.manifests.paths = std::move(*paths);
-    // The globs of .minke.yaml are absolute.
-    for (const std::string& glob : input_.manifests.read_options.excludes) {
-      if (glob.starts_with('/'))
-        old_.manifests.read_options.excludes.push_back(literal_glob(revision.root().native()) +
-                                                       glob);
-    }
+    auto input = enter_revision(revision, base_, input_.manifests);
+    if (!input) return fail(input);
+    old_.manifests = std::move(*input);
     const Result<> done = read();
     return done ? done : fail("in {}: {}", base_, done.error());
   }
 
-  Result<> load_with_base() {
-    old_.manifests.allow_empty = true;  // The change may bring the first route.
-    const auto loaded = in_revision(
-        [&] { return old_.manifests.paths.empty() ? old_.take({}) : old_.take_input(); });
-    if (!loaded) return loaded;
-    if (!old_.table)
-      return fail("the errors above are in {}: add --skip-invalid to compare all the same", base_);
-    for (Origin& origin : old_.table->origins) origin.file.insert(0, base_ + ":");
-    return new_.take_input();
+  Result<> load_with_artifact() {
+    const auto load_old = [&] {
+      return old_.manifests.paths.empty() ? old_.take({}) : old_.take_input();
+    };
+    const auto loaded = base_.empty() ? load_old() : in_revision(load_old);
+    return loaded ? new_.take_input() : loaded;
   }
 
   Result<> load_onto() {
@@ -178,8 +187,8 @@ class DiffCommand : public Command {
     };
     if (const auto read = base_.empty() ? Result<>() : in_revision(read_earlier); !read)
       return read;
-    return build_both(routes::overlay(*state, std::move(*earlier)),
-                      routes::overlay(*state, std::move(*own)));
+    const auto built = old_.take(routes::overlay(*state, std::move(*earlier)));
+    return built ? new_.take(routes::overlay(*state, std::move(*own))) : built;
   }
 
   TableInput input_;
@@ -188,12 +197,15 @@ class DiffCommand : public Command {
   const routes::Controller *old_profile_ = nullptr, *new_profile_ = nullptr;
 
   Side old_, new_;
+  std::vector<EnvironmentReport> reports_;
+  UnreadList unread_;
+  bool has_errors_ = false;
 };
 
 const Registration<DiffCommand> kDiff({
     .name = "diff",
     .summary = "List every kind of request whose fate changes",
-    .examples = {"minke diff old/ new/", "minke diff --base origin/main k8s/ --format markdown",
+    .examples = {"minke diff old/ new/", "minke diff --base origin/main . --format markdown",
                  "minke diff --onto cluster k8s/",
                  "minke diff k8s/ k8s/ --old-profile ingress-nginx --new-profile kubernetes"},
 });

@@ -4,6 +4,7 @@
 #include "cli/core/terminal.h"
 #include "cli/input/table_input.h"
 #include "cli/monitor/ask_gateway.h"
+#include "cli/render/environments.h"
 #include "cli/render/explanation_text.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"
@@ -11,6 +12,17 @@
 
 namespace minke::cli {
 namespace {
+
+// A host may have a ${NAME} with no value, as it has in the repository.
+std::string with_host_stand_ins(const std::string& url) {
+  const size_t end =
+      std::min(url.find('/', url.contains("://") ? url.find("://") + 3 : 0), url.size());
+  return repository::with_stand_ins(url.substr(0, end)) + url.substr(end);
+}
+
+bool is_routed(const Json& explanation) {
+  return !explanation.at("route").is_null() || explanation.contains("stream");
+}
 
 class Explain : public Command {
  public:
@@ -34,7 +46,7 @@ class Explain : public Command {
   }
 
   Result<int> run() override {
-    auto request = request_for(url_, method_);
+    auto request = request_for(with_host_stand_ins(url_), method_);
     if (!request) return fail(request);
     for (const std::string& header : headers_) {
       if (const auto added = request->add_header(header); !added) return fail(added);
@@ -42,12 +54,19 @@ class Explain : public Command {
     if (std::ranges::any_of(method_, is_lower))
       report_warning("letter case counts in a method, and the usual ones are in capitals");
     if (!gateway_.empty()) return explain_by_gateway(*request);
-    const auto table = input_.load();
-    if (std::error_code absent; !table && std::filesystem::exists(url_, absent))
-      return fail("{}; {} was taken for the URL, which comes first", table.error(), url_);
-    if (!table) return fail(table);
-    if (!*table) return kExitFound;
-    return show(explanation_json(**table, *request, Explainer(**table).explain(*request)));
+    std::vector<EnvironmentReport> answers;
+    UnreadList unread;
+    const auto answer = [&](const std::string& environment, const Table& table) {
+      answers.push_back(
+          {environment, explanation_json(table, *request, Explainer(table).explain(*request))});
+    };
+    const auto is_sound = input_.load_each(answer, unread);
+    if (std::error_code absent; !is_sound && std::filesystem::exists(url_, absent))
+      return fail("{}; {} was taken for the URL, which comes first", is_sound.error(), url_);
+    if (!is_sound) return fail(is_sound);
+    if (answers.empty()) return kExitFound;
+    const auto shown = show_routed(std::move(answers), unread);
+    return shown && !*is_sound ? kExitFound : shown;
   }
 
  private:
@@ -77,11 +96,33 @@ class Explain : public Command {
     }
   }
 
+  // Of several environments, only those that have a route for the request are of interest.
+  Result<int> show_routed(std::vector<EnvironmentReport> answers, const UnreadList& unread) const {
+    const auto is_unrouted = [](const EnvironmentReport& one) { return !is_routed(one.report); };
+    const bool routed = !std::ranges::all_of(answers, is_unrouted);
+    if (routed) std::erase_if(answers, is_unrouted);
+    if (format_ == "json") {
+      if (routed && answers.size() > 1)
+        return fail("several environments route this request; choose one with --env, such as {}",
+                    answers[0].environment);
+      if (!answers[0].environment.empty())
+        answers[0].report["environment"] = answers[0].environment;
+      if (!unread.empty()) answers[0].report["unread"] = unread.json();
+    }
+    const Painter paint = Painter::for_output();
+    const auto text_of = [&](const Json& explanation) {
+      return explanation_text(explanation, paint);
+    };
+    print(repository::without_stand_ins(format_ == "json" ? json_text(answers[0].report)
+                                                          : joined_text(answers, text_of, paint) +
+                                                                unread.line()));
+    return routed ? kExitFine : kExitFound;
+  }
+
   int show(const Json& explanation) const {
-    const bool routed = !explanation.at("route").is_null() || explanation.contains("stream");
     print(format_ == "json" ? json_text(explanation)
                             : explanation_text(explanation, Painter::for_output()));
-    return routed ? kExitFine : kExitFound;
+    return is_routed(explanation) ? kExitFine : kExitFound;
   }
 
   TableInput input_;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include "cli/core/terminal.h"
 #include "cli/input/manifest_input.h"
@@ -11,25 +12,56 @@
 #include "compiler/driver/baseline.h"
 #include "compiler/driver/review.h"
 #include "compiler/lint/catalogue.h"
+#include "compiler/lint/suppression.h"
 #include "runtime/base/text.h"
 
 namespace minke::cli {
 namespace {
 
-// "1 error, 2 warnings in 40 objects; 3 suppressed"
-std::string review_summary(const driver::Review& review, size_t objects, size_t in_baseline) {
-  std::vector<std::string> counts;
-  for (const Severity severity : {Severity::kError, Severity::kWarning, Severity::kNote}) {
-    const size_t count = std::ranges::count(review.findings, severity, &Finding::severity);
-    if (count > 0) counts.push_back(plural(count, severity_name(severity)));
+// The reviews of all environments together.
+struct Totals {
+  std::vector<Finding> findings;
+  UnreadList unread;
+  size_t objects = 0, routes = 0, environments = 0;
+  size_t selected = 0, left_out = 0, suppressed = 0, in_baseline = 0;
+  bool has_reading_findings = false;
+
+  // A fault in a base is one finding, with all the environments that have it.
+  void add(std::vector<Finding> more, const std::string& environment) {
+    if (environment.empty()) {
+      findings = std::move(more);
+      return;
+    }
+    std::map<std::string, size_t> counts;
+    for (Finding& finding : more) {
+      std::string key = fmt::format("{}:{}:{} {}", finding.source ? finding.source->name() : "",
+                                    finding.span.line, finding.span.column, finding.rule);
+      key += fmt::format(" {}", counts[key]++);
+      const auto [known, is_new] = indexes_.try_emplace(key, findings.size());
+      if (is_new) findings.push_back(std::move(finding));
+      findings[known->second].environments.push_back(environment);
+    }
   }
-  std::string text = fmt::format("{} in {}", counts.empty() ? "no findings" : join(counts, ", "),
-                                 plural(objects, "object"));
-  if (review.left_out > 0) text += fmt::format("; {} not selected", review.left_out);
-  if (review.suppressed > 0) text += fmt::format("; {} suppressed", review.suppressed);
-  if (in_baseline > 0) text += fmt::format("; {} in the baseline", in_baseline);
-  return text + "\n";
-}
+
+  // "1 error, 2 warnings in 40 routes of 2 environments; 3 suppressed"
+  std::string summary() const {
+    std::vector<std::string> counts;
+    for (const Severity severity : {Severity::kError, Severity::kWarning, Severity::kNote}) {
+      const size_t count = std::ranges::count(findings, severity, &Finding::severity);
+      if (count > 0) counts.push_back(plural(count, severity_name(severity)));
+    }
+    std::string text = fmt::format("{} in {}", counts.empty() ? "no findings" : join(counts, ", "),
+                                   plural(routes, "route"));
+    if (environments > 0) text += " of " + plural(environments, "environment");
+    if (left_out > 0) text += fmt::format("; {} not selected", left_out);
+    if (suppressed > 0) text += fmt::format("; {} suppressed", suppressed);
+    if (in_baseline > 0) text += fmt::format("; {} in the baseline", in_baseline);
+    return text + (unread.empty() ? "" : "; " + unread.summary()) + "\n";
+  }
+
+ private:
+  std::map<std::string, size_t> indexes_;
+};
 
 // The state's own findings are not reported, but these hide objects that the input may clash with.
 void warn_of_unparsed(const manifest::Manifests& state) {
@@ -41,10 +73,10 @@ void warn_of_unparsed(const manifest::Manifests& state) {
 }
 
 // Freeing a large input, object by object, would add about a tenth to the run.
-driver::Review& keep_until_exit(driver::Review review) {
-  static driver::Review* volatile kept = nullptr;  // Volatile, so that leak checkers can find it.
+void keep_until_exit(driver::Review review) {
+  // Volatile, so that leak checkers can find it.
+  [[maybe_unused]] static driver::Review* volatile kept = nullptr;
   kept = new driver::Review(std::move(review));
-  return *kept;
 }
 
 class Lint : public Command {
@@ -79,18 +111,23 @@ class Lint : public Command {
     if (list_rules_) return list_rules();
     if (format_ == "markdown") return fail("--format markdown is only for --list-rules");
     if (const auto set = set_severities(); !set) return fail(set);
-    auto own = input_.read_own(options_.selection.namespaces);
-    if (!own) return fail(own);
-    const size_t objects = own->object_count;
-    const bool is_empty = objects == 0 && own->findings.empty();
-    auto review = review_input(std::move(*own));
-    if (!review) return fail(review);
-    if (is_empty && !input_.allow_empty) {
-      print_error(findings_text(review->findings, Painter::for_errors()));
-      return fail("the input holds no Kubernetes object; if that is meant, add --allow-empty");
+    auto environments = input_.environments(options_.selection.namespaces);
+    if (!environments) return fail(environments);
+    Totals totals;
+    for (repository::Environment& environment : *environments) {
+      const auto reviewed = review_environment(environment, environments->size() == 1, totals);
+      if (!reviewed) return fail(reviewed);
     }
-    driver::Review& kept = keep_until_exit(std::move(*review));
-    return new_baseline_.empty() ? report(kept, objects) : accept(kept);
+    sort_findings(totals.findings);
+    if (totals.objects == 0 && !totals.has_reading_findings && !input_.allow_empty) {
+      if (totals.unread.empty()) {
+        print_error(findings_text(totals.findings, Painter::for_errors()));
+        return fail("the input holds no Kubernetes object; if that is meant, add --allow-empty");
+      }
+      if (const auto reported = report(totals); !reported) return reported;
+      return fail("no Kubernetes object could be read; if that is meant, add --allow-empty");
+    }
+    return new_baseline_.empty() ? report(totals) : accept(totals.findings);
   }
 
  private:
@@ -126,11 +163,16 @@ class Lint : public Command {
   }
 
   // What names this input to another command.
-  std::string input_words() const {
+  std::string input_words(const std::string& environment) const {
     constexpr size_t kMostPaths = 8;
     std::string words;
     for (const std::string& path : input_.paths) words += " " + lint::shell_word(path);
     if (input_.paths.size() > kMostPaths) words = " INPUT...";
+    if (!environment.empty()) words += " --env " + lint::shell_word(environment);
+    if (input_.tool_options.fetch) words += " --fetch";
+    if (input_.repository.no_render) words += " --no-render";
+    for (const auto& [name, value] : input_.given_variables)
+      words += " --var " + lint::shell_word(name + "=" + value.value_or(""));
     if (input_.from_cluster) words += " --cluster";
     if (!input_.onto.empty()) words += " --onto " + lint::shell_word(input_.onto);
     const std::string& name_space = input_.read_options.default_namespace;
@@ -138,22 +180,51 @@ class Lint : public Command {
                                    : words + " --default-namespace " + lint::shell_word(name_space);
   }
 
-  Result<driver::Review> review_input(manifest::Manifests own) const {
-    if (input_.onto.empty())
-      return driver::review(std::move(own), std::nullopt, options_, input_words());
+  Result<driver::Review> review_input(manifest::Manifests own, const std::string& words) const {
+    if (input_.onto.empty()) return driver::review(std::move(own), std::nullopt, options_, words);
     auto base = input_.read_base(options_.selection.namespaces);
     if (!base) return fail(base);
     warn_of_unparsed(*base);
-    return driver::review(std::move(own), std::move(*base), options_, input_words());
+    return driver::review(std::move(own), std::move(*base), options_, words);
   }
 
-  Result<int> accept(const driver::Review& review) const {
+  Result<> review_environment(repository::Environment& environment, bool is_only,
+                              Totals& totals) const {
+    repository::ReadMode mode = input_.mode();
+    mode.failures_as_findings = true;
+    manifest::Manifests own = environment.read(mode);
+    totals.objects += own.object_count;
+    totals.has_reading_findings |= !own.findings.empty();
+    totals.environments += !environment.name().empty() && own.object_count > 0 ? 1 : 0;
+    totals.unread.add(own, environment.name());
+    if (!input_.onto.empty() && totals.environments > 1)
+      return fail("--onto is one cluster's state; choose its environment with --env");
+    auto review = review_input(
+        std::move(own),
+        input_words(is_only && input_.repository.wanted.empty() ? "" : environment.name()));
+    if (!review) return fail(review);
+    std::vector<Finding> findings = std::move(review->findings);
+    environment.locate(findings);
+    // A patch or a values file may have a comment of its own.
+    lint::Suppressions suppressions;
+    totals.suppressed += std::erase_if(
+        findings, [&](const Finding& finding) { return suppressions.covers(finding, nullptr); });
+    totals.add(std::move(findings), environment.name());
+    totals.routes += review->routes;
+    totals.selected += review->selected;
+    totals.left_out += review->left_out;
+    totals.suppressed += review->suppressed;
+    if (is_only) keep_until_exit(std::move(*review));
+    return {};
+  }
+
+  Result<int> accept(Findings findings) const {
     if (const auto usable = check_baseline_output(new_baseline_, input_.paths); !usable)
       return fail(usable);
-    if (const auto written = driver::write_baseline(new_baseline_, review.findings); !written)
+    if (const auto written = driver::write_baseline(new_baseline_, findings); !written)
       return fail(written);
     print_error(fmt::format("wrote {}: {}\n", printable(new_baseline_),
-                            plural(review.findings.size(), "finding")));
+                            plural(findings.size(), "finding")));
     return kExitFine;
   }
 
@@ -164,29 +235,28 @@ class Lint : public Command {
     return std::nullopt;
   }
 
-  std::string formatted(Findings findings) const {
-    if (format_ == "json") return findings_json(findings);
-    if (format_ == "sarif") return findings_sarif(findings);
-    if (format_ == "junit") return findings_junit(findings, failing_severity());
-    if (format_ == "github") return findings_github(findings);
-    if (format_ == "gitlab") return findings_gitlab(findings);
-    return findings_text(findings, Painter::for_output());
+  std::string formatted(const Totals& totals) const {
+    const Findings findings = totals.findings;
+    if (format_ == "json") return findings_json(findings, totals.unread);
+    if (format_ == "sarif") return findings_sarif(findings, totals.unread);
+    if (format_ == "junit") return findings_junit(findings, totals.unread, failing_severity());
+    if (format_ == "github") return findings_github(findings, totals.unread);
+    if (format_ == "gitlab") return findings_gitlab(findings, totals.unread);
+    return findings_text(findings, Painter::for_output()) + totals.summary();
   }
 
-  Result<int> report(driver::Review& review, size_t objects) const {
-    size_t in_baseline = 0;
+  Result<int> report(Totals& totals) const {
     if (!baseline_.empty()) {
       const auto baseline = driver::Baseline::read(baseline_);
       if (!baseline) return fail(baseline);
-      in_baseline = baseline->remove_known(review.findings);
+      totals.in_baseline = baseline->remove_known(totals.findings);
     }
-    print(formatted(review.findings));
-    if (format_ == "text" || format_ == "github")
-      print_error(review_summary(review, objects, in_baseline));
-    if (review.selected == 0 && review.left_out > 0)
+    print(repository::without_stand_ins(formatted(totals)));
+    if (format_ == "github") print_error(totals.summary());
+    if (totals.selected == 0 && totals.left_out > 0)
       report_warning("the selection leaves no Ingress, KongRoute or IngressPoint");
     const auto least = failing_severity();
-    const bool failed = least && std::ranges::any_of(review.findings, [&](const Finding& found) {
+    const bool failed = least && std::ranges::any_of(totals.findings, [&](const Finding& found) {
                           return found.severity >= *least;
                         });
     return failed ? kExitFound : kExitFine;
@@ -206,7 +276,7 @@ class Lint : public Command {
 const Registration<Lint> kLint({
     .name = "lint",
     .summary = "Find what is wrong with manifests, as the API server would and beyond",
-    .examples = {"minke lint k8s/", "helm template shop ./chart | minke lint --fail-on warning",
+    .examples = {"minke lint .", "helm template shop ./chart | minke lint --fail-on warning",
                  "minke lint k8s/ --onto cluster --format github",
                  "minke lint --explain unreachable-route"},
 });

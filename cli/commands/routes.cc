@@ -1,5 +1,6 @@
 #include "cli/core/terminal.h"
 #include "cli/input/table_input.h"
+#include "cli/render/environments.h"
 #include "cli/render/routes_formats.h"
 #include "runtime/base/json.h"
 #include "runtime/model/host.h"
@@ -23,30 +24,44 @@ class Routes : public Command {
   }
 
   Result<int> run() override {
-    const auto loaded = input_.load();
-    if (!loaded) return fail(loaded);
-    if (!*loaded) return kExitFound;
-    const Table& table = **loaded;
-    print(render(routes_json(table, prove::find_reachability(table), hosts_)));
-    for (const Refusal& refusal : table.refusals)
+    std::vector<EnvironmentReport> listings;
+    UnreadList unread;
+    std::vector<Refusal> refusals;
+    const auto list = [&](const std::string& environment, const Table& table) {
+      listings.push_back(
+          {environment, routes_json(table, prove::find_reachability(table), hosts_)});
+      refusals.insert(refusals.end(), table.refusals.begin(), table.refusals.end());
+    };
+    const auto is_sound = input_.load_each(list, unread);
+    if (!is_sound) return fail(is_sound);
+    if (listings.size() > 1 && (format_ == "dot" || format_ == "mermaid"))
+      return fail("a graph shows one environment; choose it with --env");
+    if (!listings.empty()) print(repository::without_stand_ins(render(listings, unread)));
+    for (const Refusal& refusal : refusals)
       report_error("nginx refuses this configuration: " + refusal.reason);
-    return table.refusals.empty() ? kExitFine : kExitFound;
+    return *is_sound && refusals.empty() ? kExitFine : kExitFound;
   }
 
  private:
   Result<> add_host(const std::string& written) {
     std::string scratch;
-    const std::string_view host = normalize_host(written, scratch).value_or("");
+    const std::string named = repository::with_stand_ins(written);
+    const std::string_view host = normalize_host(named, scratch).value_or("");
     if (host.empty()) return fail("\"{}\" is not a host, such as shop.example.com", written);
     hosts_.emplace_back(host);
     return {};
   }
 
-  std::string render(const Json& listing) const {
-    if (format_ == "json") return json_text(listing);
-    if (format_ == "dot") return routes_dot(listing);
-    if (format_ == "mermaid") return routes_mermaid(listing);
-    return routes_text(listing, Painter::for_output());
+  std::string render(Reports listings, const UnreadList& unread) const {
+    const auto comment = [&](const char* mark) {
+      return unread.empty() ? "" : mark + unread.line();
+    };
+    if (format_ == "json") return json_text(joined_json(listings, unread));
+    if (format_ == "dot") return routes_dot(listings[0].report) + comment("// ");
+    if (format_ == "mermaid") return routes_mermaid(listings[0].report) + comment("%% ");
+    const Painter paint = Painter::for_output();
+    const auto text_of = [&](const Json& listing) { return routes_text(listing, paint); };
+    return joined_text(listings, text_of, paint) + unread.line();
   }
 
   TableInput input_;

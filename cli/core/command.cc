@@ -36,6 +36,7 @@ Result<std::chrono::milliseconds> parse_duration(std::string_view text) {
 }  // namespace
 
 Result<> Flag::accept(const std::string& value) const {
+  last_value = value;
   if (!choices.empty() && std::ranges::find(choices, value) == choices.end()) {
     return fail("{} takes one of {}, not \"{}\"", long_name(), join(choices, ", "), value);
   }

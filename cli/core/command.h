@@ -30,6 +30,7 @@ struct Flag {
   bool repeatable = false;
   bool required = false;
   bool given = false;  // On the command line.
+  mutable std::string last_value;
 
   bool is_argument() const { return !names.starts_with('-'); }
   std::string_view long_name() const {

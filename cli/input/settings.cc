@@ -25,6 +25,7 @@ enum class Form {
   kList,       // The command line replaces it.
   kAddedList,  // The command line adds to it.
   kRules,
+  kEnvironments,  // ManifestInput reads these.
 };
 
 // Each but `rules` is the default of the flag of its name, in the commands that have that flag.
@@ -33,7 +34,7 @@ struct Setting {
   Form form = Form::kValue;
 };
 
-constexpr std::array<Setting, 20> kSettings = {{
+constexpr auto kSettings = std::to_array<Setting>({
     {"all-classes", Form::kSwitch},
     {"allow-empty", Form::kSwitch},
     {"backend", Form::kList},
@@ -43,18 +44,21 @@ constexpr std::array<Setting, 20> kSettings = {{
     {"cluster-domain"},
     {"default-namespace"},
     {"endpoints"},
+    {"environments", Form::kEnvironments},
     {"exclude", Form::kAddedList},
     {"fail-on"},
     {"format"},
     {"host-owner", Form::kAddedList},
     {"ignore-annotation", Form::kAddedList},
     {"namespace", Form::kList},
+    {"no-render", Form::kSwitch},
     {"profile"},
     {"rules", Form::kRules},
     {"selector"},
     {"skip-invalid", Form::kSwitch},
     {"target", Form::kList},
-}};
+    {"var", Form::kAddedList},
+});
 
 std::string suggestion(std::string_view word, std::span<const std::string_view> known) {
   const auto meant = closest(word, known);
@@ -114,7 +118,7 @@ class SettingsFile {
     if (entry.replaces_line != 0)
       return fail_at(entry.key_span,
                      fmt::format("{} is also set on line {}", entry.key, entry.replaces_line));
-    if (entry.is(NodeType::kNull)) return {};
+    if (entry.is(NodeType::kNull) || setting->form == Form::kEnvironments) return {};
     if (setting->form == Form::kRules) return apply_rules(entry);
     if (setting->form == Form::kSwitch && !entry.is(NodeType::kBool))
       return fail_at(entry.span, fmt::format("{} takes true or false", entry.key));
@@ -132,6 +136,8 @@ class SettingsFile {
   }
 
   Result<> unknown_setting(const Node& entry) const {
+    if (entry.key == "fetch")
+      return fail_at(entry.key_span, "a repository cannot turn on the network; give --fetch");
     std::vector<std::string_view> keys;
     keys.reserve(kSettings.size());
     for (const Setting& setting : kSettings) keys.push_back(setting.key);
@@ -191,26 +197,28 @@ class SettingsFile {
 }  // namespace
 
 void declare_settings(Flags& flags, driver::Severities& severities) {
-  const auto named = std::make_shared<std::string>();
-  const auto set_name = [named](const std::string& path) {
-    *named = path;
-    return Result<>();
-  };
+  const auto take = [](const std::string&) { return Result<>(); };
   flags.group("Settings");
-  flags.custom("--config", "FILE", set_name, "Read defaults from this file").default_text =
+  flags.custom("--config", "FILE", take, "Read defaults from this file").default_text =
       "the nearest .minke.yaml";
-  flags.custom(
-      "--no-config", "", [](const std::string&) { return Result<>(); }, "Read no such file");
-  flags.after_parsing([named, &severities](const Flags& parsed) -> Result<> {
-    const bool is_named = parsed.find("--config")->given;
-    if (parsed.find("--no-config")->given)
-      return is_named ? fail("give --config or --no-config, not both") : Result<>();
-    if (is_named) return SettingsFile(*named, parsed, severities).apply();
-    const fs::path path = find_settings();
-    if (std::error_code ignored; fs::is_other(path, ignored))
-      return fail("{} is not a file; remove it, or add --no-config", path.string());
-    return path.empty() ? Result<>() : SettingsFile(path, parsed, severities).apply();
+  flags.custom("--no-config", "", take, "Read no such file");
+  flags.after_parsing([&severities](const Flags& parsed) -> Result<> {
+    const auto path = settings_path(parsed);
+    if (!path) return fail(path);
+    return path->empty() ? Result<>() : SettingsFile(*path, parsed, severities).apply();
   });
+}
+
+Result<fs::path> settings_path(const Flags& parsed) {
+  const Flag* named = parsed.find("--config");
+  if (named == nullptr) return {};
+  if (parsed.find("--no-config")->given)
+    return named->given ? fail("give --config or --no-config, not both") : Result<fs::path>();
+  if (named->given) return named->last_value;
+  const fs::path path = find_settings();
+  if (std::error_code ignored; fs::is_other(path, ignored))
+    return fail("{} is not a file; remove it, or add --no-config", path.string());
+  return path;
 }
 
 Result<> set_severity(driver::Severities& severities, std::string_view name,

@@ -1,6 +1,7 @@
 // .minke.yaml: a repository's defaults for flags, and its severities.
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 #include "cli/core/command.h"
@@ -10,6 +11,9 @@ namespace minke::cli {
 
 // Adds --config and --no-config, and applies the file once the command line is parsed.
 void declare_settings(Flags& flags, driver::Severities& severities);
+
+// The file that a parsed command line chooses. Empty if there is none.
+Result<std::filesystem::path> settings_path(const Flags& parsed);
 
 // `name` is a rule or a group, and `level` is off, note, warning or error.
 Result<> set_severity(driver::Severities& severities, std::string_view name,

@@ -22,7 +22,7 @@ void print_news(const driver::Build& build) {
         finding.span.column, finding.object, finding.rule, finding.message);
     if (printed.insert(key).second) findings.push_back(finding);
   }
-  print_error(findings_text(findings, Painter::for_errors()));
+  print_error(repository::without_stand_ins(findings_text(findings, Painter::for_errors())));
   for (const std::string& note : build.notes) {
     if (printed.insert(note).second) report_note(note);
   }
@@ -86,6 +86,35 @@ Result<std::optional<Table>> TableInput::load() const {
   if (!built) return fail(built);
   if (!*built) return std::nullopt;
   return std::move((*built)->table);
+}
+
+Result<bool> TableInput::load_each(const TableUser& use, UnreadList& unread) const {
+  if (is_artifact() || !manifests.onto.empty()) {
+    const auto table = load();
+    if (!table) return fail(table);
+    if (*table) use("", **table);
+    return table->has_value();
+  }
+  auto environments = manifests.environments(options.selection.namespaces);
+  if (!environments) return fail(environments);
+  TableInput each = *this;
+  bool is_sound = true, is_used = false;
+  for (repository::Environment& environment : *environments) {
+    manifest::Manifests read = environment.read(manifests.mode());
+    unread.add(read, environment.name());
+    // The last one speaks for an input with no routes at all.
+    const bool is_last_chance = !is_used && &environment == &environments->back();
+    if (!has_routing_objects(read) && read.findings.empty() && !is_last_chance) continue;
+    each.manifests.allow_empty = manifests.allow_empty || !is_last_chance || !read.unread.empty();
+    const auto built = each.build(std::move(read));
+    if (!built)
+      return environment.name().empty() ? fail(built)
+                                        : fail("in {}: {}", environment.name(), built.error());
+    is_used = true;
+    is_sound &= built->has_value();
+    if (*built) use(environment.name(), (*built)->table);
+  }
+  return is_sound;
 }
 
 }  // namespace minke::cli

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "cli/input/manifest_input.h"
+#include "cli/render/unread.h"
 #include "compiler/driver/build.h"
 
 namespace minke::cli {
@@ -23,6 +24,10 @@ struct TableInput {
   // The same, but a lone INPUT may also be an artifact.
   Result<std::optional<Table>> load() const;
   bool is_artifact() const;
+
+  // Calls `use` with the table of each environment that has routes. False if one has errors.
+  using TableUser = std::function<void(const std::string& environment, const Table&)>;
+  Result<bool> load_each(const TableUser& use, UnreadList& unread) const;
 
   // A flag on the command line that shapes a table, which an artifact cannot take. Or empty.
   std::string shaping_flag;

@@ -4,13 +4,10 @@
 #include "runtime/base/text.h"
 
 namespace minke::cli {
-namespace {
-
-constexpr size_t kMaxMarkdownBytes = 60'000;  // GitHub takes 65,536.
 
 // Inside a code span nothing is markup, a link or a mention. Only a backtick and a table's bars
 // still count, and renderers disagree about a bar that follows a backslash.
-std::string markdown_code(std::string_view text, bool in_table = false) {
+std::string markdown_code(std::string_view text, bool in_table) {
   std::string body;
   for (const char c : text) {
     const bool is_bar = c == '|' && in_table;
@@ -21,6 +18,8 @@ std::string markdown_code(std::string_view text, bool in_table = false) {
   }
   return body.empty() ? "" : "`" + body + "`";
 }
+
+namespace {
 
 std::vector<std::string> markdown_lines(const DiffSection& section) {
   std::vector<std::string> lines = {
@@ -40,14 +39,14 @@ std::vector<std::string> markdown_lines(const DiffSection& section) {
 
 }  // namespace
 
-std::string diff_markdown(const Json& diff) {
+std::string diff_markdown(const Json& diff, size_t max_bytes) {
   const size_t changes = diff.at("changes").size(), doubts = diff.at("unproven").size();
   std::string text = fmt::format("### Routing: {}{}\n", plural(changes, "change"),
                                  doubts == 0 ? "" : fmt::format(", {} unproven", doubts));
   bool is_cut = false;
   for (const DiffSection& section : sections_of(diff)) {
     for (const std::string& line : markdown_lines(section)) {
-      is_cut |= text.size() + line.size() > kMaxMarkdownBytes;
+      is_cut |= text.size() + line.size() > max_bytes;
       if (!is_cut) text += line;
     }
   }

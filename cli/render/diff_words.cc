@@ -111,6 +111,7 @@ std::string doubt_text(const Json& doubt) {
 
 std::string title_of(const Json& entry) {
   const std::string scope = entry.at("scope");
+  if (scope == "unread") return "what minke did not read";
   if (scope == "tcp-port") return "TCP port " + word_of(entry.at("port"));
   if (scope == "escaped-paths") return "paths with %2F or %25, which only ingress-nginx decodes";
   if (scope == "dotted-paths") return "paths with a . or .. segment, on any host";
@@ -127,6 +128,8 @@ std::string proviso_text(const Json& diff) {
   std::vector<std::string> parts;
   if (ends_with("changes", "dotted-paths")) parts.emplace_back("such oddly spelt paths");
   if (ends_with("unproven", "all-hosts")) parts.emplace_back("what is unproven on every host");
+  if (!diff.at("unproven").empty() && diff.at("unproven")[0].at("scope") == "unread")
+    parts.emplace_back("what was not read");
   return parts.empty() ? "" : ", but for " + join(parts, " and ");
 }
 

@@ -29,7 +29,7 @@ std::string place_properties(const Finding& finding) {
 
 }  // namespace
 
-std::string findings_github(Findings findings) {
+std::string findings_github(Findings findings, const UnreadList& unread) {
   constexpr std::array kCommands = {"notice", "warning", "error"};
   std::string text;
   for (const Finding& finding : findings) {
@@ -37,6 +37,10 @@ std::string findings_github(Findings findings) {
                         kCommands[static_cast<size_t>(finding.severity)], place_properties(finding),
                         finding.rule, escape_command(full_message(finding, "\n"), "%\n"));
   }
+  // GitHub shows only ten notices for a step, so this is one.
+  if (!unread.empty())
+    text +=
+        fmt::format("::notice title=minke not-read::{}\n", escape_command(unread.summary(), "%"));
   return text;
 }
 

@@ -10,30 +10,35 @@ namespace minke::cli {
 namespace {
 
 Json finding_json(const Finding& finding) {
-  return {{"rule", finding.rule},
-          {"group", group_name(finding.group)},
-          {"severity", severity_name(finding.severity)},
-          {"message", finding.message},
-          {"file", finding.source ? finding.source->name() : ""},
-          {"line", std::max(finding.span.line, 1U)},
-          {"column", std::max(finding.span.column, 1U)},
-          {"object", text_or_null(finding.object)},
-          {"field", text_or_null(finding.field)},
-          {"example", text_or_null(finding.example)},
-          {"notes", finding.notes},
-          {"fix", text_or_null(finding.fix)},
-          {"helm_template", text_or_null(finding.helm_template)}};
+  Json json = {{"rule", finding.rule},
+               {"group", group_name(finding.group)},
+               {"severity", severity_name(finding.severity)},
+               {"message", finding.message},
+               {"file", finding.source ? finding.source->name() : ""},
+               {"line", std::max(finding.span.line, 1U)},
+               {"column", std::max(finding.span.column, 1U)},
+               {"object", text_or_null(finding.object)},
+               {"field", text_or_null(finding.field)},
+               {"example", text_or_null(finding.example)},
+               {"notes", finding.notes},
+               {"fix", text_or_null(finding.fix)},
+               {"helm_template", text_or_null(finding.helm_template)}};
+  if (finding.environments.empty()) return json;
+  json["environment"] = finding.environments[0];
+  json["environments"] = finding.environments;
+  return json;
 }
 
 }  // namespace
 
-std::string findings_json(Findings findings) {
-  Json report = {{"findings", Json::array()}};
+std::string findings_json(Findings findings, const UnreadList& unread) {
+  Json report = {{"findings", Json::array()}, {"unread", unread.json()}};
   for (const Finding& finding : findings) report["findings"].push_back(finding_json(finding));
   return json_text(report);
 }
 
-std::string findings_gitlab(Findings findings) {
+std::string findings_gitlab(Findings found, const UnreadList& unread) {
+  const std::vector<Finding> findings = with_unread(found, unread);
   constexpr std::array kSeverities = {"info", "minor", "major"};
   const std::vector<std::string> ids = unique_ids(findings);
   Json report = Json::array();

@@ -27,11 +27,14 @@ std::string finding_case(const Finding& finding, bool fails) {
 
 }  // namespace
 
-std::string findings_junit(Findings findings, std::optional<Severity> fail_on) {
+std::string findings_junit(Findings found, const UnreadList& unread,
+                           std::optional<Severity> fail_on) {
+  const std::vector<Finding> findings = with_unread(found, unread);
   std::string cases;
   size_t failures = 0;
   for (const Finding& finding : findings) {
-    const bool fails = fail_on && finding.severity >= *fail_on;
+    const bool is_found = &finding < findings.data() + found.size();
+    const bool fails = is_found && fail_on && finding.severity >= *fail_on;
     failures += fails ? 1 : 0;
     cases += finding_case(finding, fails);
   }

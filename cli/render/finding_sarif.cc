@@ -65,7 +65,7 @@ Json sarif_result(const Finding& finding, const std::string& id) {
 
 }  // namespace
 
-std::string findings_sarif(Findings findings) {
+std::string findings_sarif(Findings findings, const UnreadList& unread) {
   Json driver = {{"name", "minke"}, {"version", version()}};
   for (const lint::Rule& rule : lint::all_rules()) driver["rules"].push_back(sarif_rule(rule));
   Json run = {{"tool", {{"driver", driver}}},
@@ -74,6 +74,14 @@ std::string findings_sarif(Findings findings) {
   const std::vector<std::string> ids = unique_ids(findings);
   for (size_t i = 0; i < findings.size(); ++i)
     run["results"].push_back(sarif_result(findings[i], ids[i]));
+  Json notifications = Json::array();
+  for (const Finding& note : with_unread({}, unread)) {
+    notifications.push_back({{"level", "warning"},
+                             {"message", {{"text", sarif_text(full_message(note, "\n"))}}},
+                             {"locations", Json::array({sarif_location(note)})}});
+  }
+  run["invocations"].push_back(
+      {{"executionSuccessful", true}, {"toolExecutionNotifications", notifications}});
   Json log = {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}};
   log["runs"].push_back(std::move(run));
   return json_text(log);

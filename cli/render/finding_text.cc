@@ -38,9 +38,7 @@ std::vector<std::string> note_lines(const Finding& finding, bool has_excerpt) {
   // A line number is of little use in a pipe.
   const bool hard_to_find = !has_excerpt || finding.source->name() == "<stdin>";
   if (hard_to_find && !finding.object.empty()) notes.push_back("in " + finding.object);
-  if (!finding.helm_template.empty()) notes.push_back("rendered from " + finding.helm_template);
-  notes.insert(notes.end(), finding.notes.begin(), finding.notes.end());
-  if (!finding.fix.empty()) notes.push_back("fix: " + finding.fix);
+  std::ranges::move(remarks_on(finding), std::back_inserter(notes));
   return notes;
 }
 
@@ -70,6 +68,18 @@ std::string finding_text(const Finding& finding, Excerpts& excerpts, const Paint
 }
 
 }  // namespace
+
+std::vector<std::string> remarks_on(const Finding& finding) {
+  std::vector<std::string> remarks;
+  const std::vector<std::string>& names = finding.environments;
+  if (!names.empty() && names != std::vector<std::string>{"."})
+    remarks.push_back(
+        fmt::format("in environment{} {}", names.size() == 1 ? "" : "s", join(names, ", ")));
+  if (!finding.helm_template.empty()) remarks.push_back("rendered from " + finding.helm_template);
+  remarks.insert(remarks.end(), finding.notes.begin(), finding.notes.end());
+  if (!finding.fix.empty()) remarks.push_back("fix: " + finding.fix);
+  return remarks;
+}
 
 std::string findings_text(std::span<const Finding> findings, const Painter& paint) {
   std::string text;

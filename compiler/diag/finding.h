@@ -29,7 +29,8 @@ struct Finding {
   std::string helm_template;  // From the "# Source:" comment of rendered Helm output.
   std::vector<std::string> notes;
   std::string fix;
-  bool quote_source = true;  // False where the line may hold a Secret's contents.
+  std::vector<std::string> environments;  // Those that have it, if the input has any.
+  bool quote_source = true;               // False where the line may hold a Secret's contents.
 };
 
 // By file, place and rule, so that output does not depend on threads or on the order of inputs.

@@ -74,7 +74,7 @@ class Reviewer {
 
   // `own` are the sources of the input, if it lies over a base.
   Review finish(const std::optional<Sources>& own) {
-    Review review{.selected = selected_, .left_out = left_out_.size()};
+    Review review{.selected = selected_, .left_out = left_out_.size(), .routes = routes_};
     lint::Suppressions suppressions;
     for (Problem& problem : problems_) {
       const auto severity = options_.severities.of(problem.rule, problem.group, problem.severity);
@@ -102,8 +102,11 @@ class Reviewer {
   }
 
   void check_table(const LintTable& table, const lint::RuleFilter& wanted) {
-    for (const routes::Declaration* declaration : table.declarations)
-      selected_ += left_out_.erase(declaration->object);
+    for (const routes::Declaration* declaration : table.declarations) {
+      if (left_out_.erase(declaration->object) == 0) continue;
+      ++selected_;
+      routes_ += declaration->backends().size();
+    }
     routes::TableOptions table_options = options_.table;
     table_options.controller = table.controller;
     const size_t first = problems_.size();
@@ -139,7 +142,7 @@ class Reviewer {
   const std::string& input_words_;
   std::deque<Problem> problems_;
   std::unordered_set<const manifest::Object*> left_out_;  // By the selection.
-  size_t selected_ = 0;
+  size_t selected_ = 0, routes_ = 0;
   std::set<std::pair<const manifest::Object*, std::string>> reported_;
 };
 

@@ -14,6 +14,7 @@ struct Review {
   size_t suppressed = 0;
   size_t selected = 0;  // Routing objects.
   size_t left_out = 0;
+  size_t routes = 0;  // Of those that are selected.
 
   // What was reviewed. No finding points into it.
   std::unique_ptr<const routes::Catalog> catalog;

@@ -24,18 +24,30 @@ uint64_t hash_node(const Node& node) {
   return hash;
 }
 
-uint64_t hash_metadata(const Node& metadata) {
+bool names_version(std::string_view key) {
+  return key == "app.kubernetes.io/version" || key == "helm.sh/chart" || key == "chart";
+}
+
+uint64_t hash_metadata(const Node& metadata, bool with_versions = true) {
   uint64_t hash = hash64(metadata.string_at("name"), hash64(metadata.string_at("type")));
   for (const std::string_view key : {"labels", "annotations"}) {
     const Node* map = metadata.find(key);
     for (const Node& entry : map ? map->children : std::span<const Node>()) {
-      if (entry.key != kLastApplied) hash += hash64(entry.key, hash64(key, hash_node(entry)));
+      if (entry.key == kLastApplied || (!with_versions && names_version(entry.key))) continue;
+      hash += hash64(entry.key, hash64(key, hash_node(entry)));
     }
   }
   return hash;
 }
 
 }  // namespace
+
+uint64_t hash_unversioned(const Node& object) {
+  uint64_t hash = hash_content(object);
+  const Node* metadata = object.find("metadata");
+  if (metadata == nullptr) return hash;
+  return hash - hash64("metadata", hash_metadata(*metadata)) + hash_metadata(*metadata, false);
+}
 
 uint64_t hash_content(const Node& object) {
   uint64_t hash = 0;

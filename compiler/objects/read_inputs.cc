@@ -4,14 +4,16 @@
 #include <filesystem>
 #include <map>
 
+#include "compiler/yaml/encoding.h"
 #include "compiler/objects/files/find_files.h"
+#include "compiler/objects/files/tool_text.h"
 #include "compiler/objects/files/unrendered.h"
 #include "compiler/objects/makers.h"
-#include "compiler/objects/manifests.h"
 #include "compiler/objects/names.h"
-#include "compiler/yaml/encoding.h"
+#include "compiler/objects/manifests.h"
 #include "runtime/artifact/format.h"
 #include "runtime/base/file.h"
+#include "runtime/base/hash.h"
 #include "runtime/base/parallel.h"
 
 namespace minke::manifest {
@@ -37,9 +39,9 @@ bool is_device(const std::string& path) {
 // What the kustomizations among the files name as patches, each with its kustomization's folder.
 class PatchFiles {
  public:
-  explicit PatchFiles(const std::vector<InputFile>& files) {
+  explicit PatchFiles(std::span<const InputFile> files) {
     for (const InputFile& file : files) {
-      if (file.named || !is_kustomization(file.path)) continue;
+      if (file.named || file.leads_outside || !is_kustomization(file.path)) continue;
       const auto source = load_source(file.path);
       if (!source) continue;  // It fails again when it is read as an input.
       for (std::string& patch : find_patches(**source).files) {
@@ -81,14 +83,21 @@ Manifests read_found(const std::shared_ptr<const Source>& source, const PatchFil
                                                    : std::move(read);
 }
 
+Manifests read_one(std::shared_ptr<const Source> source, bool named, const PatchFiles& patches,
+                   const ReadOptions& options) {
+  if (options.substitute && source->text().contains("${"))
+    source = std::make_shared<const Source>(source->name(), options.substitute(source->text()));
+  Manifests read = named ? read_source(source, options) : read_found(source, patches, options);
+  if (is_kustomization(source->name())) promise_generated_secrets(source, read);
+  return read;
+}
+
 Result<Manifests> read_input_file(const InputFile& file, const PatchFiles& patches,
                                   const ReadOptions& options) {
+  if (file.leads_outside) return Manifests{.unread = {unread_link(file.path)}};
   const auto source = load_source(file.path);
   if (!source) return fail(source);
-  Manifests read =
-      file.named ? read_source(*source, options) : read_found(*source, patches, options);
-  if (is_kustomization(file.path)) promise_generated_secrets(*source, read);
-  return read;
+  return read_one(*source, file.named, patches, options);
 }
 
 }  // namespace
@@ -102,20 +111,38 @@ Result<std::shared_ptr<const Source>> load_source(const std::string& path) {
     return fail("{} holds a compiled artifact, which is read only from a file that is named alone",
                 name);
   }
-  return std::make_shared<const Source>(std::move(name), to_utf8(std::move(*bytes)));
+  return std::make_shared<const Source>(std::move(name),
+                                        without_tool_text(to_utf8(std::move(*bytes))));
+}
+
+Unread unread_link(const std::string& path) {
+  std::error_code ignored;
+  return {.source = std::make_shared<const Source>(path, ""),
+          .noun = "link",
+          .reason = "it leads out of the repository",
+          .hash = hash64(fs::read_symlink(path, ignored).native())};
+}
+
+Manifests read_loaded(std::shared_ptr<const Source> source, bool named,
+                      const ReadOptions& options) {
+  return read_one(std::move(source), named, PatchFiles({}), options);
 }
 
 Result<Manifests> read_inputs(std::span<const std::string> inputs, const ReadOptions& options) {
+  const auto files = find_files(inputs, options.excludes);
+  if (!files) return fail(files);
+  return read_files(*files, options);
+}
+
+Result<Manifests> read_files(std::span<const InputFile> files, const ReadOptions& options) {
   if (const Fault fault = dns_label(options.default_namespace)) {
     return fail("the default namespace {} {}", in_quotes(options.default_namespace), *fault);
   }
-  const auto files = find_files(inputs, options.excludes);
-  if (!files) return fail(files);
-  const PatchFiles patches(*files);
-  std::vector<Result<Manifests>> results(files->size());
-  const auto read = [&](size_t i) { results[i] = read_input_file((*files)[i], patches, options); };
-  const auto is_small = [&](size_t i) { return (*files)[i].size <= kSmallFileBytes; };
-  parallel_for(files->size(), [&](size_t i) {
+  const PatchFiles patches(files);
+  std::vector<Result<Manifests>> results(files.size());
+  const auto read = [&](size_t i) { results[i] = read_input_file(files[i], patches, options); };
+  const auto is_small = [&](size_t i) { return files[i].size <= kSmallFileBytes; };
+  parallel_for(files.size(), [&](size_t i) {
     if (is_small(i)) read(i);
   });
   Manifests all;

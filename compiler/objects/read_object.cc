@@ -9,6 +9,7 @@
 #include "compiler/objects/kind.h"
 #include "compiler/objects/makers.h"
 #include "compiler/objects/metadata.h"
+#include "compiler/objects/foreign.h"
 #include "runtime/base/hash.h"
 
 namespace minke::manifest {
@@ -129,6 +130,45 @@ void report_stray(const Field& root, TypeName type, const Document& origin) {
                        fmt::format("this is no Kubernetes object: it has no {}", missing));
 }
 
+std::string_view metadata_at(const Node& object, std::string_view key) {
+  const Node* metadata = object.find("metadata");
+  return metadata != nullptr ? metadata->string_at(key) : "";
+}
+
+Unread unread_object(const Node& node, std::string_view kind, const Document& origin) {
+  const std::string_view name_space = metadata_at(node, "namespace");
+  return {.source = origin.source,
+          .span = node.span,
+          .noun = std::string(kind),
+          .name = fmt::format("{}/{}/{}", kind,
+                              name_space.empty() ? origin.options.default_namespace : name_space,
+                              metadata_at(node, "name")),
+          .hash = hash_unversioned(node)};
+}
+
+void note_foreign(const Node& node, TypeName type, const Document& origin, Manifests& into) {
+  const auto role = foreign_role(type);
+  if (!role) return;
+  Unread& unread = into.unread.emplace_back(unread_object(node, type.kind, origin));
+  unread.role = *role;
+  unread.reason = *role == Unread::Role::kDeployer ? "rendered only when found in a folder"
+                                                   : "minke does not read this kind";
+}
+
+// SOPS's ciphertext breaks the rules of every field. Of a Secret, the name is enough.
+void note_encrypted(const Node& node, std::string_view kind, const Document& origin,
+                    Manifests& into) {
+  ++into.object_count;
+  if (kind == "Secret") {
+    into.promises.push_back({"Secret", std::string(metadata_at(node, "namespace")),
+                             std::string(metadata_at(node, "name"))});
+  } else {
+    into.unread.emplace_back(unread_object(node, kind, origin)).reason = "encrypted with SOPS";
+  }
+}
+
+bool has_marked_key(const Node& entry) { return entry.key.starts_with("\uFEFF"); }
+
 void read_other(const Node& node, TypeName type, const Document& origin, Manifests& into) {
   const bool is_object = !type.api_version.empty() && !type.kind.empty();
   const bool has_body = node.find("metadata") || node.find("spec");
@@ -142,9 +182,12 @@ void read_other(const Node& node, TypeName type, const Document& origin, Manifes
   } else if (is_object) {
     check_repeated_kind(root["kind"]);
     add_promise(type.kind, node, into);
-  } else {
+    note_foreign(node, type, origin, into);
+  } else if (!node.find("sops")) {
     report_stray(root, type, origin);
   }
+  if (!report.findings.empty() && std::ranges::any_of(node.children, has_marked_key))
+    report.findings.back().fix = "remove the byte order mark, which kubectl takes as part of a key";
   if (is_object || meant) ++into.object_count;
   hand_in(report, "", origin, into);
 }
@@ -176,7 +219,10 @@ void read_as(const Node& node, TypeName type, const Document& origin, Manifests&
   if (type.kind == "Secret" || node.find("data") || node.find("stringData")) {
     origin.source->conceal(node.span.line, node.last_line);
   }
-  if (const KindVersion kind = find_kind(type)) {
+  const KindVersion kind = find_kind(type);
+  if (const Node* sops = node.find("sops"); kind && sops && sops->find("mac")) {
+    note_encrypted(node, type.kind, origin, into);
+  } else if (kind) {
     ++into.object_count;
     read_kind(node, kind, origin, into);
   } else if (is_list(node)) {
@@ -221,7 +267,7 @@ bool is_passed_over(std::string_view key, std::span<const Node> earlier) {
     if (entry.key == "kind" && type.kind.empty()) type.kind = entry.text;
   }
   return !type.api_version.empty() && !type.kind.empty() && !find_current_version(type.kind) &&
-         !is_maker(type.kind);
+         !is_maker(type.kind) && !foreign_role(type);
 }
 
 }  // namespace minke::manifest

@@ -1,7 +1,9 @@
 // From one text to the objects in it, with a tree for one object at a time.
+#include <algorithm>
 #include <atomic>
 #include <iterator>
 
+#include "compiler/objects/kind.h"
 #include "compiler/objects/manifests.h"
 #include "compiler/objects/read_object.h"
 #include "compiler/objects/rules.h"
@@ -145,9 +147,17 @@ void append(Manifests& to, Manifests more) {
   move_over(&Manifests::findings);
   move_over(&Manifests::promises);
   move_over(&Manifests::unrendered);
+  move_over(&Manifests::unread);
   to.object_count += more.object_count;
   to.from_cluster |= more.from_cluster;
+  to.is_rendered |= more.is_rendered;
   to.secrets_listed |= more.secrets_listed;
+}
+
+bool has_routing_objects(const Manifests& manifests) {
+  return std::ranges::any_of(kinds(), [&](const Kind& kind) {
+    return kind.role == Role::kRouting && !manifests.store.of_kind(kind.name).empty();
+  });
 }
 
 Manifests read_source(const std::shared_ptr<const Source>& source, const ReadOptions& options) {

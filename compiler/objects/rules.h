@@ -34,6 +34,14 @@ aliases that expand it too far. The message names the limit, and the document is
 
 Split the object, or exclude the file if it is not a manifest.)"};
 
+inline constexpr ReadingRule kRenderFailed{
+    "render-failed", Group::kSyntax, Severity::kError, "kustomize or helm cannot render this",
+    R"(The tool failed, or the files name something that does not exist or that lies outside the
+repository. What it would have made is not checked, and all the rest is.
+
+It is a warning where a chart asks for values that minke was not given. Name the chart's values
+under `environments:` in `.minke.yaml`, or leave the folder out with `--exclude`.)"};
+
 inline constexpr ReadingRule kDuplicateKey{
     "duplicate-key", Group::kSyntax, Severity::kWarning, "a key is given twice in one map",
     R"(kubectl keeps the last value and drops the others without a word. It does not join two maps
@@ -128,7 +136,7 @@ type, so it is taken as absent. The API server would refuse the object.)"};
 inline constexpr std::array kReadingRules = {
     kInvalidSyntax, kInputLimit,        kDuplicateKey,      kIgnoredText,       kInvalidEncoding,
     kUnknownKind,   kRemovedApiVersion, kUnknownField,      kExperimentalField, kWrongType,
-    kMissingField,  kInvalidValue,      kConflictingFields, kUnreadableField};
+    kMissingField,  kInvalidValue,      kConflictingFields, kUnreadableField,   kRenderFailed};
 
 inline Finding make_finding(const ReadingRule& rule, std::string message, Span span) {
   return {.rule = std::string(rule.name),

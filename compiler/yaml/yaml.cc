@@ -66,6 +66,16 @@ std::vector<Span> find_line_starts(const Piece& document) {
   return starts;
 }
 
+// libyaml skips a byte order mark at the start of any line, and to kubectl it is text there. So
+// libyaml is shown a noncharacter of the same length in its place.
+constexpr std::string_view kMarkedLine = "\n\uFEFF", kHiddenMark = "\uFDD0";
+
+std::string with_marks_hidden(std::string text) {
+  for (size_t at = 0; (at = text.find(kMarkedLine, at)) != std::string::npos;)
+    text.replace(++at, kHiddenMark.size(), kHiddenMark);
+  return text;
+}
+
 class YamlReader {
  public:
   YamlReader(const Piece& document, const ParseOptions& options)
@@ -144,6 +154,8 @@ class YamlReader {
     const bool merges = scalar.tag ? view(scalar.tag) == "tag:yaml.org,2002:merge" : plain;
     if (merges && node.text == "<<" && builder_.expects_key()) return builder_.merge_key(span);
     std::string decoded;
+    if (node.text.starts_with(kHiddenMark))
+      node.text = decoded.assign("\uFEFF").append(node.text.substr(kHiddenMark.size()));
     if (scalar.tag) {
       if (!resolve_tagged(node, view(scalar.tag), decoded)) {
         return builder_.refuse("this value is not of the type that its tag names", span);
@@ -197,6 +209,12 @@ Parsed parse_yaml(const Piece& document, const ParseOptions& options) {
     return std::unexpected(SyntaxError{"kubectl allows only a comment after ---",
                                        {document.line, document.column, 3},
                                        "put --- on a line of its own"});
+  }
+  if (document.text.contains(kMarkedLine)) {
+    const std::string text = with_marks_hidden(std::string(document.text));
+    Piece piece = document;
+    piece.text = text;
+    return parse_yaml(piece, options);
   }
   if (!may_differ_in_escapes(document.text)) return YamlReader(document, options).read();
   const auto mended = with_kubectl_escapes(document);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -41,7 +42,12 @@ struct Channels {
 };
 
 // Runs between vfork and exec, so it makes only system calls. Returns only on failure.
-void become_program(char* const* arguments, const Channels& channels, bool attended) {
+void become_program(char* const* arguments, char* const* environment, const Channels& channels,
+                    const RunOptions& options) {
+  const bool attended = options.attended;
+  const rlimit memory{options.max_memory_bytes, options.max_memory_bytes};
+  if (options.max_memory_bytes > 0) ::setrlimit(RLIMIT_DATA, &memory);
+  if (!options.folder.empty() && ::chdir(options.folder.c_str()) != 0) return;
   // Only the terminal's own process group may read from it.
   if (!attended) {
     ::setpgid(0, 0);
@@ -59,17 +65,17 @@ void become_program(char* const* arguments, const Channels& channels, bool atten
   ::sigemptyset(&none);
   ::sigprocmask(SIG_SETMASK, &none, nullptr);
   ::signal(SIGPIPE, SIG_DFL);
-  ::execvp(arguments[0], arguments);
+  ::execvpe(arguments[0], arguments, environment);
 }
 
 // Negative on failure, with errno set. fork would copy the page tables of a large process.
-[[gnu::noinline]] pid_t start_program(char* const* arguments, const Channels& channels,
-                                      bool attended) {
+[[gnu::noinline]] pid_t start_program(char* const* arguments, char* const* environment,
+                                      const Channels& channels, const RunOptions& options) {
   volatile int error = 0;
   // NOLINTNEXTLINE(bugprone-unsafe-functions): posix_spawn cannot set up the lifeline.
   const pid_t child = ::vfork();
   if (child == 0) {
-    become_program(arguments, channels, attended);
+    become_program(arguments, environment, channels, options);
     error = errno;
     ::_exit(127);
   }
@@ -110,6 +116,14 @@ Result<> read_output(int fd, std::string_view name, const RunOptions& options, s
   }
 }
 
+// As exec takes them, with a null pointer at the end.
+std::vector<char*> pointers_to(std::span<const std::string> words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(),
+                         [](const std::string& word) { return const_cast<char*>(word.c_str()); });
+  return pointers;
+}
+
 int wait_for_exit(pid_t child) {
   int status = 0;
   while (::waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
@@ -120,14 +134,15 @@ int wait_for_exit(pid_t child) {
 
 Result<Finished> run_program(const std::vector<std::string>& arguments, const RunOptions& options) {
   const std::string& name = arguments.at(0);
-  std::vector<char*> pointers(arguments.size() + 1);
-  std::ranges::transform(arguments, pointers.begin(),
-                         [](const std::string& word) { return const_cast<char*>(word.c_str()); });
+  const std::vector<char*> words = pointers_to(arguments);
+  std::vector<char*> variables;
+  if (options.environment) variables = pointers_to(*options.environment);
+  char* const* environment = options.environment ? variables.data() : environ;
 
   Channels channels;
   const bool ready = channels.are_open() && write_all(channels.input.get(), options.input) &&
                      ::lseek(channels.input.get(), 0, SEEK_SET) == 0;
-  const pid_t child = ready ? start_program(pointers.data(), channels, options.attended) : -1;
+  const pid_t child = ready ? start_program(words.data(), environment, channels, options) : -1;
   if (child < 0)
     return fail("cannot run {}: {}", name, errno == ENOENT ? "it is not on PATH" : errno_text());
   channels.output.writer.reset();

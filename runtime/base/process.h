@@ -21,6 +21,9 @@ struct RunOptions {
   std::function<Result<>(std::string_view)> take_output;
   // The program gets our standard input and error, so that it can ask the user something.
   bool attended = false;
+  std::string folder;                                   // Its working directory, if not ours.
+  std::optional<std::vector<std::string>> environment;  // NAME=VALUE, in place of ours.
+  size_t max_memory_bytes = 0;                          // 0 for no limit.
 };
 
 struct Finished {

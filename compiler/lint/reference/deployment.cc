@@ -27,7 +27,8 @@ bool asks_for_certificate(const manifest::Object& object) {
 
 }  // namespace
 
-Deployment::Deployment(const Input& input) : expects_tools_(input.purpose == Purpose::kLint) {
+Deployment::Deployment(const Input& input)
+    : expects_tools_(input.purpose == Purpose::kLint && !input.catalog.objects().is_rendered) {
   const manifest::Manifests& objects = input.catalog.objects();
   find_promises(input);
   const auto add = [this](const manifest::Object& target) {
@@ -45,8 +46,11 @@ bool Deployment::keeps_apart(const manifest::Object& a, const manifest::Object& 
 
 bool Deployment::may_bring(std::string_view kind, std::string_view name,
                            const manifest::Object& user) const {
-  if (promises_.contains({kind, user.name_space, name}) || promises_.contains({kind, "", name}))
-    return true;
+  for (const std::string_view promised : {name, std::string_view()}) {
+    if (promises_.contains({kind, user.name_space, promised}) ||
+        promises_.contains({kind, "", promised}))
+      return true;
+  }
   const auto found = targets_.find({kind, name});
   return found != targets_.end() && (found->second || awaits_namespace(user));
 }
@@ -58,8 +62,9 @@ void Deployment::find_promises(const Input& input) {
   for (const routes::Declaration& declaration : input.declarations) {
     const manifest::Object& object = *declaration.object;
     if (!object.type->is_standard || !asks_for_certificate(object)) continue;
-    for (const routes::TlsRule& tls : declaration.tls)
-      promises_.emplace("Secret", object.name_space, tls.secret.value);
+    for (const routes::TlsRule& tls : declaration.tls) {
+      if (!tls.secret.value.empty()) promises_.emplace("Secret", object.name_space, tls.secret.value);
+    }
   }
   for (const auto& service : objects.store.all<manifest::Service>()) {
     if (const manifest::Entry* asked = service->annotation(kServingCertKey))

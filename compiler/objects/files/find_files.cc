@@ -58,7 +58,10 @@ class FileFinder {
     }
     if (is_excluded(path, excludes_)) return {};
     if (::stat(path.c_str(), &info) != 0) return fail("cannot read {}: {}", path, errno_text());
-    if (S_ISDIR(info.st_mode)) return add_folder(path, info);
+    if (S_ISDIR(info.st_mode)) {
+      top_ = git_top(path);
+      return add_folder(path, info);
+    }
     add_file(path, info, true);
     return {};
   }
@@ -97,8 +100,12 @@ class FileFinder {
       if (!has_manifest_name(path) && (errno == ENOENT || errno == ELOOP)) return {};
       return fail("cannot read {}: {}", path.string(), errno_text());
     }
+    if (!S_ISDIR(info.st_mode) && !has_manifest_name(path)) return {};
+    if (leads_outside(path)) {
+      files_.push_back({.path = path, .leads_outside = true});
+      return {};
+    }
     if (S_ISDIR(info.st_mode)) return add_folder(path, info);
-    if (!has_manifest_name(path)) return {};
     if (!S_ISREG(info.st_mode)) {
       return fail("cannot read {}: in a folder only regular files are read, not devices or pipes",
                   path.string());
@@ -107,13 +114,35 @@ class FileFinder {
     return {};
   }
 
+  // Anyone who opens a pull request can add a link.
+  bool leads_outside(const fs::path& path) const {
+    std::error_code ignored;
+    return !top_.empty() && fs::is_symlink(path, ignored) &&
+           !is_inside(fs::canonical(path, ignored), top_);
+  }
+
   std::span<const std::string> excludes_;
+  fs::path top_;
   std::vector<InputFile> files_;
   std::map<Identity, size_t> indexes_;
   std::set<Identity> folders_;
 };
 
 }  // namespace
+
+fs::path git_top(const fs::path& path) {
+  std::error_code ignored;
+  for (fs::path at = fs::canonical(path, ignored); at.has_relative_path(); at = at.parent_path()) {
+    if (fs::exists(at / ".git", ignored)) return at;
+  }
+  return {};
+}
+
+bool is_inside(const fs::path& path, const fs::path& folder) {
+  const auto [in_folder, in_path] =
+      std::mismatch(folder.begin(), folder.end(), path.begin(), path.end());
+  return in_folder == folder.end() && std::find(in_path, path.end(), ".git") == path.end();
+}
 
 bool is_excluded(const std::string& path, std::span<const std::string> excludes) {
   if (excludes.empty()) return false;

@@ -1,0 +1,66 @@
+#include "compiler/objects/foreign.h"
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/base/text.h"
+
+namespace minke::manifest {
+namespace {
+
+struct ForeignGroup {
+  std::string_view group;
+  std::string_view routing_kinds;
+  std::string_view policy_kinds;  // A * stands for all its other kinds.
+  Unread::Role role = Unread::Role::kRoutes;
+};
+
+constexpr auto kDeployer = Unread::Role::kDeployer;
+constexpr std::string_view kTraefikRoutes = "IngressRoute IngressRouteTCP IngressRouteUDP";
+
+constexpr auto kForeignGroups = std::to_array<ForeignGroup>({
+    {"gateway.networking.k8s.io", "HTTPRoute GRPCRoute TLSRoute TCPRoute UDPRoute", "*"},
+    {"gateway.networking.x-k8s.io", "", "*"},
+    {"gateway.envoyproxy.io", "", "*"},
+    {"traefik.io", kTraefikRoutes, "*"},
+    {"traefik.containo.us", kTraefikRoutes, "*"},
+    {"projectcontour.io", "HTTPProxy", "TLSCertificateDelegation ExtensionService"},
+    {"networking.istio.io", "VirtualService", "Gateway DestinationRule EnvoyFilter ServiceEntry"},
+    {"security.istio.io", "", "AuthorizationPolicy RequestAuthentication"},
+    {"route.openshift.io", "Route", ""},
+    {"k8s.nginx.org", "VirtualServer VirtualServerRoute TransportServer", "*"},
+    {"getambassador.io", "Mapping TCPMapping", "*"},
+    {"configuration.konghq.com", "TCPIngress UDPIngress", "*"},
+    {"apisix.apache.org", "ApisixRoute", "*"},
+    {"gateway.solo.io", "VirtualService RouteTable", "*"},
+    {"zalando.org", "RouteGroup", ""},
+    {"serving.knative.dev", "Route DomainMapping", ""},
+    {"networking.internal.knative.dev", "Ingress", ""},
+    {"networking.gke.io", "MultiClusterIngress", "FrontendConfig"},
+    {"cloud.google.com", "", "BackendConfig"},
+    {"elbv2.k8s.aws", "", "IngressClassParams"},
+    {"helm.cattle.io", "HelmChart", "HelmChartConfig"},
+    {"helm.fluxcd.io", "HelmRelease", ""},
+    {"fluxcd.controlplane.io", "ResourceSet", ""},
+    {"helm.toolkit.fluxcd.io", "HelmRelease", "", kDeployer},
+    {"kustomize.toolkit.fluxcd.io", "Kustomization", "", kDeployer},
+    {"argoproj.io", "Application ApplicationSet", "", kDeployer},
+});
+
+bool has_word(std::string_view words, std::string_view word) {
+  return std::ranges::count(split(words, ' '), word) > 0;
+}
+
+}  // namespace
+
+std::optional<Unread::Role> foreign_role(TypeName type) {
+  const std::string_view group = type.api_version.substr(0, type.api_version.find('/'));
+  const auto* const found = std::ranges::find(kForeignGroups, group, &ForeignGroup::group);
+  if (found == kForeignGroups.end() || type.kind.empty()) return std::nullopt;
+  if (has_word(found->routing_kinds, type.kind)) return found->role;
+  if (found->policy_kinds == "*" || has_word(found->policy_kinds, type.kind))
+    return Unread::Role::kPolicy;
+  return std::nullopt;
+}
+
+}  // namespace minke::manifest

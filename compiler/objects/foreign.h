@@ -1,0 +1,14 @@
+// Other projects' kinds that bear on routes. A kind that minke reads never gets this far.
+#pragma once
+
+#include <optional>
+
+#include "compiler/objects/kind.h"
+#include "compiler/objects/unread.h"
+
+namespace minke::manifest {
+
+// Empty for a kind that has nothing to do with routes.
+std::optional<Unread::Role> foreign_role(TypeName type);
+
+}  // namespace minke::manifest

@@ -1,0 +1,174 @@
+#include "compiler/repository/part.h"
+
+#include <re2/re2.h>
+
+#include "compiler/objects/foreign.h"
+#include "compiler/objects/rules.h"
+#include "compiler/yaml/parse.h"
+#include "compiler/repository/origins.h"
+#include "runtime/base/hash.h"
+#include "runtime/base/text.h"
+
+namespace minke::repository {
+namespace {
+
+using Role = manifest::Unread::Role;
+
+// Helm's errors name a template and a line: "shop/templates/web.yaml:12:8".
+Place place_of_error(const Plan& plan, const std::string& error) {
+  static const RE2 kPlace(R"(([^\s(]+/templates/[^\s:]+)(?::(\d+))?)");
+  std::string name, line;
+  if (!RE2::PartialMatch(error, kPlace, &name, &line)) return plan.declared;
+  const auto found = plan.templates.find(name);
+  if (found == plan.templates.end()) return plan.declared;
+  return {found->second, {parse_integer<uint32_t>(line).value_or(1), 1, 0}};
+}
+
+void record_failure(Part& part, const std::string& error, const Place& place) {
+  const bool lacks_values = error.contains("execution error at") || error.contains("nil pointer");
+  // A chart may fail for want of a library that was not downloaded.
+  const bool lacks_chart =
+      std::ranges::count(part.plan.unread, "subchart", &manifest::Unread::noun) > 0 &&
+      (lacks_values || error.contains("no template"));
+  part.give_up("the render failed", error, hash64(part.plan.key()));
+  if (lacks_chart) return;
+  Finding finding = manifest::make_finding(
+      manifest::kRenderFailed, fmt::format("cannot render {} {}: {}", part.noun, part.name, error),
+      place.span);
+  finding.source = place.source ? place.source : part.plan.declared.source;
+  finding.quote_source = false;  // It was never parsed, and may be a Secret.
+  if (part.is_guess && lacks_values) finding.severity = Severity::kWarning;
+  part.failure = std::move(finding);
+}
+
+Result<std::string> run_plan(Plan& plan, Tools& tools) {
+  for (const Plan& chart : plan.charts) {
+    const auto& output = tools.render(chart.invocation);
+    if (!output) return output;
+    plan.invocation.files[chart.output_name] = *output;
+  }
+  return tools.render(plan.invocation);
+}
+
+bool is_of_interest(std::string_view text) {
+  return may_hold_deployer(text) || text.contains("ConfigMap") || text.contains("Secret");
+}
+
+std::optional<Object> as_object(const manifest::Node& root, const SourcePtr& source) {
+  const std::string_view kind = root.string_at("kind"), version = root.string_at("apiVersion");
+  const bool is_data = version == "v1" && (kind == "ConfigMap" || kind == "Secret");
+  if (!is_data && !version.starts_with("source.toolkit.fluxcd.io/") &&
+      manifest::foreign_role({version, kind}) != Role::kDeployer)
+    return std::nullopt;
+  Object object{.value = to_value(root), .place = {source, root.span}, .kind = std::string(kind)};
+  object.name_space = text_at(object.value, "metadata.namespace");
+  object.name = text_at(object.value, "metadata.name");
+  return object;
+}
+
+// `place` gives a parsed document's source, and may move its spans there.
+void add_objects(std::string_view text, const auto& place, std::vector<Object>& objects) {
+  if (!is_of_interest(text)) return;
+  for (const manifest::Piece& document : manifest::split_documents(text)) {
+    if (!is_of_interest(document.text) ||
+        document.text.contains("\nkind: CustomResourceDefinition"))
+      continue;
+    manifest::Parsed tree = manifest::parse(document, {});
+    if (!tree) continue;
+    const manifest::Node* items = tree->root.find("items");
+    if (items == nullptr && !as_object(tree->root, nullptr)) continue;
+    const SourcePtr source = place(tree->root, document.text);
+    for (const manifest::Node& node :
+         items ? items->children : std::span(&std::as_const(tree->root), 1)) {
+      if (auto object = as_object(node, source)) objects.push_back(std::move(*object));
+    }
+  }
+}
+
+}  // namespace
+
+bool Object::is_deployer() const {
+  return manifest::foreign_role({text_at(value, "apiVersion"), kind}) == Role::kDeployer;
+}
+
+Part Part::child(const Object& deployer) const {
+  Part part{.id = id + "\n" + deployer.id(),
+            .noun = deployer.kind,
+            .name = deployer.name_space + "/" + deployer.name,
+            .cluster = cluster,
+            .home = home,
+            .repository_url = repository_url,
+            .depth = depth + 1};
+  part.plan.declared = deployer.place;
+  part.plan.editors = plan.editors;
+  part.plan.editors.push_back(deployer.place);
+  return part;
+}
+
+manifest::Unread& Part::add_unread(Role role, std::string reason, uint64_t hash) {
+  return plan.unread.emplace_back(manifest::Unread{.role = role,
+                                                   .source = plan.declared.source,
+                                                   .span = plan.declared.span,
+                                                   .noun = noun,
+                                                   .name = noun + "/" + name,
+                                                   .reason = std::move(reason),
+                                                   .hash = hash});
+}
+
+void Part::give_up(const std::string& reason, const std::string& detail, uint64_t hash) {
+  const bool was_tried = plan.invocation.tool != Tool::kNone || !plan.problem.empty();
+  add_unread(was_tried ? Role::kFailure : Role::kRoutes, reason, hash).detail = detail;
+  failed = true;
+}
+
+void render(Part& part, const Planning& planning) {
+  Plan& plan = part.plan;
+  if (part.failed) return;
+  if (!plan.problem.empty()) return record_failure(part, plan.problem, plan.problem_place);
+  part.reads_as_written = plan.invocation.tool == Tool::kNone;
+  if (part.reads_as_written) return;
+  std::string missing = Tools::missing(plan.invocation.tool);
+  if (missing.empty() && !plan.charts.empty()) missing = Tools::missing(Tool::kHelm);
+  if (missing.empty() && !part.patches.empty()) missing = Tools::missing(Tool::kKustomize);
+  if (!missing.empty()) {
+    part.reads_as_written = true;
+    return part.give_up(missing, "", hash64(plan.key()));
+  }
+  Result<std::string> output = run_plan(plan, *planning.tools);
+  for (const Value& patches : part.patches) {
+    if (!output) break;
+    Plan patching = plan_patches(planning, part.home, *output, patches);
+    output = patching.problem.empty() ? run_plan(patching, *planning.tools)
+                                      : fail("{}", patching.problem);
+  }
+  if (!output) return record_failure(part, output.error(), place_of_error(plan, output.error()));
+  part.output = std::move(*output);
+  plan.invocation.files.clear();
+}
+
+void find_objects(Part& part) {
+  if (part.failed) return;
+  if (!part.reads_as_written) {
+    part.objects.clear();
+    Origins origins(part.plan);
+    const auto place = [&](manifest::Node& root, std::string_view text) {
+      return origins.place(root, text);
+    };
+    return add_objects(part.output, place, part.objects);
+  }
+  for (const SourcePtr& source : part.plan.resources)
+    std::ranges::move(objects_in(source), std::back_inserter(part.objects));
+}
+
+std::vector<Object> objects_in(const SourcePtr& source) {
+  std::vector<Object> objects;
+  add_objects(source->text(), [&](manifest::Node&, std::string_view) { return source; }, objects);
+  return objects;
+}
+
+bool may_hold_deployer(std::string_view text) {
+  return text.contains(".toolkit.fluxcd.io/") ||
+         (text.contains("argoproj.io/") && text.contains("Application"));
+}
+
+}  // namespace minke::repository

@@ -1,0 +1,5 @@
+image:
+  tag: v1
+ingress:
+  host: blog.example.com
+  path: /

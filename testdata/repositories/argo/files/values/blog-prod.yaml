@@ -1,0 +1,2 @@
+ingress:
+  host: blog.prod.example.com

@@ -1,0 +1,2 @@
+ingress:
+  host: blog.staging.example.com

@@ -1,0 +1,4 @@
+image:
+  tag: v1
+ingress:
+  host: search.example.com

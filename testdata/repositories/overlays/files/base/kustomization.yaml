@@ -1,0 +1,3 @@
+resources:
+  - ingress.yaml
+  - workload.yaml

@@ -1,0 +1,7 @@
+namespace: shop
+namePrefix: staging-
+resources:
+  - ../../base
+patches:
+  - path: host.yaml
+    target: {kind: Ingress, name: web}

@@ -1,0 +1,5 @@
+image:
+  tag: v1
+ingress:
+  host: search.example.com
+  path: /

@@ -1,0 +1,3 @@
+web:
+  ingress:
+    host: www.example.com

@@ -1,0 +1,3 @@
+web:
+  ingress:
+    host: staging.example.com

@@ -1,0 +1,6 @@
+web:
+  image:
+    tag: v1
+search:
+  ingress:
+    path: /find

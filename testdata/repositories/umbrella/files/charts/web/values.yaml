@@ -1,0 +1,5 @@
+image:
+  tag: v1
+ingress:
+  host: web.example.com
+  path: /

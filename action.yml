@@ -1,5 +1,5 @@
-name: minke lint
-description: Check Kubernetes ingress rules, and annotate the lines that are wrong
+name: minke
+description: Check a repository's routes, annotate the lines that are wrong, and tell what a pull request changes
 inputs:
   paths:
     description: Files and folders, one to a line
@@ -7,6 +7,12 @@ inputs:
   fail-on:
     description: The least severity that fails the step (error, warning or note); by default, as .minke.yaml says
     default: ""
+  fetch:
+    description: Whether to download remote charts and bases, from wherever the pull request says
+    default: "false"
+  token:
+    description: For the comment on the pull request, which needs pull-requests write. Empty for no comment
+    default: ${{ github.token }}
 runs:
   using: composite
   steps:
@@ -15,4 +21,6 @@ runs:
       env:
         MINKE_PATHS: ${{ inputs.paths }}
         MINKE_FAIL_ON: ${{ inputs.fail-on }}
+        MINKE_FETCH: ${{ inputs.fetch }}
+        MINKE_TOKEN: ${{ inputs.token }}
       run: '"$GITHUB_ACTION_PATH/scripts/github-action"'

@@ -225,6 +225,7 @@ def test_base_names_what_is_wrong(minke, git):
 def test_a_changed_patch_is_unproven(minke, new_patch, doubted):
     for side, patch in ("old", BILLING), ("new", new_patch):
         minke.write(f"{side}/all.yaml", API, BILLING)
+        minke.write(".minke.yaml", {"no-render": True})
         minke.write(f"{side}/kustomization.yaml", "resources: [all.yaml]\npatches: [{path: patch.yaml}]\n")
         minke.write(f"{side}/patch.yaml", patch)
     assert [doubt["reason"].split()[0] for doubt in report(minke, "old", "new")["unproven"]] == doubted

@@ -120,8 +120,8 @@ def test_what_kubectl_drops_in_silence_is_a_warning(minke):
 
 
 def test_a_stray_document_is_an_error_only_beside_objects(minke):
-    minke.write("a.yaml", "Pulled: example.com/chart\n", GOOD)
-    minke.write("b.yaml", "Pulled: example.com/chart\n")
+    minke.write("a.yaml", "note: of no kind\n", GOOD)
+    minke.write("b.yaml", "note: of no kind\n")
     assert errors(minke, "a.yaml", "b.yaml") == [("a.yaml", "unknown-kind")]
 
 
@@ -135,9 +135,9 @@ def test_a_stray_document_is_an_error_only_beside_objects(minke):
 def test_unrendered_files_are_passed_over_in_a_folder_but_stop_compile(minke, files, passed_over):
     for name, text in {**files, "good.yaml": GOOD}.items():
         minke.write(f"k8s/{name}", text)
-    assert errors(minke, "k8s") == []
+    assert errors(minke, "k8s", "--no-render") == []
     assert errors(minke, f"k8s/{passed_over}") != []
-    refused = minke("compile", "k8s", "-o", "out.minke", status=None)
+    refused = minke("compile", "k8s", "--no-render", "-o", "out.minke", status=None)
     assert refused.returncode != 0 and passed_over in refused.stderr
 
 
@@ -172,7 +172,7 @@ def test_no_output_holds_a_secret(minke, text):
 @pytest.mark.parametrize("dump", [yaml.safe_dump, json.dumps])
 def test_an_api_list_of_another_kind_is_passed_over(minke, dump):
     pods = {"apiVersion": "v1", "kind": "PodList", "items": [{"metadata": {"name": "a"}}, {"apiVersion": "v1"}, {}]}
-    assert minke("lint", "-", stdin=dump(pods)).stderr == "no findings in 3 objects\n"
+    assert minke("lint", "-", stdin=dump(pods)).stdout == "no findings in 0 routes\n"
 
 
 def test_objects_with_one_generate_name_are_no_copies(minke):
@@ -189,7 +189,7 @@ def test_the_indentation_of_json_means_nothing(minke, item):
     last = '  {\n' + json.dumps(BAD)[1:-1] + '\n  }'
     minke.write("a.json", '{"apiVersion": "v1", "kind": "List", "items": [\n' + f"{item},\n{last}]}}")
     done = minke("lint", "a.json", status=1)
-    assert done.stderr == "1 error in 2 objects\n" and "invalid-value" in done.stdout
+    assert "\n1 error in " in done.stdout and "invalid-value" in done.stdout
 
 
 @pytest.mark.parametrize("value", ['"a": "b"', '"a" "b"', '"a"b', '"a\tb"', '"a\\q"', '"a'])

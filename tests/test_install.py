@@ -108,10 +108,10 @@ def recipe(heading):
 def test_the_github_action_annotates_and_its_recipe_passes_actionlint(minke):
     minke.write("my k8s/$(exit).yaml", MISTAKE)
     step = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][0]
-    given = {"MINKE_PATHS": "my k8s/$(exit).yaml\n", "MINKE_FAIL_ON": ""}
+    given = {"MINKE_PATHS": "my k8s/$(exit).yaml\n", "MINKE_FAIL_ON": "", "MINKE_FETCH": "false", "MINKE_TOKEN": ""}
     assert step["env"].keys() == given.keys()
     output = run("bash", "-c", step["run"], cwd=minke.folder, status=1,
-                 env={**with_minke(), **given, "GITHUB_ACTION_PATH": str(ROOT)})
+                 env={**with_minke(), **given, "GITHUB_BASE_REF": "", "GITHUB_ACTION_PATH": str(ROOT)})
     assert output.startswith("::error file=my k8s/$(exit).yaml")
 
     # As a local action, its own file and the recipe's inputs are checked too.

@@ -124,6 +124,7 @@ def test_copies_must_be_identical(minke):
 
 
 def test_unrendered_files_are_one_note_to_lint_and_stop_compile(minke):
+    minke.write(".minke.yaml", {"no-render": True})
     minke.write("k8s/chart/Chart.yaml", "name: shop\n")
     minke.write("k8s/chart/templates/a.yaml", "kind: Ingress\nmetadata: {{ .Values.x }}\n")
     minke.write("k8s/prod/kustomization.yaml", "patches: [{path: auth.yaml}]\n")

@@ -37,9 +37,9 @@ warning[unreachable-route]: no request can reach this path
    = try: minke explain http://shop.example.com/api/billing teams/
    = fix: set minke.org/priority: "1" on billing/invoices, or use --profile kubernetes
 
+1 warning in 2 routes
 """
-    assert done.stderr == "1 warning in 2 objects\n"
-    assert done.stdout in (ROOT / "docs/lint.md").read_text().replace("```", "\n")
+    assert done.stdout in (ROOT / "docs/lint.md").read_text()
 
 
 @pytest.mark.parametrize("line, shown, carets", [
@@ -127,7 +127,7 @@ def test_fail_on(minke, level, status):
 
 def test_empty_and_unreadable_inputs(minke):
     assert "--allow-empty" in minke("lint", stdin="a: 1\n", status=2).stderr
-    assert minke.json("lint", "--allow-empty", status=0) == {"findings": []}
+    assert minke.json("lint", "--allow-empty", status=0) == {"findings": [], "unread": []}
     minke("lint", stdin="apiVersion: v1\nkind: ConfigMap\n")
     minke("lint", "absent.yaml", status=2)
 

@@ -7,6 +7,7 @@ from lint_support import NGINX, lint, rules, secret, service, thing, tls
 from support import ingress
 
 SECURE = ingress("shop/a", "Prefix / web", tls=tls("cert"))
+NO_RENDER = {".minke.yaml": {"no-render": True}}
 UNRELATED = secret("shop/password")
 
 
@@ -69,7 +70,7 @@ def test_a_dump_may_hold_the_certificate(minke):
 @pytest.mark.parametrize("name, expected", [("cert", []), ("another", ["missing-secret"])])
 def test_kustomize_generates_secrets(minke, name, expected):
     files = {"kustomization.yaml": {"secretGenerator": [{"name": name}]}, "a.yaml": SECURE, "b.yaml": UNRELATED}
-    assert lint_folder(minke, files) == expected
+    assert lint_folder(minke, files | NO_RENDER) == expected
 
 
 @pytest.mark.parametrize("class_name, annotations, expected", [
@@ -80,8 +81,9 @@ def test_some_controllers_take_secrets_from_another_namespace(minke, class_name,
     assert rules(lint(minke, user, secret("certs/cert"))) == expected
 
 
-class TestKustomize:
+class TestKustomizeWithNoRender:
     FILES = {
+        **NO_RENDER,
         "k8s/base/kustomization.yaml": {"resources": ["service.yaml"]},
         "k8s/base/service.yaml": service("web"),
         "k8s/dev/kustomization.yaml": {"namespace": "dev", "resources": ["../base", "ingress.yaml"]},

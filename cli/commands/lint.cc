@@ -171,8 +171,9 @@ class Lint : public Command {
     if (!environment.empty()) words += " --env " + lint::shell_word(environment);
     if (input_.tool_options.fetch) words += " --fetch";
     if (input_.repository.no_render) words += " --no-render";
+    // A value may be a secret, and findings are often public.
     for (const auto& [name, value] : input_.given_variables)
-      words += " --var " + lint::shell_word(name + "=" + value.value_or(""));
+      words += fmt::format(" --var {0}=\"${0}\"", name);
     if (input_.from_cluster) words += " --cluster";
     if (!input_.onto.empty()) words += " --onto " + lint::shell_word(input_.onto);
     const std::string& name_space = input_.read_options.default_namespace;

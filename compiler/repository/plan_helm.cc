@@ -38,6 +38,8 @@ class HelmPlanner {
     std::vector<std::string>& arguments = plan_.invocation.arguments;
     // A schema's $ref makes helm load any file or URL.
     arguments = {"--skip-schema-validation"};
+    // Every cluster has this. A chart that does not find it falls back to a removed version.
+    arguments.emplace_back("--api-versions=networking.k8s.io/v1/Ingress");
     if (!release_.name_space.empty()) arguments.push_back("--namespace=" + release_.name_space);
     const Value values = add_values();
     arguments.insert(arguments.end(), release_.flags.begin(), release_.flags.end());

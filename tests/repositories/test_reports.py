@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+import yaml
 
 from lint_support import secret, thing, tls
 from support import git, ingress, program
@@ -151,7 +152,8 @@ def test_every_format_names_what_was_not_read(minke, line):
 def test_a_kind_that_is_not_read_is_unproven_if_it_differs(minke):
     minke.write("old/a.yaml", PROXY)
     minke.write("new/a.yaml", {**PROXY, "spec": {"virtualhost": {"fqdn": "b.test"}}})
-    assert [doubt["object"] for doubt in minke.json("diff", "old", "new", status=1)["unproven"]] == ["HTTPProxy/shop/api"]
+    [doubt] = minke.json("diff", "old", "new", status=1)["unproven"]
+    assert doubt["object"] == "HTTPProxy/shop/api"
 
 
 def test_ciphertext_is_no_finding(minke):
@@ -162,9 +164,8 @@ def test_ciphertext_is_no_finding(minke):
 
 def test_what_helm_says_around_the_manifests_is_passed_over(minke):
     pulled = "Pulled: registry.example.com/shop:1.0.0\nDigest: sha256:ab\n"
-    def document(name):
-        return f"---\n# Source: shop/templates/a.yaml\n{(minke.folder / minke.write('a', ingress(name, f'Prefix /{name} web'))).read_text()}"
-    text = f"{pulled}NAME: shop\nMANIFEST:\n{document('a')}\nNOTES:\n1. Go: to: it\n---\n  - {{\n{pulled}{document('b')}{pulled}"
+    a, b = ("---\n# Source: a.yaml\n" + yaml.safe_dump(ingress(name, f"Prefix /{name} web")) for name in "ab")
+    text = f"{pulled}NAME: shop\nMANIFEST:\n{a}\nNOTES:\n1. Go: to: it\n---\n  - {{\n{pulled}{b}{pulled}"
     assert minke("lint", stdin=text).stdout == "no findings in 2 routes\n"
 
 

@@ -56,8 +56,8 @@ extern const Rule kUnrenderedInput{
     .fallout = Fallout::kStop,
     .summary = "Helm templates or kustomize patches were passed over",
     .help =
-        R"(A template or a patch is no manifest until its tool has run. In a folder, `lint` passes over
-them with this one note. `compile` refuses them, even with `--skip-invalid`, since a patch may
+        R"(A template or a patch is no manifest until its tool has run. With `--no-render`, and for a template
+that is in no chart, `lint` gives this one note. `compile` refuses them, even with `--skip-invalid`, since a patch may
 add authentication. Pipe the result in:
 
     helm template ./chart | minke lint

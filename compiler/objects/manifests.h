@@ -9,8 +9,8 @@
 #include "compiler/diag/finding.h"
 #include "compiler/objects/files/find_files.h"
 #include "compiler/objects/objects.h"
-#include "compiler/objects/unread.h"
 #include "compiler/objects/store.h"
+#include "compiler/objects/unread.h"
 #include "runtime/base/result.h"
 
 namespace minke::manifest {

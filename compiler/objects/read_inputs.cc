@@ -4,13 +4,13 @@
 #include <filesystem>
 #include <map>
 
-#include "compiler/yaml/encoding.h"
 #include "compiler/objects/files/find_files.h"
 #include "compiler/objects/files/tool_text.h"
 #include "compiler/objects/files/unrendered.h"
 #include "compiler/objects/makers.h"
-#include "compiler/objects/names.h"
 #include "compiler/objects/manifests.h"
+#include "compiler/objects/names.h"
+#include "compiler/yaml/encoding.h"
 #include "runtime/artifact/format.h"
 #include "runtime/base/file.h"
 #include "runtime/base/hash.h"

@@ -6,10 +6,10 @@
 #include <ranges>
 
 #include "compiler/objects/content_hash.h"
+#include "compiler/objects/foreign.h"
 #include "compiler/objects/kind.h"
 #include "compiler/objects/makers.h"
 #include "compiler/objects/metadata.h"
-#include "compiler/objects/foreign.h"
 #include "runtime/base/hash.h"
 
 namespace minke::manifest {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "compiler/objects/kind.h"
 #include "compiler/objects/foreign.h"
+#include "compiler/objects/kind.h"
 #include "compiler/objects/read_object.h"
 #include "compiler/objects/rules.h"
-#include "compiler/yaml/parse.h"
 #include "compiler/repository/deployment.h"
 #include "compiler/repository/origins.h"
+#include "compiler/yaml/parse.h"
 #include "runtime/base/text.h"
 
 namespace minke::repository {
@@ -72,8 +72,19 @@ bool descends_from(const Part& part, const Part& other) {
 
 bool bears_on_routes(const manifest::Node& object) {
   const manifest::TypeName type{object.string_at("apiVersion"), object.string_at("kind")};
-  return (manifest::find_kind(type) && type.kind != "Secret") ||
-         manifest::foreign_role(type);
+  return (manifest::find_kind(type) && type.kind != "Secret") || manifest::foreign_role(type);
+}
+
+bool is_rendered_deployer(const manifest::Node& object, const std::vector<const Part*>& parts) {
+  const std::string_view kind = object.string_at("kind");
+  const std::string name = fmt::format("/{}", node_at(object, "metadata.name").text);
+  return kind == "HelmRelease" &&
+         std::ranges::any_of(
+             parts,
+             [&](const Part* part) { return part->noun == kind && part->name.ends_with(name); }) &&
+         std::ranges::none_of(parts, [&](const Part* part) {
+           return part->name.ends_with(name) && (part->failed || part->plan.is_partial());
+         });
 }
 
 bool is_about_stand_in(const Finding& finding, const manifest::Node& object) {
@@ -148,9 +159,10 @@ void Environment::read_output(const Part& part, const ReadMode& mode, Manifests&
     read_object(tree->root, {source, mode.options, template_of(text)}, into);
     if (!bears_on_routes(tree->root) && into.findings.size() == earlier) continue;
 
-    // New ciphertext may be a new host.
+    // New ciphertext may be a new host. If a deployer was rendered, its output tells.
     for (const auto& [key, variable] : deployment_->encrypted) {
-      if (written.contains("${" + variable.noun + "}")) into.unread.push_back(variable);
+      if (written.contains("${" + variable.noun + "}") && !is_rendered_deployer(tree->root, parts_))
+        into.unread.push_back(variable);
     }
     const manifest::Node* metadata = tree->root.find("metadata");
     const std::string id = fmt::format("{}/{}", tree->root.string_at("kind"),

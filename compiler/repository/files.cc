@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "compiler/yaml/encoding.h"
 #include "compiler/objects/files/find_files.h"
 #include "compiler/objects/files/tool_text.h"
 #include "compiler/repository/limits.h"
+#include "compiler/yaml/encoding.h"
 #include "runtime/base/file.h"
 
 namespace minke::repository {

@@ -1,9 +1,9 @@
 // Flux's Kustomization and HelmRelease.
 #include <re2/re2.h>
 
+#include "compiler/repository/deployers.h"
 #include "compiler/yaml/pieces.h"
 #include "compiler/yaml/scalars.h"
-#include "compiler/repository/deployers.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
 
@@ -233,6 +233,7 @@ Part flux_release(const Request& request) {
   release.chart = *folder;
   add_values_files(request, chart, release, part);
   adopt(part, plan_helm(request.planning, release));
+  part.plan.depend_on(hash64(to_text(patches)));
   return part;
 }
 
@@ -267,6 +268,8 @@ void apply_post_build(Part& part, const Cluster& cluster, const Variables& given
     for (const auto& [name, value] : own.items()) variables[name] = scalar_text(value);
   }
   for (const auto& [name, value] : given) variables[name] = value;
+  for (const auto& [name, value] : variables)
+    part.plan.depend_on(hash_of_parts({name, value.value_or("")}));
 
   static const RE2 kDisabled(R"(\n    kustomize\.toolkit\.fluxcd\.io/substitute: "?disabled)");
   std::string output;

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "compiler/diag/excerpt.h"
-#include "compiler/yaml/parse.h"
 #include "compiler/repository/variables.h"
+#include "compiler/yaml/parse.h"
 #include "runtime/base/text.h"
 
 namespace minke::repository {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "compiler/diag/finding.h"
-#include "compiler/yaml/tree.h"
 #include "compiler/repository/plan.h"
+#include "compiler/yaml/tree.h"
 
 namespace minke::repository {
 

@@ -4,8 +4,8 @@
 
 #include "compiler/objects/foreign.h"
 #include "compiler/objects/rules.h"
-#include "compiler/yaml/parse.h"
 #include "compiler/repository/origins.h"
+#include "compiler/yaml/parse.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
 
@@ -26,12 +26,13 @@ Place place_of_error(const Plan& plan, const std::string& error) {
 
 void record_failure(Part& part, const std::string& error, const Place& place) {
   const bool lacks_values = error.contains("execution error at") || error.contains("nil pointer");
-  // A chart may fail for want of a library that was not downloaded.
-  const bool lacks_chart =
-      std::ranges::count(part.plan.unread, "subchart", &manifest::Unread::noun) > 0 &&
-      (lacks_values || error.contains("no template"));
+  // What was left out may hold a library's template, or the object that a patch is for.
+  const bool lacks_part =
+      part.plan.is_partial() &&
+      (lacks_values || error.contains("no template") || error.contains("no matches for") ||
+       error.contains("nothing selected") || error.contains("is empty"));
   part.give_up("the render failed", error, hash64(part.plan.key()));
-  if (lacks_chart) return;
+  if (lacks_part) return;
   Finding finding = manifest::make_finding(
       manifest::kRenderFailed, fmt::format("cannot render {} {}: {}", part.noun, part.name, error),
       place.span);

@@ -1,5 +1,7 @@
 #include "compiler/repository/plan.h"
 
+#include <algorithm>
+
 #include "compiler/diag/excerpt.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
@@ -25,6 +27,16 @@ std::string Plan::key() const {
   for (const Plan& chart : charts) text += chart.key();
   for (const manifest::Unread& part : unread) text += std::to_string(part.hash);
   return fingerprint(text);
+}
+
+bool Plan::is_partial() const {
+  return std::ranges::count(unread, manifest::Unread::Role::kFailure, &manifest::Unread::role) > 0;
+}
+
+void Plan::depend_on(uint64_t hash) {
+  for (manifest::Unread& part : unread) {
+    if (part.role == manifest::Unread::Role::kFailure) part.hash += hash;
+  }
 }
 
 void Plan::refuse(std::string why, const Place& place) {

@@ -37,6 +37,10 @@ struct Plan {
   // Equal for plans that give the same objects and leave the same unread.
   std::string key() const;
 
+  // Whether a base or a chart was left out, and a way to say what else its objects depend on.
+  bool is_partial() const;
+  void depend_on(uint64_t hash);
+
   // Keeps the first.
   void refuse(std::string why, const Place& place);
   void stage(const std::string& name, std::string bytes);

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "compiler/yaml/encoding.h"
 #include "compiler/repository/plan.h"
 #include "compiler/repository/remote_base.h"
+#include "compiler/yaml/encoding.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
 
@@ -68,6 +68,7 @@ class KustomizePlanner {
                                   "./" + files_.staged_name(folder)};
     // A base is walked before the overlay's own patches, which win over it.
     std::ranges::reverse(plan_.editors);
+    plan_.depend_on(edits_);
     return std::move(plan_);
   }
 
@@ -86,11 +87,18 @@ class KustomizePlanner {
     Scope scope{folder, {}};
     Value kustomization = load_kustomization(scope);
     if (additions.is_object()) add_fields(kustomization, additions);
+    note_edits(kustomization);
     check_kustomization(kustomization, scope);
     const fs::path own = kustomization_in(folder);
     const fs::path name = own.empty() ? "kustomization.yaml" : own.filename();
     plan_.stage(files_.staged_name(folder) / name, to_text(kustomization));
     stack_.pop_back();
+  }
+
+  void note_edits(Value kustomization) {
+    for (const char* key : {"resources", "images", "replicas", "helmCharts"})
+      kustomization.erase(key);
+    edits_ = hash64(to_text(kustomization), edits_);
   }
 
   Value load_kustomization(Scope& scope) {
@@ -212,6 +220,7 @@ class KustomizePlanner {
     if (!file) return refuse(file.error(), scope, path);
     if (!plan_.stage_file(files_, *file, files_.staged_name(*file))) return;
     plan_.editors.push_back({*files_.source(*file)});
+    edits_ = hash64(*files_.bytes(*file), edits_);
     // A generator's key is the file's name as written, which a link may not share.
     const std::string key = start > 0      ? written.substr(0, start)
                             : may_have_key ? fs::path(path).filename().string() + "="
@@ -320,6 +329,7 @@ class KustomizePlanner {
           plan_.unread.back().role = manifest::Unread::Role::kRoutes;
         continue;
       }
+      note_edits(plugin);
       check_fields(plugin, scope);
       kept += "---\n" + to_text(plugin) + "\n";
     }
@@ -401,6 +411,7 @@ class KustomizePlanner {
   std::vector<fs::path> stack_;
   std::set<fs::path> folders_;
   size_t plugins_ = 0;
+  uint64_t edits_ = 0;  // Of all that could change a route in a base that was left out.
 };
 
 }  // namespace

@@ -12,7 +12,7 @@ LAYOUTS = ROOT / "testdata/repositories"
 
 
 class Server(http.server.ThreadingHTTPServer):
-    """Serves a folder on loopback, and remembers what was asked for."""
+    """Serves a folder and its git repositories on loopback, and remembers what was asked for."""
 
     def __init__(self, folder):
         self.folder, self.requests = folder, []
@@ -21,6 +21,24 @@ class Server(http.server.ThreadingHTTPServer):
         class Handler(http.server.SimpleHTTPRequestHandler):
             def log_request(self, *_):
                 requests.append(self.path)
+
+            def do_GET(self):
+                path, is_git, _ = self.path.partition("/info/refs")
+                if not is_git:
+                    return super().do_GET()
+                refs = git(folder, "upload-pack", "--stateless-rpc", "--advertise-refs", "." + path)
+                self.answer_git("advertisement", b"001e# service=git-upload-pack\n0000" + refs)
+
+            def do_POST(self):
+                command = ["git", "upload-pack", "--stateless-rpc", "." + self.path.removesuffix("/git-upload-pack")]
+                wanted = self.rfile.read(int(self.headers["Content-Length"]))
+                self.answer_git("result", subprocess.run(command, cwd=folder, input=wanted, capture_output=True).stdout)
+
+            def answer_git(self, kind, body):
+                self.send_response(200)
+                self.send_header("Content-Type", f"application/x-git-upload-pack-{kind}")
+                self.end_headers()
+                self.wfile.write(body)
 
         super().__init__(("127.0.0.1", 0), functools.partial(Handler, directory=folder))
         self.url = f"http://127.0.0.1:{self.server_port}"

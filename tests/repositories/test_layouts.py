@@ -6,7 +6,7 @@ import subprocess
 import pytest
 import yaml
 
-from support import ingress, program
+from support import git, ingress, program
 
 from .conftest import LAYOUTS
 
@@ -124,6 +124,25 @@ def test_a_remote_base_needs_fetch(minke, repo):
     assert "--fetch" in minke("compile", ".", "-o", "routes.minke", status=2).stderr
     assert repo.server.requests == []
     assert hosts(minke, "--fetch") == {("app", "own.test"), ("app", "example.com")}
+
+
+def test_a_base_in_another_git_repository_is_fetched_and_checked_like_our_own(minke, repo):
+    other = repo.server.folder / "team/base"
+    shutil.copytree(LAYOUTS / "overlays/files", other)
+    (other / "kustomization.yaml").write_text("resources: [../../elsewhere]\n")
+    for words in (["init"], ["add", "."], ["commit", "-m", "Start"], ["tag", "v1.0.0"]):
+        git(other, *words)
+    patch = {"target": {"kind": "Ingress"}, "patch": "- {op: replace, path: /spec/rules/0/host, value: a.test}"}
+    minke.write("own.yaml", ingress("own", "Prefix / web", host="own.test"))
+    minke.write("kustomization.yaml", {"resources": [f"{repo.server.url}/team/base//base?ref=v1.0.0", "own.yaml"],
+                                       "patches": [patch]})
+    repo.commit()
+    assert "name: web" in minke("render", ".", "--fetch").stdout
+    repo.edit("kustomization.yaml", "a.test", "b.test")
+    [doubt] = minke.json("diff", "--base", "HEAD", ".", status=1)["unproven"]
+    assert "/team/base" in doubt["reason"]
+    repo.edit("kustomization.yaml", "//base?", "?")
+    assert "outside the repository" in minke("render", ".", "--fetch", status=1).stderr
 
 
 def test_settings_say_what_minke_cannot_guess(minke, repo):

@@ -72,7 +72,9 @@ bool descends_from(const Part& part, const Part& other) {
 
 bool bears_on_routes(const manifest::Node& object) {
   const manifest::TypeName type{object.string_at("apiVersion"), object.string_at("kind")};
-  return (manifest::find_kind(type) && type.kind != "Secret") || manifest::foreign_role(type);
+  const manifest::KindVersion known = manifest::find_kind(type);
+  if (!known) return manifest::foreign_role(type).has_value();
+  return known.kind->role != manifest::Role::kSecret && known.kind->role != manifest::Role::kData;
 }
 
 bool is_rendered_deployer(const manifest::Node& object, const std::vector<const Part*>& parts) {

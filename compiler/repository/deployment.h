@@ -23,9 +23,9 @@ struct Seed {
 // All that grows from one folder. It is one environment, unless it deploys to several clusters.
 class Deployment {
  public:
-  Deployment(std::string name, std::vector<Seed> seeds, Variables variables, Planning planning)
-      : name(std::move(name)),
-        variables(std::move(variables)),
+  Deployment(std::string title, std::vector<Seed> seeds, Variables given, Planning planning)
+      : name(std::move(title)),
+        variables(std::move(given)),
         seeds_(std::move(seeds)),
         planning_(planning) {}
 

@@ -67,6 +67,7 @@ Result<std::vector<ComparedInputs>> read_compared(const Comparison& comparison) 
   for (Environment& one : olds) by_name[name_of(one)].first = &one;
   for (Environment& one : news) by_name[name_of(one)].second = &one;
   std::vector<std::string> names;
+  names.reserve(by_name.size());
   for (const auto& [name, sides] : by_name) names.push_back(name);
   if (const auto known = input.check_wanted(names); !known) return fail(known);
 

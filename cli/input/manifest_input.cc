@@ -157,6 +157,7 @@ Result<std::vector<repository::Environment>> ManifestInput::environments(
   Progress progress("rendering");
   auto all = opened->render([&](size_t done, size_t total) { progress.update(done, total); });
   std::vector<std::string> names;
+  names.reserve(all.size());
   for (const repository::Environment& environment : all) names.push_back(environment.name());
   if (const auto known = check_wanted(names); !known) return fail(known);
   std::erase_if(all, [&](const auto& environment) { return !wants(environment.name()); });

@@ -215,7 +215,7 @@ Result<fs::path> settings_path(const Flags& parsed) {
   if (parsed.find("--no-config")->given)
     return named->given ? fail("give --config or --no-config, not both") : Result<fs::path>();
   if (named->given) return named->last_value;
-  const fs::path path = find_settings();
+  fs::path path = find_settings();
   if (std::error_code ignored; fs::is_other(path, ignored))
     return fail("{} is not a file; remove it, or add --no-config", path.string());
   return path;

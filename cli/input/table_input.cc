@@ -114,6 +114,12 @@ Result<bool> TableInput::load_each(const TableUser& use, UnreadList& unread) con
     is_sound &= built->has_value();
     if (*built) use(environment.name(), (*built)->table);
   }
+  for (const UnreadList::Entry& entry : unread.entries()) {
+    if (entry.unread.role != manifest::Unread::Role::kFailure || entry.unread.detail.empty())
+      continue;
+    report_error("cannot render " + entry.message());
+    is_sound = false;
+  }
   return is_sound;
 }
 

@@ -20,7 +20,7 @@ void flatten(const Value& value, const std::string& prefix, Parameters& paramete
     return;
   }
   for (const auto& [key, child] : value.items())
-    flatten(child, prefix.empty() ? key : prefix + "." + key, parameters);
+    flatten(child, prefix.empty() ? key : fmt::format("{}.{}", prefix, key), parameters);
 }
 
 // Both spellings: {{path}} and {{path[0]}}, and Go's {{.path.path}} and {{index .path.segments 0}}.

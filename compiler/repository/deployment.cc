@@ -86,8 +86,9 @@ void Deployment::settle(Part& part) {
     const bool is_bootstrap = part.depth == 0 && part.plan.resources.empty() && part.output.empty();
     const std::string target =
         to_text({value_at(object.value, "spec.path"), value_at(object.value, "spec.source.path")});
-    if (seen_.contains(title + "bootstrap " + target)) continue;
-    if (is_bootstrap) seen_.insert(title + "bootstrap " + target);
+    const std::string bootstrap = fmt::format("{}bootstrap {}", title, target);
+    if (seen_.contains(bootstrap)) continue;
+    if (is_bootstrap) seen_.insert(bootstrap);
     const std::string spec = to_text(value_at(object.value, "spec"));
     if (seen_.insert(title + object.name_space + fingerprint(spec)).second)
       waiting_.push_back({&object, &part});

@@ -79,7 +79,7 @@ bool bears_on_routes(const manifest::Node& object) {
 
 bool is_rendered_deployer(const manifest::Node& object, const std::vector<const Part*>& parts) {
   const std::string_view kind = object.string_at("kind");
-  const std::string name = fmt::format("/{}", node_at(object, "metadata.name").text);
+  const std::string name = fmt::format("/{}", node_at(object, "metadata.name")->text);
   return kind == "HelmRelease" &&
          std::ranges::any_of(
              parts,
@@ -90,7 +90,7 @@ bool is_rendered_deployer(const manifest::Node& object, const std::vector<const 
 }
 
 bool is_about_stand_in(const Finding& finding, const manifest::Node& object) {
-  const std::string_view value = node_at(object, finding.field).text;
+  const std::string_view value = node_at(object, finding.field)->text;
   const std::string written = without_stand_ins(std::string(value));
   if (written == value) return false;
   const bool is_whole = written.starts_with("${") && written.find('}') + 1 == written.size();
@@ -182,7 +182,7 @@ void Environment::locate(std::vector<Finding>& findings) const {
         rendered_.equal_range(id.substr(0, id.find('/')) + id.substr(id.rfind('/')));
     const Rendered* best = nullptr;
     for (const auto& [key, object] : std::ranges::subrange(first, last)) {
-      const std::string_view own = node_at(object->tree.root, "metadata.namespace").text;
+      const std::string_view own = node_at(object->tree.root, "metadata.namespace")->text;
       const std::string name_space =
           fmt::format("/{}/", own.empty() ? object->part->name_space : own);
       if (object->source == finding.source && (best == nullptr || id.contains(name_space)))

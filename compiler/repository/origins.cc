@@ -193,12 +193,12 @@ SourcePtr Origins::place(Node& object, std::string_view text) {
   return plan_.declared.source;
 }
 
-const Node& node_at(const Node& object, std::string_view field) {
+const Node* node_at(const Node& object, std::string_view field) {
   if (field.starts_with('.')) field.remove_prefix(1);
   if (object.is(NodeType::kList) && field.starts_with('[')) {
     const size_t end = field.find(']');
     const size_t index = parse_integer<size_t>(field.substr(1, end - 1)).value_or(SIZE_MAX);
-    if (index >= object.children.size()) return object;
+    if (index >= object.children.size()) return &object;
     return node_at(object.children[index], field.substr(end + 1));
   }
   // A key may have dots in it, or stand in brackets.
@@ -211,13 +211,13 @@ const Node& node_at(const Node& object, std::string_view field) {
     if (!rest.empty() && !std::string_view(".[]").contains(rest[0])) continue;
     if (longest == nullptr || child.key.size() > longest->key.size()) longest = &child;
   }
-  if (longest == nullptr) return object;
+  if (longest == nullptr) return &object;
   return node_at(
       *longest, field.substr(std::min(field.size(), longest->key.size() + (has_brackets ? 1 : 0))));
 }
 
 void move_to_editor(Finding& finding, const Node& object, const std::vector<Place>& editors) {
-  const Node& marked = node_at(object, finding.field);
+  const Node& marked = *node_at(object, finding.field);
   const Node* node = &marked == &object ? nullptr : first_edited(marked, finding.source);
   if (node == nullptr) return;
   const bool has_key = holds({finding.source, node->key_span}, node->key);

@@ -36,7 +36,7 @@ class Origins {
 };
 
 // The value at a field such as "spec.rules[0].host", or else the nearest that holds it.
-const manifest::Node& node_at(const manifest::Node& object, std::string_view field);
+const manifest::Node* node_at(const manifest::Node& object, std::string_view field);
 
 // If the finding's value is not written where it points, moves it to the patch or the values that
 // hold it. `object` has been placed.

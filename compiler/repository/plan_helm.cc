@@ -207,7 +207,7 @@ class HelmPlanner {
   }
 
   std::string locked_version(const Chart& parent, const Value& dependency) {
-    const std::string wanted = text_at(dependency, "version");
+    std::string wanted = text_at(dependency, "version");
     if (wanted.find_first_of("xX*^~<>|, ") == std::string::npos) return wanted;
     const Value lock = read_value(parent.folder, "Chart.lock");
     for (const Value& locked : list_at(lock, "dependencies")) {

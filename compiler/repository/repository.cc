@@ -3,6 +3,7 @@
 #include <glob.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "compiler/repository/survey.h"
 #include "runtime/base/hash.h"
@@ -234,8 +235,8 @@ class Repository::State {
     });
     Deployments made;
     // The deepest folder first, so that a plain file goes to the nearest one above it.
-    for (auto at = seeds.rbegin(); at != seeds.rend(); ++at) {
-      const fs::path& folder = at->first;
+    for (auto& entry : std::views::reverse(seeds)) {
+      const fs::path& folder = entry.first;
       std::vector<fs::path> beside;
       std::erase_if(survey_.free_files, [&](const fs::path& file) {
         if (!is_inside(file, folder) || is_taken(file) || survey_.claimed.contains(file))
@@ -245,7 +246,7 @@ class Repository::State {
         beside.push_back(file);
         return true;
       });
-      for (auto& [variant, own] : at->second) {
+      for (auto& [variant, own] : entry.second) {
         if (!beside.empty()) own.push_back(files_seed(files_, folder, beside));
         made.push_back(
             deployment(name_of(folder) + (variant.empty() ? "" : ":" + variant), std::move(own)));

@@ -48,6 +48,8 @@ def test_a_failed_render_hides_nothing_else_and_is_unproven_alone(minke, repo):
     repo.edit("components/login/login.yaml", "path: /", "path: /in")
     [found] = minke.json("lint", ".", status=1)["findings"]
     assert (found["rule"], repo.line(found)) == ("render-failed", "- path: gone.yaml")
+    routes = minke("routes", ".", status=1)
+    assert "gone.yaml does not exist" in routes.stderr and "login.example.com" in routes.stdout
     diff = minke.json(*BASE, status=1)
     assert {change["environment"] for change in diff["changes"]} == {"overlays/prod"}
     assert [(doubt["environment"], doubt["scope"]) for doubt in diff["unproven"]] == [("overlays/staging", "unread")]

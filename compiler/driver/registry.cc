@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/apis/gateway/api.h"
 #include "compiler/apis/ingress/api.h"
 #include "compiler/apis/kong/api.h"
 #include "compiler/apis/point/api.h"
@@ -18,6 +19,7 @@ std::span<const Api> apis() {
       ingress::api(),
       point::api(),
       kong::api(),
+      gateway::api(),
   };
   return kApis;
 }

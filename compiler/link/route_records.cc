@@ -11,7 +11,9 @@ std::string_view lacking(const Forward& forward) {
   if (forward.shares.size() > 1 || !std::holds_alternative<BackendId>(forward.shares[0].to))
     return "weights";
   if (forward.shares[0].edits != Edits()) return "edits for one backend";
-  const auto& [host, path, request, response] = forward.edits;
+  const auto& [host, path, request, response, extras] = forward.edits;
+  if (extras != Extras()) return "mirrors, CORS or a vendor's filter";
+  if (forward.timeouts.request_ms || forward.timeouts.call_ms) return "a timeout of the whole request";
   if (request != HeaderEdits() || response != HeaderEdits()) return "edits of headers";
   if (host.pieces.size() > (host.uses(Template::Part::kText) ? 1U : 0U))
     return "a Host that is made from the request";

@@ -61,7 +61,8 @@ KindVersion find_near_miss(TypeName type) {
     return resembles(type.kind, ours.kind) || (!names_a_kind && !group.empty());
   };
   KindVersion meant = find_kind_if(same_name);
-  return meant ? meant : find_kind_if(same_version);
+  if (!meant) meant = find_kind_if(same_version);
+  return meant && meant.kind->is_incidental ? KindVersion() : meant;
 }
 
 }  // namespace minke::manifest

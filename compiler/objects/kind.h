@@ -54,6 +54,9 @@ struct Kind {
   // Every controller reads it, and the API server checks all that minke would.
   bool is_standard = false;
 
+  // Few of its objects have to do with routing, so copies and misspellings are no findings.
+  bool is_incidental = false;
+
   std::vector<Version> versions;  // The one to recommend comes first.
 
   // Each of these may be null.

@@ -53,6 +53,7 @@ struct PathRule {
 struct TlsRule {
   std::vector<Written> hosts;  // Empty: the object's hosts.
   Written secret;              // Empty: the gateway's default certificate.
+  std::string name_space;      // Of the Secret, if it is not the object's own.
 };
 
 struct StreamRule {
@@ -77,6 +78,7 @@ struct Declaration {
   std::optional<BackendRef> default_backend;
   std::vector<TlsRule> tls;
   std::optional<StreamRule> stream;
+  std::vector<BackendRef> rule_backends;  // Of a kind whose controller reads its rules itself.
 
   // These hold for all of its paths.
   Ordering ordering = Ordering::kByProfile;
@@ -90,7 +92,7 @@ struct Declaration {
   // The limit on one object that it passes, if any. Its paths are then cheap stand-ins.
   std::string passed_limit;
 
-  // Those of its paths, its default and its stream.
+  // Those of its paths, its default, its stream and its rules.
   std::vector<const BackendRef*> backends() const;
 };
 

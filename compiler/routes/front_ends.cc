@@ -144,6 +144,7 @@ std::vector<const BackendRef*> Declaration::backends() const {
   }
   if (default_backend) all.push_back(&*default_backend);
   if (stream) all.push_back(&stream->backend);
+  for (const BackendRef& ref : rule_backends) all.push_back(&ref);
   return all;
 }
 

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "runtime/model/cors.h"
 #include "runtime/model/headers.h"
 
 namespace minke {
@@ -84,10 +85,28 @@ struct BuildPath {
 
 using PathEdit = std::variant<KeepPath, ReplacePrefix, ReplacePath, BuildPath>;
 
+// A copy of this fraction of the requests goes to another backend, whose answer is ignored.
+struct Mirror {
+  BackendId backend = 0;
+  uint32_t numerator = 1, denominator = 1;  // In lowest terms.
+
+  bool operator==(const Mirror&) const = default;
+};
+
+// What is done with a request besides editing it and sending it on.
+struct Extras {
+  std::vector<Mirror> mirrors;
+  std::optional<Cors> cors;
+  std::vector<std::string> not_understood;  // Such as a vendor's filter. It is compared as text.
+
+  bool operator==(const Extras&) const = default;
+};
+
 struct Edits {
   Template host;  // Empty: the client's Host is sent on.
   PathEdit path;
   HeaderEdits request, response;
+  Extras extras;
 
   bool operator==(const Edits&) const = default;
 };
@@ -95,6 +114,8 @@ struct Edits {
 // What is absent is left to the gateway's own settings. A timeout of 0 means none.
 struct Timeouts {
   std::optional<uint32_t> connect_ms, write_ms, read_ms;
+  std::optional<uint32_t> request_ms;  // For the whole exchange.
+  std::optional<uint32_t> call_ms;     // For one call to a backend, to the end of its response.
 
   bool operator==(const Timeouts&) const = default;
 };
@@ -136,6 +157,7 @@ struct Redirect {
   PathEdit path;  // A BuildPath gives the whole Location, in place of `location`.
   std::string reason;
   HeaderEdits response;
+  Extras extras;
 
   bool operator==(const Redirect&) const = default;
 };

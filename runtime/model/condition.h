@@ -31,8 +31,9 @@ struct OneOf {
 // Like a path's regex, it is anchored at the start of the value and open at its end.
 struct RegexText {
   std::string text;
+  std::string written;  // For reports, if it differs.
 
-  auto operator<=>(const RegexText&) const = default;
+  bool operator==(const RegexText& other) const { return text == other.text; }
 };
 
 // It never holds for a request that lacks the attribute.

@@ -34,6 +34,10 @@ struct Outcome {
   std::string reason;  // For any kind but kForwarded and kRelayed.
   std::string location;
   HeaderEdits request_edits, response_edits;
+  Extras extras;
+  std::vector<const Backend*> mirrors;  // The backend of each of extras.mirrors.
+  Timeouts timeouts;
+  const Listener* listener = nullptr;  // Only if it checks the certificates of clients.
   std::string caveat;  // How undated objects decide this.
 
   // If the request may go several ways, each of them. The members above are then the main one's.

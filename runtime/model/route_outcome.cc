@@ -22,11 +22,12 @@ class ActionRunner {
 
   Outcome run(const Action& action) const {
     const auto* forward = std::get_if<Forward>(&action);
-    if (forward == nullptr) return answer(action);
-    if (forward->shares.size() == 1) return send(action, *forward, 0);
+    if (forward == nullptr) return with_cors(answer(action));
+    if (forward->shares.size() == 1) return with_cors(send(action, *forward, 0));
     std::vector<Outcome> shares;
     shares.reserve(forward->shares.size());
-    for (size_t i = 0; i < forward->shares.size(); ++i) shares.push_back(send(action, *forward, i));
+    for (size_t i = 0; i < forward->shares.size(); ++i)
+      shares.push_back(with_cors(send(action, *forward, i)));
     Outcome outcome = shares[forward->main_share()];
     outcome.shares = std::move(shares);
     return outcome;
@@ -40,6 +41,28 @@ class ActionRunner {
   }
 
  private:
+  void add_extras(const Extras& extras, Outcome& outcome) const {
+    for (const Mirror& mirror : extras.mirrors) {
+      outcome.extras.mirrors.push_back(mirror);
+      outcome.mirrors.push_back(&table_.backends[mirror.backend]);
+    }
+    if (extras.cors) outcome.extras.cors = extras.cors;
+    std::ranges::copy(extras.not_understood, std::back_inserter(outcome.extras.not_understood));
+  }
+
+  Outcome with_cors(Outcome outcome) const {
+    if (!outcome.extras.cors) return outcome;
+    if (is_preflight(request_)) {
+      outcome.extras.mirrors.clear();
+      outcome = {.status = 204,
+                 .reason = "the gateway answers a CORS preflight",
+                 .extras = std::move(outcome.extras),
+                 .weight = outcome.weight};
+    }
+    outcome.response_edits.append(cors_headers(*outcome.extras.cors, request_));
+    return outcome;
+  }
+
   Outcome answer(const Action& action) const {
     Applied applied;
     apply(action, 0, matched_, applied);
@@ -49,8 +72,10 @@ class ActionRunner {
                     .location = std::move(applied.location)};
     if (const auto* respond = std::get_if<Respond>(&action))
       outcome.response_edits = respond->response;
-    if (const auto* redirect = std::get_if<Redirect>(&action); !outcome.location.empty())
+    if (const auto* redirect = std::get_if<Redirect>(&action); !outcome.location.empty()) {
       outcome.response_edits = redirect->response;
+      add_extras(redirect->extras, outcome);
+    }
     return outcome;
   }
 
@@ -63,6 +88,8 @@ class ActionRunner {
                     .status = applied.status,
                     .reason = std::string(applied.reason),
                     .weight = share.weight};
+    add_extras(forward.edits.extras, outcome);
+    add_extras(share.edits.extras, outcome);
     if (!applied.backend) return outcome;
     if (outcome.backend->endpoints.empty()) {
       outcome.status = 503;
@@ -70,6 +97,7 @@ class ActionRunner {
       return outcome;
     }
     outcome.kind = Kind::kForwarded;
+    outcome.timeouts = forward.timeouts;
     (outcome.request_edits = forward.edits.request).append(share.edits.request);
     (outcome.response_edits = forward.edits.response).append(share.edits.response);
     const size_t mark = std::min(applied.target.find('?'), applied.target.size());
@@ -128,9 +156,15 @@ Outcome route_outcome(const Table& table, const Route& route, const Request& req
 }
 
 Outcome relayed(const Table& table, const Stream& stream) {
-  return {.kind = Kind::kRelayed,
-          .backend = stream.backend ? &table.backends[*stream.backend] : nullptr,
-          .stream = &stream};
+  const auto relay = [&](const StreamShare& share) {
+    return Outcome{.kind = Kind::kRelayed,
+                   .backend = share.backend ? &table.backends[*share.backend] : nullptr,
+                   .stream = &stream,
+                   .weight = share.weight};
+  };
+  Outcome outcome = relay({.backend = stream.backend});
+  std::ranges::transform(stream.shares, std::back_inserter(outcome.shares), relay);
+  return outcome;
 }
 
 const Branch* branch_for(const Route& route, const Request& request, const RegexCache& regexes) {

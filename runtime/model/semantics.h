@@ -59,6 +59,9 @@ struct Semantics {
 
   // Reports also give Route::location, regexes of hosts, and refusals.
   bool has_locations = false;
+
+  // A written path is in a set for each of its listeners and hosts.
+  bool has_listeners = false;
 };
 
 // The two that an artifact can have.

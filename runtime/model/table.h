@@ -46,6 +46,16 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
+// How the gateway speaks TLS to a backend. Objects are named as "Kind/namespace/name".
+struct BackendTls {
+  std::string server_name;
+  std::vector<std::string> alternative_names;  // If any, its certificate needs one of these instead.
+  std::vector<std::string> authorities;        // None: the system's.
+  std::string client_certificate;
+
+  bool operator==(const BackendTls&) const = default;
+};
+
 struct Backend {
   std::string name_space;
   std::string name;
@@ -53,6 +63,7 @@ struct Backend {
   Protocol protocol = Protocol::kHttp1;
   AddressSource source = AddressSource::kNone;
   std::vector<HostPort> endpoints;  // None: its routes answer 503.
+  std::optional<BackendTls> tls;
 
   std::string id() const { return name_space + "/" + name + (port.empty() ? "" : ":" + port); }
   bool operator==(const Backend&) const = default;
@@ -122,6 +133,14 @@ struct Set {
 
 inline constexpr uint16_t kAnyPort = 0;
 
+// How a listener checks the certificates of clients.
+struct ClientValidation {
+  std::vector<std::string> authorities;  // As "Kind/namespace/name".
+  bool is_optional = false;              // A client without a valid one is served too.
+
+  bool operator==(const ClientValidation&) const = default;
+};
+
 // Of a port's listeners, the one with the most specific host takes a request, and only its sets are
 // tried. The default is the one listener of a table of Ingresses, which takes everything.
 struct Listener {
@@ -132,6 +151,7 @@ struct Listener {
   std::string host;
   uint32_t origin = 0;
   Place place;
+  std::optional<ClientValidation> clients;
 
   bool takes(bool https) const;
   bool operator==(const Listener&) const = default;
@@ -168,6 +188,13 @@ struct Certificate {
   bool operator==(const Certificate&) const = default;
 };
 
+struct StreamShare {
+  uint32_t weight = 1;               // Never 0.
+  std::optional<BackendId> backend;  // None: connections are closed.
+
+  bool operator==(const StreamShare&) const = default;
+};
+
 // Bytes relayed without looking for HTTP in them.
 struct Stream {
   StreamMode mode = StreamMode::kTcp;
@@ -179,8 +206,19 @@ struct Stream {
   Place place;
   HostKind host_kind = HostKind::kExact;
   uint32_t listener = 0;
+  std::vector<StreamShare> shares;  // If there are several. `backend` is then the heaviest's.
 
   bool operator==(const Stream&) const = default;
+};
+
+// An object that asks for a place in the table, and gets none.
+struct Absentee {
+  uint32_t origin = 0;
+  Place place;
+  std::vector<std::string> hosts;  // Those that it asks for. None: all.
+  std::string reason;
+
+  bool operator==(const Absentee&) const = default;
 };
 
 struct Table {
@@ -195,6 +233,7 @@ struct Table {
   std::vector<Stream> streams;
   std::vector<HostRegex> host_regexes;  // In the order of trying.
   std::vector<Refusal> refusals;        // With any, no request has an outcome.
+  std::vector<Absentee> absentees;      // Only for reports.
 
   size_t route_count() const;
   ActionId add(Action action);

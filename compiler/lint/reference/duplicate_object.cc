@@ -6,7 +6,7 @@ namespace {
 
 void check_duplicate_object(const Input& input, Report& report) {
   for (const auto& [kept, copy] : input.catalog.duplicates()) {
-    if (input.deployment().keeps_apart(*kept, *copy)) continue;
+    if (kept->type->is_incidental || input.deployment().keeps_apart(*kept, *copy)) continue;
     const bool same = kept->content_hash == copy->content_hash;
     if (same && input.purpose != Purpose::kLint) continue;
     Problem& problem = report.add(*copy, routes::Written{"", copy->name.span, "metadata.name"},

@@ -1,0 +1,86 @@
+#include "compiler/apis/gateway/api.h"
+
+#include "compiler/apis/gateway/objects.h"
+#include "compiler/apis/gateway/schema/schema.h"
+
+namespace minke::gateway {
+namespace {
+
+using manifest::Kind;
+using manifest::Role;
+
+constexpr std::string_view kV1 = "gateway.networking.k8s.io/v1";
+constexpr std::string_view kV1Beta1 = "gateway.networking.k8s.io/v1beta1";
+constexpr std::string_view kV1Alpha2 = "gateway.networking.k8s.io/v1alpha2";
+constexpr std::string_view kV1Alpha3 = "gateway.networking.k8s.io/v1alpha3";
+
+template <typename T>
+manifest::Shape shape_of() {
+  return schema_shape(T::kKind);
+}
+
+template <typename T, auto kRead>
+void read_resource(const manifest::Field& root, T& object) {
+  // In v1alpha2 a TLSRoute needed no hostname, and could have several rules.
+  if (T::kKind != TlsRoute::kKind || object.api_version.value != kV1Alpha2)
+    validate(T::kKind, root);
+  const manifest::Field generation = root["metadata"]["generation"];
+  if (generation.is(manifest::NodeType::kInteger)) object.generation = generation.node().integer;
+  kRead(root, object);
+}
+
+// Every kind has v1. Of the `older` versions, the CRDs still serve only v1beta1.
+template <typename T, auto kRead>
+Kind crd(std::string_view plural, std::initializer_list<std::string_view> older,
+         Role role = Role::kRouting) {
+  const auto version = manifest::version<shape_of<T>, read_resource<T, kRead>>;
+  Kind kind{.plural = plural,
+            .role = role,
+            .is_crd = true,
+            .is_standard = true,
+            .versions = {version(kV1, {}).only_in_files()}};
+  for (const std::string_view name : older) {
+    kind.versions.push_back(
+        version(name, name == kV1Beta1 ? "" : "the standard channel of Gateway API 1.6")
+            .only_in_files());
+  }
+  return manifest::kind_for<T>(std::move(kind));
+}
+
+manifest::Shape any_fields() { return manifest::fields({}); }
+
+void read_namespace(const manifest::Field& /*root*/, Namespace& /*object*/) {}
+
+void read_config_map(const manifest::Field& root, ConfigMap& map) {
+  if (const manifest::Field pem = root["data"]["ca.crt"]) map.authorities = pem.string();
+}
+
+template <typename T, auto kRead>
+Kind core_kind(std::string_view plural, Role role) {
+  return manifest::kind_for<T>(
+      {.plural = plural,
+       .role = role,
+       .coverage = manifest::Coverage::kPartial,
+       .is_incidental = true,
+       .versions = {manifest::version<any_fields, kRead>("v1").only_in_files()}});
+}
+
+}  // namespace
+
+routes::Api api() {
+  return {.kinds = {
+              crd<GatewayClass, read_class>("gatewayclasses", {kV1Beta1, kV1Alpha2}, Role::kSetting),
+              crd<Gateway, read_gateway>("gateways", {kV1Beta1, kV1Alpha2}),
+              crd<ListenerSet, read_listener_set>("listenersets", {}),
+              crd<HttpRoute, read_route>("httproutes", {kV1Beta1, kV1Alpha2}),
+              crd<GrpcRoute, read_route>("grpcroutes", {kV1Alpha2}),
+              crd<TlsRoute, read_route>("tlsroutes", {kV1Alpha3, kV1Alpha2}),
+              crd<TcpRoute, read_route>("tcproutes", {kV1Alpha2}),
+              crd<ReferenceGrant, read_grant>("referencegrants", {kV1Beta1, kV1Alpha2}),
+              crd<BackendTlsPolicy, read_backend_tls_policy>("backendtlspolicies", {kV1Alpha3}),
+              core_kind<Namespace, read_namespace>("namespaces", Role::kSetting),
+              core_kind<ConfigMap, read_config_map>("configmaps", Role::kRouting),
+          }};
+}
+
+}  // namespace minke::gateway

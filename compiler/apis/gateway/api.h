@@ -1,0 +1,9 @@
+#pragma once
+
+#include "compiler/routes/api.h"
+
+namespace minke::gateway {
+
+routes::Api api();
+
+}  // namespace minke::gateway

@@ -16,10 +16,10 @@ namespace minke::prove {
 namespace {
 
 // All that a table makes of a host on one port and scheme.
-using View = std::tuple<std::vector<const Set*>, const Stream*, bool, uint16_t>;
+using View = std::tuple<std::vector<const Set*>, const Stream*, bool, uint16_t, const ClientValidation*>;
 
 View view_of(const Reception& reception) {
-  return {reception.choice.sets, reception.stream, reception.listener != nullptr, reception.status};
+  return {reception.choice.sets, reception.stream, reception.listener != nullptr, reception.status, reception.clients()};
 }
 
 // One of the two tables, ready for questions about hosts and ports.
@@ -72,6 +72,11 @@ struct Way {
   Reception before, after;
 
   std::pair<View, View> views() const { return {view_of(before), view_of(after)}; }
+
+  bool checks_clients_differently() const {
+    return before.listener != nullptr && after.listener != nullptr && before.stream == nullptr &&
+           after.stream == nullptr && before.listener->clients != after.listener->clients;
+  }
 };
 
 struct Host {
@@ -172,6 +177,7 @@ class TableDiff {
     std::vector<ChainPair> pairs;
     std::map<std::pair<View, View>, size_t> places;
     for (const Way& way : host.ways) {
+      if (way.checks_clients_differently()) add_if_changed(try_request(way.request), subject);
       if (way.before.stream != nullptr || way.after.stream != nullptr) {
         add_if_changed(try_request(way.request), subject);
       } else if (!decode_alike() || old_.summary_for(way.before) != new_.summary_for(way.after)) {

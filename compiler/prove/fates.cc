@@ -2,6 +2,7 @@
 
 #include <map>
 #include <numeric>
+#include <set>
 
 #include "runtime/base/text.h"
 #include "runtime/model/apply.h"
@@ -50,6 +51,37 @@ class Key {
         .add("response", edits.response);
   }
 
+  Key& add(const Backend& backend) {
+    return add("backend", backend.id()).add("tls", backend.tls ? describe(*backend.tls) : "");
+  }
+
+  // `mirrors` has the backend of each of those in `extras`. Their order does not count.
+  Key& add(const Extras& extras, std::span<const Backend* const> mirrors) {
+    std::multiset<std::string> copies;
+    for (size_t i = 0; i < mirrors.size(); ++i) {
+      const auto& [backend, numerator, denominator] = extras.mirrors[i];
+      copies.insert(
+          Key().add(*mirrors[i]).add("of", fmt::format("{}/{}", numerator, denominator)).take());
+    }
+    for (const std::string& copy : copies) add("mirror", copy);
+    for (const std::string& text : extras.not_understood) add("foreign", text);
+    return add("cors", extras.cors ? describe(*extras.cors) : "");
+  }
+
+  Key& add(const Extras& extras, const Table& table) {
+    std::vector<const Backend*> mirrors;
+    mirrors.reserve(extras.mirrors.size());
+    for (const Mirror& mirror : extras.mirrors) mirrors.push_back(&table.backends[mirror.backend]);
+    return add(extras, mirrors);
+  }
+
+  // The timeouts of single reads and writes are settings, and no part of a request's fate.
+  Key& add(const Timeouts& timeouts) {
+    if (timeouts.request_ms) add("request timeout", std::to_string(*timeouts.request_ms));
+    if (timeouts.call_ms) add("call timeout", std::to_string(*timeouts.call_ms));
+    return *this;
+  }
+
   std::string take() { return std::move(text_); }
 
  private:
@@ -77,13 +109,15 @@ std::string forward_key(const Table& table, const Forward& forward) {
   std::map<std::string, uint64_t> weights;
   for (const Share& share : forward.shares) {
     const auto* id = std::get_if<BackendId>(&share.to);
+    Key key;
+    key.add(forward.edits.extras, table).add(share.edits.extras, table);
     if (id == nullptr) {
-      weights[respond_key(std::get<Respond>(share.to))] += share.weight;
+      weights[key.take() + respond_key(std::get<Respond>(share.to))] += share.weight;
       continue;
     }
     const Backend& backend = table.backends[*id];
-    Key key;
-    key.add(backend.endpoints.empty() ? "unready" : "backend", backend.id()).add(forward.edits);
+    key.add(backend).add("unready", backend.endpoints.empty() ? "yes" : "");
+    key.add(forward.edits).add(forward.timeouts);
     weights[key.add("then", Key().add(share.edits).take()).take()] += share.weight;
   }
   return merged(weights);
@@ -94,7 +128,8 @@ std::string single_fate(const Outcome& outcome) {
   key.add("kind", fmt::format("{} {}", static_cast<int>(outcome.kind), outcome.status));
   // Behind a redirect, the backend does not matter. Behind a 503, it does as soon as it is ready.
   if (outcome.backend != nullptr && (outcome.status == 0 || outcome.status == 503))
-    key.add("backend", outcome.backend->id());
+    key.add(*outcome.backend);
+  key.add(outcome.extras, outcome.mirrors).add(outcome.timeouts);
   if (const auto& upstream = outcome.upstream)
     key.add("host", upstream->host).add("target", upstream->path + upstream->query);
   if (outcome.stream != nullptr) key.add("stream", name_of(outcome.stream->mode));
@@ -118,7 +153,7 @@ std::string action_key(const Table& table, const Route& route, ActionId id) {
     key.add("forward", forward_key(table, *forward));
   } else if (const auto* redirect = std::get_if<Redirect>(&action)) {
     key.add("redirect", std::to_string(redirect->status)).add("to", redirect->location);
-    key.add(redirect->path).add("response", redirect->response);
+    key.add(redirect->path).add("response", redirect->response).add(redirect->extras, table);
   } else if (const auto* respond = std::get_if<Respond>(&action)) {
     key.add("respond", respond_key(*respond));
   } else {
@@ -148,7 +183,10 @@ std::string conditions_key(const Conditions& conditions) {
 }
 
 bool same_fate(const Outcome& before, const Outcome& after) {
-  return fate_of(before) == fate_of(after);
+  const auto clients = [](const Outcome& outcome) {
+    return outcome.clients != nullptr ? describe(*outcome.clients) : "";
+  };
+  return clients(before) == clients(after) && fate_of(before) == fate_of(after);
 }
 
 }  // namespace minke::prove

@@ -23,6 +23,18 @@ std::string why_too_late(const Table& table, const Candidate& winner, const Cand
   return fmt::format("{} is tried before {}", heading_of(*winner.set), heading_of(*loser.set));
 }
 
+std::vector<const Absentee*> absentees_for(const Table& table, const Request& request) {
+  std::string scratch;
+  const std::string_view host = normalize_host(request.authority, scratch).value_or("");
+  std::vector<const Absentee*> found;
+  for (const Absentee& absentee : table.absentees) {
+    const auto covers = [&](const std::string& pattern) { return is_within(host, pattern); };
+    if (absentee.hosts.empty() || std::ranges::any_of(absentee.hosts, covers))
+      found.push_back(&absentee);
+  }
+  return found;
+}
+
 }  // namespace
 
 Outcome Explainer::decide(const Request& request) const { return run(request, false).outcome; }
@@ -86,6 +98,7 @@ Explanation Explainer::run(const Request& request, bool list_candidates) const {
 
   const Reception reception = receive(request);
   Explanation result{.outcome = without_route(reception), .listener = reception.listener};
+  if (list_candidates) result.absentees = absentees_for(table_, request);
   if (reception.listener == nullptr || reception.stream != nullptr) return result;
 
   const auto target = semantics.read_target(request.target);
@@ -98,6 +111,7 @@ Explanation Explainer::run(const Request& request, bool list_candidates) const {
                                    list_candidates ? &result.candidates : nullptr)) {
     result.outcome = route_outcome(table_, *winner, request, *target, regexes());
   }
+  result.outcome.clients = reception.clients();
   return result;
 }
 

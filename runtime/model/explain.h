@@ -31,6 +31,7 @@ struct Explanation {
   std::string matched_path;           // The normal form.
   std::vector<Candidate> candidates;  // Every route of every set for the host, in order.
   const Listener* listener = nullptr;
+  std::vector<const Absentee*> absentees;  // Those that ask for the request's host.
 };
 
 // Answers for one table, which must outlive it. Safe to share between threads.

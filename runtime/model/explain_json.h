@@ -20,6 +20,9 @@ Json backend_json(const Backend& backend);
 // {"name", "port", "protocol", ...}
 Json listener_json(const Table& table, const Listener& listener);
 
+// {"object", "file", "line", "reason"}
+Json absentee_json(const Table& table, const Absentee& absentee);
+
 // What the route does, as `routes` lists it: {"backend", "status", "reason", ...}
 Json action_json(const Table& table, const Route& route);
 

@@ -19,6 +19,12 @@ constexpr std::string_view host_key(std::string_view pattern) {
   return pattern.ends_with('*') ? pattern.substr(0, pattern.size() - 1) : pattern;
 }
 
+// Whether the host is this name, or ends in what follows the star of "*.example.com".
+constexpr bool is_within(std::string_view host, std::string_view pattern) {
+  return pattern.empty() || host == pattern ||
+         (pattern.starts_with('*') && host.ends_with(pattern.substr(1)));
+}
+
 // Calls try_set(kind, key) for each host pattern that `host` could match, in the order of trying,
 // until one returns true. A key is a pattern without its star. The hostless set is the caller's.
 template <typename TrySet>

@@ -18,6 +18,11 @@ struct Reception {
   // Without a listener: the answer, or 0 if the connection is closed.
   uint16_t status = 0;
   std::string_view reason;
+
+  // Null unless the listener asks clients for certificates.
+  const ClientValidation* clients() const {
+    return listener != nullptr && listener->clients ? &*listener->clients : nullptr;
+  }
 };
 
 // The table must outlive it. Safe to share between threads.

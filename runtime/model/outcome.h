@@ -37,7 +37,7 @@ struct Outcome {
   Extras extras;
   std::vector<const Backend*> mirrors;  // The backend of each of extras.mirrors.
   Timeouts timeouts;
-  const Listener* listener = nullptr;  // Only if it checks the certificates of clients.
+  const ClientValidation* clients = nullptr;  // Of its listener.
   std::string caveat;  // How undated objects decide this.
 
   // If the request may go several ways, each of them. The members above are then the main one's.

@@ -74,6 +74,20 @@ Branch for_plain_http(ActionId action) { return {{scheme_is("http")}, action}; }
 
 Respond upgrade_required() { return {426, "the route takes only https"}; }
 
+std::string describe(const BackendTls& tls) {
+  std::string text =
+      fmt::format("as {}, trusting {}", tls.server_name,
+                  tls.authorities.empty() ? "the system's CAs" : join(tls.authorities, ", "));
+  if (!tls.alternative_names.empty()) text += ", expecting " + join(tls.alternative_names, " or ");
+  if (!tls.client_certificate.empty()) text += ", showing " + tls.client_certificate;
+  return text;
+}
+
+std::string describe(const ClientValidation& clients) {
+  return fmt::format("{}, signed by {}", clients.is_optional ? "optional" : "required",
+                     join(clients.authorities, " or "));
+}
+
 std::string longer_path(const Route& first, const Route& second) {
   return fmt::format("{} is longer than {}", first.path,
                      second.path.empty() ? "an empty path" : second.path);

@@ -255,6 +255,10 @@ struct Table {
 Branch for_plain_http(ActionId action);
 Respond upgrade_required();
 
+// "as api.internal, trusting ConfigMap/shop/ca". Each is equal only for equal values.
+std::string describe(const BackendTls& tls);
+std::string describe(const ClientValidation& clients);
+
 // "/api/v2 is longer than /api"
 std::string longer_path(const Route& first, const Route& second);
 

@@ -44,9 +44,11 @@ void explain_problems(const driver::Build& build, const driver::Severities& seve
 
 }  // namespace
 
-StatusReport report_status(const driver::Build& build, const driver::BuildOptions& options) {
+StatusReport report_status(const driver::Build& build, const driver::BuildOptions& options,
+                           bool is_written) {
   const routes::StatusContext context{*build.catalog, build.selected,    build.closures,
-                                      build.table,    options.selection, options.table};
+                                      build.table,    options.selection, options.table,
+                                      is_written};
   StatusReport report{.findings = build.findings};
   for (const routes::Api& api : routes::apis()) {
     if (api.report_status != nullptr) api.report_status(context, report.objects);

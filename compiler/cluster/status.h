@@ -16,6 +16,8 @@ struct StatusReport {
   std::vector<Finding> findings;
 };
 
-StatusReport report_status(const driver::Build& build, const driver::BuildOptions& options);
+// A report that is not to be written also has what other controllers would write.
+StatusReport report_status(const driver::Build& build, const driver::BuildOptions& options,
+                           bool is_written = true);
 
 }  // namespace minke::cluster

@@ -13,7 +13,8 @@ std::string_view lacking(const Forward& forward) {
   if (forward.shares[0].edits != Edits()) return "edits for one backend";
   const auto& [host, path, request, response, extras] = forward.edits;
   if (extras != Extras()) return "mirrors, CORS or a vendor's filter";
-  if (forward.timeouts.request_ms || forward.timeouts.call_ms) return "a timeout of the whole request";
+  if (forward.timeouts.request_ms || forward.timeouts.call_ms)
+    return "a timeout of the whole request";
   if (request != HeaderEdits() || response != HeaderEdits()) return "edits of headers";
   if (host.pieces.size() > (host.uses(Template::Part::kText) ? 1U : 0U))
     return "a Host that is made from the request";

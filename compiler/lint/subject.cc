@@ -96,13 +96,16 @@ const std::vector<SecretUse>& Routing::secrets() const {
   std::vector<SecretUse>& uses = secrets_.emplace();
   for (const Declaration* declaration : declarations) {
     for (const routes::TlsRule& rule : declaration->tls)
-      uses.push_back({declaration, &rule.secret, routes::hosts_of(rule, *declaration)});
+      uses.push_back({declaration, &rule.secret, routes::hosts_of(rule, *declaration), nullptr,
+                      rule.name_space});
     if (const auto& stream = declaration->stream)
       uses.push_back({declaration, &stream->secret, {&stream->listens_on}});
   }
   std::erase_if(uses, [](const SecretUse& use) { return use.name->value.empty(); });
-  for (SecretUse& use : uses)
-    use.secret = input.catalog.secret(use.holder().name_space, use.name->value);
+  for (SecretUse& use : uses) {
+    if (use.name_space.empty()) use.name_space = use.holder().name_space;
+    use.secret = input.catalog.secret(use.name_space, use.name->value);
+  }
   return uses;
 }
 

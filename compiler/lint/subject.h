@@ -69,6 +69,7 @@ struct SecretUse {
   const routes::Written* name = nullptr;
   std::vector<const routes::Written*> hosts;  // One with no value stands for any host.
   const manifest::Secret* secret = nullptr;   // Null if the input lacks it.
+  std::string name_space;                     // The Secret's.
 
   const manifest::Object& holder() const { return *declaration->object; }
 };

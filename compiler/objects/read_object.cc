@@ -36,8 +36,10 @@ bool has_error(const Report& report) {
 
 void report_removed(const Field& root, const Kind& kind, const Version& version) {
   Finding& finding = root["apiVersion"].report(
-      kRemovedApiVersion, fmt::format("{} {} {} {}", version.api_version, kind.name,
-                  kind.is_crd ? "is not served by" : "was removed in Kubernetes", version.removed_in));
+      kRemovedApiVersion,
+      fmt::format("{} {} {} {}", version.api_version, kind.name,
+                  kind.is_crd ? "is not served by" : "was removed in Kubernetes",
+                  version.removed_in));
   finding.fix = fmt::format("write apiVersion: {}{}", kind.versions[0].api_version,
                             kind.migration != nullptr ? kind.migration(root) : "");
 }

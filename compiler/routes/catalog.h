@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <typeindex>
 #include <utility>
 #include <vector>
 
@@ -55,6 +56,15 @@ class Catalog {
 
   bool is_whole() const { return whole_; }
 
+  // What an API works out from the whole catalog, made when it is first asked for. Not safe to
+  // call from several threads.
+  template <typename T>
+  const T& derived() const {
+    std::shared_ptr<const void>& kept = derived_[typeid(T)];
+    if (!kept) kept = std::make_shared<const T>(*this);
+    return *static_cast<const T*>(kept.get());
+  }
+
  private:
   manifest::Manifests objects_;
   manifest::Store::List copies_;
@@ -64,6 +74,7 @@ class Catalog {
       slices_;
   const manifest::IngressClass* default_class_ = nullptr;
   bool whole_ = false;
+  mutable std::map<std::type_index, std::shared_ptr<const void>> derived_;
 };
 
 // `input` laid over `base`: an object replaces the one of its kind and name, as `kubectl apply`

@@ -39,6 +39,7 @@ struct StatusContext {
   const Table& table;
   const Selection& selection;
   const TableOptions& options;
+  bool is_written = true;  // Otherwise it is only shown, and may be another controller's.
 };
 
 // One for each selected object of this kind, with the problem that the table shows, if any.

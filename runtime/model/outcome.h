@@ -38,7 +38,7 @@ struct Outcome {
   std::vector<const Backend*> mirrors;  // The backend of each of extras.mirrors.
   Timeouts timeouts;
   const ClientValidation* clients = nullptr;  // Of its listener.
-  std::string caveat;  // How undated objects decide this.
+  std::string caveat;                         // How undated objects decide this.
 
   // If the request may go several ways, each of them. The members above are then the main one's.
   std::vector<Outcome> shares;

@@ -49,8 +49,9 @@ struct Place {
 // How the gateway speaks TLS to a backend. Objects are named as "Kind/namespace/name".
 struct BackendTls {
   std::string server_name;
-  std::vector<std::string> alternative_names;  // If any, its certificate needs one of these instead.
-  std::vector<std::string> authorities;        // None: the system's.
+  std::vector<std::string>
+      alternative_names;                 // If any, its certificate needs one of these instead.
+  std::vector<std::string> authorities;  // None: the system's.
   std::string client_certificate;
 
   bool operator==(const BackendTls&) const = default;

@@ -51,36 +51,31 @@ manifest::Shape any_fields() { return manifest::fields({}); }
 
 void read_namespace(const manifest::Field& /*root*/, Namespace& /*object*/) {}
 
-void read_config_map(const manifest::Field& root, ConfigMap& map) {
-  if (const manifest::Field pem = root["data"]["ca.crt"]) map.authorities = pem.string();
-}
-
-template <typename T, auto kRead>
-Kind core_kind(std::string_view plural, Role role) {
-  return manifest::kind_for<T>(
-      {.plural = plural,
-       .role = role,
+Kind namespace_kind() {
+  return manifest::kind_for<Namespace>(
+      {.plural = "namespaces",
+       .role = Role::kSetting,
        .coverage = manifest::Coverage::kPartial,
        .is_incidental = true,
-       .versions = {manifest::version<any_fields, kRead>("v1").only_in_files()}});
+       .versions = {manifest::version<any_fields, read_namespace>("v1").only_in_files()}});
 }
 
 }  // namespace
 
 routes::Api api() {
-  return {.kinds = {
-              crd<GatewayClass, read_class>("gatewayclasses", {kV1Beta1, kV1Alpha2}, Role::kSetting),
-              crd<Gateway, read_gateway>("gateways", {kV1Beta1, kV1Alpha2}),
-              crd<ListenerSet, read_listener_set>("listenersets", {}),
-              crd<HttpRoute, read_route>("httproutes", {kV1Beta1, kV1Alpha2}),
-              crd<GrpcRoute, read_route>("grpcroutes", {kV1Alpha2}),
-              crd<TlsRoute, read_route>("tlsroutes", {kV1Alpha3, kV1Alpha2}),
-              crd<TcpRoute, read_route>("tcproutes", {kV1Alpha2}),
-              crd<ReferenceGrant, read_grant>("referencegrants", {kV1Beta1, kV1Alpha2}),
-              crd<BackendTlsPolicy, read_backend_tls_policy>("backendtlspolicies", {kV1Alpha3}),
-              core_kind<Namespace, read_namespace>("namespaces", Role::kSetting),
-              core_kind<ConfigMap, read_config_map>("configmaps", Role::kRouting),
-          }};
+  return {
+      .kinds = {
+          crd<GatewayClass, read_class>("gatewayclasses", {kV1Beta1, kV1Alpha2}, Role::kSetting),
+          crd<Gateway, read_gateway>("gateways", {kV1Beta1, kV1Alpha2}),
+          crd<ListenerSet, read_listener_set>("listenersets", {}),
+          crd<HttpRoute, read_route>("httproutes", {kV1Beta1, kV1Alpha2}),
+          crd<GrpcRoute, read_route>("grpcroutes", {kV1Alpha2}),
+          crd<TlsRoute, read_route>("tlsroutes", {kV1Alpha3, kV1Alpha2}),
+          crd<TcpRoute, read_route>("tcproutes", {kV1Alpha2}),
+          crd<ReferenceGrant, read_grant>("referencegrants", {kV1Beta1, kV1Alpha2}),
+          crd<BackendTlsPolicy, read_backend_tls_policy>("backendtlspolicies", {kV1Alpha3}),
+          namespace_kind(),
+      }};
 }
 
 }  // namespace minke::gateway

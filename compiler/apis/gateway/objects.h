@@ -151,7 +151,7 @@ struct MirrorFilter {
   int32_t numerator = 1, denominator = 1;
 };
 
-// A vendor's filter, or one of the experimental channel.
+// A vendor's filter. The text is empty for one that Object::not_understood has.
 struct ForeignFilter {
   std::string text;
 };
@@ -218,12 +218,6 @@ struct BackendTlsPolicy : Resource {
 // Listeners select namespaces by their labels.
 struct Namespace : manifest::Object {
   static constexpr std::string_view kKind = "Namespace";
-};
-
-struct ConfigMap : manifest::Object {
-  static constexpr std::string_view kKind = "ConfigMap";
-
-  std::optional<std::string> authorities;  // ca.crt
 };
 
 void read_class(const manifest::Field& root, GatewayClass& object);

@@ -51,7 +51,7 @@ std::string policy_text(const Table& table, const Route& route) {
   const auto* forward = std::get_if<Forward>(&table.actions[route.action]);
   if (forward == nullptr) return "";
   const auto* edit = std::get_if<ReplacePrefix>(&forward->edits.path);
-  const auto& [connect, write, read] = forward->timeouts;
+  const auto& [connect, write, read, request, call] = forward->timeouts;
   return fmt::format("{} {} {} {} {} {} {} {}", table.backend_of(route)->id(),
                      edit && edit->strips_match, edit ? edit->prefix : "",
                      forward->edits.host.written, forward->retries.value_or(0), connect.value_or(0),

@@ -17,7 +17,7 @@ void check_missing_secret(const Routing& routing, Report& report) {
   const auto secrets = routing.input.catalog.all<manifest::Secret>();
   if (secrets.empty() && !routing.input.catalog.objects().secrets_listed) return;
   for (const SecretUse& use : routing.secrets()) {
-    const std::string& name_space = use.holder().name_space;
+    const std::string& name_space = use.name_space;
     const std::string& name = use.name->value;
     if (use.secret != nullptr || looks_elsewhere(routing, use)) continue;
     // In a cluster, whoever was to issue it has not done so.

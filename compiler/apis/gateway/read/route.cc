@@ -108,7 +108,7 @@ decltype(Filter::does) read_filter(const Field& filter, const AnyRoute& route) {
     return ForeignFilter{
         fmt::format("{}{}{} {}", to.kind, to.group.empty() ? "" : ".", to.group, to.short_name())};
   }
-  return ForeignFilter{one_line(filter.node())};
+  return ForeignFilter{};
 }
 
 std::vector<Filter> read_filters(const Field& list, const AnyRoute& route) {
@@ -134,13 +134,6 @@ RouteRule read_rule(const Field& field, const AnyRoute& route) {
     rule.backends.push_back({read_reference(backend, route, "", manifest::Service::kKind),
                              {weight.int32(1), weight.span()},
                              read_filters(backend["filters"], route)});
-  }
-  for (const char* key : {"retry", "sessionPersistence"}) {
-    if (const Field experimental = field[key]) {
-      rule.filters.push_back(
-          {experimental.span(),
-           ForeignFilter{fmt::format("{}: {}", key, one_line(experimental.node()))}});
-    }
   }
   return rule;
 }

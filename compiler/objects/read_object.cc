@@ -227,6 +227,7 @@ void read_as(const Node& node, TypeName type, const Document& origin, Manifests&
   } else if (kind) {
     ++into.object_count;
     read_kind(node, kind, origin, into);
+    if (type.api_version.starts_with("gateway.")) note_foreign(node, type, origin, into);
   } else if (is_list(node)) {
     read_list(node, origin, into);
   } else {

@@ -29,7 +29,7 @@ ENTRYPOINT ["minke-serve"]
 FROM minke-serve AS minke
 USER root
 RUN apt-get update \
- && apt-get install -y --no-install-recommends libllvm19 libsimdjson14 libyaml-0-2 \
+ && apt-get install -y --no-install-recommends libllvm19 libsimdjson14 libyaml-0-2 libyaml-cpp0.7 \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=kubectl /bin/kubectl /usr/local/bin/
 COPY --from=build /src/build/minke /usr/local/bin/

@@ -140,8 +140,8 @@ def test_a_bad_document_does_not_hide_the_next(minke):
 def test_every_rule_is_listed_and_explained(minke):
     listed = minke.json("lint", "--list-rules")
     jsonschema.validate(listed, schema("lint-rules"))
-    written = {(name, path.parent.name) for path in (ROOT / "compiler/lint").glob("*/*.cc")
-               for name in re.findall(r'\.name = "(.+?)"', path.read_text())}
+    written = {(name, group.lower()) for path in (ROOT / "compiler").rglob("*.cc")
+               for name, group in re.findall(r'\.name = "(.+?)",\s+\.group = Group::k(\w+)', path.read_text())}
     assert written == {(r["rule"], r["group"]) for r in listed["rules"] if r["group"] not in ("syntax", "schema")}
     assert "apiVersion: networking.k8s.io/v1" in minke("lint", "--explain", "unknown-kind").stdout
     assert "did you mean glob-as-regex?" in minke("lint", "--explain", "glob-as-regx", status=2).stderr

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/input/settings.h"
+#include "compiler/driver/class_controllers.h"
 #include "runtime/base/text.h"
 
 namespace minke::cli {
@@ -65,6 +66,8 @@ void declare_selection(Flags& flags, routes::Selection& selection) {
     return {};
   };
   flags.custom("-l,--selector", "SELECTOR", set_selector, "Take objects by label, as kubectl does");
+  flags.option("--parent", "NAMESPACE/NAME", selection.parent,
+               "Take only the table of this Gateway");
   flags.option("--claim", "NAME", selection.claim,
                "Take the objects that joined this Claim, and its address");
 }
@@ -73,7 +76,25 @@ void declare_routing(Flags& flags, driver::BuildOptions& options) {
   flags.group("Routing");
   declare_profile(flags, "--profile", options.table.controller,
                   "How routes are ordered and matched")
-      .default_text = "minke";
+      .default_text = "that of each class's controller";
+  Flag& profile = flags.all().back();
+  profile.set = [set = profile.set, &options](const std::string& name) {
+    options.profile = driver::ProfileFrom::kSettings;
+    return set(name);
+  };
+  const auto add_controller = [&options](const std::string& text) -> Result<> {
+    const std::vector<std::string_view> sides = split(text, '=');
+    if (sides.size() != 2 || sides[0].empty()) return fail("\"{}\" is not CLASS=CONTROLLER", text);
+    if (driver::controller_named(sides[1]) == nullptr)
+      return fail("\"{}\" is no profile; for a controller that has none, write \"other\"",
+                  sides[1]);
+    options.controllers[std::string(sides[0])] = sides[1];
+    return {};
+  };
+  flags
+      .custom("--controller", "CLASS=CONTROLLER", add_controller,
+              "Say which controller serves a class: a profile, or other")
+      .repeatable = true;
   declare_backends(flags, options.table.backends);
   const auto add_owner = [&options](const std::string& text) {
     return options.table.host_owners.add(text);
@@ -85,6 +106,10 @@ void declare_routing(Flags& flags, driver::BuildOptions& options) {
   flags.option("--ignore-annotation", "KEY", options.table.ignored_annotations,
                "Accept another controller's annotation, although minke does not honour it");
   declare_settings(flags, options.severities);
+  flags.after_parsing([&options](const Flags& parsed) {
+    if (parsed.find("--profile")->given) options.profile = driver::ProfileFrom::kFlag;
+    return Result<>();
+  });
 }
 
 void declare_skip_invalid(Flags& flags, driver::BuildOptions& options) {

@@ -56,7 +56,7 @@ Result<std::optional<driver::Build>> TableInput::build(manifest::Manifests from)
   if (built->refused) return std::nullopt;
   if (built->selected.empty() && !manifests.allow_empty) {
     return fail("{}; if that is meant, add --allow-empty",
-                built->declarations.empty()
+                built->input->declarations.empty()
                     ? "the input holds no Ingress, KongRoute or IngressPoint"
                     : "the selection leaves no Ingress, KongRoute or IngressPoint");
   }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "compiler/driver/dependents.h"
+#include "compiler/driver/plans.h"
 #include "compiler/lint/catalogue.h"
 #include "compiler/lint/routing/namespace_takeover.h"
 #include "compiler/lint/run.h"
@@ -29,14 +30,15 @@ bool runs(const lint::Rule& rule, const Build& build, const BuildOptions& option
   return options.to_serve || (closes && rule.severity == Severity::kError);
 }
 
-std::deque<Problem> find_problems(const Build& build, const BuildOptions& options) {
-  const lint::Input input(*build.catalog, build.declarations,
-                          options.to_serve ? lint::Purpose::kServe : lint::Purpose::kAnswer,
-                          options.table.ignored_annotations);
+lint::Input lint_input(const Declared& input, const BuildOptions& options) {
+  return {*input.catalog, input.declarations,
+          options.to_serve ? lint::Purpose::kServe : lint::Purpose::kAnswer,
+          options.table.ignored_annotations};
+}
 
-  const lint::Routing routing(input, build.selected,
-
-                              options.table);
+std::deque<Problem> find_problems(const Build& build, const lint::Input& input,
+                                  const BuildOptions& options) {
+  const lint::Routing routing(input, build.selected, options.table);
   const auto wanted = [&](const lint::Rule& rule) { return runs(rule, build, options); };
   std::deque<Problem> problems = lint::reading_problems(*build.catalog);
   for (Problem& problem : problems) {
@@ -98,7 +100,7 @@ class Gate {
   // An error in the files that are laid over a cluster still stops the command, unless only minke's
   // proxy objects to it.
   bool goes_on_past(const Problem& problem) const {
-    if (options_.skip_invalid) return true;
+    if (options_.skip_invalid || options_.goes_on) return true;
     return answers_as_sync(build_, options_) && problem.subject != nullptr &&
            (problem.subject->stored ||
             lint::find_rule(problem.rule)->runs_in == lint::RunsIn::kServing);
@@ -106,7 +108,7 @@ class Gate {
 
   void enforce(const Problem& problem) {
     if (!goes_on_past(problem) || problem.fallout == Fallout::kStop) {
-      build_.refused = true;
+      build_.refused |= !options_.goes_on;
     } else if (problem.fallout == Fallout::kDrop) {
       dropped_.insert(problem.subject);
     } else {
@@ -134,34 +136,18 @@ class Gate {
   std::set<const manifest::Object*> dropped_;
 };
 
-// Where minke is installed, a question without --class is about minke, even if it serves nothing.
-routes::WithoutOwnClass without_own_class(const Build& build, const BuildOptions& options) {
-  const bool installed = std::ranges::any_of(
-      build.catalog->all<manifest::IngressClass>(),
-      [&](const auto& c) { return routes::is_own_class(c->name.value, *build.catalog); });
-  return installed && answers_as_sync(build, options) ? routes::WithoutOwnClass::kSelectNothing
-                                                      : options.without_own_class;
-}
-
-}  // namespace
-
-Result<Build> build(manifest::Manifests manifests, const BuildOptions& options) {
-  Build build{.catalog = std::make_unique<routes::Catalog>(std::move(manifests))};
-  build.declarations = routes::declare_all(*build.catalog, *options.table.controller);
-  // Either copy may be the one that was meant, so the paths of both are closed.
-  if (options.skip_invalid)
-    std::ranges::move(routes::declare_copies(*build.catalog),
-                      std::back_inserter(build.declarations));
-  auto selected =
-      routes::select(build.declarations, options.selection, without_own_class(build, options));
-  if (!selected) return fail(selected);
-  build.selected = std::move(selected->declarations);
-  build.notes = std::move(selected->notes);
+Build build_planned(const std::shared_ptr<const Declared>& input, routes::TablePlan plan,
+                    const lint::Input& for_rules, BuildOptions options) {
+  options.table = options_for(plan, options);
+  options.selection.claim = plan.claim;
+  Build build{
+      .input = input, .catalog = input->catalog.get(), .selected = std::move(plan.declarations)};
+  build.plan = std::move(plan);
   if (const auto left_out = options.table.controller->left_out)
-    std::ranges::move(left_out(build.selected), std::back_inserter(build.notes));
+    build.notes = left_out(build.selected);
 
   Gate gate(build, options);
-  gate.judge(find_problems(build, options));
+  gate.judge(find_problems(build, for_rules, options));
   if (build.refused) return build;
 
   std::vector<routes::Takeover> takeovers;
@@ -169,9 +155,50 @@ Result<Build> build(manifest::Manifests manifests, const BuildOptions& options) 
                                     &takeovers);
   gate.judge(lint::takeover_problems(takeovers));
   gate.drop_streams();
-  if (const manifest::Claim* claim = build.catalog->claim(options.selection.claim)) {
+  if (const manifest::Claim* claim = build.catalog->claim(build.plan.claim))
     build.table.address = claim->address.value;
-  }
+  return build;
+}
+
+}  // namespace
+
+std::shared_ptr<const Declared> declare(manifest::Manifests manifests,
+                                        const BuildOptions& options) {
+  auto input = std::make_shared<Declared>();
+  input->catalog = std::make_unique<routes::Catalog>(std::move(manifests));
+  input->declarations = routes::declare_all(*input->catalog, *options.table.controller);
+  // Either copy may be the one that was meant, so the paths of both are closed.
+  if (options.skip_invalid || options.goes_on)
+    std::ranges::move(routes::declare_copies(*input->catalog),
+                      std::back_inserter(input->declarations));
+  return input;
+}
+
+Result<std::vector<Build>> build_each(const std::shared_ptr<const Declared>& input,
+                                      const BuildOptions& options) {
+  auto plans = plan_tables(*input->catalog, input->declarations, options);
+  if (!plans) return fail(plans);
+  // An input with no table still has its errors, and an answer to every request.
+  if (plans->empty())
+    plans->push_back({.name = "class minke",
+                      .controller = options.table.controller,
+                      .claim = options.selection.claim});
+  const lint::Input for_rules = lint_input(*input, options);
+  std::vector<Build> builds;
+  for (routes::TablePlan& plan : *plans)
+    builds.push_back(build_planned(input, std::move(plan), for_rules, options));
+  return builds;
+}
+
+Result<Build> build(manifest::Manifests manifests, const BuildOptions& options) {
+  const std::shared_ptr<const Declared> input = declare(std::move(manifests), options);
+  auto selected = routes::select(input->declarations, options.selection, options.without_own_class);
+  if (!selected) return fail(selected);
+  routes::TablePlan plan{.controller = options.table.controller,
+                         .declarations = std::move(selected->declarations),
+                         .claim = options.selection.claim};
+  Build build = build_planned(input, std::move(plan), lint_input(*input, options), options);
+  build.notes.insert(build.notes.begin(), selected->notes.begin(), selected->notes.end());
   return build;
 }
 

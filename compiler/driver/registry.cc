@@ -24,6 +24,13 @@ std::span<const Api> apis() {
   return kApis;
 }
 
+bool is_served_by_class(const manifest::Object& object) {
+  return std::ranges::none_of(apis(), [&](const Api& api) {
+    return api.plan_tables != nullptr &&
+           std::ranges::count(api.kinds, object.type->name, &manifest::Kind::name) > 0;
+  });
+}
+
 std::span<const Controller* const> profiles() {
   static const std::array kProfiles = {
       &own::controller(),

@@ -4,7 +4,7 @@
 #include <set>
 #include <unordered_set>
 
-#include "compiler/driver/tables.h"
+#include "compiler/driver/plans.h"
 #include "compiler/lint/run.h"
 #include "compiler/lint/suppression.h"
 #include "compiler/routes/front_ends.h"
@@ -25,7 +25,8 @@ Sources sources_of(const manifest::Manifests& manifests) {
 }
 
 // The flags that make `minke explain` see this table.
-std::string flags_for(const LintTable& table, const routes::Selection& selection) {
+std::string flags_for(const routes::TablePlan& table, const routes::Selection& selection) {
+  if (!table.flags.empty()) return table.flags;
   std::set<std::string_view> classes;
   for (const routes::Declaration* declaration : table.declarations)
     classes.insert(declaration->class_name);
@@ -36,7 +37,8 @@ std::string flags_for(const LintTable& table, const routes::Selection& selection
     for (const std::string_view name : classes) flags += " --class " + lint::shell_word(name);
   }
   for (const std::string& name : selection.namespaces) flags += " -n " + lint::shell_word(name);
-  if (table.controller != routes::profiles()[0])
+  const bool is_a_profile = routes::find_profile(table.controller->name()) == table.controller;
+  if (is_a_profile && (table.controller != routes::profiles()[0] || !table.basis.empty()))
     flags += fmt::format(" --profile {}", table.controller->name());
   return flags;
 }
@@ -52,9 +54,9 @@ class Reviewer {
     lint::check(input_, [this](const lint::Rule& rule) { return is_on(rule); }, problems_);
   }
 
-  void check_tables(const std::vector<routes::Declaration>& all) {
-    leave_out(all);
-    for (const LintTable& table : divide(all, input_.catalog, options_)) {
+  void check_tables(const std::vector<routes::TablePlan>& plans) {
+    leave_out(input_.declarations);
+    for (const routes::TablePlan& table : plans) {
       check_table(table, [this](const lint::Rule& rule) { return is_on(rule); });
     }
   }
@@ -64,7 +66,8 @@ class Reviewer {
     const std::vector<routes::Declaration> copies = routes::declare_copies(input_.catalog);
     leave_out(copies);
     for (const routes::Declaration& copy : copies) {
-      for (const LintTable& table : divide({&copy, 1}, input_.catalog, options_)) {
+      const auto plans = plan_tables(input_.catalog, {&copy, 1}, options_);
+      for (const routes::TablePlan& table : plans.value_or(std::vector<routes::TablePlan>())) {
         check_table(table, [this](const lint::Rule& rule) {
           return is_on(rule) && rule.severity == Severity::kError;
         });
@@ -96,19 +99,18 @@ class Reviewer {
     return options_.severities.of(rule.name, rule.group, rule.severity).has_value();
   }
 
-  void leave_out(const std::vector<routes::Declaration>& declarations) {
+  void leave_out(std::span<const routes::Declaration> declarations) {
     for (const routes::Declaration& declaration : declarations)
       left_out_.insert(declaration.object);
   }
 
-  void check_table(const LintTable& table, const lint::RuleFilter& wanted) {
+  void check_table(const routes::TablePlan& table, const lint::RuleFilter& wanted) {
     for (const routes::Declaration* declaration : table.declarations) {
       if (left_out_.erase(declaration->object) == 0) continue;
       ++selected_;
       routes_ += declaration->backends().size();
     }
-    routes::TableOptions table_options = options_.table;
-    table_options.controller = table.controller;
+    const routes::TableOptions table_options = options_for(table, options_);
     const size_t first = problems_.size();
     lint::check(lint::Routing(input_, table.declarations, table_options), wanted, problems_);
     const std::string flags = flags_for(table, options_.selection);
@@ -148,8 +150,8 @@ class Reviewer {
 
 }  // namespace
 
-Review review(manifest::Manifests input, std::optional<manifest::Manifests> base,
-              const BuildOptions& options, const std::string& input_words) {
+Result<Review> review(manifest::Manifests input, std::optional<manifest::Manifests> base,
+                      const BuildOptions& options, const std::string& input_words) {
   std::optional<Sources> own;
   if (base) {
     own = sources_of(input);
@@ -158,7 +160,9 @@ Review review(manifest::Manifests input, std::optional<manifest::Manifests> base
   auto catalog = std::make_unique<const routes::Catalog>(std::move(input));
   auto declarations = routes::declare_all(*catalog, *options.table.controller);
   Reviewer reviewer(*catalog, declarations, options, input_words);
-  reviewer.check_tables(declarations);
+  const auto plans = plan_tables(*catalog, declarations, options);
+  if (!plans) return fail(plans);
+  reviewer.check_tables(*plans);
   reviewer.check_copies();
   Review review = reviewer.finish(own);
   review.catalog = std::move(catalog);

@@ -23,7 +23,7 @@ struct Review {
 
 // With a `base`, the input is laid over it, and only what involves the input is reported.
 // `input_words` name the same input to `minke explain`, for the line "try:".
-Review review(manifest::Manifests input, std::optional<manifest::Manifests> base,
-              const BuildOptions& options, const std::string& input_words);
+Result<Review> review(manifest::Manifests input, std::optional<manifest::Manifests> base,
+                      const BuildOptions& options, const std::string& input_words);
 
 }  // namespace minke::driver

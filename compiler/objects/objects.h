@@ -65,6 +65,7 @@ struct IngressClass : Object {
   static constexpr std::string_view kKind = "IngressClass";
 
   std::string controller;
+  std::string parameters;  // "GROUP/Kind/name", if it has any.
 };
 
 struct ServicePort {
@@ -82,6 +83,8 @@ struct Service : Object {
   std::string cluster_ip;  // "None" when headless.
   std::string external_name;
   std::vector<ServicePort> ports;
+  std::string selector;   // "app=shop,tier=web", sorted.
+  std::string balancing;  // Its other fields that decide which pod gets a connection, as text.
 };
 
 struct EndpointPort {

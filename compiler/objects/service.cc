@@ -1,6 +1,8 @@
 // A Service and its addresses, as EndpointSlices or Endpoints.
+#include <algorithm>
 #include "compiler/objects/core.h"
 #include "compiler/objects/metadata.h"
+#include "runtime/base/text.h"
 
 namespace minke::manifest {
 namespace {
@@ -28,6 +30,27 @@ ServicePort read_service_port(const Field& port) {
   return value;
 }
 
+std::string read_selector(const Field& selector) {
+  std::vector<std::string> pairs;
+  for (const Field& label : selector.entries())
+    pairs.push_back(fmt::format("{}={}", label.node().key, label.node().text));
+  std::ranges::sort(pairs);
+  return join(pairs, ",");
+}
+
+// Defaults are left out, since a cluster writes them and a file does not.
+std::string read_balancing(const Field& spec) {
+  std::vector<std::string> parts;
+  for (const auto& [key, usual] : {std::pair("sessionAffinity", "None"),
+                                   {"internalTrafficPolicy", "Cluster"},
+                                   {"trafficDistribution", ""},
+                                   {"publishNotReadyAddresses", "false"}}) {
+    const std::string_view value = spec[key].node().text;
+    if (spec[key] && value != usual) parts.push_back(fmt::format("{}: {}", key, value));
+  }
+  return join(parts, ", ");
+}
+
 }  // namespace
 
 PortRef read_port(const Field& port) { return {port.string(), port.int32(), port.span()}; }
@@ -53,6 +76,8 @@ Shape service_shape() {
 void read_service(const Field& root, Service& service) {
   const Field spec = root["spec"];
   service.type = spec["type"].string();
+  service.selector = read_selector(spec["selector"]);
+  service.balancing = read_balancing(spec);
   service.cluster_ip = spec["clusterIP"].string();
   service.external_name = spec["externalName"].string();
   for (const Field& port : spec["ports"].elements())

@@ -4,6 +4,8 @@
 
 #include "compiler/objects/kind.h"
 #include "compiler/routes/controller.h"
+#include "compiler/routes/plan.h"
+#include "compiler/routes/settings.h"
 #include "compiler/routes/status.h"
 
 namespace minke::routes {
@@ -14,10 +16,22 @@ struct Api {
 
   // Adds the status of each of its objects that this gateway answers for.
   void (*report_status)(const StatusContext&, std::vector<ObjectStatus>&) = nullptr;
+
+  // If it is set, the API's objects are in no class's table, but in these. `all` are those of every
+  // API. It heeds all of the selection, Selection::parent too. It fails for a parent that is absent
+  // and cannot be assumed.
+  Result<std::vector<TablePlan>> (*plan_tables)(const Catalog&, std::span<const Declaration> all,
+                                                const Selection&) = nullptr;
+
+  // Adds what its objects set for this table, whichever API planned it. It may be null.
+  void (*settings)(const Catalog&, const TablePlan&, const Table&, TableSettings&) = nullptr;
 };
 
 // driver/registry.cc defines it.
 std::span<const Api> apis();
+
+// Whether the object is served by its class, and not by the tables that its API plans.
+bool is_served_by_class(const manifest::Object& object);
 
 // For Kind::declare, from a function that takes the kind's own type.
 template <typename T, auto kDeclare>

@@ -23,6 +23,7 @@ using Closures = std::map<const manifest::Object*, Closure>;
 
 struct TableOptions {
   const Controller* controller = profiles()[0];
+  const manifest::Object* parent = nullptr;  // TablePlan::parent.
   BackendOptions backends;
   HostOwners host_owners;
   bool allow_cross_namespace = true;

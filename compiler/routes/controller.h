@@ -15,8 +15,11 @@ struct Rule;
 
 namespace minke::routes {
 
+class Catalog;
 struct Declaration;
 struct Lowering;
+struct TableOptions;
+struct TableSettings;
 
 struct Controller {
   // How much minke knows of it.
@@ -29,7 +32,7 @@ struct Controller {
   Model model = Model::kModelled;
   const Semantics* semantics = nullptr;
 
-  // How lint finds its objects: by the spec.controller of their IngressClass, or else by this
+  // How its objects are found: by the spec.controller of their IngressClass, or else by this
   // class.
   std::string_view class_controller;
   std::string_view usual_class;
@@ -39,6 +42,11 @@ struct Controller {
 
   // What it passes over, for the user to be told. It may be null.
   std::vector<std::string> (*left_out)(std::span<const Declaration* const>) = nullptr;
+
+  // For diff, and each may be null. The first says whether its tables hold the whole meaning of an
+  // annotation. Any other that it may read is compared as text, and so is what the second adds.
+  bool (*models_annotation)(std::string_view key) = nullptr;
+  void (*settings)(const Catalog&, const TableOptions&, TableSettings&) = nullptr;
 
   // They run only on its tables.
   std::vector<const lint::Rule*> rules;

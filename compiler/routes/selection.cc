@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "compiler/routes/api.h"
 #include "compiler/routes/front_ends.h"
 #include "runtime/base/text.h"
 
@@ -51,7 +52,8 @@ Result<Selected> select(std::span<const Declaration> all, const Selection& selec
   Selected selected;
   Counts other_claims;
   for (const Declaration& declaration : all) {
-    if (!selection.admits(*declaration.object)) continue;
+    if (!selection.admits(*declaration.object) || !is_served_by_class(*declaration.object))
+      continue;
     if (declaration.claim.value == selection.claim) {
       selected.declarations.push_back(&declaration);
     } else if (selection.claim.empty()) {

@@ -16,6 +16,7 @@ struct Selection {
   std::vector<std::string> namespaces;
   LabelSelector labels;
   std::string claim;
+  std::string parent;  // "NAMESPACE/NAME" of the one object whose table is meant.
 
   bool names_class() const { return all_classes || !classes.empty() || !claim.empty(); }
 

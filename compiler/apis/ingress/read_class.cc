@@ -54,7 +54,14 @@ void read_ingress_class(const Field& root, IngressClass& ingress_class) {
   const Field controller = root["spec"]["controller"];
   controller.require(controller_name);
   ingress_class.controller = controller.string();
-  if (const Field parameters = root["spec"]["parameters"]) validate_parameters(parameters);
+  const Field parameters = root["spec"]["parameters"];
+  if (!parameters) return;
+  validate_parameters(parameters);
+  for (const char* key : {"apiGroup", "kind", "namespace", "name"}) {
+    if (parameters[key])
+      ingress_class.parameters +=
+          (ingress_class.parameters.empty() ? "" : "/") + parameters[key].string();
+  }
 }
 
 }  // namespace minke::manifest

@@ -109,6 +109,11 @@ const Vendor* vendor_of(std::string_view key) {
   return found == &kVendors.back() && matches_any(kStatusNames, name_in(key)) ? nullptr : found;
 }
 
+const Vendor* vendor_of_class(std::string_view name) {
+  const auto* const found = std::ranges::find(kVendors, name, &Vendor::usual_class);
+  return found != kVendors.end() && !name.empty() ? found : nullptr;
+}
+
 const Vendor* annotating_vendor(const manifest::Object& object) {
   const Vendor* first = nullptr;
   for (const manifest::Entry& annotation : object.annotations) {

@@ -18,6 +18,9 @@ struct Vendor {
 // Null for a key of no known controller.
 const Vendor* vendor_of(std::string_view key);
 
+// Null unless it is the usual class of a known controller.
+const Vendor* vendor_of_class(std::string_view name);
+
 // The controller that an object's annotations were written for, or null.
 const Vendor* annotating_vendor(const manifest::Object& object);
 

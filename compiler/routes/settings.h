@@ -1,0 +1,45 @@
+// What a client or a backend could notice, though a table does not say it as a route: a
+// certificate, a timeout, an annotation. diff compares each as text.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace minke::routes {
+
+// The causes of settings that differ. Users name them in --accept, so the names never change.
+namespace cause {
+inline constexpr std::string_view kAccess = "access";
+inline constexpr std::string_view kAnnotation = "annotation";
+inline constexpr std::string_view kCertificate = "certificate";
+inline constexpr std::string_view kClass = "class";
+inline constexpr std::string_view kProtocol = "protocol";
+inline constexpr std::string_view kService = "service";
+inline constexpr std::string_view kSetting = "setting";
+inline constexpr std::string_view kTimeouts = "timeouts";
+inline constexpr std::string_view kTuning = "tuning";
+}  // namespace cause
+
+struct Setting {
+  std::string value;
+  std::string_view cause = cause::kSetting;
+  std::string object;  // "Ingress/shop/api", which sets it. It does not count in a comparison.
+
+  bool operator==(const Setting& other) const { return value == other.value; }
+};
+
+using Settings = std::map<std::string, Setting>;  // By name.
+
+struct TableSettings {
+  Settings of_table;
+  std::map<std::string, Settings> by_host;  // As a rule writes it. Empty: any host.
+
+  // For every request that a route of this origin wins.
+  std::vector<Settings> by_origin;
+
+  // For those that the routes of this origin and this Route::field win.
+  std::map<std::pair<uint32_t, std::string>, Settings> by_path;
+};
+
+}  // namespace minke::routes

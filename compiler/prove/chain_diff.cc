@@ -21,6 +21,7 @@ namespace {
 struct Leaf {
   const Route* route = nullptr;
   const Branch* branch = nullptr;
+  uint32_t label = 0;
 };
 
 // A chain as one class of method sees it.
@@ -36,10 +37,10 @@ struct Side {
       const Route* route = from.chain[number].route;
       const Conditions own = route != nullptr ? route->conditions : Conditions();
       for (size_t i = 0; route != nullptr && i < route->branches.size(); ++i) {
-        leaves.push_back({route, &route->branches[i]});
+        leaves.push_back({route, &route->branches[i], from.chain[number].label});
         std::ranges::copy(route->branches[i].when, std::back_inserter(decision.emplace_back(own)));
       }
-      leaves.push_back({route});
+      leaves.push_back({route, nullptr, from.chain[number].label});
       decision.push_back(own);
     }
   }
@@ -53,7 +54,7 @@ struct Side {
   }
 
   std::string key_of(const Leaf& leaf) const {
-    const auto& [route, branch] = leaf;
+    const auto& [route, branch, label] = leaf;
     if (route == nullptr) return std::to_string(from.at_end.status);
     const bool needs_own = branch == nullptr || branch->after_path_edit;
     return (needs_own ? action_key(table(), *route, route->action) : "") +
@@ -80,10 +81,15 @@ class Findings {
       subject_.doubts.push_back({std::move(reason), before, after});
   }
 
+  void note_labels(const Route* before, const Route* after) {
+    if (relabelled_.emplace(before, after).second) subject_.relabelled.emplace_back(before, after);
+  }
+
   ChangeList changes;
 
  private:
   Subject& subject_;
+  std::set<std::pair<const Route*, const Route*>> relabelled_;
   std::set<std::pair<WrittenPath, WrittenPath>> doubted_;
 };
 
@@ -167,6 +173,10 @@ class ChainDiff {
 
   void compare_leaves(const Request& request, const Witness& witness, const Leaf& before,
                       const Leaf& after) {
+    if (before.label != after.label && before.route != nullptr && after.route != nullptr &&
+        space_ != Space::kEscapedPaths) {
+      findings_.note_labels(before.route, after.route);
+    }
     if (old_.key_of(before) == new_.key_of(after)) return;
     const auto differs = [&](const Request& sample) { return try_request(sample, before, after); };
     if (differs(request)) return;
@@ -230,16 +240,17 @@ class ChainDiff {
     return paths_like(witness, search({&automaton.dfa}, ""));
   }
 
-  // True if the request has been listed, as a change or as a doubt.
+  // Lists the request as a change or as a doubt, if it is one. True if no other need be tried.
   bool try_request(const Request& request, const Leaf& old_leaf, const Leaf& new_leaf) {
     Outcome before = old_.decide(request, old_leaf), after = new_.decide(request, new_leaf);
     if (before.is_unknown()) doubt_route(old_, before.reason, before.route);
     if (after.is_unknown()) doubt_route(new_, after.reason, after.route);
     if (before.is_unknown() || after.is_unknown()) return true;
     if (same_fate(before, after)) return false;
-    findings_.changes.add(request, std::move(before), std::move(after),
-                          space_ == Space::kEscapedPaths);
-    return true;
+    const Cause cause = cause_of(request, before, after);
+    const bool is_escaped = space_ == Space::kEscapedPaths;
+    findings_.changes.add(request, std::move(before), std::move(after), cause, is_escaped);
+    return is_escaped || !may_hide_another(cause);
   }
 
   Side old_, new_;

@@ -63,12 +63,16 @@ const Pattern& ChainRoute::pattern() const {
   return route ? route->pattern : kAnyPath;
 }
 
-std::vector<Chain> RuleNumbers::number(const Table& table) {
+std::vector<Chain> RuleNumbers::number(const Table& table, const RouteLabel& label) {
   std::vector<Chain> chains;
   for (const Set& set : table.sets) {
     Chain& chain = chains.emplace_back();
-    for (const Route& route : set.routes)
-      chain.push_back(numbered(&route, behaviour_key(table, route)));
+    for (const Route& route : set.routes) {
+      const uint32_t own = label ? label(table, route) : 0;
+      std::string key = behaviour_key(table, route);
+      if (own != 0) key += fmt::format("\nlabel {}", own);
+      chain.emplace_back(numbered(&route, key)).label = own;
+    }
   }
   return chains;
 }

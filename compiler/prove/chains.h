@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "compiler/prove/diff.h"
 #include "runtime/model/table.h"
 
 namespace minke::prove {
@@ -13,6 +14,7 @@ namespace minke::prove {
 struct ChainRoute {
   const Route* route = nullptr;  // Null for the chain's end, which takes what no route does.
   uint32_t behaviour = 0;        // What it does to the requests that it wins.
+  uint32_t label = 0;            // It is a part of the behaviour.
   uint32_t rule = 0;             // The behaviour, and which requests it matches.
 
   const Pattern& pattern() const;
@@ -23,7 +25,7 @@ using Chain = std::vector<ChainRoute>;
 class RuleNumbers {
  public:
   // One for each set.
-  std::vector<Chain> number(const Table& table);
+  std::vector<Chain> number(const Table& table, const RouteLabel& label);
 
   // The end of a chain that answers with this status. With 0, it closes the connection.
   ChainRoute end(uint16_t status);

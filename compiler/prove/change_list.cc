@@ -8,7 +8,8 @@ WrittenPath written_path(const Route* route) {
   return route ? WrittenPath(route->origin, route->field) : WrittenPath(UINT32_MAX, "");
 }
 
-void ChangeList::add(const Request& request, Outcome before, Outcome after, bool is_escaped) {
+void ChangeList::add(const Request& request, Outcome before, Outcome after, Cause cause,
+                     bool is_escaped) {
   const auto ending = [](const Outcome& outcome) {
     return Ending(written_path(outcome.route), outcome.backend, outcome.status,
                   outcome.shares.size());
@@ -16,7 +17,7 @@ void ChangeList::add(const Request& request, Outcome before, Outcome after, bool
   const auto scheme_of = [&](Change& change) -> bool& {
     return request.https ? change.over_https : change.over_http;
   };
-  GroupKey key(ending(before), ending(after), request.port, false);
+  GroupKey key(ending(before), ending(after), request.port, cause, false);
 
   // A change of the ordinary paths may stand for this request too.
   if (const auto ordinary = places_.find(key); is_escaped && ordinary != places_.end()) {
@@ -25,7 +26,8 @@ void ChangeList::add(const Request& request, Outcome before, Outcome after, bool
   }
   std::get<bool>(key) = is_escaped;
   const auto [place, is_new] = places_.try_emplace(key, groups_.size());
-  if (is_new) groups_.push_back({{request, std::move(before), std::move(after)}, {}, is_escaped});
+  if (is_new)
+    groups_.push_back({{request, std::move(before), std::move(after), cause}, {}, is_escaped});
   scheme_of(groups_[place->second].change) = true;
   groups_[place->second].methods.insert(request.method);
 }

@@ -16,14 +16,14 @@ WrittenPath written_path(const Route* route);
 class ChangeList {
  public:
   // An escaped path has %2F or %25, and the two tables decode it differently.
-  void add(const Request& request, Outcome before, Outcome after, bool is_escaped);
+  void add(const Request& request, Outcome before, Outcome after, Cause cause, bool is_escaped);
 
   // Of the ordinary paths, or of the escaped ones.
   std::vector<Change> take(bool escaped, const std::vector<MethodClass>& methods);
 
  private:
   using Ending = std::tuple<WrittenPath, const Backend*, uint16_t, size_t>;
-  using GroupKey = std::tuple<Ending, Ending, uint16_t, bool>;
+  using GroupKey = std::tuple<Ending, Ending, uint16_t, Cause, bool>;
 
   struct Group {
     Change change;

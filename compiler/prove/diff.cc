@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include <unordered_set>
 #include "compiler/prove/chain_diff.h"
 #include "compiler/prove/classes.h"
 #include "compiler/prove/fates.h"
@@ -25,8 +26,8 @@ View view_of(const Reception& reception) {
 // One of the two tables, ready for questions about hosts and ports.
 class Version {
  public:
-  Version(const Table& of, RuleNumbers& numbers)
-      : table(of), explainer(of), chains_(numbers.number(of)) {
+  Version(const Table& of, RuleNumbers& numbers, const RouteLabel& label)
+      : table(of), explainer(of), chains_(numbers.number(of, label)) {
     for (const Stream& stream : table.streams) {
       if (stream.mode == StreamMode::kTcp) by_port.emplace(stream.port, &stream);
     }
@@ -86,8 +87,8 @@ struct Host {
 
 class TableDiff {
  public:
-  TableDiff(const Table& before, const Table& after)
-      : old_(before, numbers_), new_(after, numbers_), hosts_({&before, &after}) {}
+  TableDiff(const Table& before, const Table& after, const RouteLabel& label)
+      : old_(before, numbers_, label), new_(after, numbers_, label), hosts_({&before, &after}) {}
 
   Diff run() {
     if (old_.table.refusals.empty() && new_.table.refusals.empty()) {
@@ -100,18 +101,50 @@ class TableDiff {
     } else {
       add(refusal());
     }
+    name_special_causes();
     return std::move(diff_);
   }
 
  private:
   bool decode_alike() const { return path_space(old_.table) == path_space(new_.table); }
 
+  // A controller with locations answers some requests itself, and takes TLS for every host.
+  void name_special_causes() {
+    std::unordered_set<std::string_view> certified;
+    for (const Certificate& certificate : old_.table.certificates)
+      certified.insert(certificate.host);
+    const auto is_built_in = [](const Outcome& one) {
+      return one.route == nullptr && (one.status == 200 || one.status == 403);
+    };
+    const auto had_default_certificate = [&](const Change& change) {
+      const std::string& host = change.example.authority;
+      return old_.table.semantics->has_locations && !new_.table.semantics->has_locations &&
+             new_.table.listeners != old_.table.listeners && !change.over_http &&
+             change.example.port == 0 && change.after.route == nullptr &&
+             change.after.stream == nullptr && !certified.contains(host) &&
+             !certified.contains("*" + host.substr(std::min(host.find('.'), host.size())));
+    };
+    for (Subject& subject : diff_.subjects) {
+      for (Change& change : subject.changes) {
+        if (subject.kind == Subject::Kind::kEscapedPaths ||
+            subject.kind == Subject::Kind::kDottedPaths) {
+          change.cause = Cause::kOddPaths;
+        } else if (is_built_in(change.before) || is_built_in(change.after) ||
+                   had_default_certificate(change)) {
+          change.cause = Cause::kControllerEndpoints;
+        }
+      }
+    }
+  }
+
   void add(Subject subject) {
     if (!subject.is_unchanged()) diff_.subjects.push_back(std::move(subject));
   }
 
   void add_if_changed(Change change, Subject& subject) const {
-    if (!same_fate(change.before, change.after)) subject.changes.push_back(std::move(change));
+    if (same_fate(change.before, change.after)) return;
+    change.cause = cause_of(change.example, change.before, change.after);
+    subject.changes.push_back(std::move(change));
   }
 
   Change try_request(const Request& request) const {
@@ -257,6 +290,8 @@ class TableDiff {
 
 }  // namespace
 
-Diff diff_tables(const Table& before, const Table& after) { return TableDiff(before, after).run(); }
+Diff diff_tables(const Table& before, const Table& after, const RouteLabel& label) {
+  return TableDiff(before, after, label).run();
+}
 
 }  // namespace minke::prove

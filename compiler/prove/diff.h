@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include <functional>
+#include "compiler/prove/causes.h"
 #include "runtime/model/explain.h"
 
 namespace minke::prove {
@@ -15,6 +17,7 @@ namespace minke::prove {
 struct Change {
   Request example;
   Outcome before, after;
+  Cause cause = Cause::kBackend;
 
   // The methods for which it happens or, with `all_but`, those for which it does not.
   std::vector<std::string> methods;
@@ -45,7 +48,10 @@ struct Subject {
   std::vector<Change> changes;
   std::vector<Doubt> doubts;
 
-  bool is_unchanged() const { return changes.empty() && doubts.empty(); }
+  // An old and a new route that win one request, and whose labels differ.
+  std::vector<std::pair<const Route*, const Route*>> relabelled;
+
+  bool is_unchanged() const { return changes.empty() && doubts.empty() && relabelled.empty(); }
 };
 
 // Its pointers lead into the tables.
@@ -55,6 +61,9 @@ struct Diff {
   bool other_hosts_unchanged = false;
 };
 
-Diff diff_tables(const Table& before, const Table& after);
+// A number for all else that a caller wants compared between the routes that win a request.
+using RouteLabel = std::function<uint32_t(const Table&, const Route&)>;
+
+Diff diff_tables(const Table& before, const Table& after, const RouteLabel& label = {});
 
 }  // namespace minke::prove

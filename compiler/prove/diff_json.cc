@@ -32,6 +32,7 @@ Json change_json(const Table& before, const Table& after, const Subject& subject
   json["schemes"] = Json::array();
   if (change.over_http) json["schemes"].push_back("http");
   if (change.over_https) json["schemes"].push_back("https");
+  json["cause"] = name_of(change.cause);
   json["old"] = outcome_json(before, change.before);
   json["new"] = outcome_json(after, change.after);
   return json;

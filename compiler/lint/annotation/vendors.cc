@@ -135,6 +135,11 @@ AnnotationKind kind_of(const manifest::Entry& annotation, const manifest::Object
   return asks_for_backend_tls(annotation) ? AnnotationKind::kBackendTls : AnnotationKind::kOther;
 }
 
+bool may_restrict_access(const manifest::Entry& annotation) {
+  const Vendor* known = vendor_of(annotation.key.value);
+  return known != nullptr && matches_any(known->restricting, name_in(annotation.key.value));
+}
+
 bool has_foreign_annotation(const manifest::Object& object, std::string_view names) {
   return std::ranges::any_of(object.annotations, [&](const manifest::Entry& annotation) {
     return matches_any(names, name_in(annotation.key.value)) &&

@@ -29,6 +29,9 @@ enum class AnnotationKind { kNone, kRestrictAccess, kBackendTls, kOther };
 // kNone for a key of no known controller. `object` is the one that has the annotation.
 AnnotationKind kind_of(const manifest::Entry& annotation, const manifest::Object& object);
 
+// Whether its key is one that restricts access, whatever its value is now.
+bool may_restrict_access(const manifest::Entry& annotation);
+
 // Whether the object has another controller's annotation with one of these names after the slash.
 bool has_foreign_annotation(const manifest::Object& object, std::string_view names);
 

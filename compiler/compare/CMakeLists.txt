@@ -1,0 +1,1 @@
+minke_component(compare USES driver lint routes prove objects model base)

@@ -1,0 +1,209 @@
+#include "compiler/compare/compare.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "compiler/compare/setting_changes.h"
+#include "compiler/driver/answers.h"
+#include "compiler/prove/diff_json.h"
+#include "runtime/base/json.h"
+#include "runtime/model/explain_json.h"
+
+namespace minke::compare {
+namespace {
+
+using driver::Build;
+using TablePair = std::pair<const Build*, const Build*>;  // Either may be null.
+
+size_t shared_hosts(const Table& one, const Table& other) {
+  std::set<std::string_view> hosts;
+  for (const Set& set : one.sets) hosts.insert(set.host);
+  return std::ranges::count_if(
+      other.sets, [&](const Set& set) { return !set.host.empty() && hosts.contains(set.host); });
+}
+
+// By name. Of the rest, a table goes with the one that has most of its hosts, or with the only one.
+std::vector<TablePair> pair_tables(std::span<const Build> before, std::span<const Build> after) {
+  std::vector<TablePair> pairs;
+  std::vector<const Build*> olds;
+  for (const Build& one : before) olds.push_back(&one);
+  const auto take = [&](auto place) {
+    const Build* taken = *place;
+    olds.erase(place);
+    return taken;
+  };
+  for (const Build& one : after) {
+    const auto named =
+        std::ranges::find(olds, one.plan.name, [](const Build* old) { return old->plan.name; });
+    pairs.emplace_back(named != olds.end() ? take(named) : nullptr, &one);
+  }
+  const bool is_lone =
+      olds.size() == 1 && std::ranges::count(pairs, nullptr, &TablePair::first) == 1;
+  for (TablePair& pair : pairs) {
+    if (pair.first != nullptr || olds.empty()) continue;
+    const auto shared = [&](const Build* old) {
+      return shared_hosts(old->table, pair.second->table);
+    };
+    const auto best = std::ranges::max_element(olds, {}, shared);
+    if (is_lone || shared(*best) > 0) pair.first = take(best);
+  }
+  for (const Build* old : olds) pairs.emplace_back(old, nullptr);
+  return pairs;
+}
+
+// The same gateway before it had any object.
+Build emptied(const Build& build) {
+  Build empty{.input = build.input, .catalog = build.catalog, .plan = build.plan};
+  empty.table.semantics = build.table.semantics;
+  return empty;
+}
+
+bool is_vacant(const Build& build) { return build.table.origins.empty(); }
+
+prove::Diff prove_with_labels(const Side& before, const Side& after) {
+  std::unordered_map<std::string, uint32_t> labels = {{"", 0}};
+  return prove::diff_tables(before.table, after.table, [&](const Table& table, const Route& route) {
+    std::string key;
+    for (const auto& [name, setting] : (&table == &before.table ? before : after).of_route(route))
+      key += fmt::format("{} {} {} {}", name.size(), name, setting.value.size(), setting.value);
+    return labels.try_emplace(std::move(key), labels.size()).first->second;
+  });
+}
+
+// A gateway that one side lacks changes only by its routes, and not by its ways to answer without
+// one.
+void drop_unrouted_changes(prove::Diff& diff) {
+  for (prove::Subject& subject : diff.subjects) {
+    std::erase_if(subject.changes, [](const prove::Change& change) {
+      return change.cause != prove::Cause::kRefused && change.cause != prove::Cause::kStream &&
+             change.before.route == nullptr && change.after.route == nullptr;
+    });
+  }
+}
+
+// The prover has counted a host as unchanged by its routes' labels, and knows of no other setting.
+void count_unchanged(const Table& table, const SettingChanges& settings, prove::Diff& diff) {
+  std::set<std::string_view> changed;
+  for (const SettingChange& change : settings) changed.insert(change.host);
+  const bool on_every_host = changed.contains("");
+  diff.other_hosts_unchanged &= !on_every_host;
+  for (const prove::Subject& subject : diff.subjects) {
+    const bool is_same =
+        changed.erase(subject.name) == 0 && subject.changes.empty() && subject.doubts.empty();
+    if (subject.kind == prove::Subject::Kind::kHost) diff.unchanged_hosts += is_same;
+    if (subject.kind == prove::Subject::Kind::kOtherHosts) diff.other_hosts_unchanged = is_same;
+  }
+  for (const Set& set : table.sets) {
+    if (!set.host.empty() && changed.erase(set.host) > 0 && diff.unchanged_hosts > 0)
+      --diff.unchanged_hosts;
+  }
+  if (on_every_host) diff.unchanged_hosts = 0;
+}
+
+Json setting_json(const SettingChange& change) {
+  return {{"host", text_or_null(change.host)},
+          {"object", text_or_null(change.object)},
+          {"setting", change.setting},
+          {"old", change.before ? Json(*change.before) : Json()},
+          {"new", change.after ? Json(*change.after) : Json()},
+          {"cause", change.cause}};
+}
+
+class Comparison {
+ public:
+  Comparison(const Input& before, const Input& after) : before_(before), after_(after) {
+    compare_classes(before.tables, after.tables, classes_);
+  }
+
+  Json run() {
+    const std::vector<TablePair> pairs = pair_tables(before_.tables, after_.tables);
+    names_tables_ = pairs.size() > 1;
+    for (const auto& [one, other] : pairs) {
+      const bool lacks_old = one == nullptr || (is_vacant(*one) && other != nullptr &&
+                                                one->plan.name != other->plan.name);
+      const bool lacks_new = other == nullptr || (is_vacant(*other) && one != nullptr &&
+                                                  one->plan.name != other->plan.name);
+      if (lacks_old && other != nullptr) {
+        add_pair(emptied(*other), *other);
+      } else if (lacks_new) {
+        add_pair(*one, emptied(*one));
+      } else {
+        add_pair(*one, *other);
+      }
+    }
+    for (const SettingChange& change : settings_) json_["settings"].push_back(setting_json(change));
+    return std::move(json_);
+  }
+
+ private:
+  void add_pair(const Build& one, const Build& other) {
+    const Side before(one, before_.options, other), after(other, after_.options, one);
+    prove::Diff diff = prove_with_labels(before, after);
+    SettingChanges settings = classes_;
+    if (is_vacant(one) != is_vacant(other) && one.plan.controller == other.plan.controller) {
+      drop_unrouted_changes(diff);
+    } else {
+      compare_settings(before, after, diff, settings);
+    }
+    // The objects may all be new, and still have gone to another gateway.
+    const auto is_class = [](const Build& build) { return build.plan.name.starts_with("class "); };
+    if (one.plan.name != other.plan.name && is_class(one) && is_class(other) && classes_.empty())
+      settings.insert({routes::cause::kClass, "", "", "class", one.plan.name.substr(6),
+                       other.plan.name.substr(6)});
+    count_unchanged(other.table, settings, diff);
+    settings_.merge(settings);
+
+    Json json = prove::diff_json(one.table, other.table, diff);
+    for (const char* list : {"changes", "unproven"}) {
+      for (Json& entry : json[list]) {
+        if (names_tables_) entry["table"] = other.plan.name;
+        json_[list].push_back(std::move(entry));
+      }
+    }
+    json_["unchanged_hosts"] = json_["unchanged_hosts"].get<size_t>() + diff.unchanged_hosts;
+    if (!diff.other_hosts_unchanged) json_["other_hosts_unchanged"] = false;
+    json_["tables"].push_back(
+        {{"old", driver::table_json(one.plan)}, {"new", driver::table_json(other.plan)}});
+  }
+
+  const Input &before_, &after_;
+  SettingChanges classes_, settings_;
+  bool names_tables_ = false;
+  Json json_ = {{"changes", Json::array()},      {"settings", Json::array()},
+                {"unproven", Json::array()},     {"unchanged_hosts", 0},
+                {"other_hosts_unchanged", true}, {"tables", Json::array()}};
+};
+
+}  // namespace
+
+Json compare_inputs(const Input& before, const Input& after,
+                    const std::set<std::string>& accepted) {
+  Json json = Comparison(before, after).run();
+  for (const char* list : {"changes", "settings"}) {
+    for (Json& entry : json[list]) {
+      if (accepted.contains(entry.at("cause"))) entry["accepted"] = true;
+    }
+  }
+  return json;
+}
+
+bool passes(const Json& comparison) {
+  const auto is_accepted = [](const Json& entry) { return entry.contains("accepted"); };
+  return comparison.at("unproven").empty() &&
+         std::all_of(comparison.at("changes").begin(), comparison.at("changes").end(),
+                     is_accepted) &&
+         std::all_of(comparison.at("settings").begin(), comparison.at("settings").end(),
+                     is_accepted);
+}
+
+std::vector<std::string> cause_names() {
+  using namespace routes::cause;
+  std::vector<std::string> names(kEnumNames<prove::Cause>.begin(), kEnumNames<prove::Cause>.end());
+  for (const std::string_view name : {kAccess, kAnnotation, kCertificate, kClass, kProtocol,
+                                      kService, kSetting, kTimeouts, kTuning})
+    names.emplace_back(name);
+  std::ranges::sort(names);
+  return names;
+}
+
+}  // namespace minke::compare

@@ -1,0 +1,187 @@
+#include "compiler/compare/side.h"
+
+#include <algorithm>
+
+#include "compiler/compare/annotations.h"
+#include "compiler/driver/plans.h"
+#include "compiler/routes/api.h"
+#include "compiler/routes/secrets.h"
+#include "runtime/base/hash.h"
+#include "runtime/base/text.h"
+
+namespace minke::compare {
+namespace {
+
+namespace cause = routes::cause;
+
+void add_timeouts(const Forward& forward, const std::string& object, Settings& settings) {
+  const auto add = [&](const char* name, std::optional<uint32_t> value, const char* unit) {
+    if (value) settings[name] = {fmt::format("{}{}", *value, unit), cause::kTimeouts, object};
+  };
+  add("connect timeout", forward.timeouts.connect_ms, " ms");
+  add("write timeout", forward.timeouts.write_ms, " ms");
+  add("read timeout", forward.timeouts.read_ms, " ms");
+  add("retries", forward.retries, "");
+}
+
+// Those of a Service with no selector are written by hand, and so are a part of the input.
+std::string written_addresses(const manifest::Service& service, const routes::Catalog& catalog) {
+  std::set<std::string> addresses;
+  const auto add = [&](const manifest::EndpointGroup& group) {
+    for (const manifest::EndpointAddress& one : group.addresses) {
+      for (const manifest::EndpointPort& port : group.ports)
+        if (one.ready) addresses.insert(fmt::format("{}:{}", one.address, port.port));
+    }
+  };
+  for (const manifest::EndpointSlice* slice : catalog.slices(service)) add(slice->group);
+  const auto* legacy = catalog.endpoints(service.name_space, service.name.value);
+  if (legacy != nullptr && addresses.empty()) std::ranges::for_each(legacy->subsets, add);
+  return join(std::vector(addresses.begin(), addresses.end()), ", ");
+}
+
+// Nothing of the key shows, but for whether it fits.
+std::string content_of(const manifest::Secret& secret) {
+  return fingerprint(secret.certificate.value_or("")).substr(0, 12) +
+         (routes::identity_fault(secret) ? " (not usable)" : "");
+}
+
+}  // namespace
+
+Side::Side(const driver::Build& own, const driver::BuildOptions& options,
+           const driver::Build& other)
+    : build(own),
+      table(own.table),
+      catalog_(other.catalog != nullptr ? own.catalog : nullptr),
+      is_same_controller_(own.plan.controller == other.plan.controller),
+      settings_{.by_origin = std::vector<Settings>(table.origins.size())},
+      explainer_(table) {
+  for (const Certificate& certificate : table.certificates)
+    certificates_.emplace(std::pair(certificate.listener, std::string_view(certificate.host)),
+                          &certificate);
+  for (const Listener& listener : table.listeners) {
+    if (listener.takes(/*https=*/true)) tls_ports_.insert(listener.port);
+  }
+  if (!table.address.empty()) settings_.of_table["address"] = {table.address};
+  if (catalog_ == nullptr) return;
+  for (uint32_t origin = 0; origin < build.selected.size(); ++origin) add_object(origin);
+  routes::TablePlan plan = build.plan;
+  plan.declarations = build.selected;
+  for (const routes::Api& api : routes::apis()) {
+    if (api.settings != nullptr) api.settings(*catalog_, plan, table, settings_);
+  }
+  if (plan.controller->settings != nullptr && is_same_controller_)
+    plan.controller->settings(*catalog_, driver::options_for(plan, options), settings_);
+}
+
+void Side::add_object(uint32_t origin) {
+  const routes::Declaration& declaration = *build.selected[origin];
+  const manifest::Object& object = *declaration.object;
+  const routes::Controller& controller = *build.plan.controller;
+  Settings& own = settings_.by_origin[origin];
+  add_annotations(object, controller, is_same_controller_, own);
+  for (const routes::BackendRef* ref : declaration.backends()) {
+    if (ref->holder != &object) add_annotations(*ref->holder, controller, is_same_controller_, own);
+  }
+  if (declaration.stream && !declaration.stream->secret.value.empty()) {
+    settings_.by_host[declaration.stream->listens_on.value]["certificate of the stream"] = {
+        object.name_space + "/" + declaration.stream->secret.value, cause::kCertificate,
+        object.id()};
+  }
+}
+
+Settings Side::of_route(const Route& route) const {
+  if (route.is_built_in()) return {};
+  Settings settings = settings_.by_origin[route.origin];
+  if (!settings_.by_path.empty()) {
+    const auto found = settings_.by_path.find({route.origin, route.field});
+    if (found != settings_.by_path.end())
+      settings.insert(found->second.begin(), found->second.end());
+  }
+  const auto* forward = std::get_if<Forward>(&table.actions[route.action]);
+  if (forward != nullptr && (forward->retries || forward->timeouts != Timeouts()))
+    add_timeouts(*forward, table.origins[route.origin].id(), settings);
+  return settings;
+}
+
+Settings Side::of_object(uint32_t origin) const {
+  Settings settings = settings_.by_origin[origin];
+  if (catalog_ != nullptr && origin < build.selected.size())
+    add_helpers_annotations(*build.selected[origin]->object, settings);
+  return settings;
+}
+
+Settings Side::of_backend(const Backend& backend) const {
+  const std::string object = fmt::format("Service/{}/{}", backend.name_space, backend.name);
+  Settings settings = {
+      {"protocol", {std::string(name_of(backend.protocol)), cause::kProtocol, object}}};
+  if (backend.source == AddressSource::kExternalName)
+    settings["externalName"] = {backend.endpoints[0].host, cause::kService, object};
+  if (catalog_ != nullptr) add_service(backend, settings);
+  return settings;
+}
+
+void Side::add_service(const Backend& backend, Settings& settings) const {
+  const manifest::Service* service = catalog_->service(backend.name_space, backend.name);
+  if (service == nullptr) return;
+  const auto add = [&](const char* name, std::string value,
+                       std::string_view why = cause::kService) {
+    if (!value.empty()) settings[name] = {std::move(value), why, service->id()};
+  };
+  add("Service", "present");
+  add("selector", service->selector);
+  add("balancing", service->balancing);
+  if (service->selector.empty()) add("endpoints", written_addresses(*service, *catalog_));
+  for (const manifest::ServicePort& port : service->ports) {
+    if (std::to_string(port.port) != backend.port || port.protocol != "TCP") continue;
+    const manifest::PortRef& target = port.target;
+    add("targetPort", !target.name.empty()
+                          ? target.name
+                          : std::to_string(target.number != 0 ? target.number : port.port));
+    if (backend.protocol == Protocol::kHttp1 &&
+        !equals_ignoring_case(port.app_protocol.value, "http"))
+      add("appProtocol", port.app_protocol.value, cause::kProtocol);
+  }
+  // Most of a Service's annotations are for a cloud's own balancer, so only known ones count.
+  routes::Controller reader = *build.plan.controller;
+  if (reader.model == routes::Controller::Model::kSpecOnly)
+    reader.model = routes::Controller::Model::kModelled;
+  add_annotations(*service, reader, is_same_controller_, settings);
+}
+
+Settings Side::of_host(const std::string& host) const {
+  const auto found = settings_.by_host.find(host);
+  Settings settings = found != settings_.by_host.end() ? found->second : Settings();
+  add_certificates(host, settings);
+  return settings;
+}
+
+void Side::add_certificates(const std::string& host, Settings& settings) const {
+  const std::string wildcard = routes::wildcard_for(host);
+  const std::string name = host.starts_with('*') ? "any" + host.substr(1) : host;
+  for (const uint16_t port : tls_ports_) {
+    const Listener* listener = explainer_.receive(request_to(name, /*https=*/true, port)).listener;
+    if (listener == nullptr) continue;
+    const uint32_t number = listener - table.listeners.data();
+    const std::string suffix =
+        port == 443 || port == kAnyPort ? "" : fmt::format(" on port {}", port);
+    for (const std::string_view key :
+         std::array<std::string_view, 4>{host, wildcard, listener->host, ""}) {
+      const auto [first, last] = certificates_.equal_range({number, key});
+      for (const auto& [place, certificate] : std::ranges::subrange(first, last)) {
+        const auto append = [&](const std::string& setting, const std::string& value) {
+          routes::Setting& entry = settings[setting + suffix];
+          entry = {entry.value + (entry.value.empty() ? "" : ", ") + value, cause::kCertificate,
+                   table.origins[certificate->origin].id()};
+        };
+        append("certificate", certificate->name_space + "/" + certificate->secret);
+        const auto* secret = catalog_ != nullptr
+                                 ? catalog_->secret(certificate->name_space, certificate->secret)
+                                 : nullptr;
+        if (secret != nullptr) append("content of the certificate", content_of(*secret));
+      }
+      if (first != last) break;
+    }
+  }
+}
+
+}  // namespace minke::compare

@@ -1,0 +1,47 @@
+// A short name for what a change is about. Users name these in --accept, so they never change.
+#pragma once
+
+#include <array>
+
+#include "runtime/model/outcome.h"
+
+namespace minke::prove {
+
+// A change that has several of these gets the first.
+enum class Cause : uint8_t {
+  kOddPaths,
+  kControllerEndpoints,
+  kRefused,
+  kStream,
+  kListener,
+  kNoRouteStatus,
+  kNewRoute,
+  kLostRoute,
+  kHttpsRedirect,
+  kRedirect,
+  kStatus,
+  kBackend,
+  kShares,
+  kRewrite,
+  kHeaders,
+  kRedirectSlash,
+};
+
+// The two outcomes of the request must differ. It never gives the first two causes, which depend on
+// more than the outcomes.
+Cause cause_of(const Request& request, const Outcome& before, const Outcome& after);
+
+// Whether another request to the same two routes might show a weightier cause.
+inline bool may_hide_another(Cause cause) { return cause > Cause::kRewrite; }
+
+}  // namespace minke::prove
+
+namespace minke {
+
+template <>
+inline constexpr auto kEnumNames<prove::Cause> =
+    enum_names("odd-paths", "controller-endpoints", "refused", "stream", "listener",
+               "no-route-status", "new-route", "lost-route", "https-redirect", "redirect", "status",
+               "backend", "shares", "rewrite", "headers", "redirect-slash");
+
+}  // namespace minke

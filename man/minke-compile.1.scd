@@ -30,9 +30,9 @@ _INPUT..._
 ## Common options
 
 *minke*(1) describes *--default-namespace*, *--exclude*, *--allow-empty*,
-*--env*, *--var*, *--fetch*, *--no-render*, *--render-timeout*,
-*--cluster*, *--context*, *--kubeconfig*, *--no-secrets*, *--class*,
-*--all-classes*, *--namespace*, *--selector*, *--claim*, *--profile*,
+*--env*, *--var*, *--fetch*, *--no-render*, *--render-timeout*, *--cluster*,
+*--context*, *--kubeconfig*, *--no-secrets*, *--class*, *--all-classes*,
+*--namespace*, *--selector*, *--parent*, *--claim*, *--profile*, *--controller*,
 *--backend*, *--endpoints*, *--cluster-domain*, *--host-owner*,
 *--ignore-annotation*, *--skip-invalid*, *--config*, *--no-config*, *--target*,
 *--cache-dir*, *--no-cache*.

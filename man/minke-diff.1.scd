@@ -16,8 +16,8 @@ minke-diff - list every kind of request whose fate changes
 
 Compares two tables over all hosts, paths, methods and schemes. Each class of
 request whose backend, upstream path or status changes is listed with an
-example. What is not listed is proven unchanged; what could not be decided is
-listed as unproven.
+example, and so is each setting that a client or a backend could notice. What is
+not listed is proven unchanged; what could not be decided is listed as unproven.
 
 # OPTIONS
 
@@ -31,6 +31,10 @@ _INPUT..._
 *--format* _text|json|markdown_
 	The form of the report (default: text).
 
+*--accept* _CAUSE_
+	Exit 0 although there are changes with this cause. It may be repeated.
+	The report names the causes.
+
 *--old-profile* _minke|kubernetes|ingress-nginx_
 	The profile of the old side, in place of --profile.
 
@@ -43,17 +47,17 @@ _INPUT..._
 ## Common options
 
 *minke*(1) describes *--default-namespace*, *--exclude*, *--allow-empty*,
-*--env*, *--var*, *--fetch*, *--no-render*, *--render-timeout*,
-*--onto*, *--cluster*, *--context*, *--kubeconfig*, *--no-secrets*, *--class*,
-*--all-classes*, *--namespace*, *--selector*, *--claim*, *--profile*,
-*--backend*, *--endpoints*, *--cluster-domain*, *--host-owner*,
-*--ignore-annotation*, *--skip-invalid*, *--allow-cross-namespace*, *--config*,
-*--no-config*.
+*--env*, *--var*, *--fetch*, *--no-render*, *--render-timeout*, *--onto*,
+*--cluster*, *--context*, *--kubeconfig*, *--no-secrets*, *--class*,
+*--all-classes*, *--namespace*, *--selector*, *--parent*, *--claim*,
+*--profile*, *--controller*, *--backend*, *--endpoints*, *--cluster-domain*,
+*--host-owner*, *--ignore-annotation*, *--skip-invalid*,
+*--allow-cross-namespace*, *--config*, *--no-config*.
 
 # EXIT STATUS
 
-0 if all is well. 1 if there is a change or something unproven, or the manifests
-have an error. 2 for wrong usage, or an input that is unreadable or empty.
+0 if all is well. 1 if there is something unproven, or a change that is not
+accepted. 2 for wrong usage, or an input that is unreadable or empty.
 
 # EXAMPLES
 
@@ -61,6 +65,8 @@ have an error. 2 for wrong usage, or an input that is unreadable or empty.
 minke diff old/ new/
 minke diff --base origin/main . --format markdown
 minke diff --onto cluster k8s/
+minke diff old/ new/ --accept https-redirect
+
 minke diff k8s/ k8s/ --old-profile ingress-nginx --new-profile kubernetes
 ```
 

@@ -30,12 +30,12 @@ _INPUT..._
 ## Common options
 
 *minke*(1) describes *--default-namespace*, *--exclude*, *--allow-empty*,
-*--env*, *--var*, *--fetch*, *--no-render*, *--render-timeout*,
-*--onto*, *--cluster*, *--context*, *--kubeconfig*, *--no-secrets*, *--class*,
-*--all-classes*, *--namespace*, *--selector*, *--claim*, *--profile*,
-*--backend*, *--endpoints*, *--cluster-domain*, *--host-owner*,
-*--ignore-annotation*, *--skip-invalid*, *--allow-cross-namespace*, *--config*,
-*--no-config*.
+*--env*, *--var*, *--fetch*, *--no-render*, *--render-timeout*, *--onto*,
+*--cluster*, *--context*, *--kubeconfig*, *--no-secrets*, *--class*,
+*--all-classes*, *--namespace*, *--selector*, *--parent*, *--claim*,
+*--profile*, *--controller*, *--backend*, *--endpoints*, *--cluster-domain*,
+*--host-owner*, *--ignore-annotation*, *--skip-invalid*,
+*--allow-cross-namespace*, *--config*, *--no-config*.
 
 # EXIT STATUS
 

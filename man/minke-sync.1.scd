@@ -40,10 +40,10 @@ for access control. While the API server is away, the last artifact stays.
 ## Common options
 
 *minke*(1) describes *--context*, *--kubeconfig*, *--class*, *--all-classes*,
-*--namespace*, *--selector*, *--claim*, *--profile*, *--backend*, *--endpoints*,
-*--cluster-domain*, *--host-owner*, *--ignore-annotation*, *--config*,
-*--no-config*, *--allow-cross-namespace*, *--target*, *--cache-dir*,
-*--no-cache*.
+*--namespace*, *--selector*, *--parent*, *--claim*, *--profile*, *--controller*,
+*--backend*, *--endpoints*, *--cluster-domain*, *--host-owner*,
+*--ignore-annotation*, *--config*, *--no-config*, *--allow-cross-namespace*,
+*--target*, *--cache-dir*, *--no-cache*.
 
 # EXIT STATUS
 

@@ -126,13 +126,21 @@ an unset variable gives, is an error.
 *-l*, *--selector* _SELECTOR_
 	Take objects by label, as kubectl does.
 
+*--parent* _NAMESPACE/NAME_
+	Take only the table of this Gateway.
+
 *--claim* _NAME_
 	Take the objects that joined this Claim, and its address.
 
 ## Routing
 
 *--profile* _minke|kubernetes|ingress-nginx_
-	How routes are ordered and matched (default: minke).
+	How routes are ordered and matched (default: that of each class's
+	controller).
+
+*--controller* _CLASS=CONTROLLER_
+	Say which controller serves a class: a profile, or other. It may be
+	repeated.
 
 *--backend* _SERVICE=ADDRESSES_
 	Send a Service's requests elsewhere:

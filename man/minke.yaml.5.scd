@@ -15,13 +15,16 @@ Each key but *rules* and *environments* is the default of the flag of its name.
 *profile*, *default-namespace*, *selector*, *claim*, *endpoints*, *cluster-domain*
 	A string, which the flag replaces.
 
+*controllers*
+	A map from a class to its controller, as *--controller* takes them.
+
 *fail-on*, *format*, *baseline*
 	The same, for *lint* only. The baseline's path starts at this file.
 
 *class*, *namespace*, *backend*, *target*
 	A string or a list, which the flag replaces.
 
-*exclude*, *host-owner*, *ignore-annotation*, *var*
+*accept*, *exclude*,  *host-owner*, *ignore-annotation*, *var*
 	A string or a list, which the flag adds to. Globs start at this file,
 	and read as in _.gitignore_, but there is no *!*.
 

@@ -25,7 +25,7 @@ def report(minke, *args, **options):
     done = minke("diff", *args, "--format", "json", status=None, **options)
     assert done.stdout, done.stderr
     found = valid(json.loads(done.stdout), "diff")
-    assert done.returncode == (1 if found["changes"] or found["unproven"] else 0)
+    assert done.returncode == (1 if found["changes"] or found["settings"] or found["unproven"] else 0)
     return found
 
 
@@ -132,7 +132,7 @@ def test_escapes_that_move_no_request_are_proven_and_many_that_do_are_cut_short(
             if change["scope"] == "escaped-paths" and change["new"]["backend"]} == {f"s{i}" for i in range(9)}
     text = minke("diff", "old.yaml", "new.yaml", *flags, status=1).stdout
     assert "3 of 9 changes" in text and text.count("%2F") == 4
-    assert text.endswith("1 other host: proven unchanged, but for such oddly spelt paths\n")
+    assert "1 other host: proven unchanged, but for such oddly spelt paths\n" in text
 
 
 def test_a_regex_that_only_pcre_reads_is_never_proven_over(minke):

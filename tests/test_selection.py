@@ -38,10 +38,10 @@ def test_flags_select_by_class_namespace_and_label(minke):
     objects = [ingress("x/a", "Prefix /a web", labels={"tier": "edge"}), of_class("w/b", "minke"),
                of_class("w/c", "nginx"), of_class("z/d", "alb")]
     assert selected(minke, objects) == ["a", "b"]
-    assert selected(minke, objects, "--class", "nginx", "--class", "alb") == ["c", "d"]
+    assert selected(minke, objects, "--class", "nginx", "--class", "alb", "--profile", "minke") == ["c", "d"]
     assert selected(minke, objects, "--all-classes", "-n", "w", "-n", "x") == ["a", "b", "c"]
     assert selected(minke, objects, "-l", "tier notin (edge)") == ["b"]
-    assert "alb (1 object), nginx (1 object)" in minke("explain", "example.com/a", "in.yaml").stderr
+    assert "alb (1 object), nginx (1 object)" in minke("compile", "in.yaml", "-o", "out").stderr
 
 
 def test_the_class_is_the_annotation_else_the_field_else_the_default_class(minke):
@@ -52,11 +52,9 @@ def test_the_class_is_the_annotation_else_the_field_else_the_default_class(minke
     assert [selected(minke, objects, "--class", name) for name in ("edge", "minke", "old")] == [["a"], ["b"], ["c"]]
 
 
-def test_without_our_class_explain_takes_the_only_one_and_compile_stops(minke):
-    assert selected(minke, [of_class("a", "nginx")]) == ["a"]
+def test_without_our_class_explain_answers_and_compile_stops(minke):
+    assert set(selected(minke, [of_class("a", "nginx")])) == {"a"}
     assert "nginx" in minke("compile", "in.yaml", "-o", "out", status=2).stderr
-    minke.write("more.yaml", of_class("b", "alb"))
-    assert "--class" in minke("explain", "example.com", "in.yaml", "more.yaml", status=2).stderr
 
 
 def test_selection_never_hides_a_service(minke):

@@ -1,15 +1,13 @@
-#include "compiler/prove/diff.h"
-
 #include <algorithm>
 #include <set>
-#include <unordered_set>
 
 #include "cli/core/terminal.h"
 #include "cli/input/compared_inputs.h"
 #include "cli/input/table_flags.h"
 #include "cli/input/table_input.h"
 #include "cli/render/environments.h"
-#include "compiler/prove/diff_json.h"
+#include "compiler/compare/compare.h"
+#include "compiler/driver/answers.h"
 #include "runtime/artifact/artifact.h"
 #include "runtime/base/json.h"
 
@@ -17,47 +15,34 @@ namespace minke::cli {
 namespace {
 
 struct Side : TableInput {
-  // These two leave `table` empty if the input has errors, which they print.
-  Result<> take(manifest::Manifests from) {
+  void take(manifest::Manifests from) {
     passed_over = {.unrendered = from.unrendered, .unread = from.unread};
     manifests.allow_empty |= !from.unread.empty();
-    auto built = build(std::move(from));
-    if (!built) return fail(built);
-    if (*built) table = std::move((*built)->table);
-    return {};
+    objects = driver::declare(std::move(from), options);
   }
 
   Result<> take_input() {
-    if (!is_artifact()) {
-      auto read = manifests.read(options.selection.namespaces);
-      return read ? take(std::move(*read)) : fail(read);
-    }
-    auto loaded = load();
-    if (!loaded) return fail(loaded);
-    table = std::move(*loaded);
+    if (is_artifact()) return {};
+    auto read = manifests.read(options.selection.namespaces);
+    if (!read) return fail(read);
+    take(std::move(*read));
     return {};
   }
 
-  std::optional<Table> table;
-  manifest::Manifests passed_over;
-};
-
-// Neither table holds a template or a patch, so a change to one could change any request.
-void doubt_unrendered(const Side& before, const Side& after, prove::Diff& diff) {
-  std::set<std::string> differing;
-  for (const auto& [side, other] : {std::pair(&before, &after), std::pair(&after, &before)}) {
-    std::unordered_set<std::string_view> texts;
-    for (const manifest::Unrendered& file : other->passed_over.unrendered)
-      texts.insert(file.source->text());
-    for (const manifest::Unrendered& file : side->passed_over.unrendered) {
-      if (!texts.contains(file.source->text())) differing.insert(file.source->name());
-    }
+  Result<> build_beside(const Side& other) {
+    if (other.objects != nullptr) options.other_version = other.objects->catalog.get();
+    auto built = objects != nullptr ? build_each(objects) : load();
+    if (!built) return fail(built);
+    tables = std::move(*built);
+    std::ranges::for_each(tables, report_findings);
+    std::ranges::move(driver::not_understood(tables), std::back_inserter(passed_over.unread));
+    return {};
   }
-  prove::Subject subject{prove::Subject::Kind::kAllHosts};
-  for (const std::string& name : differing)
-    subject.doubts.push_back({name + " differs, and must be rendered to be compared"});
-  if (!subject.is_unchanged()) diff.subjects.push_back(std::move(subject));
-}
+
+  std::shared_ptr<const driver::Declared> objects;  // Null for an artifact.
+  manifest::Manifests passed_over;
+  Tables tables;
+};
 
 class DiffCommand : public Command {
  public:
@@ -67,6 +52,9 @@ class DiffCommand : public Command {
                     "the new files");
     flags.option("--base", "REF", base_, "Compare with the same files in this git revision");
     flags.choice("--format", format_, {"text", "json", "markdown"}, "The form of the report");
+    Flag& accept = flags.option("--accept", "CAUSE", accepted_,
+                                "Exit 0 although there are changes with this cause");
+    accept.choices = compare::cause_names();
     declare_profile(flags, "--old-profile", old_profile_,
                     "The profile of the old side, in place of --profile");
     declare_profile(flags, "--new-profile", new_profile_,
@@ -76,14 +64,15 @@ class DiffCommand : public Command {
   }
 
   Result<int> run() override {
+    input_.options.goes_on = true;
     old_ = new_ = Side{input_};
     if (old_profile_ != nullptr) set_profile(old_, old_profile_, "--old-profile");
     if (new_profile_ != nullptr) set_profile(new_, new_profile_, "--new-profile");
     const auto compared = compare_all();
     if (!compared) return fail(compared);
     if (!reports_.empty()) print(repository::without_stand_ins(formatted()));
-    const bool is_same = std::ranges::all_of(reports_, &EnvironmentReport::is_quiet);
-    return is_same && !has_errors_ ? kExitFine : kExitFound;
+    const auto passes = [](const EnvironmentReport& one) { return compare::passes(one.report); };
+    return std::ranges::all_of(reports_, passes) ? kExitFine : kExitFound;
   }
 
  private:
@@ -91,6 +80,7 @@ class DiffCommand : public Command {
 
   static void set_profile(TableInput& side, const routes::Controller* profile, const char* flag) {
     side.options.table.controller = profile;
+    side.options.profile = driver::ProfileFrom::kFlag;
     side.shaping_flag = flag;
   }
 
@@ -101,22 +91,24 @@ class DiffCommand : public Command {
   }
 
   // Adds the report on one environment.
-  Result<> compare(const std::string& environment, Side& before, const Side& after) {
-    if (!before.table && !base_.empty() && input_.manifests.onto.empty())
-      return fail("the errors above are in {}: add --skip-invalid to compare all the same", base_);
-    if (!before.table || !after.table) {
-      has_errors_ = true;
-      return {};
+  Result<> add_report(const std::string& environment, Side& before, Side& after) {
+    const bool is_revision = !base_.empty() && input_.manifests.onto.empty();
+    if (const auto built = before.tables.empty() ? before.build_beside(after) : Result<>(); !built)
+      return is_revision ? fail("in {}: {}", base_, built.error()) : built;
+    if (const auto built = after.build_beside(before); !built) return built;
+    for (driver::Build& build : before.tables) {
+      for (Origin& origin : build.table.origins)
+        origin.file.insert(0, is_revision ? base_ + ":" : "");
     }
-    if (!base_.empty() && input_.manifests.onto.empty()) {
-      for (Origin& origin : before.table->origins) origin.file.insert(0, base_ + ":");
-    }
-    prove::Diff diff = prove::diff_tables(*before.table, *after.table);
-    doubt_unrendered(before, after, diff);
-    Json json = diff_json(*before.table, *after.table, diff);
-    const bool has_doubts = doubt_unread(before.passed_over.unread, after.passed_over.unread, json);
+    Json json =
+        compare::compare_inputs({before.tables, before.options}, {after.tables, after.options},
+                                {accepted_.begin(), accepted_.end()});
+    doubt_unrendered(before.passed_over.unrendered, after.passed_over.unrendered, json);
+    doubt_unread(before.passed_over.unread, after.passed_over.unread, json);
     unread_.add(after.passed_over, environment);
-    reports_.push_back({environment, std::move(json), diff.subjects.empty() && !has_doubts});
+    const bool is_quiet =
+        json.at("changes").empty() && json.at("settings").empty() && json.at("unproven").empty();
+    reports_.push_back({environment, std::move(json), is_quiet});
     return {};
   }
 
@@ -131,7 +123,7 @@ class DiffCommand : public Command {
     }
     if (!is_onto && !old_.is_artifact() && !new_.is_artifact()) return compare_environments();
     const auto loaded = is_onto ? load_onto() : load_with_artifact();
-    return loaded ? compare("", old_, new_) : loaded;
+    return loaded ? add_report("", old_, new_) : loaded;
   }
 
   Result<> compare_environments() {
@@ -143,10 +135,9 @@ class DiffCommand : public Command {
       // A change may bring the first route, and most environments of a repository have none.
       before.manifests.allow_empty |= !base_.empty() || !environment.empty();
       after.manifests.allow_empty |= !environment.empty();
-      auto done = before.take(std::move(old_objects));
-      if (!done && !base_.empty()) return fail("in {}: {}", base_, done.error());
-      if (done && (before.table || base_.empty())) done = after.take(std::move(new_objects));
-      if (done) done = compare(environment, before, after);
+      before.take(std::move(old_objects));
+      after.take(std::move(new_objects));
+      const auto done = add_report(environment, before, after);
       if (!done) return environment.empty() ? done : fail("in {}: {}", environment, done.error());
     }
     return {};
@@ -164,8 +155,10 @@ class DiffCommand : public Command {
   }
 
   Result<> load_with_artifact() {
-    const auto load_old = [&] {
-      return old_.manifests.paths.empty() ? old_.take({}) : old_.take_input();
+    const auto load_old = [&]() -> Result<> {
+      if (old_.manifests.paths.empty()) old_.take({});
+      const auto taken = old_.objects != nullptr ? Result<>() : old_.take_input();
+      return taken ? old_.build_beside(new_) : taken;
     };
     const auto loaded = base_.empty() ? load_old() : in_revision(load_old);
     return loaded ? new_.take_input() : loaded;
@@ -187,26 +180,27 @@ class DiffCommand : public Command {
     };
     if (const auto read = base_.empty() ? Result<>() : in_revision(read_earlier); !read)
       return read;
-    const auto built = old_.take(routes::overlay(*state, std::move(*earlier)));
-    return built ? new_.take(routes::overlay(*state, std::move(*own))) : built;
+    old_.take(routes::overlay(*state, std::move(*earlier)));
+    new_.take(routes::overlay(*state, std::move(*own)));
+    return {};
   }
 
   TableInput input_;
   std::string base_;
+  std::vector<std::string> accepted_;
   std::string format_ = "text";
   const routes::Controller *old_profile_ = nullptr, *new_profile_ = nullptr;
 
   Side old_, new_;
   std::vector<EnvironmentReport> reports_;
   UnreadList unread_;
-  bool has_errors_ = false;
 };
 
 const Registration<DiffCommand> kDiff({
     .name = "diff",
     .summary = "List every kind of request whose fate changes",
     .examples = {"minke diff old/ new/", "minke diff --base origin/main . --format markdown",
-                 "minke diff --onto cluster k8s/",
+                 "minke diff --onto cluster k8s/", "minke diff old/ new/ --accept https-redirect",
                  "minke diff k8s/ k8s/ --old-profile ingress-nginx --new-profile kubernetes"},
 });
 

@@ -6,9 +6,12 @@
 #include "cli/monitor/ask_gateway.h"
 #include "cli/render/environments.h"
 #include "cli/render/explanation_text.h"
+#include "cli/render/table_words.h"
+#include "compiler/driver/answers.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"
 #include "runtime/model/explain_json.h"
+#include "runtime/model/host.h"
 
 namespace minke::cli {
 namespace {
@@ -20,8 +23,42 @@ std::string with_host_stand_ins(const std::string& url) {
   return repository::with_stand_ins(url.substr(0, end)) + url.substr(end);
 }
 
+std::string host_of(const Request& request) {
+  std::string scratch;
+  return std::string(normalize_host(request.authority, scratch).value_or(""));
+}
+
 bool is_routed(const Json& explanation) {
   return !explanation.at("route").is_null() || explanation.contains("stream");
+}
+
+// The answer of the closest table. Those of the tables that are as close are under "others".
+Json explain_in(const std::vector<const driver::Build*>& tables, const Request& request) {
+  std::vector<Explanation> explanations;
+  explanations.reserve(tables.size());
+  for (const driver::Build* build : tables)
+    explanations.push_back(Explainer(build->table).explain(request));
+  Json answer;
+  for (const size_t i : driver::closest_tables(explanations)) {
+    report_findings(*tables[i]);
+    Json json = explanation_json(tables[i]->table, request, explanations[i]);
+    json["table"] = driver::table_json(tables[i]->plan);
+    (answer.is_null() ? answer : answer["others"].emplace_back()) = std::move(json);
+  }
+  return answer;
+}
+
+std::string answer_text(const Json& answer, const Painter& paint) {
+  const auto text_of = [&](const Json& one) {
+    const std::string assumed = assumption_line(one.at("table"));
+    return explanation_text(one, paint) + (assumed.empty() ? "" : "\n" + assumed);
+  };
+  std::string text = text_of(answer);
+  for (const Json& other : answer.value("others", Json::array())) {
+    text += fmt::format("\n{} also routes it:\n{}",
+                        printable(other.at("table").at("name").get<std::string>()), text_of(other));
+  }
+  return text;
 }
 
 class Explain : public Command {
@@ -56,17 +93,29 @@ class Explain : public Command {
     if (!gateway_.empty()) return explain_by_gateway(*request);
     std::vector<EnvironmentReport> answers;
     UnreadList unread;
-    const auto answer = [&](const std::string& environment, const Table& table) {
-      answers.push_back(
-          {environment, explanation_json(table, *request, Explainer(table).explain(*request))});
+    bool is_sound = true;
+    const auto answer = [&](const std::string& environment, const Tables& tables) {
+      std::vector<const driver::Build*> built;
+      const bool has_any = std::ranges::count(tables, false, &driver::Build::refused) > 0;
+      for (const driver::Build& build : tables) {
+        if (!build.refused) {
+          built.push_back(&build);
+        } else if (!has_any || build.plan.controller->is_own() ||
+                   driver::names_host(build, host_of(*request))) {
+          report_findings(build);
+          is_sound = false;
+          return;
+        }
+      }
+      answers.push_back({environment, explain_in(built, *request)});
     };
-    const auto is_sound = input_.load_each(answer, unread);
-    if (std::error_code absent; !is_sound && std::filesystem::exists(url_, absent))
-      return fail("{}; {} was taken for the URL, which comes first", is_sound.error(), url_);
-    if (!is_sound) return fail(is_sound);
+    const auto loaded = input_.load_each(answer, unread);
+    if (std::error_code absent; !loaded && std::filesystem::exists(url_, absent))
+      return fail("{}; {} was taken for the URL, which comes first", loaded.error(), url_);
+    if (!loaded) return fail(loaded);
     if (answers.empty()) return kExitFound;
     const auto shown = show_routed(std::move(answers), unread);
-    return shown && !*is_sound ? kExitFound : shown;
+    return shown && !(is_sound && *loaded) ? kExitFound : shown;
   }
 
  private:
@@ -110,9 +159,7 @@ class Explain : public Command {
       if (!unread.empty()) answers[0].report["unread"] = unread.json();
     }
     const Painter paint = Painter::for_output();
-    const auto text_of = [&](const Json& explanation) {
-      return explanation_text(explanation, paint);
-    };
+    const auto text_of = [&](const Json& answer) { return answer_text(answer, paint); };
     print(repository::without_stand_ins(format_ == "json" ? json_text(answers[0].report)
                                                           : joined_text(answers, text_of, paint) +
                                                                 unread.line()));

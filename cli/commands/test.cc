@@ -1,3 +1,4 @@
+#include <deque>
 #include <filesystem>
 
 #include "cli/core/terminal.h"
@@ -6,6 +7,7 @@
 #include "cli/render/test_formats.h"
 #include "compiler/cases/generate.h"
 #include "compiler/cases/read_cases.h"
+#include "compiler/driver/answers.h"
 #include "runtime/artifact/artifact.h"
 #include "runtime/base/json.h"
 #include "runtime/base/parallel.h"
@@ -13,6 +15,20 @@
 
 namespace minke::cli {
 namespace {
+
+// A team's cases are about minke's own gateways, if the input has any. Empty if one has errors.
+Result<Tables> load_tested(const TableInput& input) {
+  auto tables = input.load();
+  if (!tables) return tables;
+  const auto keep_if_any = [&](auto wanted) {
+    if (std::ranges::any_of(*tables, wanted)) std::erase_if(*tables, std::not_fn(wanted));
+  };
+  keep_if_any([](const driver::Build& one) { return one.plan.controller->is_own(); });
+  keep_if_any([](const driver::Build& one) { return one.plan.claim.empty(); });
+  std::ranges::for_each(*tables, report_findings);
+  if (std::ranges::any_of(*tables, &driver::Build::refused)) tables->clear();
+  return tables;
+}
 
 class Test : public Command {
  public:
@@ -70,10 +86,14 @@ class Test : public Command {
   }
 
   Result<int> generate() const {
-    const auto loaded = input_.load();
-    if (!loaded) return fail(loaded);
-    if (!*loaded) return kExitFound;
-    const Table& table = **loaded;
+    const auto tables = load_tested(input_);
+    if (!tables) return fail(tables);
+    if (tables->empty()) return kExitFound;
+    if (tables->size() > 1) {
+      return fail("the input has tables for {} and {}; choose one with --class or --parent",
+                  (*tables)[0].plan.name, (*tables)[1].plan.name);
+    }
+    const Table& table = tables->front().table;
     if (!table.refusals.empty()) {
       report_error("nginx refuses this configuration: " + table.refusals[0].reason);
       return kExitFound;
@@ -97,28 +117,41 @@ class Test : public Command {
       print_error(findings_text(tests.error(), Painter::for_errors()));
       return kExitUnusable;
     }
-    const auto table = input_.load();
-    if (!table) return fail(table);
-    return *table ? run_cases(**table, (*source)->name(), *tests) : kExitFound;
+    const auto tables = load_tested(input_);
+    if (!tables) return fail(tables);
+    return tables->empty() ? kExitFound : run_cases(*tables, (*source)->name(), *tests);
   }
 
-  int run_cases(const Table& table, const std::string& file,
+  int run_cases(const Tables& tables, const std::string& file,
                 const std::vector<cases::Case>& tests) const {
-    const Explainer explainer(table);
-    std::vector<Outcome> outcomes(tests.size());
-    parallel_for(tests.size(), [&](size_t i) { outcomes[i] = explainer.decide(tests[i].request); });
-    const TestRun run{explainer,
-                      file,
-                      tests,
-                      outcomes,
-                      cases::measure_coverage(table, prove::find_reachability(table), outcomes),
-                      require_coverage_};
-    const Json report = test_json(run);
+    std::deque<Explainer> explainers;
+    for (const driver::Build& build : tables) explainers.emplace_back(build.table);
+    TestRun run{.file = file, .tests = tests, .coverage_required = require_coverage_};
+    run.answers.resize(tests.size());
+    parallel_for(tests.size(), [&](size_t i) {
+      std::vector<Explanation> each;
+      for (size_t t = 0; tables.size() > 1 && t < tables.size(); ++t)
+        each.push_back(explainers[t].explain(tests[i].request));
+      const Explainer& closest = explainers[each.empty() ? 0 : driver::closest_tables(each)[0]];
+      run.answers[i] = {&closest, closest.decide(tests[i].request)};
+    });
+    for (const Explainer& explainer : explainers) {
+      std::vector<Outcome> outcomes;
+      for (const TestRun::Answer& answer : run.answers) {
+        if (answer.explainer == &explainer) outcomes.push_back(answer.outcome);
+      }
+      const Table& table = explainer.table();
+      run.coverages.emplace_back(
+          &table, cases::measure_coverage(table, prove::find_reachability(table), outcomes));
+    }
+    Json report = test_json(run);
+    for (const driver::Build& build : tables)
+      report["tables"].push_back(driver::table_json(build.plan));
     print(format_ == "json"    ? json_text(report)
           : format_ == "junit" ? test_junit(report)
                                : test_text(report, Painter::for_output()));
-    const bool fine =
-        report.at("failed") == 0 && (!require_coverage_ || run.coverage.uncovered.empty());
+    const bool fine = report.at("failed") == 0 &&
+                      (!require_coverage_ || report.at("coverage").at("uncovered").empty());
     return fine ? kExitFine : kExitFound;
   }
 

@@ -25,6 +25,8 @@ enum class Form {
   kList,       // The command line replaces it.
   kAddedList,  // The command line adds to it.
   kRules,
+  kControllers,
+
   kEnvironments,  // ManifestInput reads these.
 };
 
@@ -35,6 +37,7 @@ struct Setting {
 };
 
 constexpr auto kSettings = std::to_array<Setting>({
+    {"accept", Form::kAddedList},
     {"all-classes", Form::kSwitch},
     {"allow-empty", Form::kSwitch},
     {"backend", Form::kList},
@@ -42,6 +45,7 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"claim"},
     {"class", Form::kList},
     {"cluster-domain"},
+    {"controllers", Form::kControllers},
     {"default-namespace"},
     {"endpoints"},
     {"environments", Form::kEnvironments},
@@ -120,6 +124,7 @@ class SettingsFile {
                      fmt::format("{} is also set on line {}", entry.key, entry.replaces_line));
     if (entry.is(NodeType::kNull) || setting->form == Form::kEnvironments) return {};
     if (setting->form == Form::kRules) return apply_rules(entry);
+    if (setting->form == Form::kControllers) return apply_controllers(entry);
     if (setting->form == Form::kSwitch && !entry.is(NodeType::kBool))
       return fail_at(entry.span, fmt::format("{} takes true or false", entry.key));
     const bool takes_list = setting->form == Form::kList || setting->form == Form::kAddedList;
@@ -153,6 +158,18 @@ class SettingsFile {
     for (const Node& rule : rules.children) {
       if (const auto set = set_severity(severities_, rule.key, rule.text); !set)
         return fail_at(rule.key_span, set.error());
+    }
+    return {};
+  }
+
+  Result<> apply_controllers(const Node& map) const {
+    if (!map.is(NodeType::kMap))
+      return fail_at(map.span, "controllers takes a map, such as internal: ingress-nginx");
+    const Flag* flag = flags_.find("--controller");
+    for (const Node& entry : map.children) {
+      const auto accepted = flag->accept(fmt::format("{}={}", entry.key, entry.text));
+      if (!accepted)
+        return fail_at(entry.span, accepted.error().substr(std::string_view("--").size()));
     }
     return {};
   }

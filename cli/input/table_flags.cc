@@ -88,7 +88,8 @@ void declare_routing(Flags& flags, driver::BuildOptions& options) {
     if (driver::controller_named(sides[1]) == nullptr)
       return fail("\"{}\" is no profile; for a controller that has none, write \"other\"",
                   sides[1]);
-    options.controllers[std::string(sides[0])] = sides[1];
+    // The command line is read first, and wins over .minke.yaml.
+    options.controllers.emplace(sides[0], sides[1]);
     return {};
   };
   flags

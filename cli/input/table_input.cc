@@ -6,14 +6,49 @@
 #include "cli/input/cluster_flags.h"
 #include "cli/input/table_flags.h"
 #include "cli/render/finding_text.h"
+#include "compiler/routes/front_ends.h"
 #include "runtime/artifact/artifact.h"
 #include "runtime/artifact/decode.h"
 
 namespace minke::cli {
 namespace {
 
+Result<> check_selected(const TableInput& input, std::span<const driver::Build> builds) {
+  const auto has_something = [](const driver::Build& build) {
+    return !build.selected.empty() || build.refused ||
+           std::ranges::count(build.findings, Severity::kError, &Finding::severity) > 0;
+  };
+  if (input.manifests.allow_empty || std::ranges::any_of(builds, has_something)) return {};
+  return fail("{} no Ingress, KongRoute or IngressPoint; if that is meant, add --allow-empty",
+              builds[0].input->declarations.empty() ? "the input holds" : "the selection leaves");
+}
+
+Result<Tables> load_artifact(const TableInput& input) {
+  const auto artifact = Artifact::load(input.manifests.paths[0]);
+  if (!artifact) return fail(artifact);
+  if (!input.shaping_flag.empty())
+    report_warning(input.shaping_flag + " has no effect on an artifact, which is already compiled");
+  Tables tables(1);
+  tables[0].table = decode_table(**artifact);
+  tables[0].plan = {.name = fmt::format("class {}", routes::kOwnClass),
+                    .controller = routes::find_profile(tables[0].table.semantics->name),
+                    .served_by = std::string(routes::kOwnClass)};
+  return tables;
+}
+
+// sync follows a reference to another namespace only if it is told to, and so do answers about a
+// cluster.
+driver::BuildOptions options_of(const TableInput& input, bool is_cluster) {
+  driver::BuildOptions chosen = input.options;
+  chosen.table.allow_cross_namespace =
+      input.allow_cross_namespace || chosen.to_serve || !is_cluster;
+  return chosen;
+}
+
+}  // namespace
+
 // diff builds twice, often from the same objects. Like standard error, the memory is the process's.
-void print_news(const driver::Build& build) {
+void report_findings(const driver::Build& build) {
   static std::set<std::string> printed;
   std::vector<Finding> findings;
   for (const Finding& finding : build.findings) {
@@ -27,8 +62,6 @@ void print_news(const driver::Build& build) {
     if (printed.insert(note).second) report_note(note);
   }
 }
-
-}  // namespace
 
 void TableInput::declare(Flags& flags) {
   manifests.declare(flags);
@@ -46,20 +79,12 @@ void TableInput::declare(Flags& flags) {
 }
 
 Result<std::optional<driver::Build>> TableInput::build(manifest::Manifests from) const {
-  // sync follows such a reference only if it is told to, and so do answers about a cluster.
-  driver::BuildOptions chosen = options;
-  chosen.table.allow_cross_namespace =
-      allow_cross_namespace || options.to_serve || !routes::is_whole(from);
+  const driver::BuildOptions chosen = options_of(*this, routes::is_whole(from));
   auto built = driver::build(std::move(from), chosen);
   if (!built) return fail(built);
-  print_news(*built);
+  report_findings(*built);
   if (built->refused) return std::nullopt;
-  if (built->selected.empty() && !manifests.allow_empty) {
-    return fail("{}; if that is meant, add --allow-empty",
-                built->input->declarations.empty()
-                    ? "the input holds no Ingress, KongRoute or IngressPoint"
-                    : "the selection leaves no Ingress, KongRoute or IngressPoint");
-  }
+  if (const auto checked = check_selected(*this, {&*built, 1}); !checked) return fail(checked);
   return std::move(*built);
 }
 
@@ -69,31 +94,31 @@ Result<std::optional<driver::Build>> TableInput::build() const {
   return build(std::move(*read));
 }
 
+Result<Tables> TableInput::build_each(const std::shared_ptr<const driver::Declared>& input) const {
+  auto tables = driver::build_each(input, options_of(*this, input->catalog->is_whole()));
+  if (!tables) return tables;
+  const auto checked = check_selected(*this, *tables);
+  return checked ? std::move(tables) : fail(checked);
+}
+
 bool TableInput::is_artifact() const {
   return manifests.paths.size() == 1 && manifests.onto.empty() &&
          looks_like_artifact(manifests.paths[0]);
 }
 
-Result<std::optional<Table>> TableInput::load() const {
-  if (is_artifact()) {
-    const auto artifact = Artifact::load(manifests.paths[0]);
-    if (!artifact) return fail(artifact);
-    if (!shaping_flag.empty())
-      report_warning(shaping_flag + " has no effect on an artifact, which is already compiled");
-    return decode_table(**artifact);
-  }
-  auto built = build();
-  if (!built) return fail(built);
-  if (!*built) return std::nullopt;
-  return std::move((*built)->table);
+Result<Tables> TableInput::load() const {
+  if (is_artifact()) return load_artifact(*this);
+  auto read = manifests.read(options.selection.namespaces);
+  if (!read) return fail(read);
+  return build_each(driver::declare(std::move(*read), options));
 }
 
 Result<bool> TableInput::load_each(const TableUser& use, UnreadList& unread) const {
   if (is_artifact() || !manifests.onto.empty()) {
-    const auto table = load();
-    if (!table) return fail(table);
-    if (*table) use("", **table);
-    return table->has_value();
+    const auto tables = load();
+    if (!tables) return fail(tables);
+    use("", *tables);
+    return true;
   }
   auto environments = manifests.environments(options.selection.namespaces);
   if (!environments) return fail(environments);
@@ -106,13 +131,12 @@ Result<bool> TableInput::load_each(const TableUser& use, UnreadList& unread) con
     const bool is_last_chance = !is_used && &environment == &environments->back();
     if (!has_routing_objects(read) && read.findings.empty() && !is_last_chance) continue;
     each.manifests.allow_empty = manifests.allow_empty || !is_last_chance || !read.unread.empty();
-    const auto built = each.build(std::move(read));
-    if (!built)
-      return environment.name().empty() ? fail(built)
-                                        : fail("in {}: {}", environment.name(), built.error());
+    const auto tables = each.build_each(driver::declare(std::move(read), options));
+    if (!tables)
+      return environment.name().empty() ? fail(tables)
+                                        : fail("in {}: {}", environment.name(), tables.error());
     is_used = true;
-    is_sound &= built->has_value();
-    if (*built) use(environment.name(), (*built)->table);
+    use(environment.name(), *tables);
   }
   for (const UnreadList::Entry& entry : unread.entries()) {
     if (entry.unread.role != manifest::Unread::Role::kFailure || entry.unread.detail.empty())

@@ -8,8 +8,12 @@
 
 namespace minke::cli {
 
-// The input of a command that needs one table. An empty optional from these functions means that
-// the input has errors, which have been printed: exit with kExitFound.
+using Tables = std::vector<driver::Build>;
+
+// Prints a table's findings and notes on standard error, but for those that have been printed.
+void report_findings(const driver::Build& build);
+
+// The input of a command that needs tables.
 struct TableInput {
   ManifestInput manifests;
   driver::BuildOptions options;
@@ -17,16 +21,19 @@ struct TableInput {
 
   void declare(Flags& flags);
 
-  // Prints the findings and notes on standard error.
+  // The one table that minke would serve. Empty if the input has errors, which this prints.
   Result<std::optional<driver::Build>> build(manifest::Manifests from) const;
   Result<std::optional<driver::Build>> build() const;
 
+  // Every table, as its own controller reads it. The caller reports their findings.
+
+  Result<Tables> build_each(const std::shared_ptr<const driver::Declared>& input) const;
   // The same, but a lone INPUT may also be an artifact.
-  Result<std::optional<Table>> load() const;
+  Result<Tables> load() const;
   bool is_artifact() const;
 
-  // Calls `use` with the table of each environment that has routes. False if one has errors.
-  using TableUser = std::function<void(const std::string& environment, const Table&)>;
+  // Calls `use` with the tables of each environment that has routes. False if one did not render.
+  using TableUser = std::function<void(const std::string& environment, const Tables&)>;
   Result<bool> load_each(const TableUser& use, UnreadList& unread) const;
 
   // A flag on the command line that shapes a table, which an artifact cannot take. Or empty.

@@ -40,7 +40,8 @@ std::vector<std::string> markdown_lines(const DiffSection& section) {
 }  // namespace
 
 std::string diff_markdown(const Json& diff, size_t max_bytes) {
-  const size_t changes = diff.at("changes").size(), doubts = diff.at("unproven").size();
+  const size_t changes = diff.at("changes").size() + diff.at("settings").size(),
+               doubts = diff.at("unproven").size();
   std::string text = fmt::format("### Routing: {}{}\n", plural(changes, "change"),
                                  doubts == 0 ? "" : fmt::format(", {} unproven", doubts));
   bool is_cut = false;
@@ -53,7 +54,11 @@ std::string diff_markdown(const Json& diff, size_t max_bytes) {
   if (is_cut)
     text += "\n**The rest is too long for a comment.** `minke diff` prints it all as text.\n";
   const std::string proven = proven_text(diff);
-  return proven.empty() ? text : text + "\n" + proven + "\n";
+  if (!proven.empty()) text += "\n" + proven + "\n";
+  for (const std::string& line : closing_lines(diff)) {
+    if (text.size() + line.size() <= max_bytes) text += "\n" + markdown_code(line) + "\n";
+  }
+  return text;
 }
 
 }  // namespace minke::cli

@@ -19,7 +19,9 @@ std::string diff_text(const Json& diff, const Painter& paint) {
       text += "  " + paint(Style::kYellow, "unproven") + ": " + doubt + "\n";
   }
   const std::string proven = proven_text(diff);
-  return proven.empty() ? text : text + paint(Style::kGreen, proven) + "\n";
+  if (!proven.empty()) text += paint(Style::kGreen, proven) + "\n";
+  for (const std::string& line : closing_lines(diff)) text += line + "\n";
+  return text;
 }
 
 }  // namespace minke::cli

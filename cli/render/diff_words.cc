@@ -1,9 +1,14 @@
 #include "cli/render/diff_words.h"
 
+#include <algorithm>
+#include <array>
 #include <map>
+#include <set>
 
 #include "cli/render/explanation_text.h"
 #include "cli/render/route_words.h"
+#include "cli/render/table_words.h"
+#include "compiler/diag/excerpt.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"
 
@@ -12,6 +17,12 @@ namespace {
 
 // A move from ingress-nginx changes about one class of oddly spelt paths for each Prefix.
 constexpr size_t kMaxEscapedRows = 3;
+
+// These causes make the same change on host after host. From this many on, they are told once.
+constexpr size_t kLeastGroup = 4;
+constexpr auto kSweepingCauses =
+    std::to_array<std::string_view>({"controller-endpoints", "headers", "https-redirect",
+                                     "listener", "no-route-status", "redirect-slash"});
 
 std::string word_of(const Json& value) {
   return value.is_string() ? printable(value.get<std::string>())
@@ -76,6 +87,7 @@ std::string remark_on(const Json& change) {
     parts.push_back("any method but " + words_of(change.at("except_methods")));
   if (change.at("schemes").size() == 1) parts.push_back(words_of(change.at("schemes")) + " only");
   if (change.at("scope") == "dotted-paths") parts.clear();  // These say only what was tried.
+  if (change.contains("accepted")) parts.emplace_back("accepted");
   for (const char* side : {"old", "new"}) {
     if (change.at(side).contains("caveat"))
       parts.push_back("undated objects decide this: " + word_of(change.at(side).at("caveat")));
@@ -109,7 +121,7 @@ std::string doubt_text(const Json& doubt) {
   return (routes.empty() ? "" : join(routes, " and ") + ": ") + word_of(doubt.at("reason"));
 }
 
-std::string title_of(const Json& entry) {
+std::string place_of(const Json& entry) {
   const std::string scope = entry.at("scope");
   if (scope == "unread") return "what minke did not read";
   if (scope == "tcp-port") return "TCP port " + word_of(entry.at("port"));
@@ -120,16 +132,74 @@ std::string title_of(const Json& entry) {
                                   : "every host";
 }
 
-// The entries that concern the unchanged hosts too are the last of their lists.
+std::string title_of(const Json& entry) {
+  return place_of(entry) + (entry.contains("table") ? " (" + word_of(entry.at("table")) + ")" : "");
+}
+
+// "a, b and 3 more"
+std::string some_of(const std::set<std::string>& names) {
+  constexpr size_t kMostNames = 2;
+  const size_t count = std::min(names.size(), kMostNames);
+  const std::vector first(names.begin(), std::next(names.begin(), static_cast<ptrdiff_t>(count)));
+  return join(first, ", ") +
+         (count < names.size() ? fmt::format(" and {} more", names.size() - count) : "");
+}
+
+// Equal changes on several hosts are one row. Those of access are never told for another object's.
+DiffSection settings_section(std::string title, const Json& settings, bool of_access) {
+  struct Alike {
+    const Json* first = nullptr;
+    std::set<std::string> hosts, objects;
+  };
+  std::map<std::string, Alike> alike;
+  for (const Json& entry : settings) {
+    if ((entry.at("cause") == "access") != of_access) continue;
+    const Json key = {entry.at("cause"), entry.at("setting"), entry.at("old"), entry.at("new"),
+                      of_access ? entry.at("object") : Json()};
+    Alike& group = alike.try_emplace(json_text(key), &entry).first->second;
+    if (!entry.at("host").is_null()) group.hosts.insert(word_of(entry.at("host")));
+    if (!entry.at("object").is_null()) group.objects.insert(word_of(entry.at("object")));
+  }
+  const auto value_of = [](const Json& value) {
+    constexpr size_t kMostCharacters = 100;
+    const std::string text = value.is_null() ? "none" : value.get<std::string>();
+    const std::string_view start = first_characters(text, kMostCharacters);
+    return text.empty() ? "empty" : printable(start) + (start.size() < text.size() ? "..." : "");
+  };
+  DiffSection section{std::move(title)};
+  for (const auto& [key, group] : alike) {
+    const Json& entry = *group.first;
+    std::vector<std::string> remarks = {some_of(group.objects), some_of(group.hosts),
+                                        entry.contains("accepted") ? "accepted" : ""};
+    std::erase(remarks, "");
+    section.rows.push_back({word_of(entry.at("setting")), value_of(entry.at("old")),
+                            value_of(entry.at("new")), join(remarks, "; ")});
+  }
+  return section;
+}
+
+// By cause, the hosts of each one that is told once.
+std::map<std::string, std::set<std::string>> sweeping_causes(const Json& changes) {
+  std::map<std::string, std::set<std::string>> hosts;
+  for (const Json& change : changes) {
+    const std::string cause = change.at("cause");
+    if (change.contains("accepted") || std::ranges::count(kSweepingCauses, cause) > 0)
+      hosts[cause].insert(place_of(change));
+  }
+  std::erase_if(hosts, [](const auto& one) { return one.second.size() < kLeastGroup; });
+  return hosts;
+}
+
+// Some entries concern the unchanged hosts too.
 std::string proviso_text(const Json& diff) {
-  const auto ends_with = [&](const char* list, const char* scope) {
-    return !diff.at(list).empty() && diff.at(list).back().at("scope") == scope;
+  const auto has = [&](const char* list, const char* scope) {
+    return std::any_of(diff.at(list).begin(), diff.at(list).end(),
+                       [&](const Json& entry) { return entry.at("scope") == scope; });
   };
   std::vector<std::string> parts;
-  if (ends_with("changes", "dotted-paths")) parts.emplace_back("such oddly spelt paths");
-  if (ends_with("unproven", "all-hosts")) parts.emplace_back("what is unproven on every host");
-  if (!diff.at("unproven").empty() && diff.at("unproven")[0].at("scope") == "unread")
-    parts.emplace_back("what was not read");
+  if (has("changes", "dotted-paths")) parts.emplace_back("such oddly spelt paths");
+  if (has("unproven", "all-hosts")) parts.emplace_back("what is unproven on every host");
+  if (has("unproven", "unread")) parts.emplace_back("what was not read");
   return parts.empty() ? "" : ", but for " + join(parts, " and ");
 }
 
@@ -145,29 +215,57 @@ std::string DiffSection::counts() const {
 }
 
 std::vector<DiffSection> sections_of(const Json& diff) {
-  std::vector<DiffSection> sections;
+  std::vector sections = {settings_section("access control", diff.at("settings"), true)};
   std::map<std::string, size_t> places;
-  const auto section_for = [&](const Json& entry) -> DiffSection& {
-    const auto [place, is_new] = places.try_emplace(title_of(entry), sections.size());
-    if (is_new) sections.push_back({place->first});
+  const auto section_for = [&](const std::string& title) -> DiffSection& {
+    const auto [place, is_new] = places.try_emplace(title, sections.size());
+    if (is_new) sections.push_back({title});
     return sections[place->second];
   };
+  const auto sweeping = sweeping_causes(diff.at("changes"));
   for (const Json& change : diff.at("changes")) {
-    DiffSection& section = section_for(change);
-    if (change.at("scope") == "escaped-paths" && section.rows.size() == kMaxEscapedRows) {
+    const auto group = sweeping.find(change.at("cause"));
+    const bool is_grouped = group != sweeping.end();
+    DiffSection& section = section_for(is_grouped ? group->first + ", on " + some_of(group->second)
+                                                  : title_of(change));
+    const size_t most = is_grouped                              ? 1
+                        : change.at("scope") == "escaped-paths" ? kMaxEscapedRows
+                                                                : SIZE_MAX;
+    if (section.rows.size() == most) {
       ++section.left_out;
     } else {
       section.rows.push_back(row_of(change));
     }
   }
+  sections.push_back(settings_section("settings", diff.at("settings"), false));
   for (const Json& doubt : diff.at("unproven"))
-    section_for(doubt).doubts.push_back(doubt_text(doubt));
+    section_for(title_of(doubt)).doubts.push_back(doubt_text(doubt));
+  std::erase_if(sections,
+                [](const DiffSection& one) { return one.rows.empty() && one.doubts.empty(); });
   return sections;
+}
+
+std::vector<std::string> closing_lines(const Json& diff) {
+  std::map<std::string, size_t> counts;
+  for (const char* list : {"changes", "settings"}) {
+    for (const Json& entry : diff.at(list)) ++counts[word_of(entry.at("cause"))];
+  }
+  std::vector<std::string> causes, lines;
+  causes.reserve(counts.size());
+  for (const auto& [cause, count] : counts) causes.push_back(fmt::format("{} ({})", cause, count));
+  if (causes.size() > 1) lines.push_back("causes, for --accept: " + join(causes, ", "));
+  for (const Json& pair : diff.at("tables")) {
+    const std::string before = assumption_text(pair.at("old")),
+                      after = assumption_text(pair.at("new"));
+    if (!before.empty() && before != after) lines.push_back("before, " + before);
+    if (!after.empty()) lines.push_back((before != after ? "after, " : "") + after);
+  }
+  return lines;
 }
 
 std::string proven_text(const Json& diff) {
   const size_t hosts = diff.at("unchanged_hosts");
-  if (diff.at("changes").empty() && diff.at("unproven").empty()) {
+  if (diff.at("changes").empty() && diff.at("settings").empty() && diff.at("unproven").empty()) {
     return fmt::format("proven unchanged: every request to {}",
                        hosts == 0 ? "any host" : plural(hosts, "host") + ", and to any other");
   }

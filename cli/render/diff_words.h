@@ -24,7 +24,10 @@ struct DiffSection {
 
 std::vector<DiffSection> sections_of(const Json& diff);
 
-// The last line. Empty if nothing is proven.
+// The causes of the changes, and the controllers that were assumed.
+std::vector<std::string> closing_lines(const Json& diff);
+
+// Empty if nothing is proven.
 std::string proven_text(const Json& diff);
 
 }  // namespace minke::cli

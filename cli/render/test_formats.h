@@ -12,11 +12,15 @@
 namespace minke::cli {
 
 struct TestRun {
-  const Explainer& explainer;
+  struct Answer {
+    const Explainer* explainer = nullptr;  // Of the table that the request goes to.
+    Outcome outcome;
+  };
+
   std::string file;
   std::span<const cases::Case> tests;
-  std::span<const Outcome> outcomes;  // One for each.
-  cases::Coverage coverage;
+  std::vector<Answer> answers;  // One for each.
+  std::vector<std::pair<const Table*, cases::Coverage>> coverages;
   bool coverage_required = false;
 };
 

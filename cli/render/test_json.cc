@@ -16,8 +16,9 @@ Explanation brief_explanation(const Explainer& explainer, const Request& request
   return explanation;
 }
 
-Json case_json(const TestRun& run, const cases::Case& test, const Outcome& outcome) {
-  const Table& table = run.explainer.table();
+Json case_json(const TestRun& run, const cases::Case& test, const TestRun::Answer& answer) {
+  const auto& [explainer, outcome] = answer;
+  const Table& table = explainer->table();
   const std::vector<cases::Mismatch> mismatches = cases::check(test, table, outcome);
   Json json = {{"name", text_or_null(test.name)}, {"file", run.file},
                {"line", test.span.line},          {"request", request_json(test.request)},
@@ -29,24 +30,28 @@ Json case_json(const TestRun& run, const cases::Case& test, const Outcome& outco
   json["outcome"] =
       mismatches.empty()
           ? outcome_json(table, outcome)
-          : explanation_json(table, test.request, brief_explanation(run.explainer, test.request));
+          : explanation_json(table, test.request, brief_explanation(*explainer, test.request));
   return json;
 }
 
 Json coverage_json(const TestRun& run) {
-  const cases::Coverage& coverage = run.coverage;
-  Json json = {{"routes", coverage.covered + coverage.uncovered.size()},
-               {"covered", coverage.covered},
-               {"dead", coverage.dead},
-               {"required", run.coverage_required},
-               {"uncovered", Json::array()}};
-  for (const cases::Uncovered& uncovered : coverage.uncovered) {
-    Json route = route_json(run.explainer.table(), *uncovered.route);
-    route["host"] = text_or_null(uncovered.set->host);
-    route["example"] = uncovered.example ? request_json(*uncovered.example) : Json();
-    json["uncovered"].push_back(std::move(route));
+  size_t covered = 0, dead = 0;
+  Json routes = Json::array();
+  for (const auto& [table, coverage] : run.coverages) {
+    covered += coverage.covered;
+    dead += coverage.dead;
+    for (const cases::Uncovered& uncovered : coverage.uncovered) {
+      Json route = route_json(*table, *uncovered.route);
+      route["host"] = text_or_null(uncovered.set->host);
+      route["example"] = uncovered.example ? request_json(*uncovered.example) : Json();
+      routes.push_back(std::move(route));
+    }
   }
-  return json;
+  return {{"routes", covered + routes.size()},
+          {"covered", covered},
+          {"dead", dead},
+          {"required", run.coverage_required},
+          {"uncovered", routes}};
 }
 
 }  // namespace
@@ -55,10 +60,10 @@ Json test_json(const TestRun& run) {
   Json results = Json::array();
   size_t passed = 0;
   for (size_t i = 0; i < run.tests.size(); ++i) {
-    results.push_back(case_json(run, run.tests[i], run.outcomes[i]));
+    results.push_back(case_json(run, run.tests[i], run.answers[i]));
     passed += results.back().at("passed") == true ? 1 : 0;
   }
-  Json json = {{"profile", run.explainer.table().semantics->name},
+  Json json = {{"profile", run.coverages[0].first->semantics->name},
                {"passed", passed},
                {"failed", run.tests.size() - passed},
                {"coverage", coverage_json(run)}};

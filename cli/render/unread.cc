@@ -81,7 +81,7 @@ Json UnreadList::json() const {
   return list;
 }
 
-bool doubt_unread(std::span<const Unread> before, std::span<const Unread> after, Json& diff) {
+void doubt_unread(std::span<const Unread> before, std::span<const Unread> after, Json& diff) {
   Json doubts = Json::array();
   std::set<std::string> told;
   for (const auto& [side, other] : {std::pair(after, before), std::pair(before, after)}) {
@@ -116,7 +116,25 @@ bool doubt_unread(std::span<const Unread> before, std::span<const Unread> after,
   }
   Json& unproven = diff["unproven"];
   unproven.insert(unproven.begin(), doubts.begin(), doubts.end());
-  return !doubts.empty();
+}
+
+void doubt_unrendered(std::span<const manifest::Unrendered> before,
+                      std::span<const manifest::Unrendered> after, Json& diff) {
+  std::set<std::string> differing;
+  for (const auto& [side, other] : {std::pair(before, after), std::pair(after, before)}) {
+    std::set<std::string_view> texts;
+    for (const manifest::Unrendered& file : other) texts.insert(file.source->text());
+    for (const manifest::Unrendered& file : side) {
+      if (!texts.contains(file.source->text())) differing.insert(file.source->name());
+    }
+  }
+  for (const std::string& name : differing) {
+    diff["unproven"].push_back({{"scope", "all-hosts"},
+                                {"host", nullptr},
+                                {"reason", name + " differs, and must be rendered to be compared"},
+                                {"old_route", nullptr},
+                                {"new_route", nullptr}});
+  }
 }
 
 }  // namespace minke::cli

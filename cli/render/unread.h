@@ -41,8 +41,11 @@ class UnreadList {
 };
 
 // Puts into a diff's "unproven" each object that was not read and that differs between the sides.
-// False if there is none.
-bool doubt_unread(std::span<const manifest::Unread> before, std::span<const manifest::Unread> after,
+void doubt_unread(std::span<const manifest::Unread> before, std::span<const manifest::Unread> after,
                   Json& diff);
+
+// The same for templates and patches, a change to which could change any request.
+void doubt_unrendered(std::span<const manifest::Unrendered> before,
+                      std::span<const manifest::Unrendered> after, Json& diff);
 
 }  // namespace minke::cli

@@ -52,4 +52,35 @@ std::vector<manifest::Unread> not_understood(std::span<const Build> builds) {
   return all;
 }
 
+std::vector<size_t> closest_tables(std::span<const Explanation> one_for_each_table) {
+  std::map<HostKind, std::vector<size_t>> by_kind;
+  for (size_t i = 0; i < one_for_each_table.size(); ++i) {
+    const auto& [outcome, path, candidates, listener] = one_for_each_table[i];
+    if (outcome.stream != nullptr) {
+      by_kind[HostKind::kExact].push_back(i);
+    } else if (outcome.route != nullptr && !outcome.route->is_built_in()) {
+      const auto winner = std::ranges::find(candidates, outcome.route,
+                                            [](const Candidate& one) { return &one.route(); });
+      const bool has_host = listener != nullptr && !listener->host.empty();
+      const HostKind kind = winner != candidates.end() ? winner->set->kind : HostKind::kAny;
+      by_kind[has_host ? std::min(kind, HostKind::kSuffix) : kind].push_back(i);
+    }
+  }
+  if (!by_kind.empty()) return by_kind.begin()->second;
+  // The table that knows the host has the most to say of why no route matches.
+  const auto knows_host = std::ranges::find_if(one_for_each_table, [](const Explanation& one) {
+    return !one.candidates.empty() && one.candidates[0].set->kind != HostKind::kAny;
+  });
+  return {static_cast<size_t>(knows_host - one_for_each_table.begin()) % one_for_each_table.size()};
+}
+
+bool names_host(const Build& build, std::string_view host) {
+  return std::ranges::any_of(build.selected, [&](const routes::Declaration* declaration) {
+    return std::ranges::any_of(declaration->hosts, [&](const routes::HostRule& rule) {
+      const std::string_view name = rule.name.value;
+      return name == host || (name.starts_with('*') && host.ends_with(name.substr(1)));
+    });
+  });
+}
+
 }  // namespace minke::driver

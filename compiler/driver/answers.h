@@ -3,6 +3,7 @@
 
 #include "compiler/driver/build.h"
 #include "runtime/base/json_fwd.h"
+#include "runtime/model/explain.h"
 
 namespace minke::driver {
 
@@ -12,5 +13,12 @@ Json table_json(const routes::TablePlan& plan);
 // The documents that do not parse, the objects that are invalid, and those that a controller's
 // model leaves out. No table says what they would do.
 std::vector<manifest::Unread> not_understood(std::span<const Build> builds);
+
+// Of several gateways, a request is taken to go to those that name its host most closely. These
+// are the numbers of the tables that are level in that, or of the first if none has a route.
+std::vector<size_t> closest_tables(std::span<const Explanation> one_for_each_table);
+
+// Whether one of its objects names this host, or a wildcard that may cover it.
+bool names_host(const Build& build, std::string_view host);
 
 }  // namespace minke::driver

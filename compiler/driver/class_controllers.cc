@@ -132,6 +132,8 @@ void ClassControllers::assume(std::string_view name, routes::TablePlan& plan) co
   if (const lint::Vendor* vendor = lint::vendor_of_class(name))
     return choose(usual, is_written ? "its name" : "its objects' annotations", vendor->name);
   usual = find_modelled([&](const Controller& one) { return name.contains(one.usual_class); });
+  // Whoever names a class that nothing else accounts for would have compile take it.
+  if (usual == nullptr && is_named) return choose(profile, "");
   choose(usual, usual != nullptr ? "its name" : "");
 }
 

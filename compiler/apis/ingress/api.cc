@@ -1,6 +1,7 @@
 #include "compiler/apis/ingress/api.h"
 
 #include "compiler/apis/ingress/objects.h"
+#include "compiler/apis/ingress/settings.h"
 #include "runtime/base/json.h"
 
 namespace minke::lint {
@@ -45,7 +46,8 @@ routes::Api api() {
                      .versions = {of_class("networking.k8s.io/v1", {}),
                                   of_class("networking.k8s.io/v1beta1", "1.22")}})},
       .rules = {&lint::kRegexInLiteralPath, &lint::kResourceBackend, &lint::kTlsHostWithoutRule},
-      .report_status = report_status};
+      .report_status = report_status,
+      .settings = add_settings};
 }
 
 }  // namespace minke::ingress

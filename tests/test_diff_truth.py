@@ -1,0 +1,198 @@
+"""diff passes only if nothing that a client or a backend could notice has changed."""
+
+import copy
+import json
+import random
+
+import pytest
+import yaml
+
+import support
+from route_samples import valid
+from support import ingress
+
+NGINX = "nginx.ingress.kubernetes.io/"
+
+
+def diff(minke, old, new, *flags, status=1):
+    done = minke("diff", minke.write("old.yaml", *old), minke.write("new.yaml", *new), *flags,
+                 "--format", "json", status=status)
+    return valid(json.loads(done.stdout), "diff")
+
+
+def causes(found):
+    return {entry["cause"] for entry in found["changes"] + found["settings"]}
+
+
+@pytest.mark.parametrize("pair, cause", [
+    ("auth-removed", "access"), ("class-flip", "class"), ("classless", None), ("gateway-api", None),
+    ("rewrite", "rewrite"), ("snippet", None), ("targetport", "service"), ("tls-removed", "certificate")])
+def test_a_change_that_is_no_new_route(minke, pair, cause):
+    folder = support.shared(f"cases/faults/answers/pairs/{pair}")
+    found = minke.json("diff", folder / "old.yaml", folder / "new.yaml", status=1)
+    assert cause in causes(found) if cause else causes(found) or found["unproven"]
+    minke("diff", folder / "new.yaml", folder / "new.yaml")
+
+
+def test_access_control_comes_first(minke):
+    old = ingress("a", "Prefix / one", annotations={NGINX + "auth-url": "https://auth.example.com"})
+    diff(minke, [old], [ingress("a", "Prefix / two")])
+    text = minke("diff", "old.yaml", "new.yaml", status=1).stdout
+    assert text.startswith("access control: 1 change\n") and "read as ingress-nginx reads it" in text
+
+
+def test_one_cause_on_many_hosts_is_told_once_and_can_be_accepted(minke):
+    def sites(**annotations):
+        return [ingress(f"s{n}", "Prefix / web", host=f"s{n}.example.com", ingressClassName="nginx",
+                        annotations=annotations) for n in range(9)]
+    old, new = sites(), sites(**{NGINX + "force-ssl-redirect": "true"})
+    assert causes(diff(minke, old, new)) == {"https-redirect"}
+    assert minke("diff", "old.yaml", "new.yaml", status=1).stdout.count("308") == 1
+    accepted = diff(minke, old, new, "--accept", "https-redirect", status=0)
+    assert len(accepted["changes"]) == 9 and all(change["accepted"] for change in accepted["changes"])
+    minke.write(".minke.yaml", {"accept": ["https-redirect"]})
+    minke("diff", "old.yaml", "new.yaml")
+    diff(minke, old, new[1:])
+    assert "https-redirect" in minke("diff", "old.yaml", "new.yaml", "--accept", "https", status=2).stderr
+
+
+def test_the_same_redirect_is_no_change(minke):
+    def moved(service):
+        return ingress("a", f"Prefix / {service}", ingressClassName="nginx",
+                       annotations={NGINX + "permanent-redirect": "https://new.example.com"})
+    diff(minke, [moved("one")], [moved("two")], status=0)
+
+
+def test_a_broken_base_is_unproven_and_the_rest_is_compared(minke):
+    minke.write("k8s/a.yaml", ingress("a", "Prefix / one"))
+    minke.write("k8s/b.yaml", "kind: Ingress\nspec: [\n")
+    support.git(minke.folder, "init", "-q")
+    support.git(minke.folder, "add", ".")
+    support.git(minke.folder, "commit", "-qm", "base")
+    minke.write("k8s/a.yaml", ingress("a", "Prefix / two"))
+    minke.write("k8s/b.yaml", ingress("b", "Prefix / one", host="b.example.com"))
+    found = minke.json("diff", "--base", "HEAD", "k8s", status=1)
+    assert causes(found) == {"backend", "new-route"}
+    assert [doubt["file"] for doubt in found["unproven"]] == ["k8s/b.yaml"]
+
+
+def test_an_invalid_object_matters_only_if_it_differs(minke):
+    good = ingress("a", "Prefix / web")
+    diff(minke, [good, ingress("b", "Prefix x one", host="b.test")],
+         [good, ingress("b", "Prefix x one", host="b.test")], status=0)
+    found = diff(minke, [good, ingress("b", "Prefix x one", host="b.test")],
+                 [good, ingress("b", "Prefix x two", host="b.test")])
+    assert [doubt["object"] for doubt in found["unproven"]] == ["Ingress/default/b"]
+
+
+OBJECTS = """
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: shop
+  namespace: shop
+  annotations: {nginx.ingress.kubernetes.io/proxy-body-size: 8m, cert-manager.io/issuer: acme}
+spec:
+  ingressClassName: CLASS
+  tls: [{hosts: [shop.example.com], secretName: shop-tls}]
+  defaultBackend: {service: {name: web, port: {number: 80}}}
+  rules:
+  - host: shop.example.com
+    http:
+      paths:
+      - {path: /api, pathType: Prefix, backend: {service: {name: api, port: {name: http}}}}
+      - {path: /one, pathType: Exact, backend: {service: {name: outside, port: {number: 80}}}}
+      - {path: /any, pathType: ImplementationSpecific, backend: {service: {name: api, port: {number: 80}}}}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: api, namespace: shop}
+spec:
+  selector: {app: api}
+  sessionAffinity: None
+  ports: [{name: http, port: 80, targetPort: 8080, protocol: TCP, appProtocol: http}]
+---
+apiVersion: v1
+kind: Service
+metadata: {name: web, namespace: shop}
+spec: {selector: {app: web}, ports: [{port: 80, targetPort: web}]}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: outside, namespace: shop}
+spec: {type: ExternalName, externalName: outside.example.com}
+"""
+
+OTHER_KINDS = """
+apiVersion: k8s.cdiscount.com/v1alpha1
+kind: KongService
+metadata: {name: orders, namespace: shop}
+spec: {serviceName: api, path: /v2, retries: 2, connectTimeout: 10, writeTimeout: 20, readTimeout: 30}
+---
+apiVersion: k8s.cdiscount.com/v1alpha1
+kind: KongRoute
+metadata: {name: orders, namespace: shop}
+spec: {kongServiceName: orders, hosts: [api.example.com], paths: [/orders], methods: [GET], protocols: [http],
+       stripPath: true, preserveHost: false}
+---
+apiVersion: minke.org/v1alpha1
+kind: IngressPoint
+metadata: {name: cart, namespace: shop}
+spec:
+  host: cart.example.com
+  tlsMode: Termination
+  secret: cart-tls
+  pathMap: {cart.example.com: [{url: /cart/*, service: {name: api, port: 80}}]}
+---
+apiVersion: minke.org/v1alpha1
+kind: IngressPoint
+metadata: {name: db, namespace: shop}
+spec: {type: network, host: db.example.com, tlsMode: Termination, secret: db-tls, service: {name: api, port: 80}}
+"""
+
+# A routing object's name decides only its place among rivals, and these have none.
+CANNOT_MATTER = {(kind, "metadata", "name") for kind in ("Ingress", "KongRoute", "IngressPoint")}
+
+ALTERNATIVES = [["Prefix", "Exact", "ImplementationSpecific"], ["TCP", "UDP"], ["None", "ClientIP"], ["GET", "PUT"],
+                ["Termination", "Passthrough"], ["ExternalName", "ClusterIP"], ["http", "https"]]
+
+
+def leaves(node, path=()):
+    if not isinstance(node, (dict, list)):
+        yield path, node
+        return
+    for key, value in node.items() if isinstance(node, dict) else enumerate(node):
+        yield from leaves(value, (*path, key))
+
+
+def another(value, rng):
+    if isinstance(value, bool):
+        return not value
+    if isinstance(value, int):
+        return value + rng.randint(1, 5)
+    for words in ALTERNATIVES:
+        if value in words:
+            return rng.choice([word for word in words if word != value])
+    place = rng.choice([1, len(value.rstrip("/*"))])
+    return value[:place] + rng.choice("abc123") + value[place:]
+
+
+@pytest.mark.parametrize("class_name", ["minke", "nginx", "traefik"])
+def test_a_change_to_any_one_field_is_reported(minke, class_name):
+    rng = random.Random(class_name)
+    text = OBJECTS.replace("CLASS", class_name) + ("---" + OTHER_KINDS if class_name == "minke" else "")
+    objects = list(yaml.safe_load_all(text))
+    minke.write("old.yaml", *objects)
+    assert not minke.json("diff", "old.yaml", "old.yaml", status=0)["unread"]
+    missed = set()
+    for (number, *path), value in leaves(objects):
+        if path in (["apiVersion"], ["kind"]):
+            continue
+        changed = copy.deepcopy(objects)
+        holder = changed[number]
+        for key in path[:-1]:
+            holder = holder[key]
+        holder[path[-1]] = another(value, rng)
+        if minke("diff", "old.yaml", minke.write("new.yaml", *changed), status=None).returncode != 1:
+            missed.add((objects[number]["kind"], *path))
+    assert missed <= CANNOT_MATTER

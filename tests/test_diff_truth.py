@@ -65,7 +65,7 @@ def test_the_same_redirect_is_no_change(minke):
 
 def test_a_broken_base_is_unproven_and_the_rest_is_compared(minke):
     minke.write("k8s/a.yaml", ingress("a", "Prefix / one"))
-    minke.write("k8s/b.yaml", "kind: Ingress\nspec: [\n")
+    minke.write("k8s/b.yaml", "apiVersion: networking.k8s.io/v1\nkind: Ingress\nspec: [\n")
     support.git(minke.folder, "init", "-q")
     support.git(minke.folder, "add", ".")
     support.git(minke.folder, "commit", "-qm", "base")
@@ -195,4 +195,4 @@ def test_a_change_to_any_one_field_is_reported(minke, class_name):
         holder[path[-1]] = another(value, rng)
         if minke("diff", "old.yaml", minke.write("new.yaml", *changed), status=None).returncode != 1:
             missed.add((objects[number]["kind"], *path))
-    assert missed <= CANNOT_MATTER
+    assert not missed - CANNOT_MATTER

@@ -55,7 +55,9 @@ std::vector<manifest::Unread> not_understood(std::span<const Build> builds) {
 std::vector<size_t> closest_tables(std::span<const Explanation> one_for_each_table) {
   std::map<HostKind, std::vector<size_t>> by_kind;
   for (size_t i = 0; i < one_for_each_table.size(); ++i) {
-    const auto& [outcome, path, candidates, listener] = one_for_each_table[i];
+    const Outcome& outcome = one_for_each_table[i].outcome;
+    const std::vector<Candidate>& candidates = one_for_each_table[i].candidates;
+    const Listener* listener = one_for_each_table[i].listener;
     if (outcome.stream != nullptr) {
       by_kind[HostKind::kExact].push_back(i);
     } else if (outcome.route != nullptr && !outcome.route->is_built_in()) {

@@ -79,7 +79,7 @@ void read_service(const Field& root, Service& service) {
   service.selector = read_selector(spec["selector"]);
   service.balancing = read_balancing(spec);
   service.cluster_ip = spec["clusterIP"].string();
-  service.external_name = spec["externalName"].string();
+  if (service.type == "ExternalName") service.external_name = spec["externalName"].string();
   for (const Field& port : spec["ports"].elements())
     service.ports.push_back(read_service_port(port));
 }

@@ -71,7 +71,14 @@ std::string run(std::vector<std::string> words) {
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
   const Capture output(STDOUT_FILENO), errors(STDERR_FILENO);
   std::string text = fmt::format("exit {}\n", cli::run_subcommand(arguments));
-  if (!output.text().empty()) append_lines(Json::parse(output.text()), "", text);
+  if (output.text().empty()) return text;
+  Json answer = Json::parse(output.text());
+  // These name the profile, and would tell equal answers apart.
+  for (const char* key : {"table", "tables"}) answer.erase(key);
+  for (const char* key : {"settings", "unread"}) {
+    if (answer.contains(key) && answer.at(key).empty()) answer.erase(key);
+  }
+  append_lines(answer, "", text);
   return text;
 }
 

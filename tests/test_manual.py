@@ -12,7 +12,7 @@ import pytest
 from cluster.fake_cluster import FakeCluster
 from support import BUILD, ROOT, git, ingress, program, with_minke
 
-DOCS = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+DOCS = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 PAGES = [*DOCS, *sorted(ROOT.glob("man/*.scd"))]
 
 

@@ -65,12 +65,12 @@ void ObjectCache::store(const std::string& key, std::string_view object) const {
 }
 
 void ObjectCache::trim(uint64_t max_bytes) const {
-  struct Entry {
+  struct CachedFile {
     time_t used;
     uint64_t bytes;
     std::string path;
   };
-  std::vector<Entry> entries;
+  std::vector<CachedFile> entries;
   std::error_code error;
   for (std::filesystem::directory_iterator file(folder_, error); !error && file != end(file);
        file.increment(error)) {
@@ -80,9 +80,9 @@ void ObjectCache::trim(uint64_t max_bytes) const {
     entries.push_back(
         {status.st_mtime, std::max<uint64_t>(status.st_size, status.st_blksize), path});
   }
-  std::ranges::sort(entries, std::greater(), &Entry::used);
+  std::ranges::sort(entries, std::greater(), &CachedFile::used);
   uint64_t total = 0;
-  for (const Entry& entry : entries) {
+  for (const CachedFile& entry : entries) {
     total += entry.bytes;
     if (total > max_bytes) ::unlink(entry.path.c_str());
   }

@@ -4,7 +4,7 @@
 #include <deque>
 #include <map>
 
-#include "compiler/codegen/dispatch.h"
+#include "compiler/codegen/byte_switch.h"
 #include "compiler/codegen/ir_text.h"
 #include "compiler/codegen/layout.h"
 
@@ -83,7 +83,7 @@ class PieceWriter {
       guard = {.miss = step.on_miss};
     }
     guard.text += step.run;
-    const Dispatch dispatch(step, number);
+    const ByteSwitch dispatch(step, number);
     if (dispatch.is_simple_answer() && dispatch.loop.empty() && !guard.text.empty()) {
       const Value result = select_answer(dispatch, at + guard.text.size());
       const Value holds = ir_.has_text(at, guard.text);
@@ -93,7 +93,7 @@ class PieceWriter {
     write_dispatch(dispatch, dispatch.loop.empty() ? at : ir_.skip(at, dispatch.loop));
   }
 
-  void write_dispatch(const Dispatch& dispatch, const Cursor& at) {
+  void write_dispatch(const ByteSwitch& dispatch, const Cursor& at) {
     if (dispatch.is_simple_answer()) return write_return(select_answer(dispatch, at));
     if (const auto by_word = dispatch_by_word(dispatch, steps_, layout_)) {
       return write_word_switch(*by_word, dispatch.usual, at);
@@ -126,7 +126,7 @@ class PieceWriter {
     return ir_.let("select i1 {}, i32 {}, i32 {}", condition, then, otherwise);
   }
 
-  Value select_answer(const Dispatch& dispatch, const Cursor& at) {
+  Value select_answer(const ByteSwitch& dispatch, const Cursor& at) {
     Value result = answer(dispatch.usual.value);
     const Value byte = ir_.load_byte(at);
     for (const auto& [first, last, exit] : dispatch.others) {

@@ -11,8 +11,8 @@
 namespace minke::codegen {
 
 // By one byte, once any loop is done: the usual exit, and the bytes that take another.
-struct Dispatch {
-  Dispatch(const automaton::Step& step, uint32_t number);
+struct ByteSwitch {
+  ByteSwitch(const automaton::Step& step, uint32_t number);
 
   // Whether the answer can be computed with a few tests, and no branch to mispredict.
   bool is_simple_answer() const;
@@ -38,7 +38,7 @@ struct WordDispatch {
 };
 
 // Nothing unless it saves a level.
-std::optional<WordDispatch> dispatch_by_word(const Dispatch& first,
+std::optional<WordDispatch> dispatch_by_word(const ByteSwitch& first,
                                              const std::vector<automaton::Step>& steps,
                                              const Layout& layout);
 

@@ -1,4 +1,4 @@
-#include "compiler/codegen/dispatch.h"
+#include "compiler/codegen/byte_switch.h"
 
 #include <algorithm>
 #include <bit>
@@ -20,7 +20,7 @@ constexpr size_t kMaxCandidates = 64;
 constexpr uint64_t kMaxMultipliers = 2000;
 
 // Whether every way on is one byte with an exit of its own, and all else answers `miss`.
-bool is_literal_fork(const Dispatch& dispatch, Exit miss) {
+bool is_literal_fork(const ByteSwitch& dispatch, Exit miss) {
   std::set<Exit> seen;
   return miss.is_answer && dispatch.usual == miss &&
          std::ranges::all_of(dispatch.others, [&](const Step::Branch& branch) {
@@ -32,7 +32,7 @@ bool is_literal_fork(const Dispatch& dispatch, Exit miss) {
 // Grows the candidates byte by byte, for as long as all of them are literal text.
 class Frontier {
  public:
-  Frontier(const Dispatch& first, const std::vector<Step>& steps, const Layout& layout)
+  Frontier(const ByteSwitch& first, const std::vector<Step>& steps, const Layout& layout)
       : steps_(steps), layout_(layout), miss_(first.usual) {
     add_fork("", first, candidates);
     for (size_t length = 1; length < kWordBytes && grow_past(length); ++length) {
@@ -49,7 +49,8 @@ class Frontier {
   size_t width = 1;  // The bytes that it takes to tell the candidates apart.
 
  private:
-  static void add_fork(const std::string& text, const Dispatch& fork, std::vector<Candidate>& to) {
+  static void add_fork(const std::string& text, const ByteSwitch& fork,
+                       std::vector<Candidate>& to) {
     for (const auto& [first, last, exit] : fork.others) {
       to.push_back({text + static_cast<char>(first), exit});
     }
@@ -71,7 +72,7 @@ class Frontier {
       }
       const Step* step = continuation(candidate.exit);
       if (!step) return false;
-      const Dispatch fork(*step, candidate.exit.value);
+      const ByteSwitch fork(*step, candidate.exit.value);
       if (!fork.loop.empty() || !is_literal_fork(fork, miss_)) return false;
       add_fork(text, fork, grown);
       has_forked = true;
@@ -100,7 +101,7 @@ bool assign_slots(WordDispatch& dispatch, const std::vector<uint64_t>& words) {
 
 }  // namespace
 
-Dispatch::Dispatch(const Step& step, uint32_t number) : usual{true, step.at_end} {
+ByteSwitch::ByteSwitch(const Step& step, uint32_t number) : usual{true, step.at_end} {
   others.push_back({0, 0, usual});
   std::map<Exit, int> widths = {{usual, 1}};
   for (const Step::Branch& branch : step.branches) {
@@ -115,13 +116,13 @@ Dispatch::Dispatch(const Step& step, uint32_t number) : usual{true, step.at_end}
   std::erase_if(others, [&](const Step::Branch& branch) { return branch.exit == usual; });
 }
 
-bool Dispatch::is_simple_answer() const {
+bool ByteSwitch::is_simple_answer() const {
   return usual.is_answer && others.size() <= kMaxSelects &&
          std::ranges::all_of(others, [](const auto& branch) { return branch.exit.is_answer; });
 }
 
-std::optional<WordDispatch> dispatch_by_word(const Dispatch& first, const std::vector<Step>& steps,
-                                             const Layout& layout) {
+std::optional<WordDispatch> dispatch_by_word(const ByteSwitch& first,
+                                             const std::vector<Step>& steps, const Layout& layout) {
   if (!is_literal_fork(first, first.usual)) return std::nullopt;
   const Frontier frontier(first, steps, layout);
   if (frontier.width == 1) return std::nullopt;

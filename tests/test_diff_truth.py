@@ -152,6 +152,7 @@ spec: {type: network, host: db.example.com, tlsMode: Termination, secret: db-tls
 
 # A routing object's name decides only its place among rivals, and these have none.
 CANNOT_MATTER = {(kind, "metadata", "name") for kind in ("Ingress", "KongRoute", "IngressPoint")}
+NGINX_READS_ALIKE = {"Prefix", "ImplementationSpecific"}
 
 ALTERNATIVES = [["Prefix", "Exact", "ImplementationSpecific"], ["TCP", "UDP"], ["None", "ClientIP"], ["GET", "PUT"],
                 ["Termination", "Passthrough"], ["ExternalName", "ClusterIP"], ["http", "https"]]
@@ -193,6 +194,8 @@ def test_a_change_to_any_one_field_is_reported(minke, class_name):
         for key in path[:-1]:
             holder = holder[key]
         holder[path[-1]] = another(value, rng)
+        if class_name == "nginx" and {value, holder[path[-1]]} == NGINX_READS_ALIKE:
+            holder[path[-1]] = "Exact"
         if minke("diff", "old.yaml", minke.write("new.yaml", *changed), status=None).returncode != 1:
             missed.add((objects[number]["kind"], *path))
     assert not missed - CANNOT_MATTER

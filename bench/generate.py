@@ -2,6 +2,7 @@
 """Writes large, valid inputs for benchmarks. The same seed gives the same bytes.
 
     generate.py ingresses 10000 FILE       YAML documents, ten Ingresses to a host
+    generate.py httproutes 10000 FILE      the same hosts and paths as HTTPRoutes, with their Gateway
     generate.py dump 100 FILE.yaml|.json   a List of this many MiB, as `kubectl get -A` prints one
 """
 
@@ -36,6 +37,22 @@ def ingress(words: tuple[str, ...]) -> Manifest:
     return {"apiVersion": "networking.k8s.io/v1", "kind": "Ingress", "metadata": metadata(),
             "spec": {"ingressClassName": "minke", "tls": [{"hosts": [host], "secretName": TEAM}],
                      "rules": [{"host": host, "http": {"paths": paths}}]}}
+
+
+def gateway() -> Manifest:
+    listener = {"name": "https", "port": 443, "protocol": "HTTPS", "tls": {"certificateRefs": [{"name": "edge"}]},
+                "allowedRoutes": {"namespaces": {"from": "All"}}}
+    return {"apiVersion": "gateway.networking.k8s.io/v1", "kind": "Gateway",
+            "metadata": {"name": "edge", "namespace": "infra"},
+            "spec": {"gatewayClassName": "minke", "listeners": [listener]}}
+
+
+def http_route(words: tuple[str, ...]) -> Manifest:
+    rules = [{"matches": [{"path": {"type": "PathPrefix", "value": f"/{APP}/{word}"}}],
+              "backendRefs": [{"name": APP, "port": 80}]} for word in words]
+    return {"apiVersion": "gateway.networking.k8s.io/v1", "kind": "HTTPRoute", "metadata": metadata(),
+            "spec": {"parentRefs": [{"name": "edge", "namespace": "infra"}], "hostnames": [f"{TEAM}.example.com"],
+                     "rules": rules}}
 
 
 def service() -> Manifest:
@@ -75,9 +92,18 @@ class KubectlDumper(yaml.SafeDumper):
 KubectlDumper.add_representer(str, KubectlDumper.represent_text)
 
 
+def document(manifest: Manifest) -> str:
+    return "---\n" + str(yaml.dump(manifest, Dumper=KubectlDumper, sort_keys=False))
+
+
 @functools.cache
 def ingress_document(words: tuple[str, ...]) -> str:
-    return "---\n" + str(yaml.dump(ingress(words), Dumper=KubectlDumper, sort_keys=False))
+    return document(ingress(words))
+
+
+@functools.cache
+def http_route_document(words: tuple[str, ...]) -> str:
+    return document(http_route(words))
 
 
 @functools.cache
@@ -106,6 +132,11 @@ def write_ingresses(path: Path, count: int, seed: int = 1) -> None:
             file.write(fill(ingress_document(words), number))
 
 
+def write_http_routes(path: Path, count: int, seed: int = 1) -> None:
+    routes = (fill(http_route_document(words), number) for number, words in zip(range(count), word_lists(seed)))
+    path.write_text(document(gateway()) + "".join(routes))
+
+
 def write_dump(path: Path, mebibytes: int, seed: int = 1) -> None:
     """Ingresses with their Services and EndpointSlices, as JSON if the name ends in .json."""
     as_json = path.suffix == ".json"
@@ -120,12 +151,13 @@ def write_dump(path: Path, mebibytes: int, seed: int = 1) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("what", choices=["ingresses", "dump"])
+    writers = {"ingresses": write_ingresses, "httproutes": write_http_routes, "dump": write_dump}
+    parser.add_argument("what", choices=writers)
     parser.add_argument("size", type=int)
     parser.add_argument("file", type=Path)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
-    (write_dump if args.what == "dump" else write_ingresses)(args.file, args.size, args.seed)
+    writers[args.what](args.file, args.size, args.seed)
 
 
 if __name__ == "__main__":

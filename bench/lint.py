@@ -72,11 +72,14 @@ class Row:
 def prepare(folder: Path) -> list[Row]:
     few, many, as_yaml, as_json = (folder / name for name in ("few.yaml", "many.yaml", "dump.yaml", "dump.json"))
     generate.write_ingresses(few, 10_000)
+    routes = folder / "routes.yaml"
+    generate.write_http_routes(routes, 10_000)
     generate.write_ingresses(many, 100_000)
     generate.write_dump(as_yaml, 100)
     generate.write_dump(as_json, 100)
     return [Row("10,000 Ingresses", few, "yaml-cpp events", parse(few), 1.3, 200),
             Row("100,000 Ingresses", many, "lint of 10,000", lint(few), 12, None),
+            Row("10,000 HTTPRoutes", routes, "lint of 10,000 Ingresses", lint(few), 1.5, None),
             Row("100 MiB dump, YAML", as_yaml, "yaml-cpp events", parse(as_yaml), 0.7, 500),
             Row("100 MiB dump, JSON", as_json, "nlohmann parse", parse(as_json), 1, 500)]
 

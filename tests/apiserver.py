@@ -7,10 +7,11 @@ import re
 import subprocess
 from pathlib import Path
 
+from cluster.controller import eventually
 from support import ROOT, program
 
 SCRIPT = ROOT / "tests/tools/kube-apiserver.sh"
-FAULTS = "Invalid value|Required value|Unsupported value|Too long|Forbidden|Duplicate value"
+FAULTS = "Invalid value|Required value|Unsupported value|Too long|Too many|Forbidden|Duplicate value"
 
 
 class ApiServer:
@@ -35,6 +36,13 @@ class ApiServer:
         for name, text in zip(parts[::2], parts[1::2]):
             complaints[name] = complaints.get(name, "") + text
         return complaints
+
+
+def install_crds(server, *source):
+    server.kubectl("create", *source)
+    defined = set(server.kubectl("get", "crd", "-o", "jsonpath={.items[*].metadata.name}").stdout.split())
+    # Discovery, by which kubectl finds a kind, follows some time after the kind is established.
+    eventually(lambda: defined <= set(server.kubectl("api-resources", "-o", "name", check=False).stdout.split()))
 
 
 def blamed_fields(complaint):

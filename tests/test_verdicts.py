@@ -8,8 +8,7 @@ import pytest
 import yaml
 
 import mutations
-from apiserver import blamed_fields, running_api_server
-from cluster.controller import eventually
+from apiserver import blamed_fields, install_crds, running_api_server
 from support import ROOT, shared
 
 
@@ -104,10 +103,7 @@ CUSTOM_KINDS = [
 
 @pytest.fixture(scope="module")
 def server_with_crds(server):
-    server.kubectl("apply", "-k", ROOT / "schemas/crds")
-    defined = set(server.kubectl("get", "crd", "-o", "jsonpath={.items[*].metadata.name}").stdout.split())
-    # Discovery, by which kubectl finds a kind, follows some time after the kind is established.
-    eventually(lambda: defined <= set(server.kubectl("api-resources", "-o", "name", check=False).stdout.split()))
+    install_crds(server, "-k", ROOT / "schemas/crds")
     return server
 
 

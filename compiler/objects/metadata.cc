@@ -94,7 +94,8 @@ void validate_owners(const Field& owners) {
   }
 }
 
-void validate_finalizers(const Field& finalizers) {
+// Of a custom kind, the server only warns about a finalizer without a prefix.
+void validate_finalizers(const Field& finalizers, bool is_custom) {
   bool orphans = false, deletes = false;
   for (const Field& finalizer : finalizers.elements()) {
     const std::string_view name = finalizer.view();
@@ -103,7 +104,7 @@ void validate_finalizers(const Field& finalizers) {
     orphans |= name == "orphan";
     deletes |= name == "foregroundDeletion";
     const bool standard = name == "kubernetes" || name == "orphan" || name == "foregroundDeletion";
-    if (!standard && !name.contains('/')) {
+    if (!standard && !is_custom && !name.contains('/')) {
       finalizer.report_invalid("needs a prefix, as in example.com/cleanup");
     }
   }
@@ -168,13 +169,13 @@ void read_metadata(const Field& metadata, Object& object) {
   object.annotations = read_entries(metadata["annotations"]);
 }
 
-void validate_metadata(const Field& metadata, bool namespaced) {
+void validate_metadata(const Field& metadata, bool namespaced, bool is_custom) {
   validate_name(metadata);
   if (namespaced) metadata["namespace"].check_if_set(dns_label);
   validate_labels(metadata["labels"]);
   validate_annotations(metadata["annotations"]);
   validate_owners(metadata["ownerReferences"]);
-  validate_finalizers(metadata["finalizers"]);
+  validate_finalizers(metadata["finalizers"], is_custom);
 }
 
 }  // namespace minke::manifest

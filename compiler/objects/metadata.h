@@ -20,6 +20,6 @@ Shape partial_object_shape(std::initializer_list<Shape::Member> members);
 
 // Sets the name, uid, time of creation, labels and annotations.
 void read_metadata(const Field& metadata, Object& object);
-void validate_metadata(const Field& metadata, bool namespaced);
+void validate_metadata(const Field& metadata, bool namespaced, bool is_custom);
 
 }  // namespace minke::manifest

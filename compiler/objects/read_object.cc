@@ -101,14 +101,16 @@ void read_kind(const Node& node, KindVersion type, const Document& origin, Manif
   const bool decodes = !has_error(report);
   const size_t decoding_findings = report.findings.size();
   if (kind.coverage == Coverage::kComplete && !object.stored)
-    validate_metadata(root["metadata"], kind.is_namespaced());
+    validate_metadata(root["metadata"], kind.is_namespaced(), kind.is_crd);
   type.version->read(root, object);
   // The server does not validate what it cannot decode: a misspelt field is not also a missing one.
   if (!decodes) report.findings.resize(decoding_findings);
   if (object.stored) drop_creation_rules(kind, report);
   object.invalid = has_error(report);
   object.not_understood = std::move(report.not_understood);
-  if (!type.version->removed_in.empty()) report_removed(root, kind, *type.version);
+  // A cluster with older CRDs still serves the version that its objects come in.
+  if (!type.version->removed_in.empty() && !(kind.is_crd && object.stored))
+    report_removed(root, kind, *type.version);
   if (!report.findings.empty()) hand_in(report, object.id(), origin, into);
 }
 

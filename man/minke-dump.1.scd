@@ -41,6 +41,9 @@ Other commands take it as an input, or with *--onto*.
 *--no-secrets*
 	Do not list the cluster's Secrets, and so need no permission to.
 
+*--no-gateway-api*
+	Do not list the cluster's Gateway API objects, and so need no permission to.
+
 # EXIT STATUS
 
 0 if all is well. 2 for wrong usage, or if a list fails or is forbidden.

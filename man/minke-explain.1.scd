@@ -41,7 +41,8 @@ _INPUT..._
 
 *minke*(1) describes *--default-namespace*, *--exclude*, *--allow-empty*,
 *--env*, *--var*, *--fetch*, *--no-render*, *--render-timeout*, *--onto*,
-*--cluster*, *--context*, *--kubeconfig*, *--no-secrets*, *--class*,
+*--cluster*, *--context*, *--kubeconfig*, *--no-secrets*, *--no-gateway-api*,
+*--class*,
 *--all-classes*, *--namespace*, *--selector*, *--parent*, *--claim*,
 *--profile*, *--controller*, *--backend*, *--endpoints*, *--cluster-domain*,
 *--host-owner*, *--ignore-annotation*, *--skip-invalid*,

@@ -112,6 +112,9 @@ an unset variable gives, is an error.
 *--no-secrets*
 	Do not list the cluster's Secrets, and so need no permission to.
 
+*--no-gateway-api*
+	Do not list the cluster's Gateway API objects, and so need no permission to.
+
 ## Selection
 
 *--class* _NAME_

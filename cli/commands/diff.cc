@@ -168,7 +168,7 @@ class DiffCommand : public Command {
     old_.manifests.allow_empty = true;
     auto own = input_.manifests.read_own(namespaces());
     if (!own) return fail(own);
-    const auto state = input_.manifests.read_base(namespaces());
+    const auto state = input_.manifests.read_base(*own, namespaces());
     if (!state) return fail(state);
     if (own->object_count == 0 && own->findings.empty() && !input_.manifests.allow_empty) {
       return fail("the input holds no Kubernetes object; if that is meant, add --allow-empty");

@@ -18,7 +18,7 @@ class Dump : public Command {
     flags.option("-n,--namespace", "NAME", namespaces_, "Read this namespace, and not all of them");
     flags.toggle("-A,--all-namespaces", all_namespaces_,
                  "Read all namespaces, even if -n is given");
-    declare_no_secrets(flags, no_secrets_);
+    declare_left_out(flags, no_secrets_, no_gateway_api_);
   }
 
   Result<int> run() override {
@@ -26,8 +26,9 @@ class Dump : public Command {
       return fail("-o names a file here: write --format {0}, or -o ./{0}", output_);
     }
     if (all_namespaces_) namespaces_.clear();
-    const auto snapshot =
-        cluster::take_snapshot(kubectl_, {.namespaces = namespaces_, .secrets = !no_secrets_});
+    const auto snapshot = cluster::take_snapshot(
+        kubectl_,
+        {.namespaces = namespaces_, .secrets = !no_secrets_, .gateway_api = !no_gateway_api_});
     if (!snapshot) return fail(snapshot);
     const auto text = cluster::dump_text(
         *snapshot, format_ == "json" ? cluster::DumpFormat::kJson : cluster::DumpFormat::kYaml);
@@ -49,6 +50,7 @@ class Dump : public Command {
   std::string format_ = "yaml";
   bool all_namespaces_ = false;
   bool no_secrets_ = false;
+  bool no_gateway_api_ = false;
 };
 
 const Registration<Dump> kDump({

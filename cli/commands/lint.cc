@@ -183,7 +183,7 @@ class Lint : public Command {
 
   Result<driver::Review> review_input(manifest::Manifests own, const std::string& words) const {
     if (input_.onto.empty()) return driver::review(std::move(own), std::nullopt, options_, words);
-    auto base = input_.read_base(options_.selection.namespaces);
+    auto base = input_.read_base(own, options_.selection.namespaces);
     if (!base) return fail(base);
     warn_of_unparsed(*base);
     return driver::review(std::move(own), std::move(*base), options_, words);

@@ -13,9 +13,11 @@ void declare_kubectl(Flags& flags, cluster::Kubectl& kubectl) {
                "kubectl's configuration, in place of the usual one");
 }
 
-void declare_no_secrets(Flags& flags, bool& no_secrets) {
+void declare_left_out(Flags& flags, bool& no_secrets, bool& no_gateway_api) {
   flags.toggle("--no-secrets", no_secrets,
                "Do not list the cluster's Secrets, and so need no permission to");
+  flags.toggle("--no-gateway-api", no_gateway_api,
+               "Do not list the cluster's Gateway API objects, and so need no permission to");
 }
 
 void declare_cross_namespace(Flags& flags, bool& allowed) {

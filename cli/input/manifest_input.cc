@@ -99,7 +99,7 @@ Result<> check_cluster_usage(const ManifestInput& input, const Flags& flags) {
         "--cluster takes the place of INPUT; to lay files over the cluster, use --onto cluster");
   }
   if (input.from_cluster || input.onto == "cluster") return {};
-  for (const char* name : {"--context", "--kubeconfig", "--no-secrets"}) {
+  for (const char* name : {"--context", "--kubeconfig", "--no-secrets", "--no-gateway-api"}) {
     if (flags.find(name)->given) return fail("{} needs --cluster or --onto cluster", name);
   }
   return {};
@@ -121,7 +121,7 @@ void ManifestInput::declare(Flags& flags) {
   flags.group("Cluster");
   flags.toggle("--cluster", from_cluster, "Read a live cluster through kubectl, in place of INPUT");
   declare_kubectl(flags, kubectl);
-  declare_no_secrets(flags, no_secrets);
+  declare_left_out(flags, no_secrets, no_gateway_api);
   flags.after_parsing([this](const Flags& parsed) { return check_cluster_usage(*this, parsed); });
 }
 
@@ -202,8 +202,9 @@ Result<manifest::Manifests> ManifestInput::read_own(const Namespaces& namespaces
   return chosen;
 }
 
-Result<manifest::Manifests> ManifestInput::read_base(const Namespaces& namespaces) const {
-  if (onto == "cluster") return read_cluster(namespaces);
+Result<manifest::Manifests> ManifestInput::read_base(const manifest::Manifests& own,
+                                                     const Namespaces& namespaces) const {
+  if (onto == "cluster") return read_cluster(namespaces, own.store);
   // A dump that lies among the manifests is excluded so that it is no INPUT.
   manifest::ReadOptions options = read_options;
   std::erase_if(options.excludes,
@@ -223,14 +224,16 @@ Result<manifest::Manifests> ManifestInput::read_base(const Namespaces& namespace
 Result<manifest::Manifests> ManifestInput::read(const Namespaces& namespaces) const {
   auto own = read_own(namespaces);
   if (!own || onto.empty()) return own;
-  auto base = read_base(namespaces);
+  auto base = read_base(*own, namespaces);
   if (!base) return base;
   return routes::overlay(std::move(*base), std::move(*own));
 }
 
-Result<manifest::Manifests> ManifestInput::read_cluster(const Namespaces& namespaces) const {
-  const auto snapshot =
-      cluster::take_snapshot(kubectl, {.namespaces = namespaces, .secrets = !no_secrets});
+Result<manifest::Manifests> ManifestInput::read_cluster(const Namespaces& namespaces,
+                                                        const manifest::Store& laid_over) const {
+  const auto snapshot = cluster::take_snapshot(
+      kubectl, {.namespaces = namespaces, .secrets = !no_secrets, .gateway_api = !no_gateway_api},
+      laid_over);
   if (!snapshot) return fail(snapshot);
   return cluster::to_manifests(*snapshot);
 }

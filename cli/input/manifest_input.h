@@ -19,6 +19,7 @@ struct ManifestInput {
   bool allow_empty = false;
   bool from_cluster = false;
   bool no_secrets = false;
+  bool no_gateway_api = false;
   cluster::Kubectl kubectl;
   repository::RepositoryOptions repository;
   repository::Variables given_variables;  // On the command line, which wins over .minke.yaml.
@@ -51,12 +52,14 @@ struct ManifestInput {
   Result<manifest::Manifests> read_own(const Namespaces& namespaces = {}) const;
 
   // The state that --onto names.
-  Result<manifest::Manifests> read_base(const Namespaces& namespaces = {}) const;
+  Result<manifest::Manifests> read_base(const manifest::Manifests& own,
+                                        const Namespaces& namespaces = {}) const;
 
   // The INPUT, laid over that state if there is one.
   Result<manifest::Manifests> read(const Namespaces& namespaces = {}) const;
 
-  Result<manifest::Manifests> read_cluster(const Namespaces& namespaces) const;
+  Result<manifest::Manifests> read_cluster(const Namespaces& namespaces,
+                                           const manifest::Store& laid_over = {}) const;
 };
 
 }  // namespace minke::cli

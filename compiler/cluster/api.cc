@@ -61,11 +61,8 @@ bool lacks_definition(ApiClient& client, const Resource& resource, Cause cause,
                       const std::stop_token& stop) {
   if (!resource.is_crd || cause != Cause::kForbidden)
     return resource.is_crd && cause == Cause::kNotFound;
-  const auto group = get_listed(client, resource.group_path(), "resources", stop);
-  if (!group) return group.error().cause == Cause::kNotFound;
-  return std::ranges::none_of((*group)["resources"], [&](const SortedJson& served) {
-    return string_at(served, "/name") == resource.plural;
-  });
+  const auto served = list_plurals(client, resource, stop);
+  return served && !served->contains(std::string(resource.plural));
 }
 
 Answer<WatchEvent> read_event(const Listing& listing, std::string_view line) {
@@ -132,6 +129,17 @@ Answer<bool> Watch::read(const std::function<void(WatchEvent)>& take) {
   if (start > 0) unread_ = unread_.substr(start);
   if (unread_.size() <= kMaxInputBytes) return more;
   return cannot("watch", *listing_, {Cause::kExpired, "an event is too long"});
+}
+
+Answer<std::set<std::string>> list_plurals(ApiClient& client, const Resource& resource,
+                                           const std::stop_token& stop) {
+  std::set<std::string> plurals;
+  const auto answer = get_listed(client, resource.group_path(), "resources", stop);
+  if (!answer && answer.error().cause == Cause::kNotFound) return plurals;
+  if (!answer) return std::unexpected(answer.error());
+  for (const SortedJson& served : (*answer)["resources"])
+    plurals.insert(string_at(served, "/name"));
+  return plurals;
 }
 
 Answer<std::set<std::string>> list_groups(ApiClient& client, const std::stop_token& stop) {

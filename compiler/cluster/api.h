@@ -49,6 +49,10 @@ class Watch {
   std::string unread_;
 };
 
+// The resources that the server has in the group and version of this one, as their plurals.
+Answer<std::set<std::string>> list_plurals(ApiClient& client, const Resource& resource,
+                                           const std::stop_token& stop = {});
+
 // The names of the API groups that the server has.
 Answer<std::set<std::string>> list_groups(ApiClient& client, const std::stop_token& stop = {});
 

@@ -19,7 +19,7 @@ std::string to_base64(std::string_view bytes) {
   return text;
 }
 
-// Some people put the key into tls.crt too.
+// Some people put the key into tls.crt or ca.crt too.
 std::string certificates_in(std::string_view pem) {
   constexpr std::string_view kBegin = "-----BEGIN CERTIFICATE-----",
                              kEnd = "-----END CERTIFICATE-----";
@@ -52,6 +52,8 @@ Result<std::string> item_text(const Stored& stored, DumpFormat format) {
   if (!stored.status.empty()) object["status"] = SortedJson::parse(stored.status);
   if (stored.key.resource->role == Role::kSecret)
     remove_private_key(*stored.parsed->store.all<manifest::Secret>()[0], object);
+  if (stored.key.resource->kind == "ConfigMap" && object["data"].contains("ca.crt"))
+    object["data"]["ca.crt"] = certificates_in(string_at(object, "/data/ca.crt"));
   if (format == DumpFormat::kYaml) return manifest::yaml_text(Json::array({Json(object)}));
   const std::string text = object.dump(2);
   std::vector<std::string> lines;

@@ -7,6 +7,7 @@
 
 #include "compiler/objects/names.h"
 #include "runtime/base/percent.h"
+#include "runtime/base/text.h"
 
 namespace minke::cluster {
 namespace {
@@ -36,12 +37,13 @@ const std::vector<Resource>& resources() {
   static const std::vector<Resource> kAll = [] {
     std::vector<Resource> all;
     for (const manifest::Kind& kind : manifest::kinds()) {
+      const bool is_followed = std::ranges::any_of(kind.versions, &manifest::Version::is_listed);
       for (const manifest::Version& version : kind.versions) {
         const std::string_view name = version.api_version;
         const size_t after_slash = name.find('/') + 1;
-        if (!version.is_listed) continue;
+        if (is_followed && !version.is_listed) continue;
         all.push_back({kind.name, name.substr(0, after_slash == 0 ? 0 : after_slash - 1),
-                       name.substr(after_slash), kind.plural, kind.role, kind.is_crd});
+                       name.substr(after_slash), kind.plural, kind.role, kind.is_crd, is_followed});
       }
     }
     std::ranges::stable_sort(all, {}, &Resource::role);
@@ -63,33 +65,42 @@ std::string Resource::path(std::string_view name_space) const {
 }
 
 std::string Listing::url(std::string_view query) const {
+  std::vector<std::string> selectors;
+  if (resource->role == Role::kSecret) selectors.emplace_back(kSecretSelector);
+  if (!name.empty()) selectors.push_back("metadata.name=" + name);
   return fmt::format(
-      "{}?{}{}", resource->path(name_space), query,
-      resource->role == Role::kSecret ? "&fieldSelector=" + percent_encode(kSecretSelector) : "");
+      "{}?{}{}{}", resource->path(name_space), query,
+      selectors.empty() ? "" : "&fieldSelector=", percent_encode(join(selectors, ",")));
 }
 
-bool Listing::keeps(const std::string& name) const { return only.empty() || only.contains(name); }
+bool Listing::keeps(const std::string& other) const { return only.empty() || only.contains(other); }
 
 std::string Listing::describe() const {
   if (resource->role == Role::kSetting) return resource->full_name();
-  return resource->full_name() +
+  return resource->full_name() + (name.empty() ? "" : " named " + name) +
          (name_space.empty() ? " in all namespaces" : " in namespace " + name_space);
 }
 
 std::vector<Listing> listings_for(const Scope& scope) {
-  const std::set<std::string> namespaces(scope.namespaces.begin(), scope.namespaces.end());
   std::vector<Listing> listings;
   for (const Resource& resource : resources()) {
-    if (resource.role == Role::kSecret && !scope.secrets) continue;
-    if (namespaces.empty() || resource.role == Role::kSetting ||
-        (resource.role == Role::kBackend && scope.backends_everywhere)) {
-      listings.push_back({&resource});
-    } else {
-      for (const std::string& name_space : namespaces) listings.push_back({&resource, name_space});
-    }
+    if (resource.is_followed && (resource.role != Role::kSecret || scope.secrets))
+      add_listings_of(resource, scope, listings);
   }
   return listings;
 }
+
+void add_listings_of(const Resource& resource, const Scope& scope, std::vector<Listing>& listings) {
+  const std::set<std::string> namespaces(scope.namespaces.begin(), scope.namespaces.end());
+  if (namespaces.empty() || resource.role == Role::kSetting ||
+      (resource.role == Role::kBackend && scope.backends_everywhere)) {
+    listings.push_back({&resource});
+  } else {
+    for (const std::string& name_space : namespaces) listings.push_back({&resource, name_space});
+  }
+}
+
+bool is_object_name(std::string_view text) { return !manifest::dns_subdomain(text); }
 
 bool is_namespace_name(std::string_view text) { return !manifest::dns_label(text); }
 

@@ -18,8 +18,10 @@ struct Resource {
   std::string_view version;
   std::string_view plural;
   Role role;
-  bool is_crd;  // Then it may be absent, or come later.
+  bool is_crd;       // Then it may be absent, or come later.
+  bool is_followed;  // sync watches it. The others are for GatewayApiListings to choose from.
 
+  bool is_gateway_api() const { return group == "gateway.networking.k8s.io"; }
   std::string api_version() const;
   std::string full_name() const;                        // "ingresses.networking.k8s.io"
   std::string group_path() const;                       // "/apis/networking.k8s.io/v1"
@@ -37,8 +39,9 @@ struct Listing {
   const Resource* resource = nullptr;
   std::string name_space;      // Empty: all.
   std::set<std::string> only;  // If any, what the server sends of other namespaces is dropped.
+  std::string name;            // Of the one object that is wanted, if only one is.
 
-  bool keeps(const std::string& name) const;
+  bool keeps(const std::string& other) const;
   // `query` must be percent-encoded.
   std::string url(std::string_view query) const;
   // "services in namespace shop"
@@ -49,12 +52,16 @@ struct Listing {
 struct Scope {
   std::vector<std::string> namespaces;  // Empty: all.
   bool secrets = true;
+  bool gateway_api = true;
   bool backends_everywhere = false;
 };
 
+// Of the resources that are followed.
 std::vector<Listing> listings_for(const Scope& scope);
+void add_listings_of(const Resource& resource, const Scope& scope, std::vector<Listing>& listings);
 
 // Whether the text can stand in a URL as a namespace.
 bool is_namespace_name(std::string_view text);
+bool is_object_name(std::string_view text);
 
 }  // namespace minke::cluster

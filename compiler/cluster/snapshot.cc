@@ -4,6 +4,7 @@
 #include <future>
 
 #include "compiler/cluster/api.h"
+#include "compiler/cluster/gateway_api.h"
 #include "compiler/routes/front_ends.h"
 #include "runtime/base/parallel.h"
 #include "runtime/base/text.h"
@@ -11,14 +12,19 @@
 namespace minke::cluster {
 namespace {
 
+constexpr size_t kListsAtOnce = 24;
+
 // The first failure, and every other permission that is missing, so that one edit of a Role will
 // do.
 Result<> first_failure(std::span<const Listing> listings,
                        const std::vector<Answer<Listed>>& answers) {
   std::string message;
   std::vector<std::string> also_forbidden;
+  bool only_gateway_api = true;
   for (size_t i = 0; i < answers.size(); ++i) {
     if (answers[i]) continue;
+    only_gateway_api &= !listings[i].resource->is_followed &&
+                        answers[i].error().cause == ApiError::Cause::kForbidden;
     if (message.empty()) {
       message = answers[i].error().message;
     } else if (answers[i].error().cause == ApiError::Cause::kForbidden) {
@@ -26,8 +32,9 @@ Result<> first_failure(std::span<const Listing> listings,
     }
   }
   if (message.empty()) return {};
-  return fail("{}{}{}", message, also_forbidden.empty() ? "" : "; nor may this user list ",
-              join(also_forbidden, ", "));
+  return fail("{}{}{}{}", message, also_forbidden.empty() ? "" : "; nor may this user list ",
+              join(also_forbidden, ", "),
+              only_gateway_api ? "; to do without Gateway API, add --no-gateway-api" : "");
 }
 
 Result<> add_side_by_side(ApiClient& client, std::span<const Listing> listings,
@@ -48,7 +55,7 @@ Result<> add_side_by_side(ApiClient& client, std::span<const Listing> listings,
 Result<> add_listings(ApiClient& client, std::span<const Listing> listings, Snapshot& snapshot) {
   const size_t first_new = snapshot.size();
   while (!listings.empty()) {
-    const size_t count = std::min(listings.size(), resources().size());
+    const size_t count = std::min(listings.size(), kListsAtOnce);
     if (auto added = add_side_by_side(client, listings.first(count), snapshot); !added)
       return added;
     listings = listings.subspan(count);
@@ -76,9 +83,40 @@ std::vector<Listing> backends_elsewhere(const Snapshot& snapshot, const Scope& s
   return listings;
 }
 
+// An object may be listed twice, by its name and with its namespace.
+void sort_without_repeats(std::vector<Stored>& objects) {
+  std::ranges::sort(objects, {}, &Stored::key);
+  const auto repeats = std::ranges::unique(objects, {}, &Stored::key);
+  objects.erase(repeats.begin(), repeats.end());
+}
+
+Result<> add_all(ApiClient& client, const Scope& scope, const manifest::Store& laid_over,
+                 Snapshot& snapshot) {
+  std::vector<Listing> listings = listings_for(scope);
+  auto gateway_api = GatewayApiListings::discover(client, scope);
+  if (gateway_api) std::ranges::move(gateway_api->first(), std::back_inserter(listings));
+  // A list's failure says more than that of discovery, so it comes first.
+  if (auto added = add_listings(client, listings, snapshot); !added) return added;
+  if (!gateway_api)
+    return fail("cannot tell whether the cluster has Gateway API: {}", gateway_api.error().message);
+  listings = gateway_api->next(laid_over);
+  if (!scope.namespaces.empty())
+    std::ranges::move(backends_elsewhere(snapshot, scope), std::back_inserter(listings));
+  // A route may lead to a ListenerSet, that to a Gateway, and that to a ConfigMap.
+  for (size_t seen = 0; seen < snapshot.size() || !listings.empty(); listings.clear()) {
+    for (; seen < snapshot.size(); ++seen) {
+      std::ranges::move(gateway_api->next(snapshot.objects[seen].parsed->store),
+                        std::back_inserter(listings));
+    }
+    if (auto added = add_listings(client, listings, snapshot); !added) return added;
+  }
+  return {};
+}
+
 }  // namespace
 
-Result<Snapshot> take_snapshot(const Kubectl& kubectl, const Scope& scope) {
+Result<Snapshot> take_snapshot(const Kubectl& kubectl, const Scope& scope,
+                               const manifest::Store& laid_over) {
   for (const std::string& name : scope.namespaces) {
     if (!is_namespace_name(name)) return fail("\"{}\" cannot be the name of a namespace", name);
   }
@@ -86,11 +124,9 @@ Result<Snapshot> take_snapshot(const Kubectl& kubectl, const Scope& scope) {
   ApiClient client(kubectl);
   Result<> read = kubectl.sign_in();
   if (read) read = client.check_setup();
-  if (read) read = add_listings(client, listings_for(scope), snapshot);
-  if (read && !scope.namespaces.empty())
-    read = add_listings(client, backends_elsewhere(snapshot, scope), snapshot);
+  if (read) read = add_all(client, scope, laid_over, snapshot);
   if (!read) return fail(read);
-  std::ranges::sort(snapshot.objects, {}, &Stored::key);
+  sort_without_repeats(snapshot.objects);
   return snapshot;
 }
 

@@ -16,9 +16,10 @@ struct Snapshot {
   size_t size() const { return objects.size(); }
 };
 
-// Fails unless every list could be read. The Services that an IngressPoint names in a namespace
-// outside the scope are read too.
-Result<Snapshot> take_snapshot(const Kubectl& kubectl, const Scope& scope);
+// Fails unless every list could be read. What the objects name in a namespace outside the scope is
+// read too, and so is what Gateway API's objects in `laid_over` need.
+Result<Snapshot> take_snapshot(const Kubectl& kubectl, const Scope& scope,
+                               const manifest::Store& laid_over = {});
 
 manifest::Manifests to_manifests(const Snapshot& snapshot);
 

@@ -15,9 +15,10 @@ void keep_only(SortedJson& value, std::initializer_list<const char*> keys) {
   value = std::move(kept);
 }
 
-void drop_bookkeeping(SortedJson& metadata) {
-  for (const char* key : {"managedFields", "resourceVersion", "generation", "selfLink"})
-    metadata.erase(key);
+void drop_bookkeeping(const Resource& resource, SortedJson& metadata) {
+  for (const char* key : {"managedFields", "resourceVersion", "selfLink"}) metadata.erase(key);
+  // Gateway API's conditions say which generation they are about.
+  if (!resource.is_gateway_api()) metadata.erase("generation");
   SortedJson& annotations = metadata["annotations"];
   if (annotations.is_object()) {
     annotations.erase("kubectl.kubernetes.io/last-applied-configuration");
@@ -26,11 +27,20 @@ void drop_bookkeeping(SortedJson& metadata) {
   if (annotations.empty()) metadata.erase("annotations");
 }
 
-// Deployment tools copy whole objects into annotations, so a Secret keeps none. False if it has
-// nothing to do with TLS.
+// Deployment tools copy whole objects into annotations, so none is kept.
+void keep_only_with_labels(SortedJson& object, std::initializer_list<const char*> keys) {
+  keep_only(object, keys);
+  keep_only(object["metadata"], {"name", "namespace", "uid", "creationTimestamp", "labels"});
+}
+
+void reduce_config_map(SortedJson& map) {
+  keep_only_with_labels(map, {"metadata", "data"});
+  keep_only(map["data"], {"ca.crt"});
+}
+
+// False if it has nothing to do with TLS.
 bool reduce_secret(SortedJson& secret) {
-  keep_only(secret, {"metadata", "type", "data"});
-  keep_only(secret["metadata"], {"name", "namespace", "uid", "creationTimestamp", "labels"});
+  keep_only_with_labels(secret, {"metadata", "type", "data"});
   keep_only(secret["data"], {"tls.crt", "tls.key"});
   return !secret["data"].empty();
 }
@@ -78,9 +88,11 @@ std::optional<Stored> to_stored(const Resource& resource, SortedJson object) {
                 .version = string_at(object, "/metadata/resourceVersion")};
   if (stored.key.name.empty()) return std::nullopt;
   if (resource.role == Role::kSecret && !reduce_secret(object)) return stored;
+  if (resource.plural == "configmaps") reduce_config_map(object);
+  if (resource.plural == "namespaces") keep_only_with_labels(object, {"metadata"});
   if (object.contains("status")) stored.status = object["status"].dump();
   object.erase("status");
-  drop_bookkeeping(object["metadata"]);
+  drop_bookkeeping(resource, object["metadata"]);
   // The items of a list of built-in objects lack these.
   object["apiVersion"] = resource.api_version();
   object["kind"] = resource.kind;

@@ -2,7 +2,10 @@
 // driver/registry.cc.
 #pragma once
 
+#include <set>
+
 #include "compiler/objects/kind.h"
+#include "compiler/objects/need.h"
 #include "compiler/routes/controller.h"
 #include "compiler/routes/plan.h"
 #include "compiler/routes/settings.h"
@@ -25,6 +28,9 @@ struct Api {
 
   // Adds what its objects set for this table, whichever API planned it. It may be null.
   void (*settings)(const Catalog&, const TablePlan&, const Table&, TableSettings&) = nullptr;
+
+  // Adds what its objects refer to, which a snapshot of a cluster must then hold too.
+  void (*add_needs)(const manifest::Store&, std::set<manifest::Need>&) = nullptr;
 };
 
 // driver/registry.cc defines it.

@@ -5,6 +5,8 @@ import base64
 
 def plural_of(item):
     kind = item["kind"].lower()
+    if kind.endswith("policy"):
+        return kind[:-1] + "ies"
     return kind if kind == "endpoints" else kind + ("es" if kind.endswith("s") else "s")
 
 

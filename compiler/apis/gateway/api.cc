@@ -1,5 +1,6 @@
 #include "compiler/apis/gateway/api.h"
 
+#include "compiler/apis/gateway/needs.h"
 #include "compiler/apis/gateway/objects.h"
 #include "compiler/apis/gateway/schema/schema.h"
 
@@ -21,9 +22,7 @@ manifest::Shape shape_of() {
 
 template <typename T, auto kRead>
 void read_resource(const manifest::Field& root, T& object) {
-  // In v1alpha2 a TLSRoute needed no hostname, and could have several rules.
-  if (T::kKind != TlsRoute::kKind || object.api_version.value != kV1Alpha2)
-    validate(T::kKind, root);
+  validate(T::kKind, root);
   const manifest::Field generation = root["metadata"]["generation"];
   if (generation.is(manifest::NodeType::kInteger)) object.generation = generation.node().integer;
   kRead(root, object);
@@ -63,19 +62,21 @@ Kind namespace_kind() {
 }  // namespace
 
 routes::Api api() {
-  return {
-      .kinds = {
-          crd<GatewayClass, read_class>("gatewayclasses", {kV1Beta1, kV1Alpha2}, Role::kSetting),
-          crd<Gateway, read_gateway>("gateways", {kV1Beta1, kV1Alpha2}),
-          crd<ListenerSet, read_listener_set>("listenersets", {}),
-          crd<HttpRoute, read_route>("httproutes", {kV1Beta1, kV1Alpha2}),
-          crd<GrpcRoute, read_route>("grpcroutes", {kV1Alpha2}),
-          crd<TlsRoute, read_route>("tlsroutes", {kV1Alpha3, kV1Alpha2}),
-          crd<TcpRoute, read_route>("tcproutes", {kV1Alpha2}),
-          crd<ReferenceGrant, read_grant>("referencegrants", {kV1Beta1, kV1Alpha2}),
-          crd<BackendTlsPolicy, read_backend_tls_policy>("backendtlspolicies", {kV1Alpha3}),
-          namespace_kind(),
-      }};
+  return {.kinds =
+              {
+                  crd<GatewayClass, read_class>("gatewayclasses", {kV1Beta1, kV1Alpha2},
+                                                Role::kSetting),
+                  crd<Gateway, read_gateway>("gateways", {kV1Beta1, kV1Alpha2}),
+                  crd<ListenerSet, read_listener_set>("listenersets", {}),
+                  crd<HttpRoute, read_route>("httproutes", {kV1Beta1, kV1Alpha2}),
+                  crd<GrpcRoute, read_route>("grpcroutes", {kV1Alpha2}),
+                  crd<TlsRoute, read_route>("tlsroutes", {kV1Alpha3, kV1Alpha2}),
+                  crd<TcpRoute, read_route>("tcproutes", {kV1Alpha2}),
+                  crd<ReferenceGrant, read_grant>("referencegrants", {kV1Beta1, kV1Alpha2}),
+                  crd<BackendTlsPolicy, read_backend_tls_policy>("backendtlspolicies", {kV1Alpha3}),
+                  namespace_kind(),
+              },
+          .add_needs = add_needs};
 }
 
 }  // namespace minke::gateway

@@ -1,0 +1,140 @@
+"""`minke dump`, --cluster and --onto cluster with objects of Gateway API."""
+
+import json
+
+import pytest
+import yaml
+
+from apiserver import install_crds
+from cluster.controller import Sync, eventually
+from cluster.fake_cluster import REFUSED
+from cluster.objects import make, secret, service
+from cluster.real_cluster import running_cluster
+from cluster.test_reading import CERTIFICATE, KEY
+from gateway_api_samples import gateway_object
+from support import ingress, shared
+
+GROUP = "gateway.networking.k8s.io"
+
+
+def authority(name):
+    return f'caCertificateRefs: [{{group: "", kind: ConfigMap, name: {name}}}]'
+
+
+def policy(name, ca):
+    return gateway_object("BackendTLSPolicy", f"""
+        targetRefs: [{{group: "", kind: Service, name: web}}]
+        validation: {{hostname: web, {authority(ca)}}}""", name)
+
+
+def route(name, port=80):
+    return gateway_object("HTTPRoute", f"""
+        parentRefs: [{{kind: ListenerSet, name: more, namespace: infra}}]
+        rules: [{{backendRefs: [{{name: web, namespace: lib, port: {port}}}]}}]""", name)
+
+
+OBJECTS = [
+    make("v1", "Namespace", "shop", labels={"team": "shop"}, annotations={"owner": "hush"}),
+    make("v1", "Namespace", "infra"), make("v1", "Namespace", "lib"),
+    gateway_object("GatewayClass", "controllerName: example.com/gateway", "edge"),
+    gateway_object("Gateway", f"""
+        gatewayClassName: edge
+        allowedListeners: {{namespaces: {{from: Same}}}}
+        listeners: [{{name: https, port: 443, protocol: HTTPS, tls: {{certificateRefs: [{{name: cert}}]}}}}]
+        tls: {{frontend: {{default: {{validation: {{{authority("clients")}}}}}}}}}""", "infra/edge"),
+    gateway_object("Gateway", "{gatewayClassName: edge, listeners: [{name: a, port: 81, protocol: HTTP}]}",
+                   "infra/unrelated"),
+    gateway_object("ListenerSet", """
+        parentRef: {name: edge}
+        listeners:
+        - {name: http, port: 80, protocol: HTTP,
+           allowedRoutes: {namespaces: {from: Selector, selector: {matchLabels: {team: shop}}}}}""", "infra/more"),
+    gateway_object("ReferenceGrant", f"""
+        from: [{{group: {GROUP}, kind: HTTPRoute, namespace: shop}}]
+        to: [{{group: "", kind: Service}}]""", "lib/shop"),
+    route("shop/web", 8080), route("shop/web"), policy("lib/web", "servers"), service("lib/web"), secret("infra/cert"),
+    *(make("v1", "ConfigMap", name, annotations={"copy": "hush"}, data={"ca.crt": CERTIFICATE + KEY, "a": "hush"})
+      for name in ("infra/clients", "lib/servers", "lib/unused")),
+]
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    crds = shared("cases/gateway-api/crds")
+    with running_cluster(tmp_path_factory.mktemp("apiserver")) as made:
+        made.install_minke()
+        install_crds(made, "-f", crds)
+        made.apply(*OBJECTS)
+        made.admin = {"KUBECONFIG": str(made.folder / "kubeconfig"), "PATH": made.path}
+        yield made
+
+
+def dumped(minke, env, *flags):
+    items = json.loads(minke("dump", "--format", "json", *flags, env=env).stdout)["items"]
+    return {f"{item['kind']}/{item['metadata']['name']}": item for item in items}
+
+
+def test_a_dump_holds_what_the_objects_need_and_no_more(cluster, minke):
+    items = dumped(minke, cluster.admin)
+    assert {f"{item['kind']}/{item['metadata']['name']}" for item in OBJECTS} - set(items) == {"ConfigMap/unused"}
+    assert items["ConfigMap/clients"]["data"] == items["ConfigMap/servers"]["data"] == {"ca.crt": CERTIFICATE}
+    assert items["Namespace/shop"]["metadata"]["labels"]["team"] == "shop"
+    assert items["HTTPRoute/web"]["metadata"]["generation"] == 2
+    assert "hush" not in json.dumps(items)
+
+
+def test_one_namespace_brings_what_its_routes_lead_to(cluster, minke):
+    assert set(dumped(minke, cluster.admin)) - set(dumped(minke, cluster.admin, "-n", "shop")) == {
+        "Gateway/unrelated", "Service/kubernetes", "Service/minke"}
+    assert "Secret/cert" not in dumped(minke, cluster.admin, "-n", "shop", "--no-secrets")
+
+
+def test_files_laid_onto_the_cluster_bring_their_authority(minke, fake):
+    minke("lint", minke.write("in.yaml", policy("lib/web", "new")), "--onto", "cluster", env=fake.env, status=None)
+    assert [(call.namespace, call.query["fieldSelector"]) for call in fake.called("list", "configmaps")] == [
+        ("lib", "metadata.name=new")]
+
+
+def test_a_failed_discovery_is_not_taken_for_absent_crds(minke, fake):
+    fake.fault = lambda call: REFUSED if call.group == GROUP else None
+    assert "cannot tell whether the cluster has Gateway API" in minke("dump", env=fake.env, status=2).stderr
+
+
+def test_gateway_api_needs_its_permissions_but_sync_does_not(cluster, minke, stage):
+    env = cluster.env_for("minke")
+    errors = minke("dump", env=env, status=2).stderr
+    assert f"httproutes.{GROUP}" in errors and "--no-gateway-api" in errors
+    assert {name.partition("/")[0] for name in dumped(minke, env, "--no-gateway-api")} == {
+        "IngressClass", "Service", "Secret"}
+    cluster.apply(ingress("lib/web", "Prefix / web"))
+    sync = Sync(stage, env, "--target", "portable")
+    sync.until(sync.artifact.exists)
+    assert minke.json("explain", "example.com/", sync.artifact)["route"]["object"] == "Ingress/lib/web"
+    cluster.delete(ingress("lib/web"))
+
+
+def test_an_older_release_is_read_in_the_versions_that_it_serves(cluster, minke):
+    """It changes the CRDs, so it comes last."""
+    def served(version):
+        answer = cluster.request("GET", f"/apis/{GROUP}/{version}", check=False)
+        return [resource["name"] for resource in answer.get("resources", [])]
+
+    def serve_only(plural, version):
+        path = f"/apis/apiextensions.k8s.io/v1/customresourcedefinitions/{plural}.{GROUP}"
+        crd = cluster.request("GET", path)
+        for entry in crd["spec"]["versions"]:
+            entry["served"] = entry["name"] == version
+        cluster.request("PUT", path, crd)
+        eventually(lambda: plural not in served("v1") and (not version or plural in served(version)))
+
+    for plural, version in [("referencegrants", "v1beta1"), ("tlsroutes", "v1alpha2"), ("listenersets", None)]:
+        serve_only(plural, version)
+    cluster.apply(gateway_object("TLSRoute", "rules: [{backendRefs: [{name: web, port: 80}]}]", "lib/any",
+                                 f"{GROUP}/v1alpha2"))
+    items = dumped(minke, cluster.admin)
+    assert [items[name]["apiVersion"] for name in ("ReferenceGrant/shop", "TLSRoute/any", "Gateway/edge")] == [
+        f"{GROUP}/v1beta1", f"{GROUP}/v1alpha2", f"{GROUP}/v1"]
+    assert "ListenerSet/more" not in items
+    dump = minke.write("dump.yaml", yaml.safe_dump({"apiVersion": "v1", "kind": "List", "items": [*items.values()]}))
+    for source in (dump, "--cluster"):
+        assert [f for f in minke.json("lint", source, env=cluster.admin)["findings"] if f["group"] == "schema"] == []

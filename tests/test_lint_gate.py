@@ -35,7 +35,7 @@ def test_an_error_stops_compile_or_closes_its_object(minke, status, documents):
     assert "error[" in compile_(minke, WIDE, *documents, status=1)
     assert "error[" in compile_(minke, WIDE, *documents, flags=["--skip-invalid"])
     assert [fate(minke, f"example.com{path}") for path in ("/admin/x", "/x")] == [status, "web"]
-    assert fate(minke, "example.com/admin/x", "in.yaml", "--skip-invalid") == status
+    assert fate(minke, "example.com/admin/x", "in.yaml", "--skip-invalid", "--profile", "minke") == status
 
 
 def test_a_kong_service_closes_its_routes(minke):

@@ -243,7 +243,7 @@ class TestTables:
     def test_named_classes_are_one_table_that_minke_serves(self, minke):
         both = [WEB, ingress("b", "Prefix /b web", ingressClassName="other", annotations={NGINX + "auth-url": "x"})]
         assert rules(lint(minke, *both, flags=["--all-classes"])) == ["foreign-access-control", "unreachable-route"]
-        assert rules(lint(minke, *both, flags=["--class", "other"])) == ["foreign-access-control"]
+        assert rules(lint(minke, *both, flags=["--class", "other", "--profile", "minke"])) == ["foreign-access-control"]
 
     def test_only_the_class_minke_takes_the_profile(self, minke):
         assert rules(lint(minke, ingress("a", *self.WIDE_FIRST))) == ["unreachable-route"]

@@ -98,8 +98,9 @@ def test_a_prefix_ends_at_a_slash_and_a_host_at_its_port(minke, profile):
 def test_a_narrower_regex_loses_to_an_earlier_one_but_not_under_nginx(minke):
     both = nginx("a", "Regex /api/v2/(.*) wide", "Regex /api/v2/(media/.*) media", use_regex="true")
     assert fate(minke, "/api/v2/media/x", both) == "media"
-    assert minke.json("explain", "example.com/api/v2/media/x", "a.yaml")["backend"]["name"] == "wide"
-    assert [route["dead"] for route in minke.json("routes", "a.yaml")["sets"][0]["routes"]] == [False, True]
+    own = ("a.yaml", "--profile", "minke")
+    assert minke.json("explain", "example.com/api/v2/media/x", *own)["backend"]["name"] == "wide"
+    assert [route["dead"] for route in minke.json("routes", *own)["sets"][0]["routes"]] == [False, True]
 
 
 def test_the_oldest_wins_then_the_last_by_name(minke):

@@ -77,8 +77,9 @@ def test_an_ingress_that_forbids_plain_http_is_https_only(minke, key, value, clo
     urls = ["http://example.com/", "https://example.com/", f"http://example.com{TOKEN}",
             f"http://example.com{TOKEN}/../../x"]
     refused = 426 if closed else None
-    assert [minke.json("explain", url, source)["status"] for url in urls] == [refused, None, None, refused]
-    assert minke.json("explain", urls[0], source, "--ignore-annotation", key)["status"] is None
+    served = (source, "--profile", "minke")
+    assert [minke.json("explain", url, *served)["status"] for url in urls] == [refused, None, None, refused]
+    assert minke.json("explain", urls[0], *served, "--ignore-annotation", key)["status"] is None
 
 
 @pytest.mark.parametrize("older, younger, url, stays", [

@@ -66,7 +66,11 @@ class DiffCommand : public Command {
   Result<int> run() override {
     input_.options.goes_on = true;
     old_ = new_ = Side{input_};
-    if (old_profile_ != nullptr) set_profile(old_, old_profile_, "--old-profile");
+    if (old_profile_ != nullptr) {
+      set_profile(old_, old_profile_, "--old-profile");
+      // That alone asks what a move to minke would change.
+      new_.options.profile = driver::ProfileFrom::kFlag;
+    }
     if (new_profile_ != nullptr) set_profile(new_, new_profile_, "--new-profile");
     const auto compared = compare_all();
     if (!compared) return fail(compared);

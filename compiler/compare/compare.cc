@@ -147,7 +147,9 @@ class Comparison {
     }
     // The objects may all be new, and still have gone to another gateway.
     const auto is_class = [](const Build& build) { return build.plan.name.starts_with("class "); };
-    if (one.plan.name != other.plan.name && is_class(one) && is_class(other) && classes_.empty())
+    const bool is_named_alike = before_.options.profile == after_.options.profile;
+    if (one.plan.name != other.plan.name && is_class(one) && is_class(other) && classes_.empty() &&
+        is_named_alike)
       settings.insert({routes::cause::kClass, "", "", "class", one.plan.name.substr(6),
                        other.plan.name.substr(6)});
     count_unchanged(other.table, settings, diff);

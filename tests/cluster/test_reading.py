@@ -119,7 +119,7 @@ def test_what_is_wrong_in_the_cluster_is_said_once(minke, fake):
                ingress("foreign", "Prefix / web", ingressClassName="other"))
     minke.write("in.yaml", ingress("web", "Prefix / new"))
     errors = minke("diff", "--onto", "cluster", "in.yaml", env=fake.env, status=1).stderr
-    assert errors.count("warning[missing-kong-service]") == errors.count("left out by class") == 1
+    assert errors.count("warning[missing-kong-service]") == 1
 
 
 @pytest.mark.parametrize("args, expected", [

@@ -93,7 +93,8 @@ def test_a_gateway_explains_as_its_artifact_does(shop, minke):
         assert remote.stdout == local.stdout
     answer = minke.json("explain", "example.com/api", "--gateway", f"localhost:{shop.ports['admin']}")
     conforming(answer, "debug-explain")
-    assert answer.items() >= minke.json("explain", "example.com/api", shop.artifact).items()
+    local = minke.json("explain", "example.com/api", shop.artifact)
+    assert local.pop("table")["controller"] == "minke" and answer.items() >= local.items()
 
 
 def test_explain_keeps_to_its_limit_and_follows_a_reload(shop, stage):

@@ -69,8 +69,8 @@ std::string type_message(const Field& field, ShapeType type) {
 std::string type_fix(const Node& node, const Shape& shape) {
   const bool scalar = !node.is(NodeType::kList) && !node.is(NodeType::kMap);
   if (shape.type == ShapeType::kString && scalar) return "put it in quotes";
-  if (shape.type == ShapeType::kInt32 && parse_integer<int32_t>(node.text))
-    return "remove the quotes";
+  const bool whole = shape.type == ShapeType::kInt32 || shape.type == ShapeType::kInt64;
+  if (whole && parse_integer<int32_t>(node.text)) return "remove the quotes";
   if (shape.type == ShapeType::kList) return "start each element with \"- \"";
   if (member_shape(shape, "number") && scalar) return "write {number: 80} or {name: http}";
   return {};

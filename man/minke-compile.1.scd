@@ -35,7 +35,7 @@ _INPUT..._
 *--class*, *--all-classes*,
 *--namespace*, *--selector*, *--parent*, *--claim*, *--profile*, *--controller*,
 *--backend*, *--endpoints*, *--cluster-domain*, *--host-owner*,
-*--ignore-annotation*, *--skip-invalid*, *--config*, *--no-config*, *--target*,
+*--ignore-annotation*, *--controller-config*, *--skip-invalid*, *--config*, *--no-config*, *--target*,
 *--cache-dir*, *--no-cache*.
 
 # EXIT STATUS

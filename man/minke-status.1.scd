@@ -36,7 +36,7 @@ _INPUT..._
 *--class*,
 *--all-classes*, *--namespace*, *--selector*, *--parent*, *--claim*,
 *--profile*, *--controller*, *--backend*, *--endpoints*, *--cluster-domain*,
-*--host-owner*, *--ignore-annotation*, *--config*, *--no-config*,
+*--host-owner*, *--ignore-annotation*, *--controller-config*, *--config*, *--no-config*,
 *--allow-cross-namespace*.
 
 # EXIT STATUS

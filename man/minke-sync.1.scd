@@ -42,7 +42,7 @@ for access control. While the API server is away, the last artifact stays.
 *minke*(1) describes *--context*, *--kubeconfig*, *--class*, *--all-classes*,
 *--namespace*, *--selector*, *--parent*, *--claim*, *--profile*, *--controller*,
 *--backend*, *--endpoints*, *--cluster-domain*, *--host-owner*,
-*--ignore-annotation*, *--config*, *--no-config*, *--allow-cross-namespace*,
+*--ignore-annotation*, *--controller-config*, *--config*, *--no-config*, *--allow-cross-namespace*,
 *--target*, *--cache-dir*, *--no-cache*.
 
 # EXIT STATUS

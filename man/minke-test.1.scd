@@ -57,7 +57,7 @@ _INPUT..._
 *--class*,
 *--all-classes*, *--namespace*, *--selector*, *--parent*, *--claim*,
 *--profile*, *--controller*, *--backend*, *--endpoints*, *--cluster-domain*,
-*--host-owner*, *--ignore-annotation*, *--skip-invalid*,
+*--host-owner*, *--ignore-annotation*, *--controller-config*, *--skip-invalid*,
 *--allow-cross-namespace*, *--config*, *--no-config*.
 
 # EXIT STATUS

@@ -161,6 +161,10 @@ an unset variable gives, is an error.
 	(repeatable). _HOST_ may be a wildcard. A KongRoute's *name.\** is refused
 	if it matches a host of a wildcard that others own.
 
+*--controller-config* _FILE_
+	Take ingress-nginx's settings from the ConfigMap in this file, and not
+	from one in the input.
+
 *--ignore-annotation* _KEY_
 	Accept another controller's annotation, although minke does not honour
 	it (repeatable).

@@ -15,6 +15,9 @@ Each key but *rules* and *environments* is the default of the flag of its name.
 *profile*, *default-namespace*, *selector*, *claim*, *endpoints*, *cluster-domain*
 	A string, which the flag replaces.
 
+*controller-config*
+	The same. The path starts at this file.
+
 *controllers*
 	A map from a class to its controller, as *--controller* takes them.
 

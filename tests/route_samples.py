@@ -45,9 +45,9 @@ UNDER_NGINX = [
                          NGINX + "server-alias": "*.example.net, ~^r[0-9]"}),
     ingress("canary", "Exact /b new", annotations={NGINX + "canary": "true", NGINX + "canary-weight": "5"}),
     ingress("r", "Regex /r(/|$)(.*) r", "Regex /q(?!x) q", host="r.test",
-            annotations={NGINX + "rewrite-target": "/$2?k=v"}),
+            annotations={NGINX + "rewrite-target": "/$2"}),
     ingress("m", "Prefix / m", host="m.test",
-            annotations={NGINX + "permanent-redirect": "https://é.example$request_uri"}),
+            annotations={NGINX + "permanent-redirect": "https://new.example"}),
 ]
 
 

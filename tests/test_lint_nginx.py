@@ -55,6 +55,16 @@ def test_a_refusal_is_shown_to_whoever_brings_it_about(minke):
     ([nginx("a", "Prefix /a a", default="c"), nginx("b", "Prefix /b b", default="d")], "nginx-unused-default-backend"),
     ([nginx("a", "Prefix /a a"), nginx("b", "Exact /a b", canary="true")], "nginx-unused-canary"),
     ([nginx("a", "Prefix /a a", server_snippet="return 403;")], "nginx-snippet"),
+    ([nginx("a", "Prefix /a a", host=None, default="d")], "nginx-unused-default-backend"),
+    ([nginx("a", "Prefix /a a", "Prefix /b a"), nginx("b", "Prefix /a b", canary="true"),
+      nginx("c", "Prefix /b c", canary="true")], "nginx-unused-canary"),
+    ([nginx("a", "Prefix / a", day=1), nginx("b", "Prefix / b", day=2, canary="true"),
+      nginx("c", "Prefix / b", day=3, host="new.com")], "nginx-dropped-path"),
+    ([nginx("a", "Regex /a/(?:x|[(])(.*) a", rewrite_target="/$2")], "nginx-missing-group"),
+    ([nginx("a", "Prefix /a(/|$)(.*) a", rewrite_target="/$2")], "nginx-refused-by-webhook"),
+    ([nginx("a", "Exact /a a"), nginx("b", "Prefix /a b")], "nginx-refused-by-webhook"),
+    ([nginx("a", "Prefix /a a", proxy_read_timeout="60s")], "nginx-invalid-annotation"),
+    ([nginx("a", "Prefix /a a", temporal_redirect="https://b$uri")], "nginx-invalid-annotation"),
     ([nginx("a", "Prefix /a a"), nginx("b", "Prefix /a b")], "unreachable-route"),
     ([nginx("a", "Exact / a", use_regex="true")], "unreachable-route"),
 ])
@@ -95,3 +105,15 @@ def test_a_named_port_and_an_alb_action_are_no_missing_references(minke):
            "spec": {"ports": [{"name": "http", "port": 80}]}}
     assert "reference" not in [finding["group"] for finding in lint(minke, legacy, web)]
     assert rules(minke, ingress("a", "Prefix / ssl-redirect:use-annotation", ingressClassName="alb"), web) == []
+
+
+def test_a_deleted_canary_is_reported_on_each_path(minke):
+    canary = nginx("b", "Prefix /a b", "Prefix /stray b", canary="true")
+    assert rules(minke, nginx("a", "Prefix /a a"), canary) == ["nginx-unused-canary"] * 2
+
+
+def test_a_controller_with_no_model_may_name_its_certificate_as_it_likes(minke):
+    def tailscale(**entry):
+        return ingress("a", "Prefix / a", host="app.net.example", ingressClassName="tailscale", tls=[entry])
+    assert rules(minke, tailscale(hosts=["app"])) == []
+    assert rules(minke, tailscale(hosts=["ap.net.example"], secretName="s")) == ["tls-host-without-rule"]

@@ -18,7 +18,7 @@ from support import ingress, program
 KEY = "nginx.ingress.kubernetes.io/"
 PLAIN = ["/", "/a", "/a/", "/ab", "/a/b", "/a/b/", "/a-b", "/A", "/b", "/b/", "/a.b", "/a/b/a", "/a%20b"]
 REGEXES = ["/a(/|$)(.*)", "/(a|b)/(.+)", "/a$", "/a|/b", "/[ab]+/", "/(.*)", "/a/?$", "/(?<x>b)(.*)", r"/a\.b"]
-TARGETS = ["/", "/$1", "/$2", "/a", "/x/$1/$2", "/x?k=v", "/x?", "$3", "https://example.org/$1"]
+TARGETS = ["/", "/$1", "/$2", "/a", "/x/$1/$2", "$3", "https://example.org/$1"]
 SEGMENTS = ["a", "a", "a", "b", "b", "A", "ab", "a-b", "a.b", "axb", "", ".", "..", "%61", "a%2Fb", "%2e%2E",
             "a%20b", "a%2520b", "a%0A", "a;b", "%", "%00", "..;"]
 
@@ -52,7 +52,8 @@ def locations_of(objects):
     def entry(owner, text, exact, backend):
         notes = owner["metadata"].get("annotations", {})
         return {"text": text, "exact": exact, "service": backend and backend["service"]["name"],
-                "regex": KEY + "use-regex" in notes, "target": notes.get(KEY + "rewrite-target", "")}
+                "regex": KEY + "use-regex" in notes, "target": notes.get(KEY + "rewrite-target", ""),
+                "snippet": notes.get(KEY + "configuration-snippet", "")}
 
     entries = [{**entry(objects[0], "/", False, objects[0]["spec"].get("defaultBackend")), "implicit": True}]
     for owner in objects:
@@ -75,15 +76,15 @@ def locations_of(objects):
     return locations
 
 
-def server_block(names, locations):
+def server_block(names, locations, snippet=""):
     regex_mode = any(map(is_regex, locations))
-    text = f"server {{ listen unix:FOLDER/front; server_name {names};\n"
+    text = f"server {{ listen unix:FOLDER/front; server_name {names}; {snippet}\n"
     for place in locations:
         path = place["text"].replace("\\", "\\\\")
         head = f'~* "^{path}"' if regex_mode else f'= "{path}"' if place["exact"] else f'"{path}"'
         rewrite = f'rewrite "(?i){path}" {place["target"]} break;' if place["target"] not in ("", place["text"]) else ""
         proxy = f'proxy_set_header Service {place["service"]}; proxy_pass http://unix:FOLDER/echo;'
-        text += f"  location {head} {{ {rewrite} {proxy} }}\n"
+        text += f"  location {head} {{ {place['snippet']} {rewrite} {proxy} }}\n"
     return text + "}\n"
 
 
@@ -223,3 +224,37 @@ def test_a_host_gets_the_server_that_nginx_gives_it(minke, folder):
     outcomes = ask_minke(minke, objects, requests)
     with running_nginx(folder, servers) as nginx:
         assert dict(zip(requests, map(as_nginx_would_say, outcomes))) == {r: ask_nginx(nginx, *r) for r in requests}
+
+
+LOCATION_SNIPPETS = ["", "", "return 410;", "deny all;", "return 301 https://b.test$request_uri;", "return 307 /to;",
+                     "# return 500;\nset $a '; }'; expires 1h;", "if ($request_method = GET) { return 405; }",
+                     "if ( $scheme = 'https' ) { return 406; }", "deny all; return 409;", "rewrite ^/a/b /b last;"]
+SERVER_SNIPPETS = ["location = /b/a { return 411; }", "location /a/a { deny all; }", "location ^~ /b/b { return 412; }",
+                   "location ~ b$ { return 413; }", 'location ~* "^/A/?$" { return 414; }', "rewrite ^/ab /a;",
+                   "location /b/a/ { proxy_pass http://unix:FOLDER/echo; }", "gzip off;",
+                   'if ($request_method = "PUT") { return 415; }']
+
+
+def test_what_it_says_of_snippets_is_what_nginx_does(minke, folder):
+    rng = random.Random(4)
+    hosts, servers = {}, ""
+    for host in (f"h{i}.test" for i in range(80)):
+        objects = random_host(rng, host)
+        snippet = "\n".join(rng.sample(SERVER_SNIPPETS, rng.randint(0, 3)))
+        for made in objects:
+            made["metadata"].setdefault("annotations", {}).update(
+                {KEY + "configuration-snippet": rng.choice(LOCATION_SNIPPETS), KEY + "server-snippet": snippet})
+        if not has_twins(locations_of(objects)):
+            hosts[host] = objects
+            servers += server_block(host, locations_of(objects), snippet)
+    settings = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "ingress-nginx-controller"},
+                "data": {"allow-snippet-annotations": "true", "annotations-risk-level": "Critical"}}
+    requests = [(host, "/" + "/".join(rng.choices(["a", "b", "A", "ab", ""], k=rng.randint(0, 3))))
+                for host in hosts for _ in range(20)]
+    outcomes = ask_minke(minke, sum(hosts.values(), [settings]), requests)
+    known = [pair for pair in zip(requests, outcomes, strict=True) if not pair[1].get("unknown")]
+    with running_nginx(folder, servers) as nginx:
+        for (host, target), outcome in known:
+            assert as_nginx_would_say(outcome) == ask_nginx(nginx, host, target), (target, hosts[host])
+    assert len(known) > len(requests) * 2 / 3
+    assert {outcome["status"] for _, outcome in known} >= {None, 301, 307, 403, 405, 410, 413, 414}

@@ -161,7 +161,7 @@ def test_what_the_backend_is_sent(minke):
 
 
 @pytest.mark.parametrize("settings, url, expected", [
-    ({"permanent_redirect": "https://new.example$request_uri"}, "/a/b?c", "301 https://new.example/a/b?c"),
+    ({"permanent_redirect": "https://new.example$request_uri"}, "/a/b?c", "404"),
     ({"permanent_redirect": "https://new.example", "permanent_redirect_code": "308"}, "/a", "308 https://new.example"),
     ({"permanent_redirect": "https://p", "temporal_redirect": "https://t"}, "/other", "302 https://t"),
     ({"app_root": "/a"}, "/?x", "302 http://example.com/a"),
@@ -180,7 +180,7 @@ def test_redirects(minke, settings, url, expected):
 
 def test_a_canary_follows_its_primarys_service_port(minke):
     primary = nginx("main", "Prefix /a v1", "Prefix /b v1", "Prefix /c other")
-    canary = nginx("new", "Prefix /a v2", "Prefix /d v2", canary="true", canary_weight="10", canary_by_header="X-New")
+    canary = nginx("new", "Prefix /a v2", "Prefix /d v3", canary="true", canary_weight="10", canary_by_header="X-New")
     split = explain(minke, "/b", primary, canary)
     assert (split["backend"]["name"], split["canary"]["backend"]["name"], split["canary"]["weight"]) == ("v1", "v2", 10)
     assert split["canary"]["summary"] == "default/v2:80 takes header X-New: always, else 10% of requests"
@@ -211,7 +211,7 @@ def test_what_depends_on_pcre_alone_is_unknown(minke):
     ahead = nginx("a", "Regex /a/(?!x) ahead", "Prefix /a/bbbbbbbb long", "Prefix /a a", "Prefix /b b",
                   use_regex="true")
     assert [fate(minke, p, ahead) for p in ["/A/y", "/a/bbbbbbbb", "/a", "/b"]] == ["unknown", "long", "a", "b"]
-    alias = nginx("a", "Prefix / a", server_alias="~^(?!www)")
+    alias = nginx("a", "Prefix / a", server_alias="~^(?=www)")
     assert [fate(minke, url, alias) for url in ["/", "other.com"]] == ["a", "unknown"]
     assert fate(minke, "/", nginx("a", "Prefix / a", rewrite_target="/$remote_user")) == "unknown"
 
@@ -227,3 +227,115 @@ def test_the_class_field_beats_the_annotation(minke):
 def test_an_ingress_with_a_snippet_is_left_out_aloud(minke):
     assert fate(minke, "/a", nginx("a", "Prefix /a a", configuration_snippet="deny all;")) == "404"
     assert "configuration-snippet" in minke("routes", "a.yaml", *PROFILE).stderr
+
+
+def config_map(name="ingress-nginx-controller", version=None, **data):
+    labels = {"app.kubernetes.io/version": version} if version else {}
+    return {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": name, "labels": labels},
+            "data": {key.replace("_", "-"): value for key, value in data.items()}}
+
+
+SNIPPETS = config_map(allow_snippet_annotations="true", annotations_risk_level="Critical")
+TLS = [{"secretName": "s"}]
+
+
+@pytest.mark.parametrize("settings, expected", [
+    (SNIPPETS, "418"),
+    (config_map(allow_snippet_annotations="true"), "418"),
+    (config_map(version="1.8.1"), "418"),
+    (config_map(version="1.12.0", allow_snippet_annotations="true"), "404"),
+    (config_map(annotations_risk_level="Critical"), "a"),
+    (config_map("unrelated", annotations_risk_level="Critical"), "404"),
+])
+def test_the_config_map_decides_about_snippets(minke, settings, expected):
+    assert fate(minke, "/a", nginx("a", "Prefix /a a", configuration_snippet="return 418;"), settings) == expected
+
+
+@pytest.mark.parametrize("data, expected", [
+    ({"ssl_redirect": "false"}, "a"), ({"http_redirect_code": "301"}, "301 https://example.com/a"),
+    ({"no_tls_redirect_locations": "/x, /a"}, "a"), ({"location_snippet": "return 410;"}, "410"),
+    ({"server_snippet": "return 403;"}, "403")])
+def test_the_config_map_may_come_by_a_flag(minke, data, expected):
+    minke.write("conf/nginx.yaml", config_map("any-name", **data))
+    minke.write(".minke.yaml", "controller-config: conf/nginx.yaml\n")
+    assert fate(minke, "/a", nginx("a", "Prefix /a a", tls=TLS)) == expected
+    assert "holds no ConfigMap" in minke("routes", "a.yaml", "--controller-config", "a.yaml", status=2).stderr
+
+
+def test_a_snippet_leaves_unknown_only_what_reaches_it(minke):
+    objects = [nginx("a", "Prefix /a a", configuration_snippet="rewrite ^/a/(.*) /$1 last;"), SNIPPETS,
+               nginx("b", "Prefix / b", server_snippet="location /c { proxy_pass http://x; } rewrite ^/d /e;"),
+               nginx("c", "Prefix / c", host="c.com", server_snippet="if ($bad) { return 403; }")]
+    urls = ["/a/x", "/c/x", "/d", "http://c.com/", "/b"]
+    assert [fate(minke, url, *objects) for url in urls] == ["unknown"] * 4 + ["b"]
+
+
+@pytest.mark.parametrize("snippet", ["rewrite ^ /x last;", "add_header A b;", "allow 10.0.0.0/8; deny all;"])
+def test_a_snippet_hides_no_change_of_backend(minke, snippet):
+    for name in "old", "new":
+        minke.write(name + ".yaml", nginx("a", f"Prefix / {name}", configuration_snippet=snippet), SNIPPETS)
+    minke("diff", "old.yaml", "old.yaml", *PROFILE)
+    minke("diff", "old.yaml", "new.yaml", *PROFILE, status=1)
+
+
+def test_headers(minke):
+    site = nginx("a", "Prefix /a a", tls=TLS, ssl_redirect="false",
+                 configuration_snippet='more_set_headers "X-Frame-Options: DENY"; proxy_set_header X-Team shop;')
+    plain, secure = (explain(minke, scheme + "://example.com/a", site, SNIPPETS) for scheme in ("http", "https"))
+    assert plain["response_headers"] == {"x-frame-options": "DENY"}
+    assert plain["upstream"]["headers"] == {"x-team": "shop"}
+    assert secure["response_headers"]["strict-transport-security"] == "max-age=31536000; includeSubDomains"
+    site = nginx("a", "Prefix /a a", tls=TLS)
+    assert "response_headers" not in explain(minke, "https://example.com/a", site, config_map(hsts="false"))
+
+
+@pytest.mark.parametrize("settings, expected", [
+    ({"rewrite_target": "/b?c=d"}, "a"), ({"whitelist_source_range": "10.0.0.0/8;"}, "503"),
+    ({"whitelist_source_range": "10.0.0.0/8, ::1"}, "a"), ({"server_alias": "a.com b.com"}, "404")])
+def test_a_value_that_fails_its_check(minke, settings, expected):
+    site = nginx("a", "Prefix /a a", **settings)
+    assert fate(minke, "/a", site) == expected
+    assert expected != "a" or explain(minke, "/a", site)["upstream"]["path"] == "/a"
+
+
+def test_an_older_release_checks_no_values(minke):
+    site = nginx("a", "Prefix /a a", permanent_redirect="https://new.example$request_uri")
+    assert fate(minke, "/a/b?c", site, config_map(version="1.11.5")) == "301 https://new.example/a/b?c"
+
+
+def test_a_wildcards_certificate_redirects_the_hosts_under_it(minke):
+    objects = [nginx("wide", "Prefix / w", host="*.example.com", tls=TLS),
+               nginx("m", "Prefix / m", host="m.example.com"), nginx("deep", "Prefix / deep", host="n.m.example.com")]
+    assert [fate(minke, f"http://{host}.example.com/x", *objects) for host in ("m", "n.m")] == [
+        "308 https://m.example.com/x", "deep"]
+
+
+@pytest.mark.parametrize("paths", list(itertools.permutations(["Prefix /a v2", "Prefix /stray v2"])))
+def test_one_unmatched_path_deletes_a_canary(minke, paths):
+    canary = nginx("new", *paths, canary="true", canary_weight="100")
+    assert fate(minke, "/a", nginx("main", "Prefix /a v1"), canary) == "v1"
+
+
+def test_how_a_port_is_found(minke):
+    assert explain(minke, "/", nginx("a", "Prefix / web:http"))["upstream"] is not None
+    web, endpoints = service("web", {"name": "http", "port": 80, "targetPort": 8080, "appProtocol": "grpc"})
+    endpoints["subsets"][0]["ports"] = [{"port": 8080}]
+    for settings, protocol in ({}, "http/1.1"), ({"backend_protocol": "GRPC"}, "h2c"):
+        backend = explain(minke, "/", nginx("a", "Prefix / web", **settings), web, endpoints)["backend"]
+        assert (backend["address_count"], backend["protocol"]) == (1, protocol)
+    web["spec"].update(type="ExternalName", externalName="far.test")
+    assert explain(minke, "/", nginx("a", "Prefix / web"), web)["backend"]["port"] == 8080
+
+
+@pytest.mark.parametrize("old, new, status", [
+    ([config_map(global_auth_url="https://auth.test")], [config_map()], 1),
+    ([config_map(log_format_upstream="a")], [config_map(log_format_upstream="b")], 0),
+    ([nginx("c", "Prefix / c", host="lone.test", canary="true", canary_weight="1")],
+     [nginx("c", "Prefix / c", host="lone.test", canary="true", canary_weight="9")], 1),
+    ([nginx("c", "Prefix / c", canary="true", canary_weight="10")],
+     [nginx("c", "Prefix / c", canary="true", canary_weight="20", canary_weight_total="200")], 0),
+    ([nginx("c", "Prefix /c c")], [nginx("c", "Prefix /c c", backend_protocol="HTTPS")], 1),
+])
+def test_what_diff_compares_beside_the_routes(minke, old, new, status):
+    site = nginx("a", "Prefix / a")
+    minke("diff", minke.write("old.yaml", site, *old), minke.write("new.yaml", site, *new), *PROFILE, status=status)

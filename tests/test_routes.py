@@ -52,7 +52,7 @@ def test_under_nginx_it_shows_locations_and_what_they_do(minke):
     flags = minke.write("a.yaml", *UNDER_NGINX), "--profile", "ingress-nginx"
     valid(minke.json("routes", *flags), "routes")
     shown = minke("routes", *flags).stdout
-    for text in ["location = /b", "redirect /a", "canary default/new:80 takes 5% of requests", "rewrites to /$2?k=v",
+    for text in ["location = /b", "redirect /a", "canary default/new:80 takes 5% of requests", "rewrites to /$2",
                  "(an alias of example.com)", "~^r[0-9]", "unknown: /q(?!x) may match", "built in"]:
         assert text in shown
     assert "DEAD" not in shown

@@ -26,7 +26,8 @@ OUTPUTS = {
 
 def keys_in(value):
     if isinstance(value, dict):
-        return set(value).union(*map(keys_in, value.values()))
+        # The keys under these are the names of headers.
+        return set(value).union(*(keys_in(inner) for key, inner in value.items() if not key.endswith("headers")))
     return set().union(*map(keys_in, value)) if isinstance(value, list) else set()
 
 

@@ -46,6 +46,7 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"class", Form::kList},
     {"cluster-domain"},
     {"controllers", Form::kControllers},
+    {"controller-config"},
     {"default-namespace"},
     {"endpoints"},
     {"environments", Form::kEnvironments},
@@ -198,7 +199,8 @@ class SettingsFile {
       return fail_at(value.span, "exclude cannot take files back with !; narrow the other globs");
     if (setting.key == "exclude")
       text = glob_under(path_.has_parent_path() ? path_.parent_path() : ".", text);
-    if (setting.key == "baseline") text = (path_.parent_path() / text).lexically_normal();
+    if (setting.key == "baseline" || setting.key == "controller-config")
+      text = (path_.parent_path() / text).lexically_normal();
     const auto accepted = flag->accept(text);
     if (accepted) return {};
     const std::vector<std::string_view> choices(flag->choices.begin(), flag->choices.end());

@@ -43,6 +43,19 @@ void declare_backends(Flags& flags, routes::BackendOptions& options) {
       .default_text = options.cluster_domain;
 }
 
+Result<> load_controller_config(const std::string& path, routes::TableOptions& options) {
+  const auto source = manifest::load_source(path);
+  if (!source) return fail(source);
+  manifest::Manifests read = manifest::read_source(*source, {});
+  for (const Finding& finding : read.findings) {
+    if (finding.group == Group::kSyntax && finding.severity == Severity::kError)
+      return fail("{}:{}: {}", path, finding.span.line, finding.message);
+  }
+  if (read.store.all<manifest::ConfigMap>().empty()) return fail("{} holds no ConfigMap", path);
+  options.controller_config = std::make_shared<const routes::Catalog>(std::move(read));
+  return {};
+}
+
 // "a,b" would select nothing, and lint would pass.
 void refuse_commas(Flag& flag) {
   flag.set = [set = flag.set](const std::string& name) -> Result<> {
@@ -106,6 +119,10 @@ void declare_routing(Flags& flags, driver::BuildOptions& options) {
       .repeatable = true;
   flags.option("--ignore-annotation", "KEY", options.table.ignored_annotations,
                "Accept another controller's annotation, although minke does not honour it");
+  flags.custom(
+      "--controller-config", "FILE",
+      [&options](const std::string& path) { return load_controller_config(path, options.table); },
+      "Take ingress-nginx's settings from this ConfigMap");
   declare_settings(flags, options.severities);
   flags.after_parsing([&options](const Flags& parsed) {
     if (parsed.find("--profile")->given) options.profile = driver::ProfileFrom::kFlag;

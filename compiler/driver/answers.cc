@@ -40,13 +40,10 @@ std::vector<manifest::Unread> not_understood(std::span<const Build> builds) {
                      .reason = "kubectl would refuse a part of it",
                      .hash = hash64(finding.source->text())});
     }
-    const auto left_out = build.plan.controller->left_out;
-    const bool leaves_out = left_out != nullptr && !build.notes.empty();
     for (const routes::Declaration* declaration : build.selected) {
       const manifest::Object& object = *declaration->object;
       if (object.invalid || build.closures.contains(&object)) add(object, "it has an error");
-      if (leaves_out && !left_out({&declaration, 1}).empty())
-        add(object, "its controller leaves it out");
+      if (build.left_out.contains(&object)) add(object, "its controller leaves it out");
     }
   }
   return all;

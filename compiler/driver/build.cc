@@ -143,8 +143,12 @@ Build build_planned(const std::shared_ptr<const Declared>& input, routes::TableP
   Build build{
       .input = input, .catalog = input->catalog.get(), .selected = std::move(plan.declarations)};
   build.plan = std::move(plan);
-  if (const auto left_out = options.table.controller->left_out)
-    build.notes = left_out(build.selected);
+  if (const auto remarks = options.table.controller->remarks) {
+    for (routes::Remark& remark : remarks(build.selected, *build.catalog, options.table)) {
+      build.notes.push_back(std::move(remark.text));
+      build.left_out.insert(remark.left_out.begin(), remark.left_out.end());
+    }
+  }
 
   Gate gate(build, options);
   gate.judge(find_problems(build, for_rules, options));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -48,9 +49,10 @@ struct Build {
   std::vector<const routes::Declaration*> selected;  // The table's origins, in order.
   routes::Closures closures;
 
-  std::vector<Finding> findings;   // Only those that concern this table, sorted.
-  std::vector<std::string> notes;  // What selection left out.
-  bool refused = false;            // There is an error, and so no table.
+  std::vector<Finding> findings;               // Only those that concern this table, sorted.
+  std::vector<std::string> notes;              // What selection left out.
+  std::set<const manifest::Object*> left_out;  // By the controller.
+  bool refused = false;                        // There is an error, and so no table.
   Table table;
 };
 

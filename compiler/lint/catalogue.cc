@@ -18,6 +18,7 @@ extern const Rule kCrossNamespaceReference;
 extern const Rule kDuplicateObject;
 extern const Rule kForeignAccessControl;
 extern const Rule kForeignAnnotation;
+extern const Rule kForeignRouting;
 extern const Rule kGlobAsRegex;
 extern const Rule kGuessedPort;
 extern const Rule kHostNotOwned;
@@ -59,6 +60,7 @@ std::vector<Rule> list_rules() {
       kDuplicateObject,
       kForeignAccessControl,
       kForeignAnnotation,
+      kForeignRouting,
       kGlobAsRegex,
       kHostNotOwned,
       kHostWithoutPaths,

@@ -6,6 +6,7 @@
 #include "compiler/lint/annotation/vendors.h"
 #include "compiler/lint/reference/deployment.h"
 #include "compiler/objects/field.h"
+#include "compiler/routes/order.h"
 
 namespace minke::lint {
 namespace {
@@ -13,19 +14,12 @@ namespace {
 using routes::BackendRef;
 using routes::Declaration;
 
-// Each route that stays keeps the weightiest reason for its place.
 void drop_implementation_specific(Set& set, const std::vector<const Declaration*>& origins) {
-  std::vector<Route> kept;
-  uint8_t after = UINT8_MAX;
-  for (Route& route : set.routes) {
-    route.after = after = std::min(after, route.after);
+  routes::erase_routes(set.routes, [&](const Route& route) {
     const bool by_spec =
         route.pattern.kind != MatchKind::kRegex && route.pattern.kind != MatchKind::kStringPrefix;
-    if (!by_spec && origins[route.origin]->object->type->is_standard) continue;
-    kept.push_back(std::move(route));
-    after = UINT8_MAX;
-  }
-  set.routes = std::move(kept);
+    return !by_spec && origins[route.origin]->object->type->is_standard;
+  });
 }
 
 }  // namespace
@@ -78,12 +72,13 @@ bool Routing::is_understood(const Declaration& declaration) const {
 const std::vector<BackendUse>& Routing::backends() const {
   if (backends_) return *backends_;
   backends_.emplace();
+  const routes::BackendOptions lookup = options.backend_lookup();
   std::set<std::pair<const manifest::Object*, const routes::Resolution*>> seen;
   for (const Declaration* declaration : declarations) {
     for (const BackendRef* ref : declaration->backends()) {
       if (ref->name.value.empty()) continue;
       const auto [entry, is_new] = resolutions_.try_emplace(ref->key());
-      if (is_new) entry->second = routes::resolve(*ref, input.catalog, options.backends);
+      if (is_new) entry->second = routes::resolve(*ref, input.catalog, lookup);
       if (seen.emplace(ref->holder, &entry->second).second)
         backends_->push_back({declaration, ref, &entry->second});
     }

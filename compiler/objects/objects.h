@@ -134,7 +134,6 @@ struct ConfigMap : Object {
 
   // Keys that name files are left out, but for certificates (*.crt, *.ca and *.pem).
   std::vector<Entry> data;
-  bool is_controller_config = false;  // The user says that it holds a controller's settings.
 
   const Entry* find(std::string_view key) const;
 };

@@ -36,6 +36,16 @@ const ServicePort* find_port(const Service& service, const BackendRef& ref) {
   return found != nullptr ? found : first([](const ServicePort&) { return true; });
 }
 
+// The first port that has the written value as its number, its target or its name.
+const ServicePort* find_port_or_target(const Service& service, const BackendRef& ref) {
+  const auto found = std::ranges::find_if(service.ports, [&](const ServicePort& port) {
+    if (!ref.port.name.empty())
+      return port.name == ref.port.name || port.target.name == ref.port.name;
+    return port.port == ref.port.number || port.target.number == ref.port.number;
+  });
+  return found != service.ports.end() ? &*found : nullptr;
+}
+
 // 0 if only the name is known.
 int32_t port_number(const BackendRef& ref, const ServicePort* port) {
   if (port != nullptr) return port->port;
@@ -90,17 +100,33 @@ std::optional<std::vector<const EndpointGroup*>> endpoint_groups(const Service& 
   return groups;
 }
 
-void use_endpoints(const std::vector<const EndpointGroup*>& groups, Resolution& found) {
+// The ports on which the group's addresses take the requests for the port that was found.
+std::vector<int32_t> ports_in(const EndpointGroup& group, Resolution& found,
+                              const BackendOptions& options) {
+  const ServicePort& wanted = *found.port;
+  const auto named = std::ranges::find(group.ports, wanted.name, &manifest::EndpointPort::name);
+  if (named != group.ports.end()) {
+    if (found.app_protocol.empty()) found.app_protocol = named->app_protocol;
+    return {named->port};
+  }
+  if (!options.accepts_target_port) return {};
+  if (!wanted.name.empty() || group.ports.empty()) return {wanted.target.number};
+  std::vector<int32_t> all(group.ports.size());
+  std::ranges::transform(group.ports, all.begin(), &manifest::EndpointPort::port);
+  return all;
+}
+
+void use_endpoints(const std::vector<const EndpointGroup*>& groups, Resolution& found,
+                   const BackendOptions& options) {
   std::vector<HostPort> ready;
   std::vector<HostPort> draining;
   for (const EndpointGroup* group : groups) {
-    const auto port =
-        std::ranges::find(group->ports, found.port->name, &manifest::EndpointPort::name);
-    if (port == group->ports.end()) continue;
-    if (found.app_protocol.empty()) found.app_protocol = port->app_protocol;
-    for (const manifest::EndpointAddress& endpoint : group->addresses) {
-      if (endpoint.ready || (endpoint.serving && endpoint.terminating)) {
-        add_address(endpoint.ready ? ready : draining, endpoint.address, port->port);
+    for (const int32_t port : ports_in(*group, found, options)) {
+      for (const manifest::EndpointAddress& endpoint : group->addresses) {
+        const bool drains =
+            endpoint.serving && endpoint.terminating && !options.accepts_target_port;
+        if (endpoint.ready || drains)
+          add_address(endpoint.ready ? ready : draining, endpoint.address, port);
       }
     }
   }
@@ -112,10 +138,12 @@ void use_endpoints(const std::vector<const EndpointGroup*>& groups, Resolution& 
   if (addresses.empty()) found.problem = BackendProblem::kNoReadyEndpoints;
 }
 
+std::string dns_name(const Backend& backend, const BackendOptions& options) {
+  return fmt::format("{}.{}.svc.{}", backend.name, backend.name_space, options.cluster_domain);
+}
+
 void use_cluster_dns(Backend& backend, int32_t port, const BackendOptions& options) {
-  const std::string name =
-      fmt::format("{}.{}.svc.{}", backend.name, backend.name_space, options.cluster_domain);
-  use_address(backend, AddressSource::kDns, name, port);
+  use_address(backend, AddressSource::kDns, dns_name(backend, options), port);
 }
 
 // The ports that the Service's endpoints list for the one that was found.
@@ -131,7 +159,11 @@ std::vector<const manifest::EndpointPort*> endpoint_ports(
 }
 
 // Kubernetes makes it an alias in DNS and maps no ports. Endpoints from its past mean nothing.
-void use_external_name(Resolution& found, int32_t number) {
+void use_external_name(Resolution& found, int32_t number, const BackendOptions& options) {
+  if (options.accepts_target_port && found.port != nullptr) {
+    number = found.port->target.number;
+    if (number != 0) found.backend.port = std::to_string(number);
+  }
   use_address(found.backend, AddressSource::kExternalName, found.service->external_name, number);
   found.guessed_port = found.port != nullptr && found.port->target.number != 0 &&
                        found.port->target.number != number;
@@ -151,13 +183,14 @@ void use_service(Resolution& found, int32_t number, const Catalog& catalog,
                  const BackendOptions& options) {
   const Service& service = *found.service;
   // An ExternalName Service need not list its ports.
-  if (!service.external_name.empty() && number != 0) return use_external_name(found, number);
+  if (!service.external_name.empty() && number != 0)
+    return use_external_name(found, number, options);
   if (found.port == nullptr) {
     found.problem = BackendProblem::kPortMissing;
     return;
   }
   const auto groups = endpoint_groups(service, catalog);
-  if (groups && !options.skip_endpoints) return use_endpoints(*groups, found);
+  if (groups && !options.skip_endpoints) return use_endpoints(*groups, found, options);
   const auto listed = endpoint_ports(groups.value_or(std::vector<const EndpointGroup*>()), found);
   if (found.app_protocol.empty() && !listed.empty()) found.app_protocol = listed[0]->app_protocol;
   const bool headless = service.cluster_ip == "None";
@@ -174,7 +207,11 @@ void use_absent_service(Resolution& found, int32_t number, const Catalog& catalo
   } else if (number == 0) {
     found.problem = BackendProblem::kPortNameUnknown;
   }
-  if (!catalog.is_whole()) use_cluster_dns(found.backend, number, options);
+  if (catalog.is_whole()) return;
+  if (number != 0 || options.needs_port_numbers)
+    return use_cluster_dns(found.backend, number, options);
+  found.backend.source = AddressSource::kDns;
+  found.backend.endpoints = {{dns_name(found.backend, options), 0}};
 }
 
 }  // namespace
@@ -186,7 +223,11 @@ bool Resolution::wants_tls() const {
 Resolution resolve(const BackendRef& ref, const Catalog& catalog, const BackendOptions& options) {
   Resolution found;
   found.service = ref.external ? nullptr : catalog.service(ref.name_space, ref.name.value);
-  found.port = found.service != nullptr ? find_port(*found.service, ref) : nullptr;
+  if (found.service != nullptr) {
+    const bool by_target =
+        options.accepts_target_port && names_port(ref) && found.service->external_name.empty();
+    found.port = (by_target ? find_port_or_target : find_port)(*found.service, ref);
+  }
   if (found.port != nullptr) found.app_protocol = found.port->app_protocol.value;
   const int32_t number = port_number(ref, found.port);
   found.backend = {ref.name_space, ref.name.value,

@@ -14,6 +14,13 @@ struct BackendOptions {
   std::vector<BackendOverride> overrides;
   bool skip_endpoints = false;  // --endpoints service
   std::string cluster_domain = "cluster.local";
+
+  // Only minke's gateway has to dial a Service that the input lacks.
+  bool needs_port_numbers = true;
+
+  // As ingress-nginx does: a backend may name a targetPort, which also stands in for a port that a
+  // slice lacks, and is dialled on an ExternalName. Endpoints that are not ready never count.
+  bool accepts_target_port = false;
 };
 
 enum class BackendProblem {

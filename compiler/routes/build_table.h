@@ -28,6 +28,11 @@ struct TableOptions {
   HostOwners host_owners;
   bool allow_cross_namespace = true;
   std::vector<std::string> ignored_annotations;
+  std::map<std::string, std::string> class_controllers;  // As --controller names them.
+  std::shared_ptr<const Catalog> controller_config;  // --controller-config. It holds a ConfigMap.
+
+  // `backends`, with the controller's way to find a Service's addresses.
+  BackendOptions backend_lookup() const;
 };
 
 // Origin number N of the table is declarations[N], which come in the order of objects. A regex that

@@ -13,13 +13,34 @@ namespace minke::lint {
 struct Rule;
 }
 
+namespace minke::manifest {
+struct Object;
+}
+
 namespace minke::routes {
 
 class Catalog;
 struct Declaration;
+struct HostRule;
 struct Lowering;
 struct TableOptions;
 struct TableSettings;
+
+struct Remark {
+  std::string text;                               // For the user.
+  std::vector<const manifest::Object*> left_out;  // The objects that the table has nothing of.
+};
+
+// Something that a controller does for an object that does not ask for it.
+struct Implied {
+  enum class Duty : uint8_t { kRedirectToHttps, kRestrictAccess };
+
+  Duty duty = Duty::kRedirectToHttps;
+  const Declaration* declaration = nullptr;
+  const HostRule* host = nullptr;  // Of a redirect.
+  std::string key;                 // As --ignore-annotation names it.
+  std::string cause;
+};
 
 struct Controller {
   // How much minke knows of it.
@@ -36,12 +57,18 @@ struct Controller {
   // class.
   std::string_view class_controller;
   std::string_view usual_class;
+  std::string_view annotation_prefix;
 
   // Adds the sets, certificates and streams to a table that has its origins.
   void (*lower)(Lowering& lowering) = nullptr;
 
-  // What it passes over, for the user to be told. It may be null.
-  std::vector<std::string> (*left_out)(std::span<const Declaration* const>) = nullptr;
+  // What it passes over, and what is assumed of it. It may be null.
+  std::vector<Remark> (*remarks)(std::span<const Declaration* const>, const Catalog&,
+                                 const TableOptions&) = nullptr;
+
+  // What minke would fail to do, if it served these objects of one class. It may be null.
+  std::vector<Implied> (*implied_duties)(std::span<const Declaration* const>, const Catalog&,
+                                         const TableOptions&) = nullptr;
 
   // For diff, and each may be null. The first says whether its tables hold the whole meaning of an
   // annotation. Any other that it may read is compared as text, and so is what the second adds.
@@ -54,7 +81,7 @@ struct Controller {
   // Where controllers differ in ways that the shared code has to know.
   bool longest_path_first = false;
   bool class_field_wins = false;       // spec.ingressClassName beats the annotation.
-  bool accepts_target_port = false;    // A backend may name a Service's targetPort.
+  bool accepts_target_port = false;    // See BackendOptions.
   std::string_view regex_annotations;  // Names that make regexes of all the paths of a host.
   std::string_view host_annotations;   // Names that give an object more hosts than its rules have.
 

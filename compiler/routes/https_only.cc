@@ -91,10 +91,10 @@ bool forbids_plain_http(const Declaration& declaration, std::span<const std::str
   });
 }
 
-void require_https(Set& set, const std::vector<bool>& https_only, const Table& table,
+void require_https(Set& set, const std::function<bool(uint32_t)>& https_only, const Table& table,
                    TableParts& parts) {
   const auto changes = [&](const Route& route) {
-    return https_only[route.origin] && table.backend_of(route) != nullptr &&
+    return https_only(route.origin) && table.backend_of(route) != nullptr &&
            !takes_only_challenges(route.pattern);
   };
   if (std::ranges::none_of(set.routes, changes)) return;

@@ -96,4 +96,16 @@ void order_routes(std::vector<Route>& routes, bool longest_path_first,
   routes = std::move(ordered);
 }
 
+void erase_routes(std::vector<Route>& routes, const std::function<bool(const Route&)>& goes) {
+  std::vector<Route> kept;
+  uint8_t after = UINT8_MAX;
+  for (Route& route : routes) {
+    route.after = after = std::min(after, route.after);
+    if (goes(route)) continue;
+    kept.push_back(std::move(route));
+    after = UINT8_MAX;
+  }
+  routes = std::move(kept);
+}
+
 }  // namespace minke::routes

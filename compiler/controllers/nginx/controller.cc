@@ -1,22 +1,31 @@
 #include "compiler/controllers/nginx/controller.h"
 
+#include "compiler/controllers/nginx/checks.h"
+#include "compiler/controllers/nginx/implied.h"
 #include "compiler/controllers/nginx/lower.h"
+#include "compiler/controllers/nginx/remarks.h"
 #include "compiler/controllers/nginx/semantics.h"
 
 namespace minke::nginx {
 
 // Each is defined in the file of its name, under rules/.
-extern const lint::Rule kMissingUseRegex, kRefusedConfiguration, kRegexMode, kSnippet,
-    kUnusedCanary, kUnusedDefaultBackend;
+extern const lint::Rule kDroppedPath, kInvalidAnnotation, kMissingGroup, kMissingUseRegex,
+    kRefusedByWebhook, kRefusedConfiguration, kRegexMode, kSnippet, kUnusedCanary,
+    kUnusedDefaultBackend;
 
 const routes::Controller& controller() {
   static const routes::Controller kController{
       .semantics = &kSemantics,
       .class_controller = "k8s.io/ingress-nginx",
       .usual_class = "nginx",
+      .annotation_prefix = kKeyPrefix,
       .lower = lower,
-      .left_out = left_out,
-      .rules = {&kMissingUseRegex, &kRefusedConfiguration, &kRegexMode, &kSnippet, &kUnusedCanary,
+      .remarks = remarks,
+      .implied_duties = implied_duties,
+      .models_annotation = models_annotation,
+      .settings = add_settings,
+      .rules = {&kDroppedPath, &kInvalidAnnotation, &kMissingGroup, &kMissingUseRegex,
+                &kRefusedByWebhook, &kRefusedConfiguration, &kRegexMode, &kSnippet, &kUnusedCanary,
                 &kUnusedDefaultBackend},
       .class_field_wins = true,
       .accepts_target_port = true,

@@ -56,7 +56,8 @@ class SetAdder {
  public:
   SetAdder(const Configuration& configuration, const Configuration& reordered, Actions& actions,
            Table& table)
-      : servers_(configuration.servers),
+      : configuration_(configuration),
+        servers_(configuration.servers),
         reordered_(reordered.servers),
         actions_(actions),
         table_(table) {}
@@ -75,7 +76,7 @@ class SetAdder {
  private:
   void add_server(const std::string& host, const Server& server) {
     add_copy(host, server, {routes::host_rule({host}).kind, host},
-             server.tls_owner != nullptr && !host.empty());
+             configuration_.has_certificate(host));
     std::vector<Refusal> refusals = find_refusals(host, server);
     const bool avoidable = !refusals.empty() && find_refusals(host, reordered_.at(host)).empty();
     for (Refusal& refusal : refusals) {
@@ -90,7 +91,8 @@ class SetAdder {
     const std::string from = host.starts_with("www.") ? host.substr(4) : "www." + host;
     if (names_.contains(from)) return;
     Route route = actions_.annotation_redirect(
-        *server.www_owner, *server.www_owner->settings.www_redirect, 308,
+        *server.www_owner, *server.www_owner->settings.www_redirect,
+        actions_.global().redirect_status,
         same_request_at("$scheme://" + host, /*keeps_final_slash=*/false));
     route.location = "/";
     add_set({HostKind::kExact, from}, {std::move(route)});
@@ -105,11 +107,12 @@ class SetAdder {
         table_.host_regexes.push_back({respell(trim(written).substr(1)), host,
                                        server.alias_owner->origin, routes::place_of(list.span)});
       } else if (const auto kind = alias_kind(alias); kind && !names_.contains(alias)) {
-        add_copy(host, server,
-                 {.kind = *kind,
-                  .host = alias,
-                  .note = "an alias of " + (host.empty() ? "the catch-all server" : host)},
-                 certificate_names(server.tls_owner, alias));
+        add_copy(
+            host, server,
+            {.kind = *kind,
+             .host = alias,
+             .note = "an alias of " + (host.empty() ? "the catch-all server" : host)},
+            certificate_names(server.tls_owner, alias) || configuration_.has_certificate(alias));
       }
     }
   }
@@ -135,6 +138,7 @@ class SetAdder {
     table_.sets.push_back(std::move(set));
   }
 
+  const Configuration& configuration_;
   const std::map<std::string, Server>& servers_;
   const std::map<std::string, Server>& reordered_;
   Actions& actions_;
@@ -148,7 +152,8 @@ void lower(routes::Lowering& lowering) {
   const auto& [declarations, catalog, options, closures, table, parts, takeovers] = lowering;
   routes::add_certificates(lowering);
   if (declarations.empty()) return;  // Even a built-in route needs an origin to point at.
-  const std::vector<Ingress> ingresses = admit(declarations);
+  const GlobalSettings global = read_global_settings(declarations, catalog, options);
+  const std::vector<Ingress> ingresses = admit(declarations, global);
   std::vector<const Ingress*> order;
   for (const Ingress& ingress : ingresses) {
     order.push_back(&ingress);
@@ -156,27 +161,8 @@ void lower(routes::Lowering& lowering) {
   }
   const Configuration configuration = configure(order, options.host_owners);
   const Configuration reordered = configure(opposite_order(order), options.host_owners);
-  Actions actions(configuration, lowering);
+  Actions actions(configuration, global, lowering);
   SetAdder(configuration, reordered, actions, table).run();
-}
-
-std::vector<std::string> left_out(std::span<const Declaration* const> declarations) {
-  std::vector<std::string> notes;
-  size_t other_kinds = 0;
-  for (const Declaration* declaration : declarations) {
-    const manifest::Object& object = *declaration->object;
-    if (object.kind != "Ingress") {
-      ++other_kinds;
-    } else if (const manifest::Entry* snippet = read_settings(object).snippet) {
-      notes.push_back(
-          fmt::format("left out: {}/{}, since ingress-nginx by default drops an Ingress with a {}",
-                      object.name_space, object.name.value, short_key(*snippet)));
-    }
-  }
-  if (other_kinds > 0)
-    notes.push_back(fmt::format("left out: {} of kinds that ingress-nginx does not read",
-                                plural(other_kinds, "object")));
-  return notes;
 }
 
 }  // namespace minke::nginx

@@ -7,7 +7,4 @@ namespace minke::nginx {
 
 void lower(routes::Lowering& lowering);
 
-// What the controller passes over, for the user to be told.
-std::vector<std::string> left_out(std::span<const routes::Declaration* const> declarations);
-
 }  // namespace minke::nginx

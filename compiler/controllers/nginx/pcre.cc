@@ -79,6 +79,15 @@ std::string respell(std::string_view pcre) {
   return regex;
 }
 
+size_t count_groups(std::string_view pcre) {
+  const std::string regex = respell(pcre);
+  size_t groups = 0;
+  for (std::string_view rest = regex; !rest.empty(); rest.remove_prefix(next_token(rest).size())) {
+    if (rest.starts_with("(?P<") || (rest[0] == '(' && !rest.starts_with("(?"))) ++groups;
+  }
+  return groups;
+}
+
 LocationRegex translate_location(std::string_view text) {
   const std::string body = respell(text);
   const std::string flagged = std::string(kFlags) + body;

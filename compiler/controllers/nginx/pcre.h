@@ -21,6 +21,9 @@ struct LocationRegex {
 
 LocationRegex translate_location(std::string_view text);
 
+// Those that capture.
+size_t count_groups(std::string_view pcre);
+
 // The same regex in RE2's spelling, where the two differ.
 std::string respell(std::string_view pcre);
 

@@ -105,7 +105,11 @@ std::string age_reason(const Origin& first, const Origin& second) {
 }
 
 std::string location_reason(const Table& table, const Route& a, const Route& b) {
-  if (a.implicit && a.pattern.kind == MatchKind::kExact)
+  if (a.location.starts_with('('))
+    return "nginx runs a server's snippet before it looks for a location";
+  if (a.implicit && a.pattern.kind == MatchKind::kRegex)
+    return "nginx tries a snippet's regex before other regexes, and before any prefix";
+  if (a.implicit && a.pattern.kind == MatchKind::kExact && a.location.empty())
     return std::string(answer_of(table.actions[a.action]).second);
   if (a.pattern.kind == MatchKind::kDefault &&
       (b.pattern.kind == MatchKind::kDefault || b.after == kAfterItsEqual)) {

@@ -6,17 +6,21 @@
 #include "compiler/controllers/nginx/pcre.h"
 #include "compiler/controllers/nginx/semantics.h"
 #include "compiler/controllers/nginx/variables.h"
+#include "compiler/routes/annotations.h"
 
 namespace minke::nginx {
 namespace {
 
+using Stage = SnippetRoute::Stage;
+
 // nginx takes an equal exact location, else adds a slash if that makes a location, else takes the
-// longest prefix.
+// first regex, else the longest prefix.
 auto plain_rank(const Route& route) {
   const Pattern& pattern = route.pattern;
+  if (pattern.kind == MatchKind::kRegex) return std::pair(2, int64_t{0});
   const bool exact = pattern.kind == MatchKind::kExact;
   const size_t length = pattern.kind == MatchKind::kDefault ? 1 : pattern.text.size();
-  return std::pair(exact ? static_cast<int>(route.implicit) : 2, -static_cast<int64_t>(length));
+  return std::pair(exact ? static_cast<int>(route.implicit) : 3, -static_cast<int64_t>(length));
 }
 
 class RouteLister {
@@ -25,6 +29,10 @@ class RouteLister {
       : server_(server), has_certificate_(has_certificate), actions_(actions) {}
 
   std::vector<Route> run(bool catch_all) {
+    read_snippets();
+    // Among regexes the root matches every path, so a snippet's plain prefix never wins.
+    add_snippet_routes({Stage::kExact, Stage::kFinalPrefix, Stage::kRegex});
+    if (server_.regex_cause == nullptr) add_snippet_routes({Stage::kPrefix});
     for (const Location& location : server_.locations) add_location(location);
     if (server_.regex_cause == nullptr) {
       if (catch_all) add_built_ins();
@@ -32,11 +40,83 @@ class RouteLister {
       std::ranges::stable_sort(routes_, {}, plain_rank);
     }
     add_app_root();
+    const auto locations = static_cast<ptrdiff_t>(routes_.size());
+    add_snippet_routes({Stage::kBeforeLocations});
+    std::ranges::rotate(routes_, routes_.begin() + locations);
     add_unheard_defaults();
     return std::move(routes_);
   }
 
  private:
+  void read_snippets() {
+    if (const Ingress* owner = server_.snippet_owner) {
+      const manifest::Entry& annotation = *owner->settings.server_snippet;
+      snippet_routes_ = follow_in_server(annotation.value.value, short_key(annotation)).routes;
+      for (SnippetRoute& one : snippet_routes_) {
+        one.route.origin = owner->origin;
+        one.route.field = routes::annotation_field(annotation);
+        one.route.place = routes::place_of(annotation.key.span);
+      }
+    }
+    std::ranges::move(follow_in_server(actions_.global().value("server-snippet"),
+                                       "the ConfigMap's server-snippet")
+                          .routes,
+                      std::back_inserter(snippet_routes_));
+    if (std::string doubt = doubt_about_order(); !doubt.empty())
+      snippet_routes_.push_back(doubt_server(std::move(doubt)));
+    add_slash_doubts();
+  }
+
+  std::string doubt_about_order() const {
+    const auto count = [&](Stage stage) {
+      return std::ranges::count(snippet_routes_, stage, &SnippetRoute::stage);
+    };
+    const auto others =
+        count(Stage::kRegex) + (server_.regex_cause != nullptr
+                                    ? count(Stage::kPrefix) + count(Stage::kFinalPrefix) - 1
+                                    : 0);
+    if (count(Stage::kFinalPrefix) > 0 && others > 0)
+      return "server-snippet has a ^~ location beside others, and minke cannot follow their order";
+    if (snippet_routes_.empty() || server_.regex_cause != nullptr) return "";
+    std::set<std::pair<std::string_view, bool>> taken;
+    for (const Location& location : server_.locations) taken.emplace(location.text, location.exact);
+    for (const auto& [stage, route, action] : snippet_routes_) {
+      if (stage == Stage::kBeforeLocations || stage == Stage::kRegex) continue;
+      if (!taken.emplace(route.path, stage == Stage::kExact).second)
+        return fmt::format("server-snippet repeats the location {}, which nginx refuses",
+                           route.location);
+    }
+    return "";
+  }
+
+  // If the location /a/ proxies, nginx redirects /a to it.
+  void add_slash_doubts() {
+    for (SnippetRoute one : std::vector(snippet_routes_)) {
+      const auto* unknown = std::get_if<Unknown>(&one.action);
+      std::string& text = one.route.pattern.text;
+      if (one.stage == Stage::kBeforeLocations || one.stage == Stage::kRegex ||
+          unknown == nullptr || text.size() < 2 || !text.ends_with('/'))
+        continue;
+      text.pop_back();
+      one.stage = Stage::kExact;
+      one.route.pattern.kind = MatchKind::kExact;
+      one.route.unknown = unknown->reason;
+      snippet_routes_.push_back(std::move(one));
+    }
+  }
+
+  void add_snippet_routes(std::initializer_list<Stage> stages) {
+    for (const Stage stage : stages) {
+      for (const SnippetRoute& one : snippet_routes_) {
+        if (one.stage != stage) continue;
+        Route& route = routes_.emplace_back(one.route);
+        route.action = actions_.table().add(one.action);
+        route.implicit = true;
+        route.after = kInLocationOrder;
+      }
+    }
+  }
+
   void add_location(const Location& location) {
     const ServerPath& entry = server_.entries[location.entry];
     routes_.push_back(route_for(entry.bid, location));
@@ -127,6 +207,7 @@ class RouteLister {
                          .field = bid.rule->path.path,
                          .place = routes::place_of(bid.rule->path.span),
                          .implicit = true});
+      if (has_certificate_) actions_.add_hsts(routes_.back());
     }
   }
 
@@ -160,6 +241,7 @@ class RouteLister {
   const Server& server_;
   bool has_certificate_;
   Actions& actions_;
+  std::vector<SnippetRoute> snippet_routes_;
   std::vector<Route> routes_;
 };
 

@@ -110,6 +110,8 @@ class Configurer {
       if (!has_rules) continue;
       if (server.alias_owner == nullptr && ingress.settings.aliases != nullptr)
         server.alias_owner = &ingress;
+      if (server.snippet_owner == nullptr && ingress.settings.server_snippet != nullptr)
+        server.snippet_owner = &ingress;
       // Any TLS entry will do: without a fitting certificate the controller uses one of its own.
       if (server.tls_owner == nullptr && !ingress.declaration->tls.empty())
         server.tls_owner = &ingress;
@@ -119,8 +121,14 @@ class Configurer {
   void add_paths(const Ingress& ingress) {
     for (const PathRule& rule : ingress.declaration->paths) {
       const HostRule& host = ingress.declaration->hosts[rule.host];
-      if (!rule.backend.resource.empty() || is_canary(&rule.backend) || !may_use(ingress, host))
+      if (!rule.backend.resource.empty() || !may_use(ingress, host)) continue;
+      if (is_canary(&rule.backend)) {
+        if (!ingress.settings.canary) {
+          result_.lost_to_canaries.emplace_back(Bid{&ingress, &rule, &rule.backend},
+                                                first_namers_.at(upstream_name(&rule.backend)));
+        }
         continue;
+      }
       // Only a canary can name a host that has no server.
       const auto found = result_.servers.find(routes::canonical_host(host.name.value));
       add_path(found != result_.servers.end() ? found->second : result_.servers.at(""),
@@ -148,30 +156,39 @@ class Configurer {
 
   void attach_canary(const Ingress& ingress) {
     if (const BackendRef* backend = default_service(ingress)) {
-      for (const ServerPath& entry : result_.servers.at("").entries) attach(entry, backend);
+      const Server& catch_all = result_.servers.at("");
+      attach({&ingress, nullptr, backend}, &catch_all, catch_all.entries);
     }
     for (const PathRule& rule : ingress.declaration->paths) {
       const HostRule& host = ingress.declaration->hosts[rule.host];
+      if (!rule.backend.resource.empty() || !may_use(ingress, host)) continue;
+      const Bid bid{&ingress, &rule, &rule.backend};
       const auto server = result_.servers.find(routes::canonical_host(host.name.value));
-      if (server == result_.servers.end() || !rule.backend.resource.empty() ||
-          !may_use(ingress, host))
+      if (server == result_.servers.end()) {
+        attach(bid, nullptr, {});
         continue;
+      }
       const auto equal =
           std::ranges::equal_range(server->second.entries, ServerPath{text_of(rule)}, comes_first);
       const auto primary = std::ranges::find(equal, is_exact(rule), &ServerPath::exact);
-      if (primary != equal.end() && primary->bid.backend != nullptr) {
-        attach(*primary, &rule.backend);
-      } else if (is_canary(&rule.backend)) {
-        server->second.idle_canaries.push_back({&ingress, &rule, &rule.backend});
-      }
+      attach(bid, &server->second, {primary, primary != equal.end() ? 1U : 0U});
     }
   }
 
-  void attach(const ServerPath& primary, const BackendRef* backend) {
-    if (primary.bid.backend == nullptr || is_canary(primary.bid.backend) || !is_canary(backend))
-      return;
-    result_.canaries[upstream_name(primary.bid.backend)].push_back(
-        {.ingress = first_namers_.at(upstream_name(backend)), .backend = backend});
+  void attach(const Bid& bid, const Server* server, std::span<const ServerPath> primaries) {
+    if (!is_canary(bid.backend)) return;
+    const std::string upstream = upstream_name(bid.backend);
+    const bool is_deleted = result_.deleted.contains(upstream);
+    CanaryBid& outcome = result_.canary_bids.emplace_back(CanaryBid{bid, server});
+    for (const ServerPath& primary : primaries) {
+      if (primary.bid.backend == nullptr || is_canary(primary.bid.backend)) continue;
+      outcome.primary = upstream_name(primary.bid.backend);
+      if (!is_deleted) {
+        result_.canaries[outcome.primary].push_back(
+            {.ingress = first_namers_.at(upstream), .backend = bid.backend});
+      }
+    }
+    if (server != nullptr && outcome.primary.empty()) result_.deleted.try_emplace(upstream, bid);
   }
 
   const HostOwners& owners_;
@@ -187,12 +204,14 @@ const Settings& Bid::settings() const {
   return ingress != nullptr && annotated ? ingress->settings : kNone;
 }
 
-std::vector<Ingress> admit(const std::vector<const Declaration*>& declarations) {
+std::vector<Ingress> admit(const std::vector<const Declaration*>& declarations,
+                           const GlobalSettings& global) {
   std::vector<Ingress> ingresses;
   for (uint32_t origin = 0; origin < declarations.size(); ++origin) {
     if (declarations[origin]->object->kind != "Ingress") continue;
-    Ingress ingress{declarations[origin], origin, read_settings(*declarations[origin]->object)};
-    if (ingress.settings.snippet == nullptr) ingresses.push_back(std::move(ingress));
+    Ingress ingress{declarations[origin], origin,
+                    read_settings(*declarations[origin]->object, global)};
+    if (ingress.settings.reason_to_drop() == nullptr) ingresses.push_back(std::move(ingress));
   }
   const auto age = [](const Ingress& i) {
     return std::pair(i.object().created.empty(), std::string_view(i.object().created));
@@ -201,6 +220,14 @@ std::vector<Ingress> admit(const std::vector<const Declaration*>& declarations) 
     return age(a) != age(b) ? age(a) < age(b) : a.name() > b.name();
   });
   return ingresses;
+}
+
+bool Configuration::has_certificate(const std::string& host) const {
+  const auto has_own = [&](const std::string& name) {
+    const auto found = servers.find(name);
+    return !name.empty() && found != servers.end() && found->second.tls_owner != nullptr;
+  };
+  return has_own(host) || has_own(routes::wildcard_for(host));
 }
 
 bool is_order_open(const Ingress& a, const Ingress& b) {

@@ -29,7 +29,8 @@ struct Ingress {
 
 // The Ingresses that the controller takes, in its order: the oldest first. Undated ones come last,
 // since they have yet to be created. `origin` is the place in `declarations`.
-std::vector<Ingress> admit(const std::vector<const Declaration*>& declarations);
+std::vector<Ingress> admit(const std::vector<const Declaration*>& declarations,
+                           const GlobalSettings& global);
 
 // True if nobody can tell yet which of the two will be the older.
 bool is_order_open(const Ingress& a, const Ingress& b);
@@ -62,12 +63,18 @@ struct Server {
   std::vector<Bid> roots;  // Each Ingress's bid for the root. Only the first is heard.
   std::vector<ServerPath> entries;
   std::vector<Location> locations;
-  std::vector<Bid> idle_canaries;        // No entry has their text and type.
   const Ingress* regex_cause = nullptr;  // If there is one, every location is a regex.
   const manifest::Entry* regex_annotation = nullptr;
   const Ingress* alias_owner = nullptr;
   const Ingress* tls_owner = nullptr;
   const Ingress* www_owner = nullptr;
+  const Ingress* snippet_owner = nullptr;
+};
+
+// A canary's path or default backend, and what became of it.
+struct CanaryBid : Bid {
+  const Server* server = nullptr;  // Null if its host has none.
+  std::string primary;             // The upstream_name that it joined. Empty: none.
 };
 
 struct Configuration {
@@ -75,6 +82,17 @@ struct Configuration {
 
   // By the upstream_name of the primary. Only the first counts.
   std::map<std::string, std::vector<Bid>> canaries;
+  std::vector<CanaryBid> canary_bids;
+
+  // By upstream_name: the canaries' upstreams that are deleted, each with the path that found no
+  // primary. They get no requests, even where they did find one.
+  std::map<std::string, Bid> deleted;
+
+  // Ordinary paths that get no location, each with the canary that named its upstream first.
+  std::vector<std::pair<Bid, const Ingress*>> lost_to_canaries;
+
+  // The controller looks for a certificate under the host's name, and then under its wildcard.
+  bool has_certificate(const std::string& host) const;
 };
 
 // It points into `ingresses`.

@@ -7,39 +7,45 @@
 namespace minke::nginx {
 namespace {
 
-constexpr std::string_view kKeyPrefix = "nginx.ingress.kubernetes.io/";
-
-// A value that the controller cannot parse counts as absent.
+// An annotation that fails the controller's checks counts as absent.
 class AnnotationReader {
  public:
-  explicit AnnotationReader(const manifest::Object& object) : object_(object) {}
+  AnnotationReader(const manifest::Object& object, std::span<const Rejection> rejections)
+      : object_(object), rejections_(rejections) {}
 
   const manifest::Entry* text(std::string_view name) const {
     const manifest::Entry* found = object_.annotation(std::string(kKeyPrefix) += name);
-    return value_of(found).empty() ? nullptr : found;
+    const bool is_rejected = std::ranges::count(rejections_, found, &Rejection::annotation) > 0;
+    return is_rejected || value_of(found).empty() ? nullptr : found;
   }
 
-  // The spellings are those of Go's ParseBool.
+  std::optional<bool> flag(std::string_view name) const { return parse_bool(value_of(text(name))); }
   const manifest::Entry* on(std::string_view name) const {
-    return one_of(name, {"1", "t", "T", "true", "True", "TRUE"});
-  }
-  const manifest::Entry* off(std::string_view name) const {
-    return one_of(name, {"0", "f", "F", "false", "False", "FALSE"});
+    return flag(name).value_or(false) ? text(name) : nullptr;
   }
 
   std::optional<uint32_t> number(std::string_view name) const {
-    return parse_integer<uint32_t>(value_of(text(name)));
+    const std::string value = value_of(text(name));
+    return parse_integer<uint32_t>(value.substr(value.starts_with('+') ? 1 : 0));
   }
 
  private:
-  const manifest::Entry* one_of(std::string_view name,
-                                std::initializer_list<std::string_view> words) const {
-    const manifest::Entry* found = text(name);
-    return found != nullptr && std::ranges::count(words, found->value.value) > 0 ? found : nullptr;
-  }
-
   const manifest::Object& object_;
+  std::span<const Rejection> rejections_;
 };
+
+// Without the controller's ConfigMap, nobody knows which headers it allows.
+void read_custom_headers(const AnnotationReader& read, const GlobalSettings& global,
+                         Settings& settings) {
+  const manifest::ConfigMap* map = global.find_config_map(value_of(read.text("custom-headers")));
+  if (map == nullptr) return;
+  const std::vector<std::string> allowed = global.list("global-allowed-response-headers");
+  for (const auto& [name, value] : map->data) {
+    settings.snippet.response.set(name.value, value.value);
+    if (global.source != nullptr && std::ranges::count(allowed, name.value) == 0)
+      settings.denial = "global-allowed-response-headers lacks the custom header " + name.value;
+  }
+}
 
 void read_redirect(const AnnotationReader& read, Settings& settings) {
   const bool temporal = read.text("temporal-redirect") != nullptr;
@@ -70,33 +76,49 @@ const manifest::Entry* Settings::regex_flag(std::string_view location) const {
   return use_regex != nullptr ? use_regex : rewrites(location) ? rewrite : nullptr;
 }
 
-Settings read_settings(const manifest::Object& object) {
-  const AnnotationReader read(object);
-  Settings settings{.use_regex = read.on("use-regex"),
-                    .rewrite = read.text("rewrite-target"),
-                    .www_redirect = read.on("from-to-www-redirect"),
-                    .aliases = read.text("server-alias"),
-                    .upstream_host = read.text("upstream-vhost"),
-                    .fallback_service = read.text("default-backend"),
-                    .ssl_redirect = read.off("ssl-redirect") == nullptr,
-                    .force_ssl_redirect = read.on("force-ssl-redirect") != nullptr,
-                    .preserve_trailing_slash = read.on("preserve-trailing-slash") != nullptr};
+const Rejection* Settings::reason_to_drop() const {
+  const auto found =
+      std::ranges::find(rejections, Rejection::Effect::kDropsIngress, &Rejection::effect);
+  return found != rejections.end() ? &*found : nullptr;
+}
+
+Settings read_settings(const manifest::Object& object, const GlobalSettings& global) {
+  const std::vector<Rejection> rejections = check_annotations(object, global);
+  const AnnotationReader read(object, rejections);
+  Settings settings{
+      .use_regex = read.on("use-regex"),
+      .rewrite = read.text("rewrite-target"),
+      .www_redirect = read.on("from-to-www-redirect"),
+      .aliases = read.text("server-alias"),
+      .upstream_host = read.text("upstream-vhost"),
+      .fallback_service = read.text("default-backend"),
+      .forwarded_prefix = read.text("x-forwarded-prefix"),
+      .location_snippet = read.text("configuration-snippet"),
+      .server_snippet = read.text("server-snippet"),
+      .rejections = rejections,
+      .ssl_redirect = read.flag("ssl-redirect").value_or(global.ssl_redirect),
+      .force_ssl_redirect = read.flag("force-ssl-redirect").value_or(global.force_ssl_redirect),
+      .preserve_trailing_slash = read.on("preserve-trailing-slash") != nullptr};
   read_redirect(read, settings);
   if (value_of(read.text("app-root")).starts_with('/')) settings.app_root = read.text("app-root");
   if (read.on("canary") != nullptr) settings.canary = read_canary(read);
-  for (const char* name : {"configuration-snippet", "server-snippet", "stream-snippet",
-                           "auth-snippet", "modsecurity-snippet"}) {
-    if (settings.snippet == nullptr) settings.snippet = read.text(name);
+  const std::string protocol = to_lower(value_of(read.text("backend-protocol")));
+  settings.protocol = {protocol.starts_with("grpc") ? Protocol::kH2c : Protocol::kHttp1,
+                       protocol.ends_with('s')};
+  follow_in_location(value_of(settings.location_snippet), "configuration-snippet",
+                     settings.snippet);
+  follow_in_location(global.value("location-snippet"), "the ConfigMap's location-snippet",
+                     settings.snippet);
+  read_custom_headers(read, global, settings);
+  for (const auto& [annotation, effect, fault] : rejections) {
+    if (effect == Rejection::Effect::kDeniesLocations)
+      settings.denial = fmt::format("{} {}", short_key(*annotation), fault);
   }
   return settings;
 }
 
 std::string value_of(const manifest::Entry* annotation) {
   return std::string(annotation != nullptr ? trim(annotation->value.value) : "");
-}
-
-std::string_view short_key(const manifest::Entry& annotation) {
-  return std::string_view(annotation.key.value).substr(kKeyPrefix.size());
 }
 
 }  // namespace minke::nginx

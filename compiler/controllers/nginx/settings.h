@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "compiler/objects/objects.h"
+#include "compiler/controllers/nginx/checks.h"
+#include "compiler/controllers/nginx/snippets.h"
 #include "runtime/model/table.h"
 
 namespace minke::nginx {
@@ -21,6 +22,13 @@ struct Canary {
   uint32_t weight_total = 100;
 };
 
+struct BackendProtocol {
+  Protocol version = Protocol::kHttp1;
+  bool uses_tls = false;
+
+  auto operator<=>(const BackendProtocol&) const = default;
+};
+
 // Each pointer is the annotation that turns its feature on, or null.
 struct Settings {
   const manifest::Entry* use_regex = nullptr;
@@ -31,12 +39,22 @@ struct Settings {
   const manifest::Entry* aliases = nullptr;
   const manifest::Entry* upstream_host = nullptr;
   const manifest::Entry* fallback_service = nullptr;  // default-backend
-  const manifest::Entry* snippet = nullptr;
+  const manifest::Entry* forwarded_prefix = nullptr;
+  const manifest::Entry* location_snippet = nullptr;  // configuration-snippet
+  const manifest::Entry* server_snippet = nullptr;
+  std::vector<Rejection> rejections;
+  std::string denial;  // Why its locations answer 503, if they do.
+  LocationSnippet
+      snippet;  // Its own, with its custom-headers and the ConfigMap's location-snippet.
+  BackendProtocol protocol;
   uint16_t redirect_status = 0;
   bool ssl_redirect = true;
   bool force_ssl_redirect = false;
   bool preserve_trailing_slash = false;
   std::optional<Canary> canary;
+
+  // Null if the controller takes the Ingress.
+  const Rejection* reason_to_drop() const;
 
   bool rewrites(std::string_view location) const;
 
@@ -44,12 +62,9 @@ struct Settings {
   const manifest::Entry* regex_flag(std::string_view location) const;
 };
 
-Settings read_settings(const manifest::Object& object);
+Settings read_settings(const manifest::Object& object, const GlobalSettings& global);
 
 // Without the spaces around it. Empty for null.
 std::string value_of(const manifest::Entry* annotation);
-
-// "use-regex"
-std::string_view short_key(const manifest::Entry& annotation);
 
 }  // namespace minke::nginx

@@ -79,6 +79,13 @@ BuildPath rewrite_to(std::string_view target) {
   return edit;
 }
 
+size_t highest_group(std::string_view text) {
+  uint8_t highest = 0;
+  for (const Template::Piece& piece : text_template(text).pieces)
+    highest = std::max(highest, piece.group);
+  return highest;
+}
+
 std::string foreign_variable(std::string_view text) {
   for (size_t at = 0; (at = text.find('$', at)) != std::string_view::npos; ++at) {
     const Variable variable = variable_at(text.substr(at));

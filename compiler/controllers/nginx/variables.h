@@ -20,6 +20,9 @@ Template same_request_at(std::string_view origin, bool keeps_final_slash);
 // A target's own query comes before the request's, and a final "?" drops the request's.
 BuildPath rewrite_to(std::string_view target);
 
+// 2 for "/$2/$1", and 0 if it uses no group.
+size_t highest_group(std::string_view text);
+
 // The first variable in `text` that depends on more than the URL, such as "$remote_addr". Or empty.
 std::string foreign_variable(std::string_view text);
 

@@ -1,3 +1,4 @@
+#include <map>
 #include <set>
 
 #include "compiler/lint/annotation/foreign.h"
@@ -8,23 +9,7 @@
 namespace minke::lint {
 namespace {
 
-std::string_view in_its_place(const manifest::Entry& annotation) {
-  const std::string_view key = annotation.key.value;
-  if (key.ends_with("/use-regex"))
-    return "minke reads every path of type ImplementationSpecific as a regex, and no other";
-  if (key.ends_with("/rewrite-target") || key.ends_with("/strip-path"))
-    return "the backend gets the whole path; a KongRoute can strip it";
-  if (key.ends_with("/canary"))
-    return "its paths compete with the primary's, and one of them takes all requests";
-  if (key.contains("/limit-") || key.contains("rate-limit")) return "requests will not be limited";
-  if (key.ends_with("/backend-protocol") && equals_ignoring_case(annotation.value.value, "grpc")) {
-    return "for gRPC, set appProtocol: kubernetes.io/h2c on the Service's port";
-  }
-  return "";
-}
-
-void check_foreign_annotation(const Routing& routing, Report& report) {
-  if (!routing.controller.is_own()) return;
+std::set<const manifest::Entry*> report_https_only(const Routing& routing, Report& report) {
   std::set<const manifest::Entry*> honoured;
   for (const routes::Declaration* declaration : routing.declarations) {
     for (const manifest::Entry& entry : declaration->object->annotations) {
@@ -38,13 +23,50 @@ void check_foreign_annotation(const Routing& routing, Report& report) {
           .notes = {"behind a balancer that ends TLS, name it in serve --trusted-proxies"};
     }
   }
-  for (const ForeignAnnotation& foreign : find_foreign(routing, AnnotationKind::kOther)) {
-    if (honoured.contains(foreign.annotation)) continue;
-    if (foreign.object->kind == "Service") continue;  // It may serve other controllers too.
-    Problem& problem = report_foreign(foreign, "has no effect under minke", report);
-    if (const std::string_view note = in_its_place(*foreign.annotation); !note.empty())
-      problem.notes.emplace_back(note);
+  return honoured;
+}
+
+void report_alone(const ForeignAnnotation& foreign, Report& report) {
+  Problem& problem = report_foreign(foreign, "has no effect under minke", report);
+  if (const std::string_view note = in_its_place(*foreign.annotation); !note.empty())
+    problem.notes.emplace_back(note);
+}
+
+void report_together(const std::vector<ForeignAnnotation>& tuning, Report& report) {
+  if (tuning.empty()) return;
+  if (tuning.size() == 1) return report_alone(tuning[0], report);
+  std::map<std::string_view, std::vector<const ForeignAnnotation*>> by_key;
+  for (const ForeignAnnotation& foreign : tuning)
+    by_key[foreign.annotation->key.value].push_back(&foreign);
+  Problem& problem = report.add(*tuning[0].object, *tuning[0].annotation,
+                                fmt::format("{} of other controllers have no effect under minke",
+                                            plural(tuning.size(), "annotation")));
+  for (const auto& [key, uses] : by_key) {
+    const std::string_view note = in_its_place(*uses[0]->annotation);
+    problem.notes.push_back(
+        fmt::format("{}, on {}{}{}{}", key, title(*uses[0]->object),
+                    uses.size() > 1 ? fmt::format(" and {} more", uses.size() - 1) : "",
+                    note.empty() ? "" : ": ", note));
   }
+  problem.fix = "name those that you can do without with --ignore-annotation KEY";
+}
+
+void check_foreign_annotation(const Routing& routing, Report& report) {
+  if (!routing.controller.is_own()) return;
+  const std::set<const manifest::Entry*> honoured = report_https_only(routing, report);
+  std::vector<ForeignAnnotation> tuning;
+  for (const AnnotationKind kind : {AnnotationKind::kReroute, AnnotationKind::kOther}) {
+    for (ForeignAnnotation& foreign : find_foreign(routing, kind)) {
+      if (honoured.contains(foreign.annotation)) continue;
+      if (foreign.object->kind == "Service") continue;  // It may serve other controllers too.
+      if (!foreign.stands_in) {
+        report_alone(foreign, report);
+      } else if (kind == AnnotationKind::kOther) {
+        tuning.push_back(std::move(foreign));
+      }
+    }
+  }
+  report_together(tuning, report);
 }
 
 }  // namespace
@@ -56,9 +78,10 @@ extern const Rule kForeignAnnotation{
     .runs_in = RunsIn::kServing,
     .summary = "another controller's annotation has no effect under minke",
     .help =
-        R"(minke does no redirects, rewrites, canaries, rate limits or tuning by annotation, and says so
-for each key of a controller that it knows. Remove the annotation, or name it with
-`--ignore-annotation KEY`.
+        R"(minke does no redirects, rewrites, canaries, rate limits or tuning by annotation. On an object of
+its own class, it says so for each key of a controller that it knows. Remove the annotation, or
+name it with `--ignore-annotation KEY`. On the objects of other classes, one finding lists all the
+tuning, and what would send a request elsewhere is the error `foreign-routing`.
 
 One that forbids plain HTTP, such as `force-ssl-redirect`, makes the object's routes https-only:
 plain requests get 426, except for ACME's challenges. `--ignore-annotation` lifts that too.

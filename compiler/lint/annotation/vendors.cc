@@ -12,20 +12,33 @@ namespace {
 constexpr std::array<Vendor, 14> kVendors = {{
     {"ingress-nginx", "nginx", "nginx.ingress.kubernetes.io/*",
      "auth-* *list-source-range satisfy enable-global-auth enable-modsecurity "
-     "enable-owasp-core-rules modsecurity-* *-snippet"},
+     "enable-owasp-core-rules modsecurity-* *-snippet",
+     "canary rewrite-target use-regex app-root permanent-redirect temporal-redirect "
+     "from-to-www-redirect server-alias upstream-vhost default-backend custom-http-errors "
+     "backend-protocol mirror-target"},
     {"HAProxy", "haproxy", "haproxy.org/* haproxy.com/*",
-     "auth-* allow-list deny-list whitelist blacklist client-ca *-snippet"},
+     "auth-* allow-list deny-list whitelist blacklist client-ca *-snippet",
+     "path-rewrite request-redirect set-host route-acl server-proto send-proxy-protocol"},
     {"HAProxy Ingress", "haproxy", "haproxy-ingress.github.io/*",
-     "auth-* oauth* *list-source-range waf* config-*"},
-    {"F5 NGINX", "f5-nginx", "nginx.org/* nginx.com/*", "basic-auth-* jwt-* policies *-snippets"},
+     "auth-* oauth* *list-source-range waf* config-*",
+     "rewrite-target app-root redirect-to redirect-from redirect-from-regex server-alias "
+     "server-alias-regex path-type backend-protocol proxy-protocol blue-green-* "
+     "http-header-match*"},
+    {"F5 NGINX", "f5-nginx", "nginx.org/* nginx.com/*", "basic-auth-* jwt-* policies *-snippets",
+     "rewrites rewrite-target app-root path-regex grpc-services"},
     {"F5 NGINX", "f5-nginx", "appprotect.f5.com/* appprotectdos.f5.com/*", "*"},
     {"Traefik", "traefik", "traefik.ingress.kubernetes.io/*",
-     "router.middlewares router.tls.options router.entrypoints auth-* whitelist-source-range"},
+     "router.middlewares router.tls.options router.entrypoints auth-* whitelist-source-range",
+     "router.priority router.pathmatcher service.serversscheme service.passhostheader "
+     "rewrite-target app-root redirect-regex request-modifier rule-type service-weights priority"},
     {"Kong", "kong", "konghq.com/* plugins.konghq.com configuration.konghq.com",
-     "plugins plugins.konghq.com"},
+     "plugins plugins.konghq.com",
+     "strip-path rewrite path methods headers.* snis host-header host-aliases preserve-host "
+     "regex-priority protocol override configuration.konghq.com"},
     {"the AWS Load Balancer Controller", "alb", "alb.ingress.kubernetes.io/*",
      "auth-* jwt-validation mutual-authentication inbound-cidrs security-group* waf* web-acl-id "
-     "scheme conditions.*"},
+     "scheme conditions.*",
+     "actions.* transforms.* backend-protocol-version use-regex-path-match"},
     {"GKE", "gce",
      "cloud.google.com/backend-config beta.cloud.google.com/backend-config "
      "networking.gke.io/managed-certificates "
@@ -34,15 +47,21 @@ constexpr std::array<Vendor, 14> kVendors = {{
      "kubernetes.io/ingress.global-static-ip-name kubernetes.io/ingress.regional-static-ip-name",
      "backend-config"},
     {"Azure Application Gateway", "azure-application-gateway", "appgw.ingress.kubernetes.io/*",
-     "waf-policy-for-path use-private-ip appgw-ssl-profile"},
-    {"Skipper", "skipper", "zalando.org/*", "skipper-filter skipper-predicate skipper-routes"},
-    {"Contour", "contour", "projectcontour.io/* contour.heptio.com/*", ""},
+     "waf-policy-for-path use-private-ip appgw-ssl-profile",
+     "backend-path-prefix backend-hostname rewrite-rule-set* hostname-extension"},
+    {"Skipper", "skipper", "zalando.org/*", "skipper-filter skipper-predicate skipper-routes",
+     "backend-weights skipper-backend-protocol"},
+    {"Contour", "contour", "projectcontour.io/* contour.heptio.com/*", "",
+     "upstream-protocol.h2c upstream-protocol.h2"},
     {"OpenShift's router", "openshift-default", "haproxy.router.openshift.io/*",
-     "ip_whitelist ip_allowlist"},
+     "ip_whitelist ip_allowlist", "rewrite-target"},
     {"another controller", "", "ingress.kubernetes.io/*",
      "auth-* *list-source-range satisfy enable-global-auth enable-modsecurity "
      "enable-owasp-core-rules modsecurity-* "
-     "*-snippet allow-list deny-list whitelist blacklist client-ca oauth* waf* config-*"},
+     "*-snippet allow-list deny-list whitelist blacklist client-ca oauth* waf* config-*",
+     "canary rewrite-target use-regex app-root permanent-redirect temporal-redirect redirect-to "
+     "redirect-regex from-to-www-redirect server-alias upstream-vhost backend-protocol protocol "
+     "blue-green-*"},
 }};
 
 // GKE writes these on an Ingress to report its state, and they ask for nothing.
@@ -100,6 +119,14 @@ bool asks_for_backend_tls(const manifest::Entry& annotation) {
   return matches_any("ssl-services upstream-protocol.tls", name);
 }
 
+// Whether the value asks for what minke does anyway.
+bool reroutes_nothing(const manifest::Entry& annotation) {
+  const std::string value = to_lower(trim(annotation.value.value));
+  if (matches_any("preserve-host service.passhostheader", name_in(annotation.key.value)))
+    return value == "true";
+  return value.empty() || matches_any("false f 0 http auto_http http1 h1", value);
+}
+
 }  // namespace
 
 const Vendor* vendor_of(std::string_view key) {
@@ -132,7 +159,10 @@ AnnotationKind kind_of(const manifest::Entry& annotation, const manifest::Object
       return AnnotationKind::kNone;
     if (!restricts_nothing(annotation, object)) return AnnotationKind::kRestrictAccess;
   }
-  return asks_for_backend_tls(annotation) ? AnnotationKind::kBackendTls : AnnotationKind::kOther;
+  if (asks_for_backend_tls(annotation)) return AnnotationKind::kBackendTls;
+  return matches_any(known->rerouting, name) && !reroutes_nothing(annotation)
+             ? AnnotationKind::kReroute
+             : AnnotationKind::kOther;
 }
 
 bool may_restrict_access(const manifest::Entry& annotation) {

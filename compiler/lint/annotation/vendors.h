@@ -13,6 +13,7 @@ struct Vendor {
   std::string_view usual_class;
   std::string_view keys;
   std::string_view restricting;  // Of the part after the slash: those that restrict access, or may.
+  std::string_view rerouting;    // Those that send a request elsewhere, or in another form.
 };
 
 // Null for a key of no known controller.
@@ -24,7 +25,7 @@ const Vendor* vendor_of_class(std::string_view name);
 // The controller that an object's annotations were written for, or null.
 const Vendor* annotating_vendor(const manifest::Object& object);
 
-enum class AnnotationKind { kNone, kRestrictAccess, kBackendTls, kOther };
+enum class AnnotationKind { kNone, kRestrictAccess, kBackendTls, kReroute, kOther };
 
 // kNone for a key of no known controller. `object` is the one that has the annotation.
 AnnotationKind kind_of(const manifest::Entry& annotation, const manifest::Object& object);

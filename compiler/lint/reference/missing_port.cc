@@ -29,8 +29,6 @@ std::string list_ports(const manifest::Service& service) {
 bool is_port_known_missing(const Routing& routing, const BackendUse& use) {
   if (use.found->problem != routes::BackendProblem::kPortMissing) return false;
   if (use.ref->port.name == "use-annotation" && !routing.is_ours(*use.declaration)) return false;
-  // ingress-nginx takes a targetPort too.
-  if (routing.controller.accepts_target_port && port_that_targets(use) != nullptr) return false;
   // A port that could not be read has a finding of its own, and may be the one.
   return std::ranges::none_of(use.found->service->ports,
                               [](const auto& port) { return port.port == 0; });

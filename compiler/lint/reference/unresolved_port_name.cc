@@ -4,7 +4,7 @@ namespace minke::lint {
 namespace {
 
 void check_unresolved_port_name(const Routing& routing, Report& report) {
-  if (routing.input.purpose == Purpose::kLint) return;
+  if (routing.input.purpose == Purpose::kLint || !routing.controller.is_own()) return;
   for (const BackendUse& use : routing.backends()) {
     if (use.found->service != nullptr || use.found->overridden_by != nullptr ||
         use.ref->port.name.empty() || routing.input.catalog.is_whole()) {

@@ -15,3 +15,9 @@ spec:
     http:
       paths:
       - {path: /a, pathType: Prefix, backend: {service: {name: one, port: {number: 80}}}}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: ingress-nginx-controller
+  labels: {app.kubernetes.io/version: 1.11.5}

@@ -70,6 +70,11 @@ void check_tls_host_without_rule(const Routing& routing, Report& report) {
     if (declaration->tls.empty() || may_serve_any_host(routing, *declaration)) continue;
     for (const routes::TlsRule& rule : declaration->tls) {
       for (const routes::Written& host : rule.hosts) {
+        // Some controllers make the certificate themselves, and take its name from here.
+        const bool is_up_to_controller =
+            routing.controller.model == routes::Controller::Model::kSpecOnly &&
+            (rule.secret.value.empty() || !host.value.contains('.'));
+        if (is_up_to_controller) continue;
         if (!served.includes(host.value)) report_tls_host(*declaration, host, report);
       }
     }

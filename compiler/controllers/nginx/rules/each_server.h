@@ -13,6 +13,15 @@ using namespace lint;  // This folder holds nothing but rules.
 
 using ServerVisitor = std::function<void(const std::string& host, const Server&)>;
 
+using IngressVisitor =
+    std::function<void(const routes::Declaration&, const Settings&, const GlobalSettings&)>;
+
+// Each Ingress that the API server accepts, even if the controller drops it.
+void for_each_ingress(const Routing& routing, const IngressVisitor& visit);
+
+void with_configuration(const Routing& routing,
+                        const std::function<void(const Configuration&)>& visit);
+
 // Each server of the controller's configuration.
 void for_each_server(const Routing& routing, const ServerVisitor& visit);
 

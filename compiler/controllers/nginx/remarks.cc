@@ -1,0 +1,121 @@
+#include "compiler/controllers/nginx/remarks.h"
+
+#include <algorithm>
+#include <set>
+
+#include "compiler/controllers/nginx/directives.h"
+#include "compiler/controllers/nginx/servers.h"
+#include "compiler/routes/settings.h"
+#include "runtime/base/hash.h"
+#include "runtime/base/text.h"
+
+namespace minke::nginx {
+namespace {
+
+// Its primary may be in other files, so a change to such a canary is not known to be harmless.
+void add_lone_canaries(const std::vector<Ingress>& ingresses, const HostOwners& owners,
+                       std::vector<routes::Remark>& remarks) {
+  if (std::ranges::none_of(ingresses,
+                           [](const Ingress& one) { return one.settings.canary.has_value(); }))
+    return;
+  std::vector<const Ingress*> order(ingresses.size());
+  std::ranges::transform(ingresses, order.begin(), [](const Ingress& one) { return &one; });
+  std::set<const Ingress*> seen;
+  for (const Configuration configuration = configure(order, owners);
+       const CanaryBid& bid : configuration.canary_bids) {
+    if (!bid.primary.empty() || !seen.insert(bid.ingress).second) continue;
+    remarks.push_back(
+        {fmt::format("the canary {} has a path with no primary in the input", bid.ingress->name()),
+         {&bid.ingress->object()}});
+  }
+}
+
+bool contains_any(std::string_view key, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(parts, [&](std::string_view part) { return key.contains(part); });
+}
+
+std::string_view cause_of(std::string_view key) {
+  if (contains_any(key, {"auth", "source-range", "block-", "modsecurity", "owasp", "-snippet"}))
+    return routes::cause::kAccess;
+  return contains_any(key, {"buffer", "body-size", "-timeout"}) ? routes::cause::kTuning
+                                                                : routes::cause::kSetting;
+}
+
+void add_keys(const manifest::ConfigMap& map, const std::string& prefix,
+              routes::Settings& settings) {
+  for (const auto& [key, value] : map.data) {
+    const bool is_in_table = has_word(
+        "ssl-redirect force-ssl-redirect http-redirect-code no-tls-redirect-locations", key.value);
+    if (is_in_table || contains_any(key.value, {"log-format", "access-log", "error-log"})) continue;
+    const bool is_secret =
+        contains_any(key.value, {"license-key", "ticket-key", "password", "token-"});
+    settings[prefix + key.value] = {
+        is_secret ? fingerprint(value.value).substr(0, 12) : std::string(trim(value.value)),
+        cause_of(key.value), map.id()};
+  }
+}
+
+}  // namespace
+
+std::vector<routes::Remark> remarks(std::span<const Declaration* const> declarations,
+                                    const routes::Catalog& catalog,
+                                    const routes::TableOptions& options) {
+  const GlobalSettings global = read_global_settings(declarations, catalog, options);
+  std::vector<routes::Remark> remarks;
+  std::vector<const manifest::Object*> other_kinds;
+  for (const Declaration* declaration : declarations) {
+    const manifest::Object& object = *declaration->object;
+    if (object.kind != "Ingress") {
+      other_kinds.push_back(&object);
+      continue;
+    }
+    const Settings settings = read_settings(object, global);
+    if (const Rejection* reason = settings.reason_to_drop()) {
+      remarks.push_back(
+          {fmt::format("left out: {}/{}, since ingress-nginx drops an Ingress whose {} {}",
+                       object.name_space, object.name.value, short_key(*reason->annotation),
+                       reason->fault),
+           {&object}});
+    }
+  }
+  if (global.source != nullptr) {
+    remarks.push_back({fmt::format("ingress-nginx's settings are those of the ConfigMap {}/{}",
+                                   global.source->name_space, global.source->name.value)});
+  } else if (!remarks.empty() || catalog.is_whole()) {
+    remarks.push_back(
+        {"ingress-nginx's default settings are assumed; give its ConfigMap with "
+         "--controller-config"});
+  }
+  if (!other_kinds.empty()) {
+    remarks.push_back({fmt::format("left out: {} of kinds that ingress-nginx does not read",
+                                   plural(other_kinds.size(), "object")),
+                       other_kinds});
+  }
+  if (!catalog.is_whole())
+    add_lone_canaries(admit({declarations.begin(), declarations.end()}, global),
+                      options.host_owners, remarks);
+  return remarks;
+}
+
+bool models_annotation(std::string_view key) {
+  return key.starts_with(kKeyPrefix) &&
+         has_word(
+             "use-regex rewrite-target upstream-vhost server-alias app-root from-to-www-redirect "
+             "permanent-redirect permanent-redirect-code temporal-redirect temporal-redirect-code "
+             "ssl-redirect force-ssl-redirect preserve-trailing-slash canary canary-weight "
+             "canary-weight-total canary-by-header canary-by-header-value canary-by-header-pattern "
+             "canary-by-cookie",
+             key.substr(kKeyPrefix.size()));
+}
+
+void add_settings(const routes::Catalog& catalog, const routes::TableOptions& options,
+                  routes::TableSettings& settings) {
+  const manifest::ConfigMap* first = read_global_settings({}, catalog, options).source;
+  if (first != nullptr) add_keys(*first, "ConfigMap's ", settings.of_table);
+  for (const manifest::ConfigMap* map : catalog.all<manifest::ConfigMap>()) {
+    if (map != first && looks_like_settings(*map))
+      add_keys(*map, fmt::format("{}/{}'s ", map->name_space, map->name.value), settings.of_table);
+  }
+}
+
+}  // namespace minke::nginx

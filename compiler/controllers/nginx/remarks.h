@@ -1,0 +1,20 @@
+// What users are told beside a table, and what diff compares beside it.
+#pragma once
+
+#include "compiler/routes/build_table.h"
+
+namespace minke::nginx {
+
+// What the controller passes over, and where its settings come from.
+std::vector<routes::Remark> remarks(std::span<const routes::Declaration* const> declarations,
+                                    const routes::Catalog& catalog,
+                                    const routes::TableOptions& options);
+
+// Whether the table holds all that the annotation does.
+bool models_annotation(std::string_view key);
+
+// The keys of the controller's ConfigMap.
+void add_settings(const routes::Catalog& catalog, const routes::TableOptions& options,
+                  routes::TableSettings& settings);
+
+}  // namespace minke::nginx

@@ -62,8 +62,8 @@ class RouteLister {
                                        "the ConfigMap's server-snippet")
                           .routes,
                       std::back_inserter(snippet_routes_));
-    if (std::string doubt = doubt_about_order(); !doubt.empty())
-      snippet_routes_.push_back(doubt_server(std::move(doubt)));
+    if (const std::string doubt = doubt_about_order(); !doubt.empty())
+      snippet_routes_.push_back(doubt_server(doubt));
     add_slash_doubts();
   }
 

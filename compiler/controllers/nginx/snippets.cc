@@ -235,7 +235,7 @@ ServerSnippet follow_in_server(std::string_view text, std::string_view name) {
   return snippet;
 }
 
-SnippetRoute doubt_server(std::string reason) {
+SnippetRoute doubt_server(const std::string& reason) {
   return {.route = {.pattern = {MatchKind::kStringPrefix, "/"},
                     .unknown = reason,
                     .path = "/",

@@ -43,7 +43,7 @@ void follow_in_location(std::string_view text, std::string_view name, LocationSn
 ServerSnippet follow_in_server(std::string_view text, std::string_view name);
 
 // A route that leaves every request of its host unknown.
-SnippetRoute doubt_server(std::string reason);
+SnippetRoute doubt_server(const std::string& reason);
 
 // Why some of its requests are unknown. Empty if none are.
 std::string doubt_about(const LocationSnippet& snippet);

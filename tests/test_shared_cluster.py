@@ -57,6 +57,14 @@ def test_a_solver_gets_its_challenge(minke, profile, kind):
     assert winner(minke, "example.com/.well-known/acme-challenge/other", source, "--profile", profile) == "shop/app"
 
 
+@pytest.mark.parametrize("kind", ["Exact", "Regex", "Prefix"])
+@pytest.mark.parametrize("older, wins", [
+    (r"Regex /.*\.php$", "certs/cm-acme"), ("Regex /.*/admin", "certs/cm-acme"), (f"Exact {TOKEN}", "shop/app")])
+def test_a_solver_yields_only_to_an_older_challenge(minke, kind, older, wins):
+    source = dump(minke, ingress("shop/app", f"{older} web"), ingress("certs/cm-acme", f"{kind} {TOKEN} solver"))
+    assert winner(minke, f"example.com{TOKEN}", source) == wins
+
+
 @pytest.mark.parametrize("key, value, status", [
     (NGINX + "allowlist-source-range", "10.0.0.0/8, 0.0.0.0/0", 0), (NGINX + "whitelist-source-range", "::/0", 1),
     (NGINX + "whitelist-source-range", "10.0.0.0/0x", 1), (NGINX + "denylist-source-range", "0.0.0.0/0,::/0", 1),

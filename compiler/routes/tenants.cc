@@ -121,6 +121,11 @@ class PathJudge {
         !share_a_method(set_.routes[route], set_.routes[other]))
       return false;
     const Pattern &own = patterns_[route], &theirs = patterns_[other];
+    // A solver means one path, though it may write a prefix. Else a regex such as /.*\.php, which
+    // matches some longer path, would stop every certificate of its host.
+    if (is_acme_challenge(own) && theirs.kind == MatchKind::kRegex &&
+        !theirs.text.contains("acme-challenge"))
+      return false;
     size_t& spent = spent_[set_.routes[route].origin];
     if (spent <= kMaxComparisonCost) spent += prove::comparison_cost(own, theirs);
     if (spent > kMaxComparisonCost) return true;

@@ -41,6 +41,13 @@ def test_access_control_comes_first(minke):
     assert text.startswith("access control: 1 change\n") and "read as ingress-nginx reads it" in text
 
 
+def test_a_move_reports_the_guard_that_the_controllers_config_map_held(minke):
+    settings = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "ingress-nginx-controller"},
+                "data": {"global-auth-url": "https://auth.example.com"}}
+    objects = [settings, ingress("a", "Prefix / web", ingressClassName="nginx")]
+    assert "access" in causes(diff(minke, objects, objects, "--new-profile", "kubernetes"))
+
+
 def test_one_cause_on_many_hosts_is_told_once_and_can_be_accepted(minke):
     def sites(**annotations):
         return [ingress(f"s{n}", "Prefix / web", host=f"s{n}.example.com", ingressClassName="nginx",

@@ -81,3 +81,11 @@ def test_tuning_is_one_warning(minke):
                              for name in "abc"))
     said = minke(*COMPILE).stderr
     assert said.count("foreign-annotation") == 1 and "proxy-read-timeout, on Ingress default/a and 2 more" in said
+
+
+def test_a_canary_with_no_class_is_refused_too(minke):
+    canary = ingress("a", "Prefix / new", annotations={"nginx.ingress.kubernetes.io/canary": "true"})
+    minke.write("in.yaml", canary, ingress("b", "Prefix / old"))
+    assert "foreign-routing" in minke("compile", "in.yaml", "-o", "out", status=1).stderr
+    minke("compile", "in.yaml", "-o", "out", "--skip-invalid")
+    assert minke.json("explain", "example.com", "out")["backend"]["name"] == "old"

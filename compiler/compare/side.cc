@@ -69,7 +69,7 @@ Side::Side(const driver::Build& own, const driver::BuildOptions& options,
   for (const routes::Api& api : routes::apis()) {
     if (api.settings != nullptr) api.settings(*catalog_, plan, table, settings_);
   }
-  if (plan.controller->settings != nullptr && is_same_controller_)
+  if (plan.controller->settings != nullptr)
     plan.controller->settings(*catalog_, driver::options_for(plan, options), settings_);
 }
 

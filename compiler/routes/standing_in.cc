@@ -59,7 +59,7 @@ std::vector<Implied> implied_duties(std::span<const Declaration* const> declarat
 }
 
 const manifest::Entry* canary_mark(const Declaration& declaration, const TableOptions& options) {
-  if (declaration.has_own_class) return nullptr;
+  if (declaration.has_own_class && declaration.written_class) return nullptr;
   const manifest::Entry* mark =
       declaration.object->annotation("nginx.ingress.kubernetes.io/canary");
   if (mark == nullptr || is_ignored(mark->key.value, options)) return nullptr;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/routes/standing_in.h"
 #include "runtime/base/text.h"
 
 namespace minke::lint {
@@ -41,7 +42,9 @@ std::vector<ForeignAnnotation> find_foreign(const Routing& routing, AnnotationKi
     }
   };
   for (const routes::Declaration* declaration : routing.declarations) {
-    if (!declaration->has_own_class) of_other_classes.insert(declaration->object);
+    if (!declaration->has_own_class ||
+        routes::canary_mark(*declaration, routing.options) != nullptr)
+      of_other_classes.insert(declaration->object);
     search(*declaration->object, {}, declaration);
   }
 

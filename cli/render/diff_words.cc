@@ -266,7 +266,8 @@ std::vector<std::string> closing_lines(const Json& diff) {
 std::string proven_text(const Json& diff) {
   const size_t hosts = diff.at("unchanged_hosts");
   if (diff.at("changes").empty() && diff.at("settings").empty() && diff.at("unproven").empty()) {
-    return fmt::format("proven unchanged: every request to {}",
+    return fmt::format("proven unchanged{}: every request to {}",
+                       diff.contains("unread") ? ", in what was read" : "",
                        hosts == 0 ? "any host" : plural(hosts, "host") + ", and to any other");
   }
   if (hosts == 0 && diff.at("other_hosts_unchanged") == false) return "";

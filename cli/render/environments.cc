@@ -48,6 +48,11 @@ std::string quiet_line(Reports reports, const UnreadList& unread,
       names.size() > kMostNames ? "" : " (" + join(names, ", ") + ")");
 }
 
+Json noting_unread(Json diff, const UnreadList& unread) {
+  if (!unread.empty()) diff["unread"] = unread.json();
+  return diff;
+}
+
 void add_to(Json& total, const Json& value, const std::string& environment) {
   if (value.is_array()) {
     if (total.is_null()) total = Json::array();
@@ -87,8 +92,9 @@ std::string joined_text(Reports reports, const ReportText& text_of, const Painte
 }
 
 std::string joined_diff_text(Reports reports, const UnreadList& unread, const Painter& paint) {
-  std::string text =
-      joined_text(reports, [&](const Json& diff) { return diff_text(diff, paint); }, paint);
+  std::string text = joined_text(
+      reports, [&](const Json& diff) { return diff_text(noting_unread(diff, unread), paint); },
+      paint);
   const std::string quiet =
       quiet_line(reports, unread, [](const auto& name) { return printable(name); });
   if (has_environments(reports) && !quiet.empty())
@@ -100,7 +106,8 @@ std::string joined_diff_markdown(Reports reports, const UnreadList& unread) {
   constexpr size_t kMostBytes = 60'000, kLeastBytesEach = 3000;
   const auto code = [](const std::string& text) { return markdown_code(printable(text)); };
   const std::string ending = unread.empty() ? "" : "\n" + markdown_code(unread.summary()) + "\n";
-  if (!has_environments(reports)) return diff_markdown(reports[0].report) + ending;
+  if (!has_environments(reports))
+    return diff_markdown(noting_unread(reports[0].report, unread)) + ending;
   const size_t changed = std::ranges::count(reports, false, &EnvironmentReport::is_quiet);
   const size_t room = std::max(kMostBytes / std::max<size_t>(changed, 1), kLeastBytesEach);
   std::string text = changed == 0 ? "### Routing: 0 changes\n" : "";

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/compare/annotations.h"
+#include "compiler/driver/answers.h"
 #include "compiler/driver/plans.h"
 #include "compiler/routes/api.h"
 #include "compiler/routes/secrets.h"
@@ -45,6 +46,32 @@ std::string content_of(const manifest::Secret& secret) {
          (routes::identity_fault(secret) ? " (not usable)" : "");
 }
 
+// An annotation stays the same while the Service or the ConfigMap that it names changes.
+void add_referents(const manifest::Object& object, const routes::Catalog& catalog,
+                   Settings& settings) {
+  for (const auto& [key, value] : object.annotations) {
+    const std::string_view text = trim(value.value), name = text.substr(text.find('/') + 1);
+    const std::string_view name_space =
+        text.contains('/') ? text.substr(0, text.find('/')) : std::string_view(object.name_space);
+    if (key.value.ends_with("/default-backend")) {
+      if (const manifest::Service* service = catalog.service(name_space, name)) {
+        settings["Service of " + key.value] = {driver::destination_of(*service), cause::kService,
+                                               service->id()};
+      }
+    } else if (key.value.ends_with("/custom-headers") ||
+               key.value.ends_with("/auth-proxy-set-headers")) {
+      const auto* map = catalog.find<manifest::ConfigMap>(name_space, name);
+      if (map == nullptr) continue;
+      // A header may hold a token, so its value does not show.
+      for (const auto& [header, content] : map->data) {
+        settings[fmt::format("{} in {}", header.value, key.value)] = {
+            fingerprint(content.value).substr(0, 12),
+            key.value.contains("/auth-") ? cause::kAccess : cause::kAnnotation, map->id()};
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Side::Side(const driver::Build& own, const driver::BuildOptions& options,
@@ -79,6 +106,7 @@ void Side::add_object(uint32_t origin) {
   const routes::Controller& controller = *build.plan.controller;
   Settings& own = settings_.by_origin[origin];
   add_annotations(object, controller, is_same_controller_, own);
+  if (is_same_controller_) add_referents(object, *catalog_, own);
   for (const routes::BackendRef* ref : declaration.backends()) {
     if (ref->holder != &object) add_annotations(*ref->holder, controller, is_same_controller_, own);
   }

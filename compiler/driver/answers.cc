@@ -1,12 +1,81 @@
 #include "compiler/driver/answers.h"
 
+#include <map>
 #include <set>
 
 #include "runtime/base/hash.h"
 #include "runtime/base/json.h"
+#include "runtime/base/text.h"
 #include "runtime/model/explain_json.h"
 
 namespace minke::driver {
+namespace {
+
+using manifest::Unread;
+
+// The words in the object's document that may be a Service's name.
+std::set<std::string_view> words_of(const Unread& object) {
+  std::string_view text = object.source->text();
+  if (const char* start = object.source->raw_line(object.span.line).data())
+    text.remove_prefix(start - text.data());
+  text = text.substr(0, text.find("\n---"));
+  std::set<std::string_view> words;
+  for (size_t at = 0, end = 0; at < text.size(); at = ++end) {
+    while (end < text.size() && (is_alnum(text[end]) || text[end] == '-')) ++end;
+    if (end > at) words.insert(text.substr(at, end - at));
+  }
+  return words;
+}
+
+// A route of a kind that minke does not read still changes with its Services. A render may have
+// changed their names, so there any Service of its namespace may be one.
+void add_services_behind_unread(const routes::Catalog& catalog, std::vector<Unread>& all) {
+  std::set<std::string_view> namespaces;
+  std::multimap<std::string_view, const manifest::Service*> by_name;
+  for (const Unread& route : catalog.objects().unread) {
+    if (route.role != Unread::Role::kRoutes || route.reason != "minke does not read this kind")
+      continue;
+    if (namespaces.empty()) {
+      for (const auto* service : catalog.all<manifest::Service>())
+        by_name.emplace(service->name.value, service);
+    }
+    const std::string_view name_space = split(route.name, '/').at(1);
+    namespaces.insert(name_space);
+    Unread& services = all.emplace_back(route);
+    services.role = Unread::Role::kSetting;
+    services.reason = "in a Service that it names";
+    services.hash = 0;
+    for (const std::string_view word : words_of(route)) {
+      const auto [first, last] = by_name.equal_range(word);
+      for (const auto& [name, service] : std::ranges::subrange(first, last))
+        services.hash += hash_of_parts({service->id(), destination_of(*service)});
+    }
+  }
+  for (const auto& [name, service] : by_name) {
+    if (!catalog.objects().is_rendered || !namespaces.contains(service->name_space)) continue;
+    all.push_back({.role = Unread::Role::kSetting,
+                   .source = service->source,
+                   .span = service->span,
+                   .noun = service->kind,
+                   .name = service->id(),
+                   .reason = "a route that was not read may lead to it",
+                   .hash = hash64(destination_of(*service))});
+  }
+}
+
+}  // namespace
+
+std::string destination_of(const manifest::Service& service) {
+  std::string text = service.selector + service.external_name;
+  for (const manifest::ServicePort& port : service.ports) {
+    const manifest::PortRef& target = port.target;
+    text += fmt::format(" {}{}{}:{}", port.name, port.name.empty() ? "" : "=", port.port,
+                        !target.name.empty()
+                            ? target.name
+                            : std::to_string(target.number != 0 ? target.number : port.port));
+  }
+  return text;
+}
 
 Json table_json(const routes::TablePlan& plan) {
   return {{"name", plan.name},
@@ -46,6 +115,8 @@ std::vector<manifest::Unread> not_understood(std::span<const Build> builds) {
       if (build.left_out.contains(&object)) add(object, "its controller leaves it out");
     }
   }
+  if (!builds.empty() && builds[0].catalog != nullptr)
+    add_services_behind_unread(*builds[0].catalog, all);
   return all;
 }
 

@@ -10,8 +10,12 @@ namespace minke::driver {
 // {"name", "controller", "modelled", "basis", "profile"}
 Json table_json(const routes::TablePlan& plan);
 
+// Where a Service sends what it gets, as text: "app=shop http=80:8080".
+std::string destination_of(const manifest::Service& service);
+
 // The documents that do not parse, the objects that are invalid, and those that a controller's
-// model leaves out. No table says what they would do.
+// model leaves out. No table says what they would do. Also the Services behind routes that were not
+// read.
 std::vector<manifest::Unread> not_understood(std::span<const Build> builds);
 
 // Of several gateways, a request is taken to go to those that name its host most closely. These

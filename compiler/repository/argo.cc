@@ -36,15 +36,18 @@ bool matches_globs(std::string_view globs, const fs::path& path) {
 // One of an Application's sources.
 class SourcePlanner {
  public:
-  SourcePlanner(const Request& request, const Value& source, Part& part)
-      : request_(request), files_(request.planning.files), source_(source), part_(part) {}
+  SourcePlanner(const Request& request, Value source, Part& part)
+      : request_(request),
+        files_(request.planning.files),
+        source_(std::move(source)),
+        part_(part) {}
 
   void plan() {
     Value identity = {source_, value_at(request_.spec(), "destination")};
     if (source_.contains("plugin"))
       return part_.give_up("minke runs no plugin", "", hash_with_folder(identity));
     // A chart that cannot be had still changes with the values files that the repository holds.
-    const std::vector<fs::path> shared = find_shared_values();
+    std::vector<fs::path> shared = find_shared_values();
     for (const fs::path& file : shared) {
       if (file.empty()) continue;
       identity.push_back(parse_value(files_.bytes(file).value_or("")).value_or(Value()));
@@ -59,6 +62,8 @@ class SourcePlanner {
             ? fetch_chart(request_, remote_chart(), identity, part_)
             : find_folder(request_, source_of(source_), text_at(source_, "path"), identity, part_);
     if (!folder) return;
+    if (add_overrides(*folder)) shared = find_shared_values();
+    if (part_.failed) return;
     if (is_file(*folder / "Chart.yaml") && !source_.contains("kustomize")) {
       adopt(part_, plan_helm(request_.planning, release(*folder, shared)));
     } else if (!kustomization_in(*folder).empty()) {
@@ -71,6 +76,23 @@ class SourcePlanner {
   }
 
  private:
+  // Argo CD merges these two files into the source. False if the folder has neither.
+  bool add_overrides(const fs::path& folder) {
+    bool has_any = false;
+    for (const std::string& suffix : {std::string(), "-" + request_.object.name}) {
+      const auto file = files_.resolve(folder, ".argocd-source" + suffix + ".yaml");
+      const auto text = file ? files_.source(*file) : fail(file);
+      if (!text) continue;
+      has_any = true;
+      part_.plan.used.insert(*file);
+      part_.plan.editors.insert(part_.plan.editors.begin(), {*text});
+      const Result<Value> overrides = parse_value((*text)->text());
+      if (!overrides) part_.plan.refuse(overrides.error(), {*text});
+      if (overrides && overrides->is_object()) source_.merge_patch(*overrides);
+    }
+    return has_any;
+  }
+
   // A plugin may read any file in its folder.
   uint64_t hash_with_folder(const Value& identity) {
     uint64_t hash = hash64(to_text(identity));
@@ -221,7 +243,7 @@ class SourcePlanner {
 
   const Request& request_;
   Files& files_;
-  const Value& source_;
+  Value source_;
   Part& part_;
 };
 

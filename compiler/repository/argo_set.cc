@@ -77,6 +77,20 @@ class Generator {
     return fail("its generator needs more than the repository");
   }
 
+  // Of all that the git generators at any depth take from the repository.
+  uint64_t hash_inputs(const Value& value) {
+    uint64_t hash = 0;
+    if (const Value& git = value_at(value, "git"); git.is_object()) {
+      const Generated rows = from_git(git);
+      if (rows) hash = hash64(to_text(*rows));
+      for (const fs::path& file : used)
+        hash += hash64(to_text(parse_value(files_.bytes(file).value_or("")).value_or(Value())));
+    } else if (value.is_structured()) {
+      for (const Value& child : value) hash += hash_inputs(child);
+    }
+    return hash;
+  }
+
   std::set<fs::path> used;
 
  private:
@@ -183,7 +197,9 @@ Part argo_application_set(const Request& request) {
   Part part = request.parent.child(request.object);
   if (const auto added = add_applications(request, part); !added) {
     part.objects.clear();
-    part.give_up(added.error(), "", hash64(to_text(request.spec())));
+    part.give_up(added.error(), "",
+                 hash64(to_text(request.spec()),
+                        Generator(request).hash_inputs(value_at(request.spec(), "generators"))));
   }
   return part;
 }

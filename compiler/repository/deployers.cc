@@ -13,6 +13,17 @@ std::string repository_name(std::string_view url) {
   return to_lower(url.substr(url.find_last_of("/:") + 1));
 }
 
+// Those of the source, and of each .sourceignore in or above the folder.
+uint64_t hash_ignore_rules(Files& files, const fs::path& folder, const GitSource& source) {
+  uint64_t hash = hash_of_parts({"ignore", source.ignore});
+  for (fs::path at = folder; !files.root_of(at).empty() && at.has_relative_path();
+       at = at.parent_path()) {
+    if (const auto file = files.resolve(at, ".sourceignore"))
+      hash = hash64(files.bytes(*file).value_or(""), hash);
+  }
+  return hash;
+}
+
 std::optional<fs::path> take_download(const Request& request, const Value& identity, Part& part,
                                       const auto& download) {
   const uint64_t hash = hash64(to_text(identity));
@@ -68,12 +79,20 @@ std::optional<fs::path> find_folder(const Request& request, const GitSource& sou
   const bool is_here = can_tell
                            ? repository_name(source.url) == repository_name(part.repository_url)
                            : folder && (!is_top(path) || request.object.name == "flux-system");
-  const Value whole = {identity, source.url, source.revision};
+  const Value whole = {identity, source.url, source.revision, source.ignore};
   if (is_here) {
     if (!source.url.empty()) part.repository_url = source.url;
     // The files are read as they are now, whichever revision the cluster follows.
     part.add_unread(manifest::Unread::Role::kSetting, "the revision that it follows",
                     hash64(source.revision == "HEAD" ? "" : source.revision));
+    if (!source.url.empty()) {
+      part.add_unread(manifest::Unread::Role::kSetting, "the repository that it follows",
+                      hash64(repository_name(source.url)));
+    }
+    if (folder && request.object.kind != "Application") {
+      part.add_unread(manifest::Unread::Role::kSetting, "the files that its source ignores",
+                      hash_ignore_rules(request.planning.files, *folder, source));
+    }
   } else if (source.url.empty() || !source.is_git) {
     part.give_up(source.url.empty() ? "its source is not in the input" : "its source is not git",
                  "", hash64(to_text(whole)));

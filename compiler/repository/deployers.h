@@ -39,6 +39,7 @@ struct GitSource {
   std::string url;  // Empty if it is not known.
   std::string revision;
   bool is_git = true;
+  std::string ignore;  // The files that Flux leaves out.
 };
 
 // `path` in the repository that `home` lies in. A copy of a repository need not have a .git, so the

@@ -68,7 +68,7 @@ std::vector<Deployment::Task> Deployment::seed_tasks() {
 
 void Deployment::take(Part part) {
   Part& kept = parts.emplace_back(std::move(part));
-  if (!kept.post_build.is_object() || kept.failed) return settle(kept);
+  if (!kept.post_build.is_object()) return settle(kept);
   // A Kustomization often takes its variables from its own output.
   for (const Object& object : kept.objects) clusters_[kept.cluster].add(object);
   unsettled_.push_back(&kept);

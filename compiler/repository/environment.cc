@@ -89,6 +89,18 @@ bool is_rendered_deployer(const manifest::Node& object, const std::vector<const 
          });
 }
 
+// An operation on an unknown value gives a name with four digits more.
+bool uses_variable(std::string_view text, const std::string& name) {
+  const std::string start = "${" + name;
+  for (size_t at = 0; (at = text.find(start, at)) != std::string_view::npos;) {
+    const std::string_view rest = text.substr(at += start.size(), 6);
+    const bool is_derived = rest.size() == 6 && rest[0] == '_' &&
+                            rest.find_first_not_of("0123456789ABCDEF", 1) == 5 && rest[5] == '}';
+    if (rest.starts_with('}') || is_derived) return true;
+  }
+  return false;
+}
+
 bool is_about_stand_in(const Finding& finding, const manifest::Node& object) {
   const std::string_view value = node_at(object, finding.field)->text;
   const std::string written = without_stand_ins(std::string(value));
@@ -163,7 +175,7 @@ void Environment::read_output(const Part& part, const ReadMode& mode, Manifests&
 
     // New ciphertext may be a new host. If a deployer was rendered, its output tells.
     for (const auto& [key, variable] : deployment_->encrypted) {
-      if (written.contains("${" + variable.noun + "}") && !is_rendered_deployer(tree->root, parts_))
+      if (uses_variable(written, variable.noun) && !is_rendered_deployer(tree->root, parts_))
         into.unread.push_back(variable);
     }
     const manifest::Node* metadata = tree->root.find("metadata");

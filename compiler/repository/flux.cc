@@ -22,8 +22,13 @@ std::string first_text(const Value& value, std::initializer_list<std::string_vie
 const Object* find_referent(const Cluster& cluster, const Value& reference,
                             const std::string& own_namespace) {
   const std::string name_space = text_at(reference, "namespace");
-  return cluster.find(text_at(reference, "kind"), name_space.empty() ? own_namespace : name_space,
-                      text_at(reference, "name"));
+  const auto find = [&](const std::string& kind) {
+    return cluster.find(kind, name_space.empty() ? own_namespace : name_space,
+                        text_at(reference, "name"));
+  };
+  const std::string kind = text_at(reference, "kind");
+  const Object* found = find(kind);
+  return found == nullptr && kind == "Secret" ? find("SealedSecret") : found;
 }
 
 GitSource git_source(const Object* source) {
@@ -31,13 +36,13 @@ GitSource git_source(const Object* source) {
   return {text_at(source->value, "spec.url"),
           first_text(value_at(source->value, "spec.ref"),
                      {"commit", "digest", "name", "semver", "tag", "branch"}),
-          source->kind == "GitRepository"};
+          source->kind == "GitRepository", text_at(source->value, "spec.ignore")};
 }
 
-// Of a ConfigMap or a Secret, decoded. What SOPS has encrypted stays as it is.
+// Of a ConfigMap or a Secret, decoded. What is encrypted stays as it is.
 std::map<std::string, std::string> data_of(const Object& object) {
   std::map<std::string, std::string> data;
-  for (const std::string_view field : {"data", "stringData"}) {
+  for (const std::string_view field : {"data", "stringData", "spec.encryptedData"}) {
     const Value& map = value_at(object.value, field);
     if (!map.is_object()) continue;
     for (const auto& [key, value] : map.items()) {
@@ -49,7 +54,9 @@ std::map<std::string, std::string> data_of(const Object& object) {
   return data;
 }
 
-bool is_ciphertext(std::string_view text) { return text.contains("ENC[AES256_GCM,"); }
+bool is_ciphertext(const Object& holder, std::string_view text) {
+  return holder.kind == "SealedSecret" || text.contains("ENC[AES256_GCM,");
+}
 
 // A built-in transformer that touches only objects' own metadata, as Flux does.
 std::string metadata_transformer(const char* kind, const std::string& field, const Value& pairs) {
@@ -118,7 +125,7 @@ void add_values_from(const Request& request, const Value& reference, Release& re
   const auto data = holder != nullptr ? data_of(*holder) : std::map<std::string, std::string>();
   const auto found = data.find(key);
   if (found == data.end() && value_at(reference, "optional") == true) return;
-  const bool is_known = found != data.end() && !is_ciphertext(found->second);
+  const bool is_known = found != data.end() && !is_ciphertext(*holder, found->second);
   std::string text = found == data.end() ? "" : found->second;
   if (!is_known) {
     part.is_guess = true;
@@ -246,20 +253,22 @@ bool has_variable_sources(const Part& part, const Cluster& cluster) {
 void apply_post_build(Part& part, const Cluster& cluster, const Variables& given,
                       std::map<std::string, manifest::Unread>& encrypted) {
   Variables variables;
+  uint64_t ciphertexts = 0;
   for (const Value& from : list_at(part.post_build, "substituteFrom")) {
     const Object* holder = find_referent(cluster, from, part.own_namespace);
     if (holder == nullptr) continue;
     for (auto& [name, text] : data_of(*holder)) {
       std::erase(text, '\n');
-      variables[name] = is_ciphertext(text) ? std::nullopt : std::optional(text);
-      if (!is_ciphertext(text)) continue;
+      variables[name] = is_ciphertext(*holder, text) ? std::nullopt : std::optional(text);
+      if (!is_ciphertext(*holder, text)) continue;
+      ciphertexts += hash_of_parts({name, text});
       encrypted[holder->id() + " " + name] = {
           .role = Role::kSetting,
           .source = holder->place.source,
           .span = holder->place.span,
           .noun = name,
           .name = fmt::format("${{{}}} of {}", name, holder->id()),
-          .reason = "encrypted with SOPS",
+          .reason = holder->kind == "SealedSecret" ? "sealed" : "encrypted with SOPS",
           .hash = hash64(text)};
     }
     if (holder->kind == "ConfigMap") part.plan.editors.push_back(holder->place);
@@ -268,8 +277,14 @@ void apply_post_build(Part& part, const Cluster& cluster, const Variables& given
     for (const auto& [name, value] : own.items()) variables[name] = scalar_text(value);
   }
   for (const auto& [name, value] : given) variables[name] = value;
-  for (const auto& [name, value] : variables)
-    part.plan.depend_on(hash_of_parts({name, value.value_or("")}));
+  uint64_t hash = 0;
+  for (const auto& [name, value] : variables) hash += hash_of_parts({name, value.value_or("")});
+  part.plan.depend_on(hash);
+  // What was not rendered may use any variable.
+  if (part.failed) {
+    part.plan.unread.back().hash += hash64(std::to_string(hash), ciphertexts);
+    return;
+  }
 
   static const RE2 kDisabled(R"(\n    kustomize\.toolkit\.fluxcd\.io/substitute: "?disabled)");
   std::string output;

@@ -57,7 +57,8 @@ bool is_of_interest(std::string_view text) {
 
 std::optional<Object> as_object(const manifest::Node& root, const SourcePtr& source) {
   const std::string_view kind = root.string_at("kind"), version = root.string_at("apiVersion");
-  const bool is_data = version == "v1" && (kind == "ConfigMap" || kind == "Secret");
+  const bool is_data =
+      (version == "v1" && (kind == "ConfigMap" || kind == "Secret")) || kind == "SealedSecret";
   if (!is_data && !version.starts_with("source.toolkit.fluxcd.io/") &&
       manifest::foreign_role({version, kind}) != Role::kDeployer)
     return std::nullopt;

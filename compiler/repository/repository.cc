@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "compiler/repository/leftovers.h"
 #include "compiler/repository/survey.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
@@ -62,6 +63,19 @@ Result<manifest::Manifests> read_plain(const std::vector<InputFile>& files, cons
   return all;
 }
 
+void note_values_files(const std::vector<InputFile>& files, manifest::Manifests& read) {
+  std::set<std::string_view> with_objects;
+  for (const manifest::Object* object : read.store.every_object())
+    with_objects.insert(object->source->name());
+  for (const InputFile& file : files) {
+    if (file.named || file.leads_outside || with_objects.contains(file.path)) continue;
+    const auto source = manifest::load_source(file.path);
+    const auto values = source ? as_unused_values(*source) : std::nullopt;
+    if (values && manifest::read_loaded(*source, false, {}).object_count == 0)
+      read.unread.push_back(*values);
+  }
+}
+
 void render_deployments(const Deployments& deployments, const Repository::Progress& progress) {
   std::vector<Deployment*> pointers;
   for (const auto& deployment : deployments) {
@@ -113,7 +127,8 @@ class Repository::State {
     }
   }
 
-  Result<> find(const std::vector<InputFile>& inputs) {
+  Result<> find(const std::vector<InputFile>& inputs, std::vector<manifest::Unread> programs) {
+    notes_ = std::move(programs);
     std::vector<fs::path> found;
     for (const InputFile& input : inputs) {
       if (input.named) {
@@ -334,35 +349,41 @@ class Repository::State {
   void note_leftovers() {
     std::vector<manifest::Unread>& unread = free_->parts[0].plan.unread;
     unread = notes_;
-    const auto note = [&](Role role, const SourcePtr& source, const char* noun,
-                          const char* reason) {
-      unread.push_back(
-          {.role = role,
-           .source = source,
-           .span = {1, 1, 0},
-           .noun = noun,
-           .reason = reason,
-           .hash = hash64(to_text(parse_value(source->text()).value_or(source->text())))});
+    std::vector<Part*> parts;
+    std::set<fs::path> with_plugins;
+    const auto add_plugins = [&](const Part& part) {
+      for (const manifest::Unread& one : part.plan.unread) {
+        if (one.noun == "plugin" && one.source)
+          with_plugins.insert(fs::path(one.source->name()).parent_path());
+      }
     };
+    for (const auto& deployment : done_) {
+      for (Part& part : deployment->parts) {
+        parts.push_back(&part);
+        add_plugins(part);
+      }
+      // An untouched deployment has no parts.
+      for (const Seed& seed : deployment->seeds()) add_plugins(seed.part);
+    }
     for (const auto* list : {&survey_.free_files, &survey_.stray_files}) {
       for (const fs::path& file : *list) {
         const auto source = files_.source(file);
         const bool is_stray = list == &survey_.stray_files;
         if (!source || deployed_by_.contains(file) || (is_stray && used_.contains(file))) continue;
         const manifest::Manifests read = manifest::read_loaded(*source, false, {});
-        if (read.object_count == 0 && is_values_file(file)) {
-          note(Role::kRoutes, *source, "values file", "no release that minke knows uses it");
+        if (read.object_count == 0) {
+          if (auto values = as_unused_values(*source, survey_.chart_keys))
+            unread.push_back(std::move(*values));
         } else if (is_stray && (has_routing_objects(read) || !read.unread.empty())) {
-          note(Role::kUnused, *source, "file", "the kustomization beside it does not list it");
+          // A plugin, such as KSOPS, names its own files.
+          const bool may_be_used = with_plugins.contains(fs::path((*source)->name()).parent_path());
+          unread.push_back(unread_file(*source, may_be_used ? Role::kRoutes : Role::kUnused, "file",
+                                       "the kustomization beside it does not list it"));
         }
       }
     }
     mix_in_claims();
-  }
-
-  bool is_values_file(const fs::path& file) const {
-    const std::string name = files_.staged_name(file);
-    return has_yaml_name(file) && (name.contains("values") || name.contains("helmfile"));
+    note_idle_templates(parts);
   }
 
   // A failed render stands for all that it might have led to, and so changes with that.
@@ -428,6 +449,8 @@ Result<Repository> Repository::open(std::span<const std::string> inputs, const R
   const bool may_render = !options.no_render && std::ranges::any_of(inputs, [](const auto& input) {
     return is_folder(input);
   });
+  const auto programs =
+      may_render ? find_programs(inputs, mode.options.excludes) : std::vector<manifest::Unread>();
   const auto is_mark = [](const InputFile& file) {
     return !file.named && marks_repository(file.path);
   };
@@ -437,6 +460,8 @@ Result<Repository> Repository::open(std::span<const std::string> inputs, const R
     std::string text;
     auto read = read_plain(*files, mode, variables, text);
     if (!read) return fail(read);
+    if (may_render) note_values_files(*files, *read);
+    read->unread.insert(read->unread.end(), programs.begin(), programs.end());
     // A pipe cannot be read again.
     const auto is_pipe = [](const InputFile& file) { return file.named && !is_file(file.path); };
     if (!may_render ||
@@ -449,7 +474,7 @@ Result<Repository> Repository::open(std::span<const std::string> inputs, const R
   }
   Repository repository;
   repository.state_ = std::make_shared<State>(inputs, options, tools);
-  if (const auto found = repository.state_->find(*files); !found) return fail(found);
+  if (const auto found = repository.state_->find(*files, programs); !found) return fail(found);
   return repository;
 }
 

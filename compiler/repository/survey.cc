@@ -74,6 +74,12 @@ class Surveyor {
                                   std::move(variant), anchor, std::move(seed), deploys});
   }
 
+  void add_chart_keys(const fs::path& file) {
+    const Value values = parse_value(text_of(file)).value_or(Value());
+    if (!values.is_object()) return;
+    for (const auto& entry : values.items()) survey_.chart_keys.insert(entry.key());
+  }
+
   void find_charts() {
     std::vector<std::pair<fs::path, Seed>> charts;
     std::set<fs::path> dependencies;
@@ -83,6 +89,7 @@ class Surveyor {
           charts.emplace_back(file, helm_seed(files_, {.chart = file.parent_path()})).second;
       for (const fs::path& used : seed.part.plan.used) {
         taken_.insert(used);
+        if (used.filename() == "values.yaml") add_chart_keys(used);
         if (used != file && seed.part.plan.problem.empty()) dependencies.insert(used);
       }
     }

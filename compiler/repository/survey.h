@@ -22,6 +22,7 @@ struct Survey {
   std::vector<fs::path> free_files;   // In no kustomization and no chart.
   std::vector<fs::path> stray_files;  // Beside a kustomization that does not list them.
   std::set<fs::path> claimed;         // What the deployers in the files seem to take.
+  std::set<std::string> chart_keys;   // At the top of any chart's values.yaml.
 };
 
 Survey survey(Files& files, const std::vector<fs::path>& found);

@@ -1,0 +1,115 @@
+"""Changes that reach a route by a way that no render shows. Each passes unchanged, and fails once N is another."""
+
+import pytest
+import yaml
+
+from lint_support import thing
+from support import ingress, program
+
+BASE = ("diff", "--base", "HEAD", ".")
+NGINX = "nginx.ingress.kubernetes.io/"
+WEB = ingress("web", "Prefix / web")
+CHANGING = yaml.safe_dump(ingress("web", "Prefix / web-@N"))
+SERVICE = thing("v1", "Service", "api", spec={"selector": {"app": "api-@N"}, "ports": [{"port": 80}]})
+PROXY = thing("projectcontour.io/v1", "HTTPProxy", "shop", spec={"routes": [{"services": [{"name": "api"}]}]})
+SOPS = thing("v1", "Secret", "flux-system/vars", stringData={"D": "ENC[AES256_GCM,data:@N]"}, sops={"mac": "x"})
+SEALED = thing("bitnami.com/v1alpha1", "SealedSecret", "flux-system/vars",
+               spec={"encryptedData": {"D": "x@N", "values.yaml": "x@N"}})
+
+
+def chart(template=yaml.safe_dump(ingress("web", "Prefix / web", host="{{ .Values.host }}"))):
+    return {"shop/Chart.yaml": "apiVersion: v2\nname: shop\nversion: 1.0.0\n", "shop/values.yaml": "host: a.test\n",
+            "shop/templates/web.yaml": template}
+
+
+def flux(*others, path="./apps", variables=None, host="a.test", **source):
+    spec = {"path": path, "sourceRef": {"kind": "GitRepository", "name": "git"}}
+    if variables:
+        spec["postBuild"] = {"substituteFrom": [{"kind": variables, "name": "vars"}]}
+    return {"apps/web.yaml": [ingress("web", "Prefix / web", host=host)], "clusters/prod/all.yaml": [
+        thing("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "flux-system/apps", spec=spec),
+        thing("source.toolkit.fluxcd.io/v1", "GitRepository", "flux-system/git",
+              spec={"url": "https://git.test/fleet", **source}), *others]}
+
+
+def argo(kind="Application", **spec):
+    source = {"source": {"repoURL": "https://git.test/fleet", "path": "shop"}}
+    return {"argo/app.yaml": [thing("argoproj.io/v1alpha1", kind, "shop", spec=spec or source)]}
+
+
+CASES = {
+    "values by a chart's keys": {**chart(), "deploy/prod.yaml": "host: p@N.test\n"},
+    "values in a plain folder": {"web.yaml": [WEB], "values.yaml": "host: p@N.test\n"},
+    "values by their ingress": {"web.yaml": [WEB], "prod.yaml": "ingress: {host: p@N.test}\n"},
+    "helmfile's second document": {"web.yaml": [WEB], "helmfile.yaml": "a: b\n---\nreleases: [{name: r@N}]\n"},
+    "helmfile's template": {**chart(), "helmfile.yaml.gotmpl": "releases: [{name: r@N}]\n"},
+    "jsonnet": {"web.yaml": [WEB], "more.jsonnet": "{kind: 'Ingress', spec: @N}\n"},
+    "template that is off": chart("{{ if .Values.enabled }}\n" + CHANGING + "{{ end }}\n"),
+    "template that asks the cluster": {
+        **argo(), **chart('{{ if .Capabilities.APIVersions.Has "a.test/v1" }}\n' + CHANGING + "{{ end }}\n")},
+    "argocd-source": {**argo(), **chart(),
+                      "shop/.argocd-source.yaml": "helm: {parameters: [{name: host, value: p@N.test}]}\n"},
+    "generator's file": {"envs/prod.json": '{"h": @N}', **argo("ApplicationSet", template={"a": "{{ .h | lower }}"},
+                         generators=[{"git": {"files": [{"path": "envs/*.json"}]}}])},
+    "variable of a remote source": flux(thing("v1", "ConfigMap", "flux-system/vars", data={"D": "d@N"}),
+                                        path="./far", variables="ConfigMap"),
+    "operation on ciphertext": flux(SOPS, variables="Secret", host="${D/./-}.test"),
+    "sealed variable": flux(SEALED, variables="Secret", host="a.${D}"),
+    "sealed values": {"all.yaml": [SEALED, thing("helm.toolkit.fluxcd.io/v2", "HelmRelease", "flux-system/far",
+                                                 spec={"valuesFrom": [{"kind": "Secret", "name": "vars"}]})]},
+    "source's repository": flux(url="https://git.test/fleet@N"),
+    "source's ignore": flux(ignore="web@N.yaml"),
+    "sourceignore": {**flux(), ".sourceignore": "web@N.yaml\n"},
+    "plugin's file": {"app/kustomization.yaml": "resources: [web.yaml]\ngenerators: [ksops.yaml]\n",
+                      "app/web.yaml": [WEB], "app/hidden.yaml": CHANGING,
+                      "app/ksops.yaml": [thing("viaduct.ai/v1", "ksops", "all", files=["hidden.yaml"])]},
+    "service of another kind": {"all.yaml": [PROXY, SERVICE]},
+    "renamed service of another kind": {"all.yaml": [PROXY, SERVICE],
+                                        "kustomization.yaml": "resources: [all.yaml]\nnamePrefix: prod-\n"},
+    "service of an annotation": {"all.yaml": [
+        ingress("web", "Prefix / web", annotations={NGINX + "default-backend": "api"}), SERVICE]},
+    "headers of an annotation": {"all.yaml": [
+        ingress("web", "Prefix / web", annotations={NGINX + "auth-proxy-set-headers": "default/headers"}),
+        thing("v1", "ConfigMap", "headers", data={"X-Team": "t@N"})]},
+    "policy": {"all.yaml": [WEB, thing("networking.gke.io/v1", "GCPBackendPolicy", "iap", spec={"a": "@N"})]},
+}
+
+
+def write(repo, files, number):
+    program("helm")
+    for name, content in files.items():
+        text = content if isinstance(content, str) else yaml.safe_dump_all(content)
+        repo.minke.write(name, text.replace("@N", str(number)))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_diff_does_not_pass(minke, repo, name):
+    write(repo, CASES[name], 1)
+    repo.commit()
+    minke(*BASE)
+    write(repo, CASES[name], 2)
+    minke(*BASE, status=1)
+
+
+@pytest.mark.parametrize("files", [
+    {**chart(), "mkdocs.yaml": "site_name: s@N\nhost: a\nnav: []\n", "main.tf": "ingress { port = @N }\n"},
+    {**chart("{{/* @N */}}{{ if .Values.enabled }}\n" + yaml.safe_dump(WEB) + "{{ end }}\n"),
+     "shop/values-prod.yaml": "enabled: true\n"},
+    {"all.yaml": [PROXY, {**SERVICE, "metadata": {"name": "database"}}]}])
+def test_what_reaches_no_route_passes(minke, repo, files):
+    write(repo, files, 1)
+    repo.commit()
+    write(repo, files, 2)
+    minke(*BASE)
+
+
+@pytest.mark.parametrize("form", ["text", "markdown"])
+def test_a_proof_says_that_it_holds_only_for_what_was_read(minke, repo, form):
+    write(repo, {"all.yaml": [PROXY]}, 1)
+    repo.commit()
+    assert "proven unchanged, in what was read" in minke(*BASE, "--format", form).stdout
+
+
+def test_lint_names_what_it_cannot_run(minke, repo):
+    write(repo, CASES["jsonnet"] | CASES["values in a plain folder"], 1)
+    assert {entry["file"] for entry in minke.json("lint", ".")["unread"]} == {"more.jsonnet", "values.yaml"}

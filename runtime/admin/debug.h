@@ -13,7 +13,7 @@ Result<Json> debug_routes(const DebugTable& debug, const observe::Metrics& metri
 Result<Json> debug_backends(const DebugTable& debug, const observe::Metrics& metrics,
                             std::span<const proxy::BackendAddress> ejected, const Query& query);
 
-// ?url=URL&method=METHOD&limit=N, where the limit is on the losing routes of each verdict.
+// ?url=URL&method=METHOD&sort=table|nearest&limit=N. The limit is on each verdict's losing routes.
 Result<Json> debug_explain(const DebugTable& debug, const Query& query);
 
 }  // namespace minke::admin

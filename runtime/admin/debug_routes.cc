@@ -1,8 +1,8 @@
 #include <unordered_map>
 
 #include "runtime/admin/debug.h"
+#include "runtime/admin/search.h"
 #include "runtime/base/json.h"
-#include "runtime/base/text.h"
 #include "runtime/model/explain_json.h"
 #include "runtime/observe/trace/context.h"
 
@@ -10,20 +10,70 @@ namespace minke::admin {
 namespace {
 
 using observe::RouteCounts;
+using Tallies = std::unordered_map<uint64_t, Tally>;  // By the id of a series.
 
-std::vector<Tally> matching_routes(const DebugTable& debug, const observe::Metrics& metrics,
-                                   const Listing& listing) {
-  std::unordered_map<uint64_t, Tally> counted;
+Tally tally_of(const Tallies& tallies, uint64_t series) {
+  const auto found = tallies.find(series);
+  return found != tallies.end() ? found->second : Tally();
+}
+
+Tallies route_tallies(const observe::Metrics& metrics) {
+  const net::Time now = net::Clock::now();
+  Tallies tallies;
   for (const auto& series : metrics.routes.all()) {
-    counted[series->id] = {0, total(*series, &RouteCounts::requests),
-                           total(*series, &RouteCounts::errors)};
+    series->each([&](const RouteCounts& counts) {
+      tallies[series->id] += {.requests = counts.requests.get(),
+                              .errors = counts.errors.get(),
+                              .recent = counts.recent_errors.at(now)};
+    });
   }
+  return tallies;
+}
+
+// For a stream, connections stand for requests, and its backends' failed tries for errors.
+Tallies stream_tallies(const observe::Metrics& metrics) {
+  const net::Time now = net::Clock::now();
+  Tallies tallies;
+  for (const auto& series : metrics.streams.all())
+    tallies[series->id].requests = total(*series, &observe::StreamCounts::connections);
+  for (const auto& series : metrics.backends.all()) {
+    Tally& tally = tallies[series->id];
+    series->each([&](const observe::BackendCounts& counts) {
+      for (const observe::Counter& errors : counts.errors) tally.errors += errors.get();
+      tally.recent += counts.recent_failures.at(now);
+    });
+  }
+  return tallies;
+}
+
+std::vector<Tally> matching_routes(const DebugTable& debug, const Tallies& counted,
+                                   const Search& search) {
   std::vector<Tally> matching;
   for (size_t index = 0; index < debug.routes.size(); ++index) {
-    if (!listing.takes(debug.routes[index].words)) continue;
-    const auto found = counted.find(debug.routes[index].series);
-    matching.push_back(found != counted.end() ? found->second : Tally());
-    matching.back().index = index;
+    const auto relevance = search.of_route(index);
+    if (!relevance) continue;
+    Tally tally{.index = index, .relevance = *relevance};
+    for (const uint64_t series : debug.routes[index].series) tally += tally_of(counted, series);
+    matching.push_back(tally);
+  }
+  return matching;
+}
+
+std::vector<Tally> matching_streams(const Table& table, const Tallies& counted,
+                                    const Search& search) {
+  std::vector<Tally> matching;
+  for (size_t index = 0; index < table.streams.size(); ++index) {
+    const auto relevance = search.of_stream(index);
+    if (!relevance) continue;
+    const std::string object = table.origins[table.streams[index].origin].id();
+    Tally tally{.index = index, .relevance = *relevance};
+    tally += tally_of(counted, observe::series_id({object, ""}));
+    for (const BackendId id : backends_of(table.streams[index])) {
+      const std::string backend = table.backends[id].id();
+      tally += tally_of(counted, observe::series_id({object, backend}));
+      tally += tally_of(counted, observe::series_id({backend}));
+    }
+    matching.push_back(tally);
   }
   return matching;
 }
@@ -36,22 +86,18 @@ Json route_row(const DebugTable& debug, const Tally& tally) {
   json["set_kind"] = name_of(row.set->kind);
   json["position"] = &route - row.set->routes.data() + 1;
   json.update(action_json(debug.table, route));
-  json["id"] = observe::hex(row.series);
+  json["id"] = observe::hex(row.id);
   json["requests"] = tally.requests;
   json["errors"] = tally.errors;
+  add_standing(tally, json);
   return json;
 }
 
-Json stream_rows(const Table& table, const Listing& listing) {
-  Json rows = Json::array();
-  for (const Stream& stream : table.streams) {
-    const std::string backend = stream.backend ? table.backends[*stream.backend].id() : "";
-    const std::string words = fmt::format("{}:{} {} {}", stream.host, stream.port,
-                                          table.origins[stream.origin].id(), backend);
-    if (rows.size() < listing.limit && listing.takes(to_lower(words)))
-      rows.push_back(stream_json(table, stream));
-  }
-  return rows;
+Json stream_row(const Table& table, const Tally& tally) {
+  Json json = stream_json(table, table.streams[tally.index]);
+  json["connections"] = tally.requests;
+  add_standing(tally, json);
+  return json;
 }
 
 }  // namespace
@@ -60,12 +106,22 @@ Result<Json> debug_routes(const DebugTable& debug, const observe::Metrics& metri
                           const Query& query) {
   const auto listing = Listing::from(query);
   if (!listing) return fail(listing);
-  std::vector<Tally> matching = matching_routes(debug, metrics, *listing);
+  const Search search(debug, listing->words, Search::Among::kRoutes);
+  const Tallies counted = route_tallies(metrics);
+  std::vector<Tally> matching = matching_routes(debug, counted, search);
+  std::vector<Tally> streams = matching_streams(debug.table, stream_tallies(metrics), search);
+  const Tally unrouted = tally_of(counted, observe::route_series(0, ""));
   Json json{{"artifact", debug.hash},
             {"total", debug.routes.size()},
             {"matched", matching.size()},
             {"offset", listing->offset}};
-  json["streams"] = stream_rows(debug.table, *listing);
+  json["unrouted"] = {{"requests", unrouted.requests}, {"errors", unrouted.errors}};
+  add_standing(unrouted, json["unrouted"]);
+  json["streams_total"] = debug.table.streams.size();
+  json["streams_matched"] = streams.size();
+  json["streams"] = Json::array();
+  for (const Tally& tally : wanted_part(*listing, streams))
+    json["streams"].push_back(stream_row(debug.table, tally));
   Json& rows = json["routes"] = Json::array();
   for (const Tally& tally : wanted_part(*listing, matching))
     rows.push_back(route_row(debug, tally));

@@ -1,16 +1,28 @@
 #include "runtime/admin/page.h"
 
+#include <array>
+
 namespace minke::admin {
 namespace {
+
+struct NamedText {
+  std::string_view path;
+  std::string_view text;
+};
 
 #include "page_files.inc"
 
 }  // namespace
 
 std::optional<PageFile> page_file(std::string_view path) {
-  if (path == "/") return PageFile{"text/html; charset=utf-8", kPageHtml};
-  if (path == "/page.css") return PageFile{"text/css; charset=utf-8", kPageCss};
-  if (path == "/page.js") return PageFile{"text/javascript; charset=utf-8", kPageJs};
+  if (path == "/") path = "/page.html";
+  for (const NamedText& file : kPageFiles) {
+    if (file.path != path) continue;
+    return PageFile{path.ends_with(".js")    ? "text/javascript; charset=utf-8"
+                    : path.ends_with(".css") ? "text/css; charset=utf-8"
+                                             : "text/html; charset=utf-8",
+                    file.text};
+  }
   return std::nullopt;
 }
 

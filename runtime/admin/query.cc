@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "runtime/base/json.h"
 #include "runtime/base/percent.h"
 #include "runtime/base/text.h"
+#include "runtime/observe/output/wall_time.h"
 
 namespace minke::admin {
 
@@ -33,17 +35,18 @@ Result<size_t> Query::number(const std::string& name, size_t otherwise, size_t m
 Result<Listing> Listing::from(const Query& query) {
   constexpr size_t kMaxWords = 16;
   Listing listing;
-  const std::string search = to_lower(query.text("q"));
+  const std::string search = query.text("q");
   for (const std::string_view word : split(search, ' ')) {
     if (!word.empty()) listing.words.emplace_back(word);
   }
   if (listing.words.size() > kMaxWords) return fail("q takes up to {} words", kMaxWords);
   const std::string sort = query.text("sort", "table");
-  listing.sort = sort == "requests" ? Sort::kRequests
-                 : sort == "errors" ? Sort::kErrors
-                                    : Sort::kTable;
+  listing.sort = sort == "requests"       ? Sort::kRequests
+                 : sort == "errors"       ? Sort::kErrors
+                 : sort == "total_errors" ? Sort::kTotalErrors
+                                          : Sort::kTable;
   if (listing.sort == Sort::kTable && sort != "table")
-    return fail("sort takes table, requests or errors, not \"{}\"", sort);
+    return fail("sort takes table, requests, errors or total_errors, not \"{}\"", sort);
   const auto offset = query.number("offset", 0, UINT32_MAX);
   const auto limit = query.number("limit", kDefaultLimit, kMaxLimit);
   if (!offset || !limit) return fail(offset ? limit : offset);
@@ -52,15 +55,30 @@ Result<Listing> Listing::from(const Query& query) {
   return listing;
 }
 
-bool Listing::takes(std::string_view text) const {
-  return std::ranges::all_of(words, [&](const std::string& word) { return text.contains(word); });
+void Tally::operator+=(const Tally& other) {
+  requests += other.requests;
+  errors += other.errors;
+  recent += other.recent;
+}
+
+void add_standing(const Tally& tally, Json& row) {
+  const auto [per_second, last] = tally.recent;
+  row["match"] = tally.relevance == Relevance::kServes     ? "serves"
+                 : tally.relevance == Relevance::kFallback ? "fallback"
+                                                           : "text";
+  row["error_rate"] = std::round(per_second * 1000) / 1000;
+  row["last_error"] =
+      last == net::Time() ? Json() : Json(observe::time_text(observe::WallClock().at(last)));
 }
 
 std::span<const Tally> wanted_part(const Listing& listing, std::vector<Tally>& items) {
-  if (listing.sort != Listing::Sort::kTable) {
-    const auto key = listing.sort == Listing::Sort::kRequests ? &Tally::requests : &Tally::errors;
-    std::ranges::stable_sort(items, std::greater(), key);
-  }
+  using enum Listing::Sort;
+  std::ranges::stable_sort(items, [&](const Tally& a, const Tally& b) {
+    if (a.relevance != b.relevance) return a.relevance < b.relevance;
+    if (listing.sort == kRequests) return a.requests > b.requests;
+    if (listing.sort == kErrors) return a.recent > b.recent;
+    return listing.sort == kTotalErrors && a.errors > b.errors;
+  });
   const auto rest = std::span(items).subspan(std::min(listing.offset, items.size()));
   return rest.first(std::min(listing.limit, rest.size()));
 }

@@ -2,48 +2,11 @@
 
 import json
 
-import pytest
-from selenium.webdriver.common.by import By
-
 from gateway.harness import wait_until
-from observe.browser import start_chromium
 from observe.tools import admin
 from support import ingress
 
 MARKUP = "/<script>document.title='run'</script><img>"
-
-
-class Page:
-    def __init__(self, driver):
-        self.driver = driver
-
-    def open(self, gateway):
-        self.driver.get(gateway.url(door="admin"))
-        self.wait_for("#summary", "ready")
-
-    def find(self, selector):
-        return self.driver.find_element(By.CSS_SELECTOR, selector)
-
-    def texts(self, selector):
-        return self.driver.execute_script(
-            "return [...document.querySelectorAll(arguments[0])].map((each) => each.innerText)", selector)
-
-    def wait_for(self, selector, text):
-        wait_until(lambda: any(text in each for each in self.texts(selector)), f"{text!r} in {selector}")
-
-
-@pytest.fixture(scope="module")
-def driver():
-    with start_chromium() as started:
-        yield started
-
-
-@pytest.fixture
-def page(driver, stage):
-    yield Page(driver)
-    driver.get("about:blank")
-    # A half-typed URL gets a 400. Anything else is a fault of the script, or a breach of its policy.
-    assert [entry for entry in driver.get_log("browser") if entry["source"] != "network"] == []
 
 
 def test_a_url_shows_its_winner_and_losers(stage, page):
@@ -53,7 +16,7 @@ def test_a_url_shows_its_winner_and_losers(stage, page):
     page.open(gateway)
     page.find("#url").send_keys("example.com/api/billing/42")
     page.wait_for(".outcome", "sent as example.com/api/billing/42")
-    assert page.texts("#explanation .badge") == ["no match", "wins", "too late"]
+    assert page.texts("#explanation .badge") == ["wins", "too late", "no match"]
     page.wait_for(".reason", '"api" sorts before "billing"')
 
     page.wait_for("#list a", "/login")
@@ -101,5 +64,5 @@ def test_ten_thousand_routes_make_a_small_page(stage, page):
     page.wait_for("#range", "1 route found among 10,000")
     page.find("#url").send_keys("example.com/app99/part99")
     page.wait_for("#explanation .wins", "/app99/part99")
-    page.wait_for("#explanation .note", "9,987 more")
+    page.wait_for("#explanation .note", "9,994 more")
     assert len(page.texts("tr")) < 20

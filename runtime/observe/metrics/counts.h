@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/observe/metrics/counter.h"
+#include "runtime/observe/metrics/recent.h"
 #include "runtime/proxy/observer.h"
 
 namespace minke::observe {
@@ -28,6 +29,7 @@ using ByCause = std::array<Counter, proxy::kCauseCount>;
 
 struct alignas(kCacheLine) ResponseCounts {
   Counter errors;
+  RecentRate recent_errors;
   Counter microseconds;
   Counter request_bytes;
   Counter response_bytes;
@@ -39,10 +41,11 @@ struct TrafficCounts {
   std::array<Lazy<ResponseCounts>, kStatusClasses.size()> by_class;
 };
 
-// By route_id(), with no labels. For the debug page only: Prometheus would pay dearly for them.
+// By route_series(), with no labels. Only for the debug page: Prometheus would pay dearly.
 struct alignas(kCacheLine) RouteCounts {
   Counter requests;
   Counter errors;
+  RecentRate recent_errors;
 };
 
 // Labels: object, backend.
@@ -79,6 +82,7 @@ struct alignas(kCacheLine) BackendCounts {
   ByCause errors;
   ByCause retries;  // By what ended the try before.
   Counter ejections;
+  RecentRate recent_failures;
   FailingEndpoints endpoints;
 };
 

@@ -33,7 +33,8 @@ void Meter::count_request(const proxy::RequestRecord& request) {
   Memo& memo = memo_of(label);
   if (!memo.route) [[unlikely]] {
     find(memo.traffic, metrics_.traffic, {label.object, label.backend});
-    memo.route = metrics_.routes.counts_for_id(label.id, worker_, metrics_.workers.size());
+    memo.route = metrics_.routes.counts_for_id(route_series(label.id, label.backend), worker_,
+                                               metrics_.workers.size());
   }
   // A backend may send any status up to 999.
   const size_t status_class = std::min<size_t>(request.status / 100, kStatusClasses.size() - 1);
@@ -44,7 +45,9 @@ void Meter::count_request(const proxy::RequestRecord& request) {
   if (request.cause != proxy::Cause::kNone) counts_.causes[std::to_underlying(request.cause)].add();
   if (is_error(request.status, request.cause)) {
     responses.errors.add();
+    responses.recent_errors.note(request.end);
     memo.route->errors.add();
+    memo.route->recent_errors.note(request.end);
     counts_.errors.add();
   }
 }
@@ -59,8 +62,9 @@ void Meter::count_failed_try(const proxy::RouteLabel& route, const proxy::Try& a
   backend.errors[std::to_underlying(attempt.failure)].add();
   if (attempt.ejected) backend.ejections.add();
   // A healthy endpoint may close an idle connection at any moment.
-  if (attempt.endpoint && attempt.failure != proxy::Cause::kStaleConnection)
-    backend.endpoints.note(attempt);
+  if (attempt.failure == proxy::Cause::kStaleConnection) return;
+  backend.recent_failures.note(attempt.end);
+  if (attempt.endpoint) backend.endpoints.note(attempt);
 }
 
 void Meter::count_retry(const proxy::RouteLabel& route, proxy::Cause after) {

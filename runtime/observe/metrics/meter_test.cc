@@ -127,6 +127,16 @@ TEST_CASE("only the endpoints that failed last are remembered") {
     REQUIRE((each.count == 1 && each.endpoint.port() > 1000 - FailingEndpoints::kMost));
 }
 
+TEST_CASE("one error now outweighs a flood that has ended") {
+  RecentRate flood, single;
+  const net::Time start(1h);
+  for (int i = 0; i < 60'000; ++i) flood.note(start + i * 1ms);
+  CHECK(flood.at(start + 1min).per_second == Approx(1000).epsilon(0.01));
+  single.note(start + 2min);
+  CHECK(single.at(start + 2min) > flood.at(start + 2min));
+  CHECK(single.at(start + 48h) > flood.at(start + 48h));
+}
+
 TEST_CASE("a label stays one line of UTF-8") {
   CHECK(label_text({{"a", "q\"b\\n\n\xff é"}, {"b", ""}}) == R"(a="q\"b\\n\\n\\xff é",b="")");
 }

@@ -25,8 +25,9 @@ struct LiveSeries {
     for (const format::Route& route : slice(table.routes, set.routes)) {
       const std::string& object = object_names[route.origin];
       traffic.push_back(series_id({object, backend_name(route.backend)}));
-      routes.push_back(proxy::route_id(object, table.text(set.host), table.text(route.field),
-                                       table.text(route.path)));
+      const uint64_t id = proxy::route_id(object, table.text(set.host), table.text(route.field),
+                                          table.text(route.path));
+      routes.push_back(route_series(id, backend_name(route.backend)));
     }
   }
 

@@ -9,6 +9,11 @@
 
 namespace minke::observe {
 
+// The id of a route's counts. With another backend, the route starts again from nothing.
+inline uint64_t route_series(uint64_t route_id, std::string_view backend) {
+  return hash64(backend, route_id);
+}
+
 // Every worker's counts.
 struct Metrics {
   std::deque<WorkerCounts> workers;  // Complete before any of them runs.

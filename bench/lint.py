@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -57,9 +58,11 @@ class Row:
     peer: list[str | Path]
     most_ratio: float
     most_mebibytes: int | None
+    command: list[str | Path] | None = None  # In place of lint.
 
     def run(self, runs: int) -> bool:
-        ours, peer = map(least, zip(*[(measure(lint(self.path)), measure(self.peer)) for _ in range(runs)]))
+        command = self.command or lint(self.path)
+        ours, peer = map(least, zip(*[(measure(command), measure(self.peer)) for _ in range(runs)]))
         ratio = ours.cpu / peer.cpu
         met = ratio <= self.most_ratio and (not self.most_mebibytes or ours.mebibytes < self.most_mebibytes)
         target = f"{self.most_ratio}" + (f", {self.most_mebibytes} MiB" if self.most_mebibytes else "")
@@ -84,16 +87,16 @@ def prepare(folder: Path) -> list[Row]:
             Row("100 MiB dump, JSON", as_json, "nlohmann parse", parse(as_json), 1, 500)]
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+def main(description: str | None, make_rows: Callable[[Path], list[Row]]) -> int:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--runs", type=int, default=3)
     runs = parser.parse_args().runs
     print("| input | CPU s | wall s | MiB | peer | its CPU s | its wall s | CPU ratio | wall ratio | target |")
     print("| --- " * 10 + "|")
     with tempfile.TemporaryDirectory() as folder:
-        met = [row.run(runs) for row in prepare(Path(folder))]
+        met = [row.run(runs) for row in make_rows(Path(folder))]
     return 0 if all(met) else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(__doc__, prepare))

@@ -14,6 +14,9 @@ Shows what the gateway would do with a request for _URL_: the route that wins,
 every other route of the host's sets, the place where each is written, and what
 puts the winner first. It sends no request to that URL.
 
+Under Gateway API the URL's scheme and port choose the listener. The answer also
+names the routes that did not attach, what filters do, and each backend's share.
+
 # OPTIONS
 
 _URL_
@@ -27,6 +30,9 @@ _INPUT..._
 
 *-H*, *--header* _HEADER_
 	A header of the request, as 'Name: value'. It may be repeated.
+
+*--sni* _NAME_
+	The TLS server name, if it is not the URL's host.
 
 *--format* _text|json_
 	The form of the answer (default: text).

@@ -14,6 +14,9 @@ Computes the status that *minke sync* would write to each object, and writes
 nothing. A missing Service or KongService makes an object Unregistered, and is
 a warning. *updatedAt* is null, since only *minke sync* sees a change happen.
 
+For the objects of Gateway API, it gives the conditions that a conformant
+controller would write, whichever serves them.
+
 # OPTIONS
 
 _INPUT..._

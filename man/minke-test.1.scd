@@ -26,7 +26,8 @@ cases:
 ```
 
 Under *expect*, only the keys given are checked: *backend*, *status*,
-*upstream*, *object*, *path*, *location* and *canary*.
+*upstream*, *object*, *path*, *location*, *response_headers*, *shares* and
+*canary*. A case may also give its request *headers* and an *sni*.
 
 # OPTIONS
 

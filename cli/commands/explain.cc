@@ -70,6 +70,7 @@ class Explain : public Command {
                     "Files, folders, - for standard input, or one artifact");
     flags.option("-X,--method", "METHOD", method_, "The request's method");
     flags.option("-H,--header", "HEADER", headers_, "A header of the request, as 'Name: value'");
+    flags.option("--sni", "NAME", server_name_, "The TLS server name, if it is not the URL's host");
     flags.choice("--format", format_, {"text", "json"}, "The form of the answer");
     flags.option("--gateway", "URL", gateway_,
                  "Ask the running gateway whose admin listener this is");
@@ -85,6 +86,8 @@ class Explain : public Command {
   Result<int> run() override {
     auto request = request_for(with_host_stand_ins(url_), method_);
     if (!request) return fail(request);
+    if (!server_name_.empty() && !request->https) return fail("--sni needs an https URL");
+    request->server_name = server_name_;
     for (const std::string& header : headers_) {
       if (const auto added = request->add_header(header); !added) return fail(added);
     }
@@ -176,6 +179,7 @@ class Explain : public Command {
   std::string url_;
   std::string method_ = "GET";
   std::vector<std::string> headers_;
+  std::string server_name_;
   std::string format_ = "text";
   std::string gateway_;
 };

@@ -255,7 +255,7 @@ class Lint : public Command {
     print(repository::without_stand_ins(formatted(totals)));
     if (format_ == "github") print_error(totals.summary());
     if (totals.selected == 0 && totals.left_out > 0)
-      report_warning("the selection leaves no Ingress, KongRoute or IngressPoint");
+      report_warning("the selection leaves no Ingress, Gateway or other route");
     const auto least = failing_severity();
     const bool failed = least && std::ranges::any_of(totals.findings, [&](const Finding& found) {
                           return found.severity >= *least;

@@ -6,9 +6,11 @@
 #include "cli/input/cluster_flags.h"
 #include "cli/input/table_flags.h"
 #include "cli/render/finding_text.h"
+#include "compiler/routes/api.h"
 #include "compiler/routes/front_ends.h"
 #include "runtime/artifact/artifact.h"
 #include "runtime/artifact/decode.h"
+#include "runtime/base/text.h"
 
 namespace minke::cli {
 namespace {
@@ -19,8 +21,23 @@ Result<> check_selected(const TableInput& input, std::span<const driver::Build> 
            std::ranges::count(build.findings, Severity::kError, &Finding::severity) > 0;
   };
   if (input.manifests.allow_empty || std::ranges::any_of(builds, has_something)) return {};
-  return fail("{} no Ingress, KongRoute or IngressPoint; if that is meant, add --allow-empty",
+  return fail("{} no Ingress, Gateway or other route; if that is meant, add --allow-empty",
               builds[0].input->declarations.empty() ? "the input holds" : "the selection leaves");
+}
+
+// Empty unless the selection has objects that only the commands that answer questions take.
+std::string unserved_note(const driver::Build& build, const routes::Selection& selection) {
+  std::map<std::string_view, size_t> counts;
+  for (const routes::Declaration& declaration : build.input->declarations) {
+    const manifest::Object& object = *declaration.object;
+    if (!routes::is_served_by_class(object) && selection.admits(object)) ++counts[object.kind];
+  }
+  if (counts.empty()) return "";
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [kind, count] : counts) parts.push_back(plural(count, kind));
+  return fmt::format("left out, since minke's gateway does not serve Gateway API: {}",
+                     join(parts, ", "));
 }
 
 Result<Tables> load_artifact(const TableInput& input) {
@@ -82,6 +99,12 @@ Result<std::optional<driver::Build>> TableInput::build(manifest::Manifests from)
   const driver::BuildOptions chosen = options_of(*this, routes::is_whole(from));
   auto built = driver::build(std::move(from), chosen);
   if (!built) return fail(built);
+  if (!options.selection.parent.empty()) return fail("--parent: minke's gateway serves no Gateway");
+  if (std::string note = unserved_note(*built, options.selection); !note.empty()) {
+    if (built->selected.empty() && !manifests.allow_empty)
+      return fail("nothing is left to compile; {}", note);
+    built->notes.push_back(std::move(note));
+  }
   report_findings(*built);
   if (built->refused) return std::nullopt;
   if (const auto checked = check_selected(*this, {&*built, 1}); !checked) return fail(checked);

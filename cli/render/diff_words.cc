@@ -53,7 +53,8 @@ std::string forwarding_text(const Json& outcome, const Json& other, std::string_
   const Json& others = other.at("upstream");
   const std::string sent = word_of(upstream.at("path")) +
                            (upstream.contains("query") ? "?" + word_of(upstream.at("query")) : "");
-  std::string text = service_of(outcome.at("backend"));
+  const bool is_split = outcome.contains("shares") && !outcome.contains("canary");
+  std::string text = is_split ? shares_text(outcome) : service_of(outcome.at("backend"));
   if (sent != path || (others.is_object() && word_of(others.at("path")) != path))
     text += " as " + sent;
   if (others.is_object() && others.at("host") != upstream.at("host"))
@@ -62,20 +63,42 @@ std::string forwarding_text(const Json& outcome, const Json& other, std::string_
   return text;
 }
 
+// What filters and settings do to the request on this side alone.
+std::string own_effects(const Json& outcome, const Json& other) {
+  const auto effects_of = [](const Json& one) {
+    std::vector<std::string> effects = effects_text(one);
+    const std::string headers =
+        one.at("upstream").is_object() ? headers_text(one.at("upstream")) : "";
+    if (!headers.empty()) effects.push_back("sent with " + headers);
+    return effects;
+  };
+  if (outcome.at("upstream").is_object() != other.at("upstream").is_object()) return "";
+  const std::vector<std::string> others = effects_of(other);
+  std::string text;
+  for (const std::string& effect : effects_of(outcome)) {
+    if (std::ranges::count(others, effect) == 0) text += "; " + effect;
+  }
+  return text;
+}
+
 std::string fate_text(const Json& outcome, const Json& other, std::string_view url) {
   if (const auto stream = outcome.find("stream"); stream != outcome.end()) {
     const std::string mode = word_of(stream->at("mode"));
-    return fmt::format("{} by {} ({})", service_of(outcome.at("backend")),
-                       mode == "tcp" ? "TCP" : "TLS " + mode, source_of(*stream));
+    return fmt::format(
+        "{} by {} ({})",
+        outcome.contains("shares") ? shares_text(outcome) : service_of(outcome.at("backend")),
+        mode == "tcp" ? "TCP" : "TLS " + mode, source_of(*stream));
   }
   if (url.starts_with("tcp:")) return "closed";
   const Json& route = outcome.at("route");
   if (outcome.at("upstream").is_object()) {
-    return forwarding_text(outcome, other, url) +
+    return forwarding_text(outcome, other, url) + own_effects(outcome, other) +
            (route.is_null() ? "" : " (" + source_of(route) + ")");
   }
-  std::string text = outcome_text(outcome);  // It ends with a reason in brackets.
-  return route.is_null() ? text : text.insert(text.size() - 1, ", " + source_of(route));
+  std::string text = outcome_text(outcome);
+  if (!route.is_null() && text.ends_with(')'))
+    text.insert(text.size() - 1, ", " + source_of(route));
+  return text + own_effects(outcome, other);
 }
 
 std::string remark_on(const Json& change) {

@@ -23,8 +23,8 @@ std::vector<std::string> candidate_row(const Json& candidate) {
   const std::string verdict = shown(candidate, "verdict");
   return {shown(candidate, "position"), verdict == "wins" ? "WINS" : verdict,
           pattern_text(candidate),      methods_text(candidate),
-          object_text(candidate),       priority_text(candidate),
-          place_text(candidate)};
+          conditions_text(candidate),   object_text(candidate),
+          priority_text(candidate),     place_text(candidate)};
 }
 
 std::string set_text(std::span<const Json> candidates, const Painter& paint) {
@@ -76,6 +76,10 @@ std::string changes_text(const Json& explanation) {
     text +=
         fmt::format("sent as {} with Host: {}\n", shown(upstream, "path"), shown(upstream, "host"));
   }
+  if (upstream.is_object() && headers_text(upstream) != headers_text(explanation.at("request")) &&
+      !headers_text(upstream).empty())
+    text += "sent with " + headers_text(upstream) + "\n";
+  for (const std::string& effect : effects_text(explanation)) text += effect + "\n";
   if (explanation.contains("caveat"))
     text += "undated objects decide this: " + shown(explanation, "caveat") + "\n";
   return text;
@@ -87,8 +91,10 @@ std::string outcome_text(const Json& outcome) {
   const Json& backend = outcome.at("backend");
   if (const auto stream = outcome.find("stream"); stream != outcome.end()) {
     return fmt::format("{} (TLS {} by {}, {})",
-                       backend.is_null() ? "closed" : backend_name(backend), shown(*stream, "mode"),
-                       shown(*stream, "object"), place_text(*stream));
+                       outcome.contains("shares") ? shares_text(outcome)
+                       : backend.is_null()        ? "closed"
+                                                  : backend_name(backend),
+                       shown(*stream, "mode"), shown(*stream, "object"), place_text(*stream));
   }
   if (outcome.contains("refused"))
     return "nginx refuses this configuration (" + shown(outcome, "reason") + ")";
@@ -115,6 +121,8 @@ std::string explanation_text(const Json& explanation, const Painter& paint) {
   std::string text = fmt::format("{} {}  ->  {}\n", shown(request, "method"), shown(request, "url"),
                                  paint(Style::kBold, outcome_text(explanation)));
   text += changes_text(explanation);
+  if (const auto listener = explanation.find("listener"); listener != explanation.end())
+    text += listener_text(*listener) + "\n";
   std::span<const Json> rest = explanation.at("candidates").get_ref<const Json::array_t&>();
   if (rest.empty() && !request.at("matched_path").is_null())
     text += "\nno rule names this host, and none is hostless\n";
@@ -124,7 +132,7 @@ std::string explanation_text(const Json& explanation, const Painter& paint) {
     text += set_text(rest.first(count), paint);
     rest = rest.subspan(count);
   }
-  return text;
+  return explanation.contains("unattached") ? text + "\n" + unattached_text(explanation) : text;
 }
 
 }  // namespace minke::cli

@@ -23,6 +23,7 @@ Json finding_json(const Finding& finding) {
                {"notes", finding.notes},
                {"fix", text_or_null(finding.fix)},
                {"helm_template", text_or_null(finding.helm_template)}};
+  for (const auto& [name, value] : finding.example_headers) json["example_headers"][name] = value;
   if (finding.environments.empty()) return json;
   json["environment"] = finding.environments[0];
   json["environments"] = finding.environments;

@@ -6,6 +6,24 @@
 #include "runtime/base/text.h"
 
 namespace minke::cli {
+namespace {
+
+std::vector<std::string> texts_at(const Json& object, const char* key) {
+  std::vector<std::string> texts;
+  for (const Json& text : object.value(key, Json::array()))
+    texts.push_back(printable(text.get<std::string>()));
+  return texts;
+}
+
+std::string header_list(const Json& object, const char* key) {
+  std::vector<std::string> headers;
+  for (const Json named = object.value(key, Json::object());
+       const auto& [name, value] : named.items())
+    headers.push_back(printable(name + ": " + value.get<std::string>()));
+  return join(headers, "; ");
+}
+
+}  // namespace
 
 std::string shown(const Json& object, const char* key) {
   const auto found = object.find(key);
@@ -49,13 +67,52 @@ std::string priority_text(const Json& route) {
   return route.at("priority").is_null() ? "" : "priority " + shown(route, "priority");
 }
 
-std::string headers_text(const Json& request) {
-  std::vector<std::string> headers;
-  for (const Json named = request.value("headers", Json::object());
-       const auto& [name, value] : named.items())
-    headers.push_back(printable(name + ": " + value.get<std::string>()));
-  return join(headers, "; ");
+std::string conditions_text(const Json& route) { return join(texts_at(route, "conditions"), ", "); }
+
+std::string listener_text(const Json& listener) {
+  const std::string host = shown(listener, "hostname");
+  return fmt::format("listener {} of {}{}: {} on port {}{}", shown(listener, "name"),
+                     shown(listener, "object"), listener.at("file").is_null() ? " (assumed)" : "",
+                     shown(listener, "protocol"), shown(listener, "port"),
+                     host.empty() ? "" : ", for " + host);
 }
+
+std::vector<std::string> effects_text(const Json& outcome) {
+  std::vector<std::string> effects;
+  const auto add = [&](std::string_view label, const std::string& value,
+                       std::string_view unit = "") {
+    if (!value.empty()) effects.push_back(fmt::format("{}{}{}", label, value, unit));
+  };
+  add("the request gets ", header_list(outcome, "request_headers"));
+  add("the request loses ", join(texts_at(outcome, "removed_request_headers"), ", "));
+  if (const auto upstream = outcome.find("upstream");
+      upstream != outcome.end() && upstream->is_object())
+    add("the request loses ", join(texts_at(*upstream, "removed_headers"), ", "));
+  add("the response gets ", header_list(outcome, "response_headers"));
+  add("the response loses ", join(texts_at(outcome, "removed_response_headers"), ", "));
+  for (const Json& mirror : outcome.value("mirrors", Json::array())) {
+    add(fmt::format("mirrors {:.4g}% to ", mirror.at("percent").get<double>()),
+        backend_name(mirror.at("backend")));
+  }
+  add("CORS: ", shown(outcome, "cors"));
+  const Json timeouts = outcome.value("timeouts", Json::object());
+  add("request timeout ", shown(timeouts, "request_ms"), " ms");
+  add("backend timeout ", shown(timeouts, "backend_request_ms"), " ms");
+  if (const Json& backend = outcome.at("backend"); backend.contains("tls"))
+    add("TLS to the backend as ", shown(backend.at("tls"), "sni"));
+  add("client certificate: ", shown(outcome, "client_certificate"));
+  for (const std::string& text : texts_at(outcome, "not_understood")) add("not understood: ", text);
+  return effects;
+}
+
+std::string unattached_text(const Json& report) {
+  std::string text;
+  for (const Json& one : report.value("unattached", Json::array()))
+    text += fmt::format("  {} ({}): {}\n", object_text(one), place_text(one), shown(one, "reason"));
+  return text.empty() ? text : "not attached\n" + text;
+}
+
+std::string headers_text(const Json& request) { return header_list(request, "headers"); }
 
 std::string shares_text(const Json& outcome) {
   const Json shares = outcome.value("shares", Json::array());
@@ -64,9 +121,10 @@ std::string shares_text(const Json& outcome) {
   std::vector<std::string> parts;
   for (const Json& share : shares) {
     const std::string status = shown(share, "status");
-    parts.push_back(
-        fmt::format("{:.4g}% {}", 100 * share.at("weight").get<double>() / total,
-                    status.empty() ? "to " + backend_name(share.at("backend")) : "get " + status));
+    parts.push_back(fmt::format("{:.4g}% {}", 100 * share.at("weight").get<double>() / total,
+                                status.empty() && share.at("backend").is_null() ? "closed"
+                                : status.empty() ? "to " + backend_name(share.at("backend"))
+                                                 : "get " + status));
   }
   return join(parts, ", ");
 }

@@ -29,14 +29,22 @@ struct GraphEdge {
 class RouteGraph {
  public:
   explicit RouteGraph(const Json& listing) {
+    for (const Json& listener : listing.value("listeners", Json::array())) {
+      listeners_[listener_text(listener)] =
+          add(NodeRole::kHost, {"listener " + shown(listener, "name"), shown(listener, "object"),
+                                shown(listener, "protocol") + " " + shown(listener, "port"),
+                                shown(listener, "hostname")});
+    }
     for (const Json& set : listing.at("sets")) {
       const size_t host =
           add(NodeRole::kHost, {set.at("host").is_null() ? "any host" : shown(set, "host")});
+      join_listener(set, host);
       for (const Json& route : set.at("routes")) add_route(host, route);
     }
     for (const Json& stream : listing.at("streams")) {
-      edges.push_back({add(NodeRole::kHost, {stream_heading(stream), object_text(stream)}),
-                       destination(destination_text(stream))});
+      const size_t node = add(NodeRole::kHost, {stream_heading(stream), object_text(stream)});
+      join_listener(stream, node);
+      add_destinations(node, stream, false);
     }
   }
 
@@ -63,18 +71,35 @@ class RouteGraph {
     return is_new ? add(NodeRole::kDestination, {text}) : entry->second;
   }
 
+  void join_listener(const Json& set, size_t node) {
+    if (set.contains("listener"))
+      edges.push_back({listeners_.at(listener_text(set.at("listener"))), node});
+  }
+
+  void add_destinations(size_t node, const Json& route, bool dead) {
+    if (route.contains("shares") && !route.contains("canary")) {
+      for (const Json& share : route.at("shares"))
+        edges.push_back(
+            {node, destination(destination_text(share)), dead, "weight " + shown(share, "weight")});
+    } else {
+      edges.push_back({node, destination(destination_text(route)), dead});
+    }
+    for (const Json& mirror : route.value("mirrors", Json::array()))
+      edges.push_back({node, destination(destination_text(mirror)), dead, "mirror"});
+  }
+
   void add_route(size_t host, const Json& route) {
     const bool dead = route.at("dead") == true;
     const size_t node = add(dead ? NodeRole::kDeadRoute : NodeRole::kRoute,
                             {std::string(trim(pattern_text(route))), methods_text(route),
-                             object_text(route), dead ? "DEAD" : ""});
+                             conditions_text(route), object_text(route), dead ? "DEAD" : ""});
     edges.push_back({host, node, dead, shown(route, "position")});
-    edges.push_back({node, destination(destination_text(route)), dead});
+    add_destinations(node, route, dead);
     if (route.contains("canary"))
       edges.push_back({node, destination(destination_text(route.at("canary"))), dead, "canary"});
   }
 
-  std::unordered_map<std::string, size_t> destinations_;
+  std::unordered_map<std::string, size_t> destinations_, listeners_;
 };
 
 // Graphviz reads escapes such as \N, and HTML entities, in every label.

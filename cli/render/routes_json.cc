@@ -37,6 +37,8 @@ Json set_json(const Table& table, const Set& set, const std::vector<Reach>& reac
   Json json = {{"host", text_or_null(set.host)},
                {"kind", name_of(set.kind)},
                {"note", text_or_null(set.note)}};
+  if (table.semantics->has_listeners)
+    json["listener"] = listener_json(table, table.listeners[set.listener]);
   json["routes"] = std::move(routes);
   return json;
 }
@@ -46,6 +48,14 @@ Json cited(const Table& table, uint32_t origin, Place place, Json json) {
   json["file"] = table.origins[origin].file;
   json["line"] = place.line;
   return json;
+}
+
+void add_listeners(const Table& table, Json& json) {
+  json["listeners"] = json["unattached"] = Json::array();
+  for (const Listener& listener : table.listeners)
+    json["listeners"].push_back(listener_json(table, listener));
+  for (const Absentee& absentee : table.absentees)
+    json["unattached"].push_back(absentee_json(table, absentee));
 }
 
 void add_aliases_and_refusals(const Table& table, Json& json) {
@@ -70,8 +80,14 @@ Json routes_json(const Table& table, const prove::Reachability& reach,
   std::vector<const Set*> sets;
   const Explainer explainer(table);
   for (const std::string& host : hosts) {
-    for (uint32_t listener = 0; listener < table.listeners.size(); ++listener)
-      std::ranges::copy(explainer.chain(host, listener), std::back_inserter(sets));
+    for (uint32_t number = 0; number < table.listeners.size(); ++number) {
+      // Of a port's listeners, only one takes the host.
+      const Listener& listener = table.listeners[number];
+      if (!table.semantics->has_listeners ||
+          explainer.receive(request_to(host, !listener.takes(false), listener.port)).listener ==
+              &listener)
+        std::ranges::copy(explainer.chain(host, number), std::back_inserter(sets));
+    }
   }
   if (hosts.empty())
     std::ranges::transform(table.sets, std::back_inserter(sets),
@@ -87,6 +103,7 @@ Json routes_json(const Table& table, const prove::Reachability& reach,
     if (hosts.empty() || std::ranges::count(hosts, stream.host) > 0)
       json["streams"].push_back(stream_json(table, stream));
   }
+  if (table.semantics->has_listeners) add_listeners(table, json);
   if (table.semantics->has_locations) add_aliases_and_refusals(table, json);
   return json;
 }

@@ -30,6 +30,7 @@ std::string route_remarks(const Json& route) {
   add("under ", route.at("path_prefix") == "/" ? "" : shown(route, "path_prefix"));
   add("rewrites to ", shown(route, "rewrite_target"));
   add("Host: ", shown(route, "upstream_host"));
+  for (const std::string& effect : effects_text(route)) add("", effect);
   add("canary ", route.contains("canary") ? shown(route.at("canary"), "summary") : "");
   add("unknown: ", shown(route, "unknown"));
   add("undated objects decide this: ", shown(route, "caveat"));
@@ -40,9 +41,9 @@ std::string listed_set_text(const Json& set, const Painter& paint) {
   const Json& routes = set.at("routes");
   std::vector<std::vector<std::string>> rows;
   for (const Json& route : routes) {
-    rows.push_back({shown(route, "position"), pattern_text(route), methods_text(route), "->",
-                    destination_text(route), object_text(route), priority_text(route),
-                    place_text(route), route_remarks(route)});
+    rows.push_back({shown(route, "position"), pattern_text(route), methods_text(route),
+                    conditions_text(route), "->", destination_text(route), object_text(route),
+                    priority_text(route), place_text(route), route_remarks(route)});
   }
   std::string text =
       paint(Style::kBold, set_heading(shown(set, "kind"), shown(set, "host"))) + "\n";
@@ -51,6 +52,18 @@ std::string listed_set_text(const Json& set, const Painter& paint) {
   for (size_t i = 0; i < lines.size(); ++i)
     text += routes[i].at("dead") == true ? paint(Style::kRed, lines[i]) : lines[i];
   return text + "\n";
+}
+
+std::string listener_section(const Json& listing, const Json& listener, const Painter& paint) {
+  std::string text = paint(Style::kBold, listener_text(listener)) + "\n";
+  if (listener.contains("client_certificate"))
+    text += "client certificate: " + shown(listener, "client_certificate") + "\n";
+  text += "\n";
+  for (const Json& set : listing.at("sets")) {
+    if (set.contains("listener") && set.at("listener") == listener)
+      text += listed_set_text(set, paint);
+  }
+  return text;
 }
 
 template <typename Row>
@@ -88,9 +101,10 @@ std::string totals_text(const Json& listing) {
 
 std::string destination_text(const Json& route) {
   if (route.contains("redirect")) return shown(route, "status") + " to " + shown(route, "redirect");
+  if (route.contains("shares") && !route.contains("canary")) return shares_text(route);
   if (!shown(route, "status").empty()) return shown(route, "status");
   const Json& backend = route.at("backend");
-  if (backend.is_null()) return "closed";
+  if (backend.is_null()) return route.contains("unknown") ? "unknown" : "closed";
   return backend_name(backend) + (backend.at("address_count") == 0 ? " (no address)" : "");
 }
 
@@ -102,7 +116,13 @@ std::string stream_heading(const Json& stream) {
 std::string routes_text(const Json& listing, const Painter& paint) {
   using Row = std::vector<std::string>;
   std::string text;
-  for (const Json& set : listing.at("sets")) text += listed_set_text(set, paint);
+  for (const Json& listener : listing.value("listeners", Json::array()))
+    text += listener_section(listing, listener, paint);
+  for (const Json& set : listing.at("sets")) {
+    if (!set.contains("listener")) text += listed_set_text(set, paint);
+  }
+  if (const std::string unattached = unattached_text(listing); !unattached.empty())
+    text += unattached + "\n";
   text += section_text("streams", listing.at("streams"), paint, [](const Json& stream) {
     return Row{stream_heading(stream), "->", destination_text(stream)};
   });

@@ -10,7 +10,9 @@ namespace minke::cli {
 namespace {
 
 std::string request_words(const Json& request) {
-  return shown(request, "method") + " " + shown(request, "url");
+  const std::string headers = headers_text(request);
+  return shown(request, "method") + " " + shown(request, "url") +
+         (headers.empty() ? "" : " with " + headers);
 }
 
 std::string case_title(const Json& test) {

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "runtime/base/text.h"
+
 namespace minke::cases {
 namespace {
 
-constexpr auto kAspectKeys = enum_names("backend", "status", "upstream.host", "upstream.path",
-                                        "upstream.query", "object", "path", "location", "canary");
+constexpr auto kAspectKeys =
+    enum_names("backend", "status", "upstream.host", "upstream.path", "upstream.query", "object",
+               "path", "location", "canary", "upstream.headers.", "response_headers.", "shares");
 
 // The ways to write a value, the fullest first. None if the outcome has no such value.
 using Spellings = std::vector<std::string>;
@@ -24,7 +27,48 @@ Spellings object_spellings(const Table& table, const Outcome& outcome) {
   return {origin.id(), origin.short_name(), origin.name};
 }
 
-Spellings spellings(Aspect aspect, const Table& table, const Outcome& outcome) {
+Spellings header_spellings(const Headers& headers, const std::string& name) {
+  const auto found = std::ranges::find(headers, name, &Header::name);
+  return {found != headers.end() ? found->value : ""};
+}
+
+// A share that the gateway answers itself goes by its status.
+Spellings share_spellings(const Outcome& share) {
+  if (share.backend != nullptr) return backend_spellings(share.backend);
+  return {share.status != 0 ? std::to_string(share.status) : "closed"};
+}
+
+std::span<const Outcome> shares_of(const Outcome& outcome) {
+  return outcome.shares.empty() ? std::span(&outcome, 1) : outcome.shares;
+}
+
+// Only the ratio of the weights counts, so they may be percentages.
+std::optional<Mismatch> check_shares(const Case& test, const Outcome& outcome) {
+  std::map<std::string, uint64_t> wanted;
+  uint64_t wanted_sum = 0, actual_sum = 0;
+  for (const auto& [aspect, value, name] : test.expectations) {
+    if (aspect == Aspect::kShare)
+      wanted_sum += wanted[name] = parse_integer<uint32_t>(value).value_or(0);
+  }
+  for (const Outcome& share : shares_of(outcome)) actual_sum += share.weight;
+  const auto holds = [&](const auto& entry) {
+    uint64_t weight = 0;
+    for (const Outcome& share : shares_of(outcome))
+      weight += std::ranges::count(share_spellings(share), entry.first) > 0 ? share.weight : 0;
+    return weight * wanted_sum == entry.second * actual_sum;
+  };
+  if (std::ranges::all_of(wanted, holds)) return std::nullopt;
+  const auto listed = [](const std::map<std::string, uint64_t>& weights) {
+    std::vector<std::string> parts;
+    parts.reserve(weights.size());
+    for (const auto& [name, weight] : weights) parts.push_back(fmt::format("{}: {}", name, weight));
+    return "{" + join(parts, ", ") + "}";
+  };
+  return Mismatch{"shares", listed(wanted), listed(weights_of(outcome))};
+}
+
+Spellings spellings(Aspect aspect, const std::string& name, const Table& table,
+                    const Outcome& outcome) {
   const std::optional<Upstream>& upstream = outcome.upstream;
   switch (aspect) {
     case Aspect::kBackend:
@@ -44,6 +88,11 @@ Spellings spellings(Aspect aspect, const Table& table, const Outcome& outcome) {
       return outcome.route != nullptr ? Spellings{outcome.route->path} : Spellings{};
     case Aspect::kLocation:
       return outcome.location.empty() ? Spellings{} : Spellings{outcome.location};
+    case Aspect::kUpstreamHeader:
+      return upstream ? header_spellings(upstream->headers, name) : Spellings{};
+    case Aspect::kResponseHeader:
+      return header_spellings(outcome.response_edits.applied_to({}), name);
+    case Aspect::kShare:
     case Aspect::kCanary:
       break;
   }
@@ -61,15 +110,23 @@ const Backend* canary_of(const Table& table, const Outcome& outcome) {
   return outcome.shares.empty() ? outcome.backend : outcome.shares.back().backend;
 }
 
+std::map<std::string, uint64_t> weights_of(const Outcome& outcome) {
+  std::map<std::string, uint64_t> weights;
+  for (const Outcome& share : shares_of(outcome))
+    weights[share_spellings(share)[0]] += share.weight;
+  return weights;
+}
+
 std::vector<Mismatch> check(const Case& test, const Table& table, const Outcome& outcome) {
   if (outcome.is(Outcome::Kind::kRefused))
     return {{"outcome", "an answer", "none, since nginx refuses the configuration"}};
   if (outcome.is_unknown()) return {{"outcome", "an answer", "unknown"}};
   std::vector<Mismatch> mismatches;
-  for (const auto& [aspect, value] : test.expectations) {
-    const Spellings actual = spellings(aspect, table, outcome);
-    if (std::ranges::count(actual, value) > 0) continue;
-    mismatches.push_back({std::string(kAspectKeys[static_cast<size_t>(aspect)]), value,
+  if (auto mismatch = check_shares(test, outcome)) mismatches.push_back(std::move(*mismatch));
+  for (const auto& [aspect, value, name] : test.expectations) {
+    const Spellings actual = spellings(aspect, name, table, outcome);
+    if (aspect == Aspect::kShare || std::ranges::count(actual, value) > 0) continue;
+    mismatches.push_back({std::string(kAspectKeys[static_cast<size_t>(aspect)]) + name, value,
                           actual.empty() ? "none" : actual[0]});
   }
   const auto asks = [&](Aspect aspect) {

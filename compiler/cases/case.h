@@ -1,6 +1,7 @@
 // A route test: a request, and what a team expects to become of it.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -19,12 +20,16 @@ enum class Aspect {
   kObject,
   kPath,
   kLocation,
-  kCanary
+  kCanary,
+  kUpstreamHeader,
+  kResponseHeader,
+  kShare,
 };
 
 struct Expectation {
   Aspect aspect = Aspect::kBackend;
-  std::string value;
+  std::string value;  // Empty for a header that must be absent. A share's is its weight.
+  std::string name;   // Of the header, or of the share's backend or status.
 };
 
 struct Case {
@@ -42,6 +47,9 @@ struct Mismatch {
 
 // The backend that may take the request from the main one, or null.
 const Backend* canary_of(const Table& table, const Outcome& outcome);
+
+// The weights of an outcome's shares, by their backends' ids or else by their statuses.
+std::map<std::string, uint64_t> weights_of(const Outcome& outcome);
 
 // Empty if the case passes. One that expects a backend and no status expects to be proxied.
 std::vector<Mismatch> check(const Case& test, const Table& table, const Outcome& outcome);

@@ -28,16 +28,30 @@ Json upstream_json(const Request& request, const Upstream& upstream) {
   return json;
 }
 
+// The headers that the route's edits leave. One that they remove is null.
+void add_edited(const Outcome& outcome, Json& expect) {
+  for (const auto& [name, edit] : outcome.request_edits.edits()) {
+    const Headers& sent = outcome.upstream->headers;
+    const auto found = std::ranges::find(sent, name, &Header::name);
+    expect["upstream"]["headers"][name] = found != sent.end() ? Json(found->value) : Json();
+  }
+  for (const auto& [name, value] : outcome.response_edits.applied_to({}))
+    expect["response_headers"][name] = value;
+}
+
 Json case_json(const Table& table, const Route& route, const Request& request,
                const Outcome& outcome) {
   Json json = {{"name", case_name(table, route)}, {"url", request.url()}};
   if (request.method != "GET") json["method"] = request.method;
+  for (const auto& [name, value] : request.headers) json["headers"][name] = value;
   Json& expect = json["expect"];
   if (outcome.backend != nullptr) expect["backend"] = outcome.backend->id();
   if (const Backend* canary = canary_of(table, outcome)) expect["canary"] = canary->id();
   if (outcome.status != 0) expect["status"] = outcome.status;
   if (!outcome.location.empty()) expect["location"] = outcome.location;
   if (outcome.upstream) expect["upstream"] = upstream_json(request, *outcome.upstream);
+  add_edited(outcome, expect);
+  if (!outcome.shares.empty() && !route.canary) expect["shares"] = weights_of(outcome);
   return json;
 }
 

@@ -14,10 +14,10 @@ using manifest::NodeType;
 using Keys = std::span<const std::string_view>;
 
 constexpr auto kFileKeys = enum_names("cases");
-constexpr auto kCaseKeys = enum_names("name", "url", "method", "expect");
-constexpr auto kExpectKeys =
-    enum_names("backend", "status", "upstream", "object", "path", "location", "canary");
-constexpr auto kUpstreamKeys = enum_names("host", "path", "query");
+constexpr auto kCaseKeys = enum_names("name", "url", "method", "headers", "sni", "expect");
+constexpr auto kExpectKeys = enum_names("backend", "status", "upstream", "object", "path",
+                                        "location", "canary", "response_headers", "shares");
+constexpr auto kUpstreamKeys = enum_names("host", "path", "query", "headers");
 
 constexpr size_t kMostErrors = 20;
 constexpr std::string_view kSample =
@@ -141,9 +141,51 @@ class CaseReader {
     }
     if (node.find("url") == nullptr) error(node.span, "this case has no url");
     if (!url) return {};
-    const auto request = request_for(*url, method);
-    if (!request) error(node.find("url")->span, request.error());
-    return request.value_or(Request{});
+    auto request = request_for(*url, method);
+    if (!request) {
+      error(node.find("url")->span, request.error());
+      return {};
+    }
+    request->server_name = text(node, "sni").value_or("");
+    for (const Node& header : entries(node, "headers")) {
+      const std::string value =
+          text(*node.find("headers"), header.key, /*may_be_empty=*/true).value_or("");
+      if (const auto added = request->add_header(fmt::format("{}: {}", header.key, value)); !added)
+        error(header.key_span, added.error());
+    }
+    return std::move(*request);
+  }
+
+  // Of a map whose keys are the user's own. It may be absent.
+  std::span<const Node> entries(const Node& parent, std::string_view key) {
+    const Node* map = parent.find(key);
+    if (map == nullptr) return {};
+    if (map->is(NodeType::kMap) && !map->children.empty()) return map->children;
+    error(map->key_span, fmt::format("{} must be a map that is not empty", key),
+          fmt::format("write {}: {{NAME: VALUE}}", key));
+    return {};
+  }
+
+  // A null stands for a header that must be absent.
+  void read_headers(const Node& parent, std::string_view key, Aspect aspect, Case& test) {
+    for (const Node& header : entries(parent, key)) {
+      const auto value = header.is(NodeType::kNull)
+                             ? ""
+                             : text(*parent.find(key), header.key, /*may_be_empty=*/true);
+      if (value) test.expectations.push_back({aspect, *value, to_lower(header.key)});
+    }
+  }
+
+  void read_shares(const Node& expect, Case& test) {
+    const std::span<const Node> shares = entries(expect, "shares");
+    for (const Node& share : shares) {
+      if (!share.is(NodeType::kInteger) || share.integer < 0 || share.integer > INT32_MAX)
+        error(place(share), "a share must be a whole number, such as a weight or a percentage");
+      test.expectations.push_back(
+          {Aspect::kShare, std::to_string(share.integer), std::string(share.key)});
+    }
+    if (!shares.empty() && std::ranges::count(shares, 0, &Node::integer) == std::ssize(shares))
+      error(shares[0].key_span, "the shares add up to 0, so they assert nothing");
   }
 
   bool asserts_something(const Node& node, Keys keys) {
@@ -168,11 +210,14 @@ class CaseReader {
     add(expect, "location", Aspect::kLocation);
     add(expect, "canary", Aspect::kCanary);
     read_status(expect, test);
+    read_headers(expect, "response_headers", Aspect::kResponseHeader, test);
+    read_shares(expect, test);
     if (const Node* upstream = expect.find("upstream");
         upstream != nullptr && asserts_something(*upstream, kUpstreamKeys)) {
       add(*upstream, "host", Aspect::kUpstreamHost);
       add(*upstream, "path", Aspect::kUpstreamPath);
       add(*upstream, "query", Aspect::kUpstreamQuery);
+      read_headers(*upstream, "headers", Aspect::kUpstreamHeader, test);
     }
   }
 

@@ -22,6 +22,43 @@ size_t shared_hosts(const Table& one, const Table& other) {
       other.sets, [&](const Set& set) { return !set.host.empty() && hosts.contains(set.host); });
 }
 
+// One class's Ingresses may have gone to several Gateways. Each of those is compared with the
+// class.
+void add_other_heirs(std::vector<TablePair>& pairs) {
+  const auto is_gateway = [](const Build* build) { return build->table.semantics->has_listeners; };
+  for (auto& [old, heir] : pairs) {
+    for (const auto& [one, other] : pairs) {
+      if (old == nullptr && one != nullptr && is_gateway(heir) && is_gateway(other) &&
+          !is_gateway(one) && shared_hosts(one->table, heir->table) > 0) {
+        old = one;
+      }
+    }
+  }
+}
+
+// The hosts of the old table that only its other heirs have routes for.
+std::set<std::string> hosts_gone_elsewhere(std::span<const TablePair> pairs, const Build& old,
+                                           const Build& heir) {
+  std::set<std::string> hosts;
+  for (const auto& [one, other] : pairs) {
+    if (one != &old || other == nullptr || other == &heir) continue;
+    for (const Set& set : other->table.sets) hosts.insert(set.host);
+  }
+  if (hosts.empty()) return hosts;
+  for (const Set& set : heir.table.sets) hosts.erase(set.host);
+  hosts.erase("");
+  return hosts;
+}
+
+void drop_hosts(const std::set<std::string>& hosts, prove::Diff& diff, SettingChanges& settings) {
+  std::erase_if(diff.subjects, [&](const auto& subject) { return hosts.contains(subject.name); });
+  for (prove::Subject& subject : diff.subjects) {
+    std::erase_if(subject.changes,
+                  [&](const auto& one) { return hosts.contains(one.example.authority); });
+  }
+  std::erase_if(settings, [&](const SettingChange& one) { return hosts.contains(one.host); });
+}
+
 // By name. Of the rest, a table goes with the one that has most of its hosts, or with the only one.
 std::vector<TablePair> pair_tables(std::span<const Build> before, std::span<const Build> after) {
   std::vector<TablePair> pairs;
@@ -47,6 +84,7 @@ std::vector<TablePair> pair_tables(std::span<const Build> before, std::span<cons
     const auto best = std::ranges::max_element(olds, {}, shared);
     if (is_lone || shared(*best) > 0) pair.first = take(best);
   }
+  add_other_heirs(pairs);
   for (const Build* old : olds) pairs.emplace_back(old, nullptr);
   return pairs;
 }
@@ -128,7 +166,7 @@ class Comparison {
       } else if (lacks_new) {
         add_pair(*one, emptied(*one));
       } else {
-        add_pair(*one, *other);
+        add_pair(*one, *other, hosts_gone_elsewhere(pairs, *one, *other));
       }
     }
     for (const SettingChange& change : settings_) json_["settings"].push_back(setting_json(change));
@@ -136,7 +174,8 @@ class Comparison {
   }
 
  private:
-  void add_pair(const Build& one, const Build& other) {
+  void add_pair(const Build& one, const Build& other,
+                const std::set<std::string>& not_its_hosts = {}) {
     const Side before(one, before_.options, other), after(other, after_.options, one);
     prove::Diff diff = prove_with_labels(before, after);
     SettingChanges settings = classes_;
@@ -152,6 +191,7 @@ class Comparison {
         is_named_alike)
       settings.insert({routes::cause::kClass, "", "", "class", one.plan.name.substr(6),
                        other.plan.name.substr(6)});
+    drop_hosts(not_its_hosts, diff, settings);
     count_unchanged(other.table, settings, diff);
     settings_.merge(settings);
 
@@ -205,6 +245,7 @@ std::vector<std::string> cause_names() {
                                       kService, kSetting, kTimeouts, kTuning})
     names.emplace_back(name);
   std::ranges::sort(names);
+  names.erase(std::ranges::unique(names).begin(), names.end());
   return names;
 }
 

@@ -139,7 +139,8 @@ std::vector<size_t> closest_tables(std::span<const Explanation> one_for_each_tab
   if (!by_kind.empty()) return by_kind.begin()->second;
   // The table that knows the host has the most to say of why no route matches.
   const auto knows_host = std::ranges::find_if(one_for_each_table, [](const Explanation& one) {
-    return !one.candidates.empty() && one.candidates[0].set->kind != HostKind::kAny;
+    return !one.absentees.empty() ||
+           (!one.candidates.empty() && one.candidates[0].set->kind != HostKind::kAny);
   });
   return {static_cast<size_t>(knows_host - one_for_each_table.begin()) % one_for_each_table.size()};
 }

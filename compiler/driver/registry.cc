@@ -7,6 +7,7 @@
 #include "compiler/apis/ingress/api.h"
 #include "compiler/apis/kong/api.h"
 #include "compiler/apis/point/api.h"
+#include "compiler/controllers/gateway/controller.h"
 #include "compiler/controllers/kubernetes/controller.h"
 #include "compiler/controllers/minke/controller.h"
 #include "compiler/controllers/nginx/controller.h"
@@ -19,7 +20,7 @@ std::span<const Api> apis() {
       ingress::api(),
       point::api(),
       kong::api(),
-      gateway::api(),
+      gateway::with_tables(gateway::api()),
   };
   return kApis;
 }

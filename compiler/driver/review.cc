@@ -7,6 +7,7 @@
 #include "compiler/driver/plans.h"
 #include "compiler/lint/run.h"
 #include "compiler/lint/suppression.h"
+#include "compiler/routes/api.h"
 #include "compiler/routes/front_ends.h"
 
 namespace minke::driver {
@@ -120,9 +121,12 @@ class Reviewer {
   void suggest_explain(Problem& problem, const std::string& flags) const {
     if (problem.example.empty()) return;
     const bool usual_method = problem.method.empty() || problem.method == "GET";
+    std::string headers;
+    for (const auto& [name, value] : problem.example_headers)
+      headers += "-H " + lint::shell_word(name + ": " + value) + " ";
     problem.notes.push_back(
-        fmt::format("try: minke explain {}{}{}{}",
-                    usual_method ? "" : "-X " + lint::shell_word(problem.method) + " ",
+        fmt::format("try: minke explain {}{}{}{}{}",
+                    usual_method ? "" : "-X " + lint::shell_word(problem.method) + " ", headers,
                     lint::shell_word(problem.example), input_words_, flags));
   }
 
@@ -132,9 +136,11 @@ class Reviewer {
                                [&](const auto* object) { return own.contains(object->source); });
   }
 
-  // Several tables may share a Service, or another object that holds a backend.
+  // Several tables may share a Service, another object that holds a backend, or a route.
   bool is_first_report(const Problem& problem) {
-    if (problem.subject == nullptr || !problem.subject->kind.ends_with("Service")) return true;
+    if (problem.subject == nullptr || (!problem.subject->kind.ends_with("Service") &&
+                                       routes::is_served_by_class(*problem.subject)))
+      return true;
     return reported_.emplace(problem.subject, problem.rule + problem.field + problem.message)
         .second;
   }

@@ -19,7 +19,7 @@ constexpr auto kDeployer = Unread::Role::kDeployer;
 constexpr std::string_view kTraefikRoutes = "IngressRoute IngressRouteTCP IngressRouteUDP";
 
 constexpr auto kForeignGroups = std::to_array<ForeignGroup>({
-    {"gateway.networking.k8s.io", "HTTPRoute GRPCRoute TLSRoute TCPRoute UDPRoute", "*"},
+    {"gateway.networking.k8s.io", "UDPRoute", "*"},
     {"gateway.networking.x-k8s.io", "", "*"},
     {"gateway.envoyproxy.io", "", "*"},
     {"gateway.kgateway.dev", "", "*"},
@@ -71,6 +71,14 @@ std::optional<Unread::Role> foreign_role(TypeName type) {
   if (found->policy_kinds == "*" || has_word(found->policy_kinds, type.kind))
     return Unread::Role::kPolicy;
   return std::nullopt;
+}
+
+bool is_mesh_route(const Node& object) {
+  const Node* spec = object.find("spec");
+  const Node* parents = spec != nullptr ? spec->find("parentRefs") : nullptr;
+  return parents != nullptr && std::ranges::any_of(parents->children, [](const Node& parent) {
+           return parent.string_at("kind").starts_with("Service");
+         });
 }
 
 }  // namespace minke::manifest

@@ -11,4 +11,7 @@ namespace minke::manifest {
 // Empty for a kind that has nothing to do with routes.
 std::optional<Unread::Role> foreign_role(TypeName type);
 
+// Whether the object is a route for a Service's traffic within a mesh.
+bool is_mesh_route(const Node& object);
+
 }  // namespace minke::manifest

@@ -179,6 +179,7 @@ void read_other(const Node& node, TypeName type, const Document& origin, Manifes
   KindVersion meant = is_object || has_body ? find_near_miss(type) : KindVersion();
   if (!meant && has_body && type.kind.empty()) meant = find_near_miss({"", node.string_at("Kind")});
   if (meant && meant.kind->role == Role::kData) meant = {};
+  if (foreign_role(type) == Unread::Role::kRoutes) meant = {};  // A UDPRoute is no misspelling.
   Report report;
   const Field root(node, report);
   if (meant) {
@@ -229,7 +230,8 @@ void read_as(const Node& node, TypeName type, const Document& origin, Manifests&
   } else if (kind) {
     ++into.object_count;
     read_kind(node, kind, origin, into);
-    if (type.api_version.starts_with("gateway.")) note_foreign(node, type, origin, into);
+    if (is_mesh_route(node))
+      into.unread.emplace_back(unread_object(node, type.kind, origin)).reason = "a mesh serves it";
   } else if (is_list(node)) {
     read_list(node, origin, into);
   } else {

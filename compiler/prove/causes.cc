@@ -9,7 +9,6 @@
 namespace minke::prove {
 namespace {
 
-
 // Without a final slash, and without a port that the scheme implies.
 std::string plain_location(std::string location) {
   if (location.ends_with('/')) location.pop_back();
@@ -45,7 +44,13 @@ bool same_but_for(Outcome before, Outcome after, auto forget) {
 
 void forget_headers(Outcome& outcome) { outcome.request_edits = outcome.response_edits = {}; }
 
+void forget_extras(Outcome& outcome) {
+  outcome.extras = {};
+  outcome.mirrors = {};
+}
+
 Cause cause_of_answers(const Request& request, const Outcome& before, const Outcome& after) {
+  if (same_but_for(before, after, forget_extras)) return Cause::kFilters;
   const auto forget_slash = [](Outcome& one) { one.location = plain_location(one.location); };
   if (same_but_for(before, after, forget_slash)) return Cause::kRedirectSlash;
   if (before.status == after.status && before.status != 503 &&
@@ -75,6 +80,19 @@ Cause cause_of_forwards(const Outcome& before, const Outcome& after) {
     return ids;
   };
   const std::set<std::string> old_ids = backends(before), new_ids = backends(after);
+  const auto forget_timeouts = [&](Outcome& one) {
+    forget_target(one);
+    one.timeouts = {};
+  };
+  if (same_but_for(before, after, forget_timeouts)) return Cause::kTimeouts;
+  const auto forget_filters = [&](Outcome& one) {
+    forget_timeouts(one);
+    forget_extras(one);
+  };
+  if (same_but_for(before, after, forget_filters)) return Cause::kFilters;
+  if (old_ids == new_ids && before.backend && after.backend &&
+      before.backend->tls != after.backend->tls)
+    return Cause::kBackendTls;
   const bool is_split = old_ids.size() > 1 || new_ids.size() > 1;
   return is_split && (std::ranges::includes(old_ids, new_ids) ||
                       std::ranges::includes(new_ids, old_ids))
@@ -89,6 +107,8 @@ Cause cause_of(const Request& request, const Outcome& before, const Outcome& aft
   if (either_is(Outcome::Kind::kRefused)) return Cause::kRefused;
   if (either_is(Outcome::Kind::kRelayed)) return Cause::kStream;
   if (either_is(Outcome::Kind::kClosed)) return Cause::kListener;
+  const auto clients = [](const Outcome& one) { return one.clients ? describe(*one.clients) : ""; };
+  if (clients(before) != clients(after)) return Cause::kClientCertificate;
   if (before.route == nullptr)
     return after.route == nullptr ? Cause::kNoRouteStatus : Cause::kNewRoute;
   if (after.route == nullptr) return Cause::kLostRoute;

@@ -14,6 +14,7 @@ enum class Cause : uint8_t {
   kRefused,
   kStream,
   kListener,
+  kClientCertificate,
   kNoRouteStatus,
   kNewRoute,
   kLostRoute,
@@ -22,6 +23,9 @@ enum class Cause : uint8_t {
   kStatus,
   kBackend,
   kShares,
+  kFilters,
+  kBackendTls,
+  kTimeouts,
   kRewrite,
   kHeaders,
   kRedirectSlash,
@@ -39,9 +43,9 @@ inline bool may_hide_another(Cause cause) { return cause > Cause::kRewrite; }
 namespace minke {
 
 template <>
-inline constexpr auto kEnumNames<prove::Cause> =
-    enum_names("odd-paths", "controller-endpoints", "refused", "stream", "listener",
-               "no-route-status", "new-route", "lost-route", "https-redirect", "redirect", "status",
-               "backend", "shares", "rewrite", "headers", "redirect-slash");
+inline constexpr auto kEnumNames<prove::Cause> = enum_names(
+    "odd-paths", "controller-endpoints", "refused", "stream", "listener", "client-certificate",
+    "no-route-status", "new-route", "lost-route", "https-redirect", "redirect", "status", "backend",
+    "shares", "filters", "backend-tls", "timeouts", "rewrite", "headers", "redirect-slash");
 
 }  // namespace minke

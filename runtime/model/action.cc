@@ -43,6 +43,10 @@ std::pair<uint16_t, std::string_view> answer_of(const Action& action) {
     return {respond->status, respond->reason};
   if (const auto* redirect = std::get_if<Redirect>(&action))
     return {redirect->status, redirect->reason};
+  if (const auto* forward = std::get_if<Forward>(&action); forward && forward->shares.size() == 1) {
+    if (const auto* respond = std::get_if<Respond>(&forward->shares[0].to))
+      return {respond->status, respond->reason};
+  }
   return {0, ""};
 }
 

@@ -20,6 +20,9 @@ std::string why_too_late(const Table& table, const Candidate& winner, const Cand
                          uint8_t step) {
   if (winner.set == loser.set)
     return table.semantics->order()[step].reason(table, winner.route(), loser.route());
+  if (table.semantics->has_listeners)
+    return fmt::format("{} names the host more exactly than {}", heading_of(*winner.set),
+                       heading_of(*loser.set));
   return fmt::format("{} is tried before {}", heading_of(*winner.set), heading_of(*loser.set));
 }
 

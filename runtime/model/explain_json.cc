@@ -35,11 +35,27 @@ Json share_json(uint32_t weight, const Backend* backend, uint16_t status) {
           {"status", status_or_null(status)}};
 }
 
+void add_extras(const Table& table, const Extras& extras, Json& json) {
+  for (const auto& [backend, numerator, denominator] : extras.mirrors) {
+    json["mirrors"].push_back({{"backend", backend_json(table.backends[backend])},
+                               {"percent", 100.0 * numerator / denominator}});
+  }
+  if (extras.cors) json["cors"] = describe(*extras.cors);
+  for (const std::string& text : extras.not_understood) json["not_understood"].push_back(text);
+}
+
+void add_timeouts(const Timeouts& timeouts, Json& json) {
+  if (timeouts.request_ms) json["timeouts"]["request_ms"] = *timeouts.request_ms;
+  if (timeouts.call_ms) json["timeouts"]["backend_request_ms"] = *timeouts.call_ms;
+}
+
 void add_forward(const Table& table, const Forward& forward, Json& json) {
   json["upstream_host"] = text_or_null(forward.edits.host.written);
   add_edits(forward.edits.request, "request_headers", "removed_request_headers", json);
   add_edits(forward.edits.response, "response_headers", "removed_response_headers", json);
-  if (forward.shares.size() == 1) return;
+  add_extras(table, forward.edits.extras, json);
+  add_timeouts(forward.timeouts, json);
+  if (forward.shares.size() == 1) return add_extras(table, forward.shares[0].edits.extras, json);
   for (const auto& [weight, to, edits] : forward.shares) {
     const auto* id = std::get_if<BackendId>(&to);
     json["shares"].push_back(id != nullptr
@@ -73,13 +89,23 @@ Json candidate_json(const Table& table, const Candidate& candidate) {
 }
 
 // These keys are absent where they do not apply.
-void add_rare_keys(const Outcome& outcome, Json& json) {
+void add_rare_keys(const Table& table, const Outcome& outcome, Json& json) {
   if (!outcome.location.empty()) json["location"] = outcome.location;
   if (outcome.upstream && outcome.route != nullptr && outcome.route->canary)
     json["canary"] = *outcome.route->canary;
   add_edits(outcome.response_edits, "response_headers", "removed_response_headers", json);
-  for (const Outcome& share : outcome.shares)
-    json["shares"].push_back(share_json(share.weight, share.backend, share.status));
+  add_extras(table, outcome.extras, json);
+  add_timeouts(outcome.timeouts, json);
+  if (outcome.clients != nullptr) json["client_certificate"] = describe(*outcome.clients);
+  for (const Outcome& share : outcome.shares) {
+    Json& entry =
+        json["shares"].emplace_back(share_json(share.weight, share.backend, share.status));
+    // A backend may have filters of its own.
+    if (!table.semantics->has_listeners) continue;
+    if (share.upstream) add_upstream(share, entry["upstream"]);
+    add_edits(share.response_edits, "response_headers", "removed_response_headers", entry);
+    add_extras(table, share.extras, entry);
+  }
   if (outcome.is(Outcome::Kind::kClosed)) json["closed"] = true;
   if (outcome.is(Outcome::Kind::kRefused)) json["refused"] = true;
   if (outcome.is_unknown()) json["unknown"] = true;
@@ -99,13 +125,23 @@ Json request_json(const Request& request) {
 
 Json listener_json(const Table& table, const Listener& listener) {
   const Origin& origin = table.origins[listener.origin];
-  return {{"name", listener.name},
-          {"port", listener.port},
-          {"protocol", name_of(listener.transport)},
-          {"hostname", text_or_null(listener.host)},
-          {"object", origin.id()},
+  Json json = {{"name", listener.name},
+               {"port", listener.port},
+               {"protocol", name_of(listener.transport)},
+               {"hostname", text_or_null(listener.host)},
+               {"object", origin.id()},
+               {"file", text_or_null(origin.file)},
+               {"line", origin.file.empty() ? Json() : Json(listener.place.line)}};
+  if (listener.clients) json["client_certificate"] = describe(*listener.clients);
+  return json;
+}
+
+Json absentee_json(const Table& table, const Absentee& absentee) {
+  const Origin& origin = table.origins[absentee.origin];
+  return {{"object", origin.id()},
           {"file", origin.file},
-          {"line", listener.place.line}};
+          {"line", absentee.place.line != 0 ? absentee.place.line : origin.line},
+          {"reason", absentee.reason}};
 }
 
 Json action_json(const Table& table, const Route& route) {
@@ -124,6 +160,10 @@ Json action_json(const Table& table, const Route& route) {
       redirect && !redirect->location.empty())
     json["redirect"] = redirect->location.written;
   if (const auto* build = std::get_if<BuildPath>(&edit)) json["rewrite_target"] = build->written;
+  if (const auto* redirect = std::get_if<Redirect>(&action)) {
+    add_edits(redirect->response, "response_headers", "removed_response_headers", json);
+    add_extras(table, redirect->extras, json);
+  }
   if (const auto* whole = std::get_if<ReplacePath>(&edit)) json["rewrite_target"] = whole->path;
   if (const auto* forward = std::get_if<Forward>(&action)) add_forward(table, *forward, json);
   if (route.canary) json["canary"] = *route.canary;
@@ -167,6 +207,12 @@ Json backend_json(const Backend& backend) {
   json["protocol"] = name_of(backend.protocol);
   json["address_source"] = name_of(backend.source);
   json["address_count"] = backend.endpoints.size();
+  if (const std::optional<BackendTls>& tls = backend.tls) {
+    json["tls"] = {{"sni", tls->server_name},
+                   {"subject_alt_names", tls->alternative_names},
+                   {"authorities", tls->authorities},
+                   {"client_certificate", text_or_null(tls->client_certificate)}};
+  }
   return json;
 }
 
@@ -180,6 +226,10 @@ Json stream_json(const Table& table, const Stream& stream) {
   json["host"] = text_or_null(stream.host);
   json["port"] = stream.port != 0 ? Json(stream.port) : Json();
   json["backend"] = stream.backend ? backend_json(table.backends[*stream.backend]) : Json();
+  for (const auto& [weight, backend] : stream.shares)
+    json["shares"].push_back(share_json(weight, backend ? &table.backends[*backend] : nullptr, 0));
+  if (table.semantics->has_listeners)
+    json["listener"] = listener_json(table, table.listeners[stream.listener]);
   return json;
 }
 
@@ -192,7 +242,7 @@ Json outcome_json(const Table& table, const Outcome& outcome) {
   json["status"] = status_or_null(outcome.status);
   json["reason"] = text_or_null(outcome.reason);
   if (outcome.stream != nullptr) json["stream"] = stream_json(table, *outcome.stream);
-  add_rare_keys(outcome, json);
+  add_rare_keys(table, outcome, json);
   return json;
 }
 
@@ -203,6 +253,8 @@ Json explanation_json(const Table& table, const Request& request, const Explanat
     json["listener"] = listener_json(table, *explanation.listener);
   json["request"] = request_json(request);
   json["request"]["matched_path"] = text_or_null(explanation.matched_path);
+  for (const Absentee* absentee : explanation.absentees)
+    json["unattached"].push_back(absentee_json(table, *absentee));
   Json& candidates = json["candidates"] = Json::array();
   for (const Candidate& candidate : explanation.candidates)
     candidates.push_back(candidate_json(table, candidate));

@@ -1,8 +1,16 @@
 #include "compiler/apis/gateway/api.h"
 
+#include "compiler/apis/gateway/declare.h"
 #include "compiler/apis/gateway/needs.h"
-#include "compiler/apis/gateway/objects.h"
 #include "compiler/apis/gateway/schema/schema.h"
+#include "compiler/apis/gateway/status.h"
+
+namespace minke::lint {
+// Each is defined in the file of its name, under rules/.
+extern const Rule kAssumedGateway, kConflictingHeaderEdits, kInvalidMatchRegex, kListenerConflict,
+    kMissingGrant, kNotAccepted, kRedirectLoop, kUnattachedRoute, kUnreachableStream,
+    kUnresolvedReference, kZeroWeights;
+}  // namespace minke::lint
 
 namespace minke::gateway {
 namespace {
@@ -43,6 +51,9 @@ Kind crd(std::string_view plural, std::initializer_list<std::string_view> older,
         version(name, name == kV1Beta1 ? "" : "the standard channel of Gateway API 1.6")
             .only_in_files());
   }
+  if constexpr (std::derived_from<T, AnyRoute>) kind.declare = routes::declare_as<T, declare_route>;
+  if constexpr (std::derived_from<T, ListenerOwner>)
+    kind.declare = routes::declare_as<T, declare_listeners>;
   return manifest::kind_for<T>(std::move(kind));
 }
 
@@ -76,6 +87,11 @@ routes::Api api() {
                   crd<BackendTlsPolicy, read_backend_tls_policy>("backendtlspolicies", {kV1Alpha3}),
                   namespace_kind(),
               },
+          .rules = {&lint::kAssumedGateway, &lint::kConflictingHeaderEdits,
+                    &lint::kInvalidMatchRegex, &lint::kListenerConflict, &lint::kMissingGrant,
+                    &lint::kNotAccepted, &lint::kRedirectLoop, &lint::kUnattachedRoute,
+                    &lint::kUnreachableStream, &lint::kUnresolvedReference, &lint::kZeroWeights},
+          .report_status = report_status,
           .add_needs = add_needs};
 }
 

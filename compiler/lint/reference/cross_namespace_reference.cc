@@ -4,6 +4,7 @@ namespace minke::lint {
 namespace {
 
 void check_cross_namespace_reference(const Routing& routing, Report& report) {
+  if (routing.controller.semantics->has_listeners) return;  // Grants decide there.
   const bool followed = routing.options.allow_cross_namespace;
   if (followed && routing.input.purpose != Purpose::kLint) return;
   for (const BackendUse& use : routing.backends()) {

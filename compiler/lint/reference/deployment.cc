@@ -64,7 +64,8 @@ void Deployment::find_promises(const Input& input) {
     if (!object.type->is_standard || !asks_for_certificate(object)) continue;
     for (const routes::TlsRule& tls : declaration.tls) {
       if (!tls.secret.value.empty())
-        promises_.emplace("Secret", object.name_space, tls.secret.value);
+        promises_.emplace("Secret", tls.name_space.empty() ? object.name_space : tls.name_space,
+                          tls.secret.value);
     }
   }
   for (const auto& service : objects.store.all<manifest::Service>()) {

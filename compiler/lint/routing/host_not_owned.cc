@@ -22,6 +22,8 @@ void check_host_not_owned(const Routing& routing, Report& report) {
   const routes::HostOwners& owners = routing.options.host_owners;
   for (const routes::Declaration* declaration : routing.declarations) {
     const manifest::Object& object = *declaration->object;
+    // A listener only offers its host to the routes of others.
+    if (routing.controller.semantics->has_listeners && declaration->hosts.empty()) continue;
     std::set<std::string_view> reported;
     for (const routes::Written* host : hosts_named_by(*declaration)) {
       const auto* objection = owners.objection(host->value, object.name_space);

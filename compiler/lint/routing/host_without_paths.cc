@@ -25,6 +25,7 @@ void report_bare_host(const routes::Declaration& declaration, size_t index, Repo
 }
 
 void check_host_without_paths(const Routing& routing, Report& report) {
+  if (routing.controller.semantics->has_listeners) return;  // Its declarations hold no paths.
   std::unordered_set<std::string_view> served;
   std::vector<std::pair<const routes::Declaration*, size_t>> bare;
   for (const routes::Declaration* declaration : routing.declarations) {

@@ -109,6 +109,13 @@ void for_each_path(const Routing& routing, const std::function<void(const Contes
   }
 }
 
+void set_example(const Request& request, Problem& problem) {
+  problem.example = request.url();
+  problem.method = request.method;
+  for (const auto& [name, value] : request.headers)
+    problem.example_headers.emplace_back(name, value);
+}
+
 void name_rivals(const Contest& contest, Rivals rivals, std::string_view share, Problem& problem) {
   constexpr size_t kMostNamed = 5;
   for (const prove::Rival& rival : rivals) {
@@ -126,8 +133,7 @@ void name_rivals(const Contest& contest, Rivals rivals, std::string_view share, 
   }
   const std::string& caveat = contest.set.routes[rivals[0].route].caveat;
   if (!caveat.empty()) problem.notes.push_back("undated objects decide this: " + caveat);
-  problem.example = rivals[0].example.url();
-  problem.method = rivals[0].example.method;
+  set_example(rivals[0].example, problem);
   problem.fix = rivalry_fix(contest, rivals);
 }
 

@@ -27,6 +27,8 @@ struct Contest {
 // Every route that stands for a written path, and so no default backend.
 void for_each_path(const Routing& routing, const std::function<void(const Contest&)>& visit);
 
+void set_example(const Request& request, Problem& problem);
+
 // Adds the notes, the example and the fix. `share` is what each rival takes of the route's
 // requests.
 void name_rivals(const Contest& contest, std::span<const prove::Rival> rivals,

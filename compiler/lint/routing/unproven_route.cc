@@ -8,6 +8,8 @@ namespace minke::lint {
 namespace {
 
 void check_unproven_route(const Routing& routing, Report& report) {
+  // assumed-gateway says once that the implementation and the listeners are not known.
+  if (routing.options.parent != nullptr && routing.options.parent->span.line == 0) return;
   // By the origin and field of each obstacle: its route, and the others that it leaves unproven.
   using Key = std::pair<uint32_t, std::string_view>;
   std::map<Key, std::pair<const Route*, std::set<Key>>> obstacles;

@@ -1,6 +1,9 @@
+#include <algorithm>
+
 #include "compiler/lint/routing/odd_paths.h"
 #include "compiler/lint/routing/rivals.h"
 #include "compiler/lint/rule.h"
+#include "runtime/model/host.h"
 
 namespace minke::lint {
 namespace {
@@ -11,14 +14,20 @@ void report_dead(const Contest& contest, const prove::Reach& reach, bool lives_e
                  Report& report) {
   const Route& route = contest.route();
   // unmatchable-path says why.
-  if (reach.rivals.empty() &&
+  const bool has_listeners = contest.routing.controller.semantics->has_listeners;
+  if (reach.rivals.empty() && !has_listeners &&
       (!never_normal(route.pattern).empty() || !beyond_the_path(route.path, route.pattern).empty()))
     return;
-  Problem& problem =
-      report.add(contest.routing.object_of(route), written(route),
-                 fmt::format("no request {}can reach this path",
-                             lives_elsewhere ? "for " + contest.set.host + " " : ""));
-  if (reach.rivals.empty()) {
+  Problem& problem = report.add(contest.routing.object_of(route), written(route),
+                                fmt::format("no request {}can reach this {}",
+                                            lives_elsewhere ? "for " + contest.set.host + " " : "",
+                                            has_listeners ? "match" : "path"));
+  if (reach.hidden_by != nullptr) {
+    problem.notes = {
+        fmt::format("the listener {} has a more exact hostname, and takes all its requests",
+                    reach.hidden_by->name)};
+    problem.fix = fmt::format("attach the route to the listener {}", reach.hidden_by->name);
+  } else if (reach.rivals.empty()) {
     problem.notes = {
         "it matches no path that a request has once escapes, repeated slashes and dot segments are "
         "resolved"};
@@ -34,12 +43,36 @@ bool lives_on_another_host(const Routing& routing, const Route& route, size_t de
          dead_sets < declaration.hosts.size();
 }
 
+// A route is often hidden on one listener by design, as behind a redirect to https. So a match
+// counts as dead only for a host that it serves on no listener.
+void check_across_listeners(const Routing& routing,
+                            const std::map<WrittenPath, std::vector<Contest>>& dead,
+                            Report& report) {
+  std::map<WrittenPath, std::vector<std::string_view>> live_hosts;
+  for_each_path(routing, [&](const Contest& contest) {
+    const WrittenPath path(contest.route().origin, contest.route().field);
+    if (contest.reach.state != prove::Reach::State::kDead && dead.contains(path))
+      live_hosts[path].push_back(contest.set.host);
+  });
+  for (const auto& [path, contests] : dead) {
+    const std::vector<std::string_view>& live = live_hosts[path];
+    const auto lost = std::ranges::find_if(contests, [&](const Contest& contest) {
+      return std::ranges::none_of(live, [&](std::string_view host) {
+        return is_within(host, contest.set.host) || is_within(contest.set.host, host);
+      });
+    });
+    if (lost != contests.end()) report_dead(*lost, lost->reach, !live.empty(), report);
+  }
+}
+
 void check_unreachable_route(const Routing& routing, Report& report) {
   std::map<WrittenPath, std::vector<Contest>> dead;
   for_each_path(routing, [&](const Contest& contest) {
     if (contest.reach.written_path_is_dead)
       dead[{contest.route().origin, contest.route().field}].push_back(contest);
   });
+  if (routing.controller.semantics->has_listeners && !dead.empty())
+    return check_across_listeners(routing, dead, report);
   for (const auto& [path, contests] : dead) {
     const Contest& first = contests[0];
     report_dead(first, first.reach, lives_on_another_host(routing, first.route(), contests.size()),
@@ -62,7 +95,10 @@ regexes.
 
 Under the profile `minke` the first match wins, in the order of priorities and then of names, so
 `/api` hides a later `/api/billing`. Give the narrower path's object a lower
-`minke.org/priority`, write it first, or use `--profile kubernetes`, where the longest path wins.)",
+`minke.org/priority`, write it first, or use `--profile kubernetes`, where the longest path wins.
+
+Under Gateway API the proof also covers methods, headers and query parameters. A match is reported
+if, for one of its hosts, it is dead on every listener.)",
     .check_routing = check_unreachable_route,
 };
 

@@ -9,7 +9,7 @@ void check_certificate_host_mismatch(const Routing& routing, Report& report) {
     if (pair == nullptr) continue;
     for (const routes::Written* host : use.hosts) {
       // Other controllers use the Secret of an entry with no hosts only where it fits.
-      if (!routing.is_ours(*use.declaration) && !host->path.starts_with("spec.tls")) continue;
+      if (!routing.is_ours(*use.declaration) && host->path.starts_with("spec.rules")) continue;
       if (host->value.empty() || pair->covers(host->value)) continue;
       Problem& problem = report.add(
           use.holder(), *host,
@@ -17,6 +17,8 @@ void check_certificate_host_mismatch(const Routing& routing, Report& report) {
       problem.involved = {use.secret};
       problem.notes = {
           fmt::format("no subject alternative name in {} matches it", cite(*use.secret))};
+      if (routing.controller.semantics->has_listeners)
+        problem.fix = "issue the certificate for this name too, or change the listener's hostname";
     }
   }
 }

@@ -36,6 +36,7 @@ void report_second_secret(const Routing& routing, const Offer& first, const Offe
 }
 
 void check_competing_secrets(const Routing& routing, Report& report) {
+  if (routing.controller.semantics->has_listeners) return;  // Each listener has its own.
   std::unordered_map<std::string_view, Offer> offers;
   for (const SecretUse& use : routing.secrets()) {
     if (use.holder().invalid || use.declaration->stream) continue;

@@ -1,0 +1,39 @@
+#include "compiler/apis/gateway/rules/faults.h"
+
+#include <set>
+
+namespace minke::gateway {
+
+void report_fault(const manifest::Object& object, const Fault& fault, lint::Report& report) {
+  if (fault.at.path.empty() || !fault.is_sure) return;
+  lint::Problem& problem = report.add(object, fault.at, fault.message);
+  problem.fix = fault.fix;
+  problem.notes = {fmt::format("a controller reports this as {}", fault.reason)};
+  if (fault.involved != nullptr) problem.involved = {fault.involved};
+}
+
+void report_references(const lint::Input& input, bool lacking_grants, lint::Report& report) {
+  const Topology& topology = topology_of(input.catalog);
+  std::set<std::pair<const manifest::Object*, std::string>> seen;
+  const auto add = [&](const manifest::Object& object, const Fault& fault) {
+    if ((fault.reason == kRefNotPermitted) == lacking_grants &&
+        seen.emplace(&object, fault.at.path).second) {
+      report_fault(object, fault, report);
+    }
+  };
+  for (const GatewayState& gateway : topology.gateways) {
+    if (gateway.unresolved) add(*gateway.gateway, *gateway.unresolved);
+    for (const ListenerState& listener : gateway.listeners) {
+      for (const Fault& fault : listener.unresolved)
+        add(fault.at.path.starts_with("spec.tls") ? *gateway.gateway : *listener.owner, fault);
+    }
+    for (const AnyRoute* route : gateway.routes) {
+      for (const Fault& fault : backend_faults(topology, *route, gateway)) add(*route, fault);
+    }
+  }
+  for (const PolicyState& policy : topology.references.policies()) {
+    for (const Fault& fault : policy.unresolved) add(*policy.policy, fault);
+  }
+}
+
+}  // namespace minke::gateway

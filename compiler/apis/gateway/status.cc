@@ -1,0 +1,310 @@
+#include "compiler/apis/gateway/status.h"
+
+#include <algorithm>
+
+#include "compiler/apis/gateway/topology.h"
+#include "runtime/base/json.h"
+#include "runtime/base/text.h"
+
+namespace minke::gateway {
+namespace {
+
+const Fault* first_of(const std::optional<Fault>& fault) { return fault ? &*fault : nullptr; }
+const Fault* first_of(const std::vector<Fault>& faults) {
+  return faults.empty() ? nullptr : faults.data();
+}
+
+// One list of conditions.
+class ConditionList {
+ public:
+  explicit ConditionList(const Resource& object) : generation_(object.generation) {}
+
+  ConditionList& add(std::string_view type, bool holds, std::string_view reason,
+                     std::string_view message) {
+    json.push_back({{"type", type},
+                    {"status", holds ? "True" : "False"},
+                    {"reason", reason},
+                    {"message", message},
+                    {"observedGeneration", generation_}});
+    return *this;
+  }
+
+  // It holds unless there is a fault, whose reason may be replaced.
+  ConditionList& unless(std::string_view type, const Fault* fault, std::string_view reason = "") {
+    if (fault == nullptr) return add(type, true, type, "");
+    if (problem.empty()) problem = fault->message;
+    return add(type, false, reason.empty() ? fault->reason : reason, fault->message);
+  }
+
+  Json json = Json::array();
+  std::string problem;  // The first.
+
+ private:
+  int64_t generation_;
+};
+
+std::string controller_of(const GatewayState& gateway) {
+  return gateway.described_class != nullptr ? gateway.described_class->controller
+                                            : std::string(gateway.implementation->controller);
+}
+
+Json reference_json(const Reference& reference) {
+  Json json = {{"group", reference.group}, {"kind", reference.kind}};
+  if (reference.names_namespace) json["namespace"] = reference.name_space;
+  json["name"] = reference.name.value;
+  if (!reference.section.value.empty()) json["sectionName"] = reference.section.value;
+  if (reference.port.value != 0) json["port"] = reference.port.value;
+  return json;
+}
+
+bool overlaps_another(const ListenerState& listener, const GatewayState& gateway) {
+  return listener.ends_tls() && std::ranges::any_of(gateway.listeners, [&](const auto& other) {
+           return &other != &listener && other.ends_tls() && !other.refusal &&
+                  other.spec->port.value == listener.spec->port.value &&
+                  hosts_overlap(other.spec->hostname.value, listener.spec->hostname.value);
+         });
+}
+
+Json listener_status(const ListenerState& listener, const GatewayState& gateway) {
+  const Fault* refusal = first_of(listener.refusal);
+  const bool conflicted = listener.is_conflicted();
+  ConditionList conditions(*listener.owner);
+  conditions.unless("Accepted", refusal)
+      .unless("Programmed", refusal != nullptr ? refusal : first_of(listener.unusable),
+              conflicted ? "" : "Invalid")
+      .unless("ResolvedRefs", first_of(listener.unresolved))
+      .add("Conflicted", conflicted, conflicted ? refusal->reason : "NoConflicts",
+           conflicted ? refusal->message : "");
+  if (refusal == nullptr && overlaps_another(listener, gateway)) {
+    conditions.add("OverlappingTLSConfig", true, "OverlappingHostnames",
+                   "another listener of this port takes some of the same names");
+  }
+  Json kinds = Json::array();
+  for (const std::string_view kind : listener.kinds)
+    kinds.push_back({{"group", kGroup}, {"kind", kind}});
+  return {{"name", listener.spec->name.value},
+          {"supportedKinds", std::move(kinds)},
+          {"attachedRoutes", listener.routes.size()},
+          {"conditions", std::move(conditions.json)}};
+}
+
+// What the listeners of a Gateway, or of one of its sets, add up to.
+struct ListenerSummary {
+  ListenerSummary(const ListenerOwner& owner, const GatewayState& gateway) {
+    for (const ListenerState& listener : gateway.listeners) {
+      if (listener.owner != &owner) continue;
+      json.push_back(listener_status(listener, gateway));
+      any_accepted |= !listener.refusal;
+      any_programmed |= listener.is_programmed();
+      if (unresolved == nullptr) unresolved = first_of(listener.unresolved);
+      if (invalid || listener.is_programmed()) continue;
+      invalid = {"ListenersNotValid",
+                 fmt::format("listener {}: {}", listener.spec->name.value,
+                             (listener.refusal ? listener.refusal : listener.unusable)->message)};
+    }
+  }
+
+  void add_accepted(const Fault* refusal, bool any_valid, ConditionList& conditions) const {
+    if (refusal == nullptr && any_valid && invalid) {
+      conditions.add("Accepted", true, invalid->reason, invalid->message);
+    } else {
+      conditions.unless("Accepted", refusal != nullptr ? refusal : first_of(invalid));
+    }
+  }
+
+  Json json = Json::array();
+  bool any_accepted = false, any_programmed = false;
+  std::optional<Fault> invalid;
+  const Fault* unresolved = nullptr;
+};
+
+Json addresses_json(const Gateway& gateway, routes::Addresses published) {
+  Json json = Json::array();
+  for (const Gateway::Address& address : gateway.addresses) {
+    if (!address.value.empty())
+      json.push_back({{"type", address.type.value}, {"value", address.value}});
+  }
+  if (!json.empty()) return json;
+  for (const std::string& address : published) {
+    if (const auto parsed = parse_host_port(address, 0)) {
+      json.push_back({{"type", is_ip_address(parsed->host) ? "IPAddress" : "Hostname"},
+                      {"value", parsed->host}});
+    }
+  }
+  return json;
+}
+
+class StatusWriter {
+ public:
+  StatusWriter(const routes::StatusContext& context, std::vector<routes::ObjectStatus>& statuses)
+      : context_(context), topology_(topology_of(context.catalog)), statuses_(statuses) {}
+
+  void run() {
+    for (const auto* described : context_.catalog.all<GatewayClass>()) add_class(*described);
+    for (const GatewayState& gateway : topology_.gateways) {
+      if (is_chosen(&gateway)) add_gateway(gateway);
+    }
+    for (const RouteState& route : topology_.routes) add_route(route);
+    for (const PolicyState& policy : topology_.references.policies()) add_policy(policy);
+  }
+
+ private:
+  bool is_chosen(const GatewayState* gateway) const {
+    return gateway != nullptr && gateway->is_chosen_by(context_.selection);
+  }
+
+  // Null if the selection leaves the object out.
+  routes::ObjectStatus* add(const Resource& object, std::string problem, Json fields,
+                            std::string detail) {
+    if (object.type->is_namespaced() && !context_.selection.admits(object)) return nullptr;
+    if (object.invalid) problem = "the API server refuses it";
+    return &statuses_.emplace_back(routes::ObjectStatus{
+        .object = &object,
+        .problem = std::move(problem),
+        .fields = [fields = std::move(fields)](routes::Addresses) { return fields; },
+        .when_served = "Accepted",
+        .when_not = "Faulty",
+        .detail = std::move(detail)});
+  }
+
+  void add_class(const GatewayClass& described) {
+    std::optional<Fault> refusal;
+    if (described.parameters && implementation_for(described.controller, "").is_own())
+      refusal = {"InvalidParameters", "minke takes no parameters"};
+    ConditionList conditions(described);
+    conditions.unless("Accepted", first_of(refusal));
+    add(described, conditions.problem, {{"conditions", conditions.json}}, described.controller);
+  }
+
+  void add_gateway(const GatewayState& state) {
+    const size_t sets =
+        std::ranges::count_if(state.sets, [&](const SetState& set) { return add_set(set, state); });
+    if (state.is_assumed()) return;
+    const Gateway& gateway = *state.gateway;
+    const ListenerSummary listeners(gateway, state);
+    const Fault* refusal = first_of(state.refusal);
+    ConditionList conditions(gateway);
+    listeners.add_accepted(refusal, listeners.any_accepted, conditions);
+    conditions.unless(
+        "Programmed",
+        refusal != nullptr || listeners.any_programmed ? refusal : first_of(listeners.invalid),
+        "Invalid");
+    conditions.unless("ResolvedRefs", state.unresolved ? &*state.unresolved : listeners.unresolved,
+                      state.unresolved ? "" : "ListenersNotResolved");
+    if (std::ranges::any_of(gateway.client_checks, [](const auto& entry) {
+          return entry.second && entry.second->is_optional;
+        })) {
+      conditions.add("InsecureFrontendValidationMode", true, "ConfigurationChanged",
+                     "clients without a valid certificate are served too");
+    }
+    routes::ObjectStatus* status = add(
+        gateway, conditions.problem,
+        {{"conditions", conditions.json},
+         {"listeners", listeners.json},
+         {"attachedListenerSets", sets}},
+        listeners.invalid ? listeners.invalid->message : plural(listeners.json.size(), "listener"));
+    if (status == nullptr) return;
+    status->fields = [&gateway, rest = status->fields](routes::Addresses published) {
+      Json json = rest(published);
+      if (Json list = addresses_json(gateway, published); !list.empty()) json["addresses"] = list;
+      return json;
+    };
+  }
+
+  // Whether it is accepted.
+  bool add_set(const SetState& state, const GatewayState& gateway) {
+    const ListenerSummary listeners(*state.set, gateway);
+    std::optional<Fault> refusal = state.refusal;
+    if (!refusal && gateway.refusal) refusal = {"ParentNotAccepted", gateway.refusal->message};
+    ConditionList conditions(*state.set);
+    listeners.add_accepted(first_of(refusal), listeners.any_programmed, conditions);
+    const bool accepted = !refusal && listeners.any_programmed;
+    conditions.unless("Programmed",
+                      accepted ? nullptr : first_of(refusal ? refusal : listeners.invalid),
+                      gateway.refusal && !state.refusal ? "ParentNotProgrammed" : "");
+    add(*state.set, conditions.problem,
+        {{"conditions", conditions.json}, {"listeners", listeners.json}},
+        listeners.invalid ? listeners.invalid->message : plural(listeners.json.size(), "listener"));
+    return accepted;
+  }
+
+  // Nobody writes anything for a parent that is not there.
+  void add_route(const RouteState& state) {
+    const AnyRoute& route = *state.route;
+    Json parents = Json::array();
+    std::string problem;
+    std::vector<std::string> names;
+    for (const ParentState& parent : state.parents) {
+      if (parent.gateway == nullptr && problem.empty()) problem = parent.refusal->message;
+      if (!is_chosen(parent.gateway)) continue;
+      const std::vector<Fault> faults = backend_faults(topology_, route, *parent.gateway);
+      ConditionList conditions(route);
+      conditions.unless("Accepted", first_of(parent.refusal))
+          .unless("ResolvedRefs", first_of(faults));
+      if (!parent.refusal && !state.broken.empty() && parent.gateway->implementation->only_re2) {
+        const auto& [number, fault] = *state.broken.begin();
+        conditions.add("PartiallyInvalid", true, fault.reason,
+                       fmt::format("Dropped Rule {}: {}", number, fault.message));
+      }
+      parents.push_back({{"parentRef", reference_json(*parent.reference)},
+                         {"controllerName", controller_of(*parent.gateway)},
+                         {"conditions", conditions.json}});
+      if (problem.empty()) problem = conditions.problem;
+      names.push_back(parent.reference->short_name() +
+                      (parent.gateway->is_assumed() ? " (assumed)" : ""));
+      if (!parent.refusal) note_ancestor(route, *parent.gateway);
+    }
+    if (!parents.empty() || (!problem.empty() && context_.selection.parent.empty()))
+      add(route, problem, {{"parents", std::move(parents)}}, "by " + join(names, ", "));
+  }
+
+  void note_ancestor(const AnyRoute& route, const GatewayState& gateway) {
+    if (topology_.references.policies().empty()) return;
+    for_each_backend(route, [&](const Reference& backend, const std::string& /*field*/) {
+      users_[{backend.name_space, backend.name.value}].emplace(gateway.short_name(), &gateway);
+    });
+  }
+
+  // It reports to each Gateway that has a route to one of its Services.
+  void add_policy(const PolicyState& state) {
+    const BackendTlsPolicy& policy = *state.policy;
+    Users users;
+    for (const Reference& target : policy.targets) {
+      const Users& more = users_[{policy.name_space, target.name.value}];
+      users.insert(more.begin(), more.end());
+    }
+    ConditionList conditions(policy);
+    conditions.unless("Accepted", first_of(state.refusal))
+        .unless("ResolvedRefs", first_of(state.unresolved));
+    Json ancestors = Json::array();
+    for (const auto& [name, gateway] : users) {
+      ancestors.push_back({{"ancestorRef",
+                            {{"group", kGroup},
+                             {"kind", Gateway::kKind},
+                             {"namespace", gateway->gateway->name_space},
+                             {"name", gateway->gateway->name.value}}},
+                           {"controllerName", controller_of(*gateway)},
+                           {"conditions", conditions.json}});
+    }
+    if (!users.empty())
+      add(policy, conditions.problem, {{"ancestors", ancestors}},
+          "for " + plural(users.size(), "Gateway"));
+  }
+
+  using Users = std::map<std::string, const GatewayState*>;
+
+  const routes::StatusContext& context_;
+  const Topology& topology_;
+  std::vector<routes::ObjectStatus>& statuses_;
+  std::map<std::pair<std::string_view, std::string_view>, Users> users_;  // By Service.
+};
+
+}  // namespace
+
+void report_status(const routes::StatusContext& context,
+                   std::vector<routes::ObjectStatus>& statuses) {
+  // minke's gateway does not serve these, so their status is not sync's to write.
+  if (!context.is_written) StatusWriter(context, statuses).run();
+}
+
+}  // namespace minke::gateway

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "compiler/routes/standing_in.h"
 #include "runtime/base/json.h"
 
 namespace minke::routes {
@@ -28,6 +29,8 @@ void add_selected(const StatusContext& context, std::string_view kind,
     ObjectStatus& status = statuses.emplace_back(ObjectStatus{.object = declaration.object});
     if (!in_table[origin] && declaration.stream) {
       status.problem = "its port or name is another's";
+    } else if (!in_table[origin] && canary_mark(declaration, context.options) != nullptr) {
+      status.problem = "it is a canary of ingress-nginx, which this gateway leaves out";
     } else if (!in_table[origin] && !declaration.paths.empty()) {
       status.problem = "its hosts belong to other namespaces";
     }

@@ -1,9 +1,8 @@
 #include "compiler/automaton/regex_dfa.h"
 
 #include <catch2/catch.hpp>
-#include "tests/unit/samples.h"
 #include "tests/unit/rounds.h"
-
+#include "tests/unit/samples.h"
 
 namespace minke::automaton {
 namespace {

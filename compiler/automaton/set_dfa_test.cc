@@ -4,8 +4,8 @@
 
 #include "compiler/automaton/steps.h"
 #include "runtime/artifact/dfa_table.h"
-#include "tests/unit/samples.h"
 #include "tests/unit/rounds.h"
+#include "tests/unit/samples.h"
 
 namespace minke::automaton {
 namespace {

@@ -23,9 +23,9 @@ struct Finding {
   std::string message;
   std::shared_ptr<const Source> source;
   Span span;
-  std::string object;         // "Ingress/shop/api", if it concerns one.
-  std::string field;          // As the API server spells it: "spec.rules[0].host".
-  std::string example;        // A URL that shows it.
+  std::string object;   // "Ingress/shop/api", if it concerns one.
+  std::string field;    // As the API server spells it: "spec.rules[0].host".
+  std::string example;  // A URL that shows it.
   std::vector<std::pair<std::string, std::string>> example_headers;
   std::string helm_template;  // From the "# Source:" comment of rendered Helm output.
   std::vector<std::string> notes;

@@ -7,8 +7,8 @@
 #include "runtime/artifact/decode.h"
 #include "runtime/model/explain.h"
 #include "runtime/router/router.h"
-#include "tests/unit/served.h"
 #include "tests/unit/rounds.h"
+#include "tests/unit/served.h"
 
 namespace minke::link {
 namespace {

@@ -11,9 +11,9 @@
 #include "compiler/codegen/object_cache.h"
 #include "runtime/artifact/dfa_table.h"
 #include "runtime/base/file.h"
-#include "tests/unit/samples.h"
 #include "tests/unit/loaded_code.h"
 #include "tests/unit/rounds.h"
+#include "tests/unit/samples.h"
 
 namespace minke::link {
 namespace {

@@ -17,10 +17,12 @@ namespace minke::prove {
 namespace {
 
 // All that a table makes of a host on one port and scheme.
-using View = std::tuple<std::vector<const Set*>, const Stream*, bool, uint16_t, const ClientValidation*>;
+using View =
+    std::tuple<std::vector<const Set*>, const Stream*, bool, uint16_t, const ClientValidation*>;
 
 View view_of(const Reception& reception) {
-  return {reception.choice.sets, reception.stream, reception.listener != nullptr, reception.status, reception.clients()};
+  return {reception.choice.sets, reception.stream, reception.listener != nullptr, reception.status,
+          reception.clients()};
 }
 
 // One of the two tables, ready for questions about hosts and ports.

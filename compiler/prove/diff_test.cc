@@ -3,8 +3,8 @@
 #include <catch2/catch.hpp>
 
 #include "compiler/prove/fates.h"
-#include "tests/unit/small_tables.h"
 #include "tests/unit/rounds.h"
+#include "tests/unit/small_tables.h"
 
 namespace minke::prove {
 namespace {

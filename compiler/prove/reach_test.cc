@@ -6,9 +6,9 @@
 #include "compiler/prove/classes.h"
 #include "compiler/prove/witness.h"
 #include "runtime/model/explain.h"
-#include "tests/unit/small_tables.h"
-#include "tests/unit/rounds.h"
 #include "runtime/model/request_path.h"
+#include "tests/unit/rounds.h"
+#include "tests/unit/small_tables.h"
 
 namespace minke::prove {
 namespace {

@@ -96,10 +96,10 @@ std::string describe(const Condition& condition) {
   constexpr auto kSources = enum_names("method", "scheme", "header ", "query ", "cookie ");
   const auto* one_of = std::get_if<OneOf>(&condition.test);
   const auto* regex = std::get_if<RegexText>(&condition.test);
-  return fmt::format("{}{}{}", kSources[static_cast<size_t>(condition.on.source)],
-                     condition.on.name,
-                     one_of != nullptr ? ": " + join(one_of->values, " or ")
-                                       : " matching " + (regex->written.empty() ? regex->text : regex->written));
+  return fmt::format(
+      "{}{}{}", kSources[static_cast<size_t>(condition.on.source)], condition.on.name,
+      one_of != nullptr ? ": " + join(one_of->values, " or ")
+                        : " matching " + (regex->written.empty() ? regex->text : regex->written));
 }
 
 }  // namespace minke

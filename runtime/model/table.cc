@@ -59,7 +59,9 @@ bool Table::operator==(const Table& other) const {
     return route == theirs;
   };
   const auto same_set = [&](const Set& set, const Set& theirs) {
-    const auto head = [](const Set& one) { return std::tie(one.kind, one.host, one.note, one.listener); };
+    const auto head = [](const Set& one) {
+      return std::tie(one.kind, one.host, one.note, one.listener);
+    };
     return head(set) == head(theirs) && std::ranges::equal(set.routes, theirs.routes, same_route);
   };
   const auto rest = [](const Table& one) {
@@ -67,7 +69,8 @@ bool Table::operator==(const Table& other) const {
                     one.certificates, one.streams, one.host_regexes, one.refusals);
   };
   if (rest(*this) != rest(other)) return false;
-  return (sets == other.sets && actions == other.actions) || std::ranges::equal(sets, other.sets, same_set);
+  return (sets == other.sets && actions == other.actions) ||
+         std::ranges::equal(sets, other.sets, same_set);
 }
 
 Branch for_plain_http(ActionId action) { return {{scheme_is("http")}, action}; }

@@ -1,7 +1,6 @@
 // What the gateway would do with a table, for comparing it with the naive matcher.
 #pragma once
 
-
 #include "runtime/router/router.h"
 
 namespace minke {

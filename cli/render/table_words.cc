@@ -1,5 +1,6 @@
 #include "cli/render/table_words.h"
 
+#include <fmt/core.h>
 #include "cli/render/route_words.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"

@@ -1,4 +1,5 @@
 // A Service and its addresses, as EndpointSlices or Endpoints.
+#include <fmt/core.h>
 #include <algorithm>
 #include "compiler/objects/core.h"
 #include "compiler/objects/metadata.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
 #include "runtime/base/text.h"
 
 namespace minke::gateway {

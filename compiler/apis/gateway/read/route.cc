@@ -1,6 +1,7 @@
 // HTTPRoute, GRPCRoute, TLSRoute and TCPRoute.
 #include <algorithm>
 
+#include <fmt/core.h>
 #include "compiler/apis/gateway/read/fields.h"
 #include "runtime/base/text.h"
 

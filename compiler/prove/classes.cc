@@ -34,6 +34,9 @@ std::vector<MethodClass> method_classes(std::span<const Route* const> routes) {
   std::set<std::string_view> named;
   for (const Route* route : routes) {
     for (const std::string& method : methods_of(route->conditions)) named.insert(method);
+    for (const Branch& branch : route->branches) {
+      for (const std::string& method : methods_of(branch.when)) named.insert(method);
+    }
   }
   const auto* unnamed =
       std::ranges::find_if(kUsualMethods, [&](auto method) { return !named.contains(method); });

@@ -98,7 +98,8 @@ class TableDiff {
       Subject escaped_paths = compare_hosts(hosts);
       compare_ports();
       add(std::move(escaped_paths));
-      if (!decode_alike()) add(dotted_paths(hosts));
+      if (!decode_alike() || old_.table.semantics->read_target != new_.table.semantics->read_target)
+        add(dotted_paths(hosts));
       add(beyond_the_model());
     } else {
       add(refusal());

@@ -6,6 +6,7 @@
 
 #include "runtime/base/text.h"
 #include "runtime/model/apply.h"
+#include "runtime/model/procedure.h"
 
 namespace minke::prove {
 namespace {
@@ -162,6 +163,7 @@ std::string action_key(const Table& table, const Route& route, ActionId id) {
   if (strips_match(action)) key.add("matched", pattern_key(route.pattern));
   if (uses_groups(action)) key.add("groups", route.groups);
   if (!route.unknown.empty()) key.add("unknown", route.location + route.unknown);
+  if (route.procedure) key.add("procedure", route.procedure->key);
   return key.take();
 }
 

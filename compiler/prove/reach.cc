@@ -148,6 +148,7 @@ class SetProver {
     const std::vector<bool> contested = may_be_taken_over();
     for (const uint32_t route : open) {
       Reach& reach = reach_[route];
+      if (reach.state == State::kDead) doubt_behind_procedures(route, views);
       if (reach.state == State::kDead) reach.rivals = rivals_of(route, views, kMaxRivals);
       if (reach.state == State::kReachable && contested[route])
         reach.takeovers = takeovers_of(route, views);
@@ -158,6 +159,17 @@ class SetProver {
   void mark_unproven(uint32_t route, uint32_t obstacle) {
     if (reach_[route].state == State::kDead)
       reach_[route] = {.state = State::kUnproven, .obstacle = obstacle};
+  }
+
+  // A procedure may leave it to chance which route wins, so no loser behind one is proven dead.
+  void doubt_behind_procedures(uint32_t route, std::vector<MethodView>& views) {
+    for (MethodView& view : views) {
+      if (view.left_out().empty()) continue;
+      for (const Win& win : view.winners_within(set_.routes[route])) {
+        const auto obstacle = view.obstacle(win);
+        if (obstacle && set_.routes[*obstacle].procedure) return mark_unproven(route, *obstacle);
+      }
+    }
   }
 
   void mark_all_unproven() {

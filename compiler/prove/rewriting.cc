@@ -102,6 +102,8 @@ Rewriting::Rewriting(const Table& table, const Route& route, const Branch* branc
     changes_path = has_template = true;
     add_path_edit(route, redirect->path, *this);
     add_captures(route, redirect->location, *this);
+  } else if (route.procedure && std::holds_alternative<Unknown>(action)) {
+    changes_path = has_template = is_opaque = true;
   }
   if (branch != nullptr && branch->after_path_edit)
     add_path_edit(route, path_edit_of(table.actions[route.action]), *this);

@@ -123,6 +123,11 @@ std::vector<Request> dotted_requests(const Explainer& one, const Explainer& othe
   requests[1].target = path + (path.ends_with('/') ? "..;" : "/..;");  // minke refuses it.
   if (found != tries.end())
     requests[2].target = "/x/.." + path;  // The other forwards it as it came.
+  // Some controllers forward these as they came, and some in a normal form.
+  if (found != tries.end()) {
+    for (const std::string& target : {"/" + path, path + "?a;b"})
+      requests.emplace_back(plain).target = target;
+  }
   return requests;
 }
 

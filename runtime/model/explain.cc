@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/model/host.h"
+#include "runtime/model/procedure.h"
 #include "runtime/model/route_outcome.h"
 
 namespace minke {
@@ -45,6 +46,7 @@ Outcome Explainer::decide(const Request& request) const { return run(request, fa
 Explanation Explainer::explain(const Request& request) const { return run(request, true); }
 
 Outcome Explainer::decide_by(const Route& route, const Request& request) const {
+  if (route.procedure && route.procedure->matches) return decide(request);
   const auto target = table_.semantics->read_target(request.target);
   return target ? route_outcome(table_, route, request, *target, regexes())
                 : bad_request(target.error());
@@ -121,6 +123,11 @@ Explanation Explainer::run(const Request& request, bool list_candidates) const {
 // As if no other route were there.
 Verdict Explainer::judge(const Route& route, const Request& request, std::string_view path,
                          std::string& reason) const {
+  const bool has_test = route.procedure && route.procedure->matches;
+  if (has_test) {
+    const std::optional<bool> is_match = route.procedure->matches(request, path);
+    if (is_match != false) return is_match ? Verdict::kWins : Verdict::kUnknown;
+  }
   if (!matches(route.pattern, path)) return Verdict::kOtherPath;
   if (!route.takes(request.method)) return Verdict::kOtherMethod;
   if (const Condition* unmet = first_unmet(route.conditions, request, regexes())) {
@@ -129,6 +136,7 @@ Verdict Explainer::judge(const Route& route, const Request& request, std::string
                          value ? "\"" + *value + "\"" : "none");
     return Verdict::kUnmetCondition;
   }
+  if (has_test) return Verdict::kOtherPath;
   return route.unknown.empty() ? Verdict::kWins : Verdict::kUnknown;
 }
 

@@ -4,6 +4,7 @@
 
 #include "runtime/model/apply.h"
 #include "runtime/model/host.h"
+#include "runtime/model/procedure.h"
 
 namespace minke {
 namespace {
@@ -114,8 +115,11 @@ class ActionRunner {
 
 Outcome known_outcome(const Table& table, const Route& route, const Request& request,
                       const ReadTarget& target, const RegexCache& regexes) {
-  const Branch* branch = branch_for(route, request, regexes);
-  const Action& own = table.actions[route.action];
+  std::optional<Action> worked_out;
+  if (route.procedure && route.procedure->action_for)
+    worked_out = route.procedure->action_for(request, target);
+  const Branch* branch = worked_out ? nullptr : branch_for(route, request, regexes);
+  const Action& own = worked_out ? *worked_out : table.actions[route.action];
   const Action& chosen = branch != nullptr ? table.actions[branch->action] : own;
 
   std::string scratch;
@@ -147,7 +151,10 @@ Outcome known_outcome(const Table& table, const Route& route, const Request& req
 
 Outcome route_outcome(const Table& table, const Route& route, const Request& request,
                       const ReadTarget& target, const RegexCache& regexes) {
-  Outcome outcome = route.unknown.empty()
+  const bool is_match =
+      route.unknown.empty() || (route.procedure && route.procedure->matches &&
+                                route.procedure->matches(request, target.normal_path) == true);
+  Outcome outcome = is_match
                         ? known_outcome(table, route, request, target, regexes)
                         : Outcome{.kind = Kind::kUnknown, .route = &route, .reason = route.unknown};
   if (route.is_built_in()) outcome.route = nullptr;

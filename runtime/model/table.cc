@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/base/text.h"
+#include "runtime/model/procedure.h"
 
 namespace minke {
 
@@ -33,15 +34,23 @@ ActionId Table::add(Action action) {
 }
 
 const Backend* Table::backend_of(const Route& route) const {
-  const std::optional<BackendId> backend = minke::backend_of(actions[route.action]);
+  const ActionId id =
+      route.procedure ? route.procedure->forward.value_or(route.action) : route.action;
+  const std::optional<BackendId> backend = minke::backend_of(actions[id]);
   return backend ? &backends[*backend] : nullptr;
 }
 
 bool Table::is_https_only(const Route& route) const {
   static const Conditions kPlain = for_plain_http(0).when;
-  return !route.branches.empty() && route.branches[0].when == kPlain &&
-         answer_of(actions[route.branches[0].action]).first != 0 &&
-         answer_of(actions[route.branches[0].action]) != answer_of(actions[route.action]);
+  for (const Branch& branch : route.branches) {
+    const auto answer = answer_of(actions[branch.action]);
+    if (answer.first == 0 || answer == answer_of(actions[route.action])) return false;
+    if (branch.when == kPlain) return true;
+    // The status of a redirect may depend on the method.
+    if (branch.when.size() != 2 || branch.when[0] != kPlain[0] || methods_of(branch.when).empty())
+      return false;
+  }
+  return false;
 }
 
 std::string Table::where(const Route& route) const {

@@ -22,6 +22,8 @@
 
 namespace minke {
 
+struct Procedure;
+
 // The object that a route, certificate or stream came from.
 struct Origin {
   std::string kind;
@@ -94,6 +96,7 @@ struct Route {
   std::vector<Branch> branches;
   ActionId action = 0;
   std::string groups;  // A regex, not anchored, whose groups in the path its templates use.
+  std::shared_ptr<const Procedure> procedure;  // For what the members above cannot say.
 
   // Where it came from.
   uint32_t origin = 0;

@@ -57,6 +57,9 @@ struct Kind {
   // Few of its objects have to do with routing, so copies and misspellings are no findings.
   bool is_incidental = false;
 
+  // If it is set, only the controllers with this Controller::vendor read the kind.
+  std::string_view vendor;
+
   std::vector<Version> versions;  // The one to recommend comes first.
 
   // Each of these may be null.

@@ -30,6 +30,7 @@ struct TableOptions {
   std::vector<std::string> ignored_annotations;
   std::map<std::string, std::string> class_controllers;  // As --controller names them.
   std::shared_ptr<const Catalog> controller_config;  // --controller-config. It holds a ConfigMap.
+  std::map<std::string, std::string> controller_settings;  // By "VENDOR.KEY".
 
   // `backends`, with the controller's way to find a Service's addresses.
   BackendOptions backend_lookup() const;

@@ -59,6 +59,11 @@ struct Controller {
   std::string_view usual_class;
   std::string_view annotation_prefix;
 
+  // Shared by the profiles of one program. It is Kind::vendor of that program's own kinds, and the
+  // key of its settings in .minke.yaml, each of which check_setting() must accept.
+  std::string_view vendor;
+  Result<> (*check_setting)(std::string_view key, std::string_view value) = nullptr;
+
   // Adds the sets, certificates and streams to a table that has its origins.
   void (*lower)(Lowering& lowering) = nullptr;
 
@@ -80,10 +85,12 @@ struct Controller {
 
   // Where controllers differ in ways that the shared code has to know.
   bool longest_path_first = false;
-  bool class_field_wins = false;       // spec.ingressClassName beats the annotation.
-  bool accepts_target_port = false;    // See BackendOptions.
-  std::string_view regex_annotations;  // Names that make regexes of all the paths of a host.
-  std::string_view host_annotations;   // Names that give an object more hosts than its rules have.
+  bool class_field_wins = false;  // spec.ingressClassName beats the annotation.
+  bool takes_classless = false;   // It serves objects with no class beside those of its own.
+  bool reports_dead_exact_paths = false;  // A rule of its own does, so unreachable-route does not.
+  bool accepts_target_port = false;       // See BackendOptions.
+  std::string_view regex_annotations;     // Names that make regexes of all the paths of a host.
+  std::string_view host_annotations;  // Names that give an object more hosts than its rules have.
 
   // As --profile takes it.
   std::string_view name() const { return semantics->name; }

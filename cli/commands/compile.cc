@@ -39,8 +39,9 @@ void report_surprises(const Table& table, const link::Linked& linked,
 }
 
 std::string contents_text(const Table& table) {
-  const std::string routes = fmt::format("{} in {}", plural(table.route_count(), "route"),
-                                         plural(table.sets.size(), "set"));
+  std::string routes = fmt::format("{} in {}", plural(table.route_count(), "route"),
+                                   plural(table.sets.size(), "set"));
+  if (table.semantics->has_listeners) routes += " on " + plural(table.listeners.size(), "listener");
   return table.streams.empty() ? routes : routes + ", " + plural(table.streams.size(), "stream");
 }
 
@@ -61,6 +62,7 @@ class Compile : public Command {
     if (usable) usable = check_artifact_output(output_, input_.manifests.paths);
     if (!usable) return fail(usable);
     input_.options.without_own_class = routes::WithoutOwnClass::kStop;
+    input_.options.takes_only_parent = true;
     const auto built = input_.build();
     if (!built) return fail(built);
     if (!*built) {
@@ -98,6 +100,7 @@ const Registration<Compile> kCompile({
     .summary = "Compile manifests to an artifact that the gateway serves",
     .examples = {"minke compile k8s/ -o routes.minke",
                  "minke compile k8s/ -o routes.minke --backend web=127.0.0.1:3000",
+                 "minke compile k8s/ -o edge.minke --parent infra/edge",
                  "helm template shop ./chart | minke compile -o routes.minke --target aarch64"},
 });
 

@@ -9,11 +9,6 @@
 namespace minke::cli {
 namespace {
 
-size_t count_hosts(const Artifact& artifact) {
-  return std::ranges::count_if(artifact.sets,
-                               [](const format::Set& set) { return set.kind != HostKind::kAny; });
-}
-
 Json describe_artifact(const Artifact& artifact) {
   std::vector<std::string> targets;
   size_t code_bytes = 0;
@@ -28,6 +23,7 @@ Json describe_artifact(const Artifact& artifact) {
   json["profile"] = semantics_of(artifact).name;
   json["routes"] = artifact.routes.size();
   json["hosts"] = count_hosts(artifact);
+  if (artifact.details) json["listeners"] = artifact.details->listeners.size();
   json["backends"] = artifact.backends.size();
   json["endpoints"] = artifact.endpoints.size();
   json["certificates"] = artifact.certificates.size();

@@ -25,7 +25,7 @@ Result<> check_selected(const TableInput& input, std::span<const driver::Build> 
               builds[0].input->declarations.empty() ? "the input holds" : "the selection leaves");
 }
 
-// Empty unless the selection has objects that only the commands that answer questions take.
+// Empty unless the selection has objects that are in no class's table.
 std::string unserved_note(const driver::Build& build, const routes::Selection& selection) {
   std::map<std::string_view, size_t> counts;
   for (const routes::Declaration& declaration : build.input->declarations) {
@@ -36,8 +36,9 @@ std::string unserved_note(const driver::Build& build, const routes::Selection& s
   std::vector<std::string> parts;
   parts.reserve(counts.size());
   for (const auto& [kind, count] : counts) parts.push_back(plural(count, kind));
-  return fmt::format("left out, since minke's gateway does not serve Gateway API: {}",
-                     join(parts, ", "));
+  return fmt::format(
+      "left out, since an artifact holds a class or a Gateway: {}; choose a Gateway with --parent",
+      join(parts, ", "));
 }
 
 Result<Tables> load_artifact(const TableInput& input) {
@@ -47,9 +48,7 @@ Result<Tables> load_artifact(const TableInput& input) {
     report_warning(input.shaping_flag + " has no effect on an artifact, which is already compiled");
   Tables tables(1);
   tables[0].table = decode_table(**artifact);
-  tables[0].plan = {.name = fmt::format("class {}", routes::kOwnClass),
-                    .controller = routes::find_profile(tables[0].table.semantics->name),
-                    .served_by = std::string(routes::kOwnClass)};
+  tables[0].plan = routes::plan_of(tables[0].table);
   return tables;
 }
 
@@ -99,8 +98,13 @@ Result<std::optional<driver::Build>> TableInput::build(manifest::Manifests from)
   const driver::BuildOptions chosen = options_of(*this, routes::is_whole(from));
   auto built = driver::build(std::move(from), chosen);
   if (!built) return fail(built);
-  if (!options.selection.parent.empty()) return fail("--parent: minke's gateway serves no Gateway");
-  if (std::string note = unserved_note(*built, options.selection); !note.empty()) {
+  if (const routes::TablePlan& plan = built->plan; plan.parent != nullptr) {
+    if (plan.served_by != routes::kOwnClass) {
+      built->notes.push_back(fmt::format(
+          "the {} is not of minke's class; its regexes and filters are read as minke reads them",
+          plan.name));
+    }
+  } else if (std::string note = unserved_note(*built, options.selection); !note.empty()) {
     if (built->selected.empty() && !manifests.allow_empty)
       return fail("nothing is left to compile; {}", note);
     built->notes.push_back(std::move(note));

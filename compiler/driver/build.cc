@@ -1,6 +1,7 @@
 #include "compiler/driver/build.h"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "compiler/driver/dependents.h"
@@ -11,6 +12,7 @@
 #include "compiler/lint/suppression.h"
 #include "compiler/objects/rules.h"
 #include "compiler/routes/front_ends.h"
+#include "runtime/base/text.h"
 
 namespace minke::driver {
 namespace {
@@ -76,9 +78,11 @@ class Gate {
   }
 
   // A stream is all that its object has, so nothing of it stays when its place is another's.
+  // One on a listener may have several hosts, and its table has already left out those at fault.
   void drop_streams() const {
     std::erase_if(build_.table.streams, [&](const Stream& stream) {
-      return dropped_.contains(build_.selected[stream.origin]->object);
+      return !build_.table.semantics->has_listeners &&
+             dropped_.contains(build_.selected[stream.origin]->object);
     });
   }
 
@@ -164,6 +168,33 @@ Build build_planned(const std::shared_ptr<const Declared>& input, routes::TableP
   return build;
 }
 
+// Nothing if a class's table is meant.
+Result<std::optional<routes::TablePlan>> plan_of_parent(const Declared& input,
+                                                        const BuildOptions& options) {
+  const bool is_named = !options.selection.parent.empty();
+  if (!is_named && !options.takes_only_parent) return std::nullopt;
+  auto plans = plan_tables(*input.catalog, input.declarations, options);
+  if (!plans) return fail(plans);
+  const auto is_by_class = [](const routes::TablePlan& plan) {
+    return !plan.controller->semantics->has_listeners;
+  };
+  if (plans->empty() || std::ranges::any_of(*plans, is_by_class)) return std::nullopt;
+  const auto is_minkes = [](const routes::TablePlan& plan) {
+    return plan.served_by == routes::kOwnClass;
+  };
+  if (std::ranges::any_of(*plans, is_minkes)) std::erase_if(*plans, std::not_fn(is_minkes));
+  if (plans->size() > 1) {
+    std::vector<std::string> choices;
+    for (const routes::TablePlan& plan : *plans) choices.emplace_back(trim(plan.flags));
+    return fail("an artifact holds one Gateway; choose with {}", join(choices, " or "));
+  }
+  routes::TablePlan& plan = plans->front();
+  if (plan.parent == nullptr) return fail("the routes name no Gateway that the input has");
+  if (plan.is_assumed && options.to_serve)
+    return fail("the input lacks the {}, so its listeners are not known; add its file", plan.name);
+  return std::move(plan);
+}
+
 }  // namespace
 
 std::shared_ptr<const Declared> declare(manifest::Manifests manifests,
@@ -196,6 +227,10 @@ Result<std::vector<Build>> build_each(const std::shared_ptr<const Declared>& inp
 
 Result<Build> build(manifest::Manifests manifests, const BuildOptions& options) {
   const std::shared_ptr<const Declared> input = declare(std::move(manifests), options);
+  auto of_parent = plan_of_parent(*input, options);
+  if (!of_parent) return fail(of_parent);
+  if (*of_parent)
+    return build_planned(input, std::move(**of_parent), lint_input(*input, options), options);
   auto selected = routes::select(input->declarations, options.selection, options.without_own_class);
   if (!selected) return fail(selected);
   routes::TablePlan plan{.controller = options.table.controller,

@@ -33,7 +33,9 @@ struct BuildOptions {
 
   bool to_serve = false;  // For compile and sync: what minke's proxy cannot do is then an error.
   bool skip_invalid = false;  // Close a bad object's routes, and go on.
-  Severities severities;      // Here they only silence warnings and notes: an error stays one.
+  // With no parent named and no class's object to serve, a lone parent is meant.
+  bool takes_only_parent = false;
+  Severities severities;  // Here they only silence warnings and notes: an error stays one.
 };
 
 // An input's objects, and what the routing objects among them ask for.
@@ -62,7 +64,8 @@ std::shared_ptr<const Declared> declare(manifest::Manifests manifests, const Bui
 Result<std::vector<Build>> build_each(const std::shared_ptr<const Declared>& input,
                                       const BuildOptions& options);
 
-// The one table that minke's gateway would serve. Fails if the selection is not clear.
+// The one table that minke's gateway would serve: that of Selection::parent, or else of a class.
+// Fails if the selection is not clear.
 Result<Build> build(manifest::Manifests manifests, const BuildOptions& options);
 
 }  // namespace minke::driver

@@ -109,6 +109,7 @@ routes::TableOptions options_for(const TablePlan& plan, const BuildOptions& opti
   routes::TableOptions chosen = options.table;
   chosen.controller = plan.controller;
   chosen.parent = plan.parent;
+  chosen.is_for_minke = options.to_serve;
   chosen.class_controllers = options.controllers;
   return chosen;
 }

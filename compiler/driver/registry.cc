@@ -12,6 +12,7 @@
 #include "compiler/controllers/minke/controller.h"
 #include "compiler/controllers/nginx/controller.h"
 #include "compiler/objects/core.h"
+#include "compiler/routes/front_ends.h"
 
 namespace minke::routes {
 
@@ -46,6 +47,16 @@ const Controller& unmodelled_controller() { return kubernetes::by_the_spec(); }
 const Controller* find_profile(std::string_view name) {
   const auto found = std::ranges::find(profiles(), name, &Controller::name);
   return found != profiles().end() ? *found : nullptr;
+}
+
+TablePlan plan_of(const Table& table) {
+  for (const Api& api : apis()) {
+    if (api.plan_of == nullptr) continue;
+    if (std::optional<TablePlan> plan = api.plan_of(table)) return std::move(*plan);
+  }
+  return {.name = fmt::format("class {}", kOwnClass),
+          .controller = find_profile(table.semantics->name),
+          .served_by = std::string(kOwnClass)};
 }
 
 }  // namespace minke::routes

@@ -4,6 +4,7 @@
 #include <set>
 
 #include <map>
+#include "compiler/link/details_of.h"
 #include "compiler/link/file_builder.h"
 #include "compiler/link/route_records.h"
 #include "runtime/base/text.h"
@@ -41,8 +42,8 @@ std::vector<format::HostSlot> host_slots(const Table& table) {
   std::vector<format::HostSlot> slots(std::bit_ceil(2 * table.sets.size() + 1), {0, kAbsent});
   for (uint32_t index = 0; index < table.sets.size(); ++index) {
     const Set& set = table.sets[index];
-    if (set.kind == HostKind::kAny) continue;
-    const uint64_t hash = format::host_hash(set.kind, host_key(set.host));
+    if (set.kind == HostKind::kAny && !table.semantics->has_listeners) continue;
+    const uint64_t hash = format::host_hash(set.kind, host_key(set.host), set.listener);
     uint64_t probe = hash;
     while (slots[probe & (slots.size() - 1)].set != kAbsent) ++probe;
     slots[probe & (slots.size() - 1)] = {static_cast<uint32_t>(hash >> 32), index};
@@ -56,6 +57,7 @@ class ArtifactWriter {
       : table_(table), options_(options) {}
 
   Result<Linked> run() {
+    if (table_.semantics->has_listeners) details_ = details_of(table_);
     number_policies();
     file_.add(SectionKind::kSettings, std::vector{settings()});
     file_.add(SectionKind::kHostSlots, host_slots(table_));
@@ -68,9 +70,10 @@ class ArtifactWriter {
     add_all(SectionKind::kCertificates, table_.certificates);
     add_all(SectionKind::kStreams, table_.streams);
 
-    const auto matchers = build_matchers(inputs_, options_);
+    const auto matchers = build_matchers(inputs_, options_, conditional_);
     if (!matchers) return fail(matchers);
     const std::vector<const Matcher*> distinct = add_automata(*matchers);
+    if (details_) file_.add(SectionKind::kDetails, pack(*details_));
     for (const Target target : std::set(options_.targets.begin(), options_.targets.end()))
       add_code(target, distinct);
 
@@ -118,7 +121,7 @@ class ArtifactWriter {
                                           format::kSemantics.begin())};
     for (uint32_t index = 0; index < table_.sets.size(); ++index) {
       const HostKind kind = table_.sets[index].kind;
-      if (kind == HostKind::kAny) settings.hostless_set = index;
+      if (kind == HostKind::kAny && !details_) settings.hostless_set = index;
       if (kind == HostKind::kSuffix || kind == HostKind::kPrefix) settings.has_wide_wildcards = 1;
     }
     return settings;
@@ -128,12 +131,27 @@ class ArtifactWriter {
     const size_t first_route = routes_.size();
     for (const Route& route : set.routes) routes_.push_back(record(route));
     const size_t first_dispatch = dispatches_.size();
+    details_ ? add_candidates(set) : add_method_classes(set);
+    return {str(set.host), range_from(first_route, routes_.size()),
+            range_from(first_dispatch, dispatches_.size()), set.kind};
+  }
+
+  void add_method_classes(const Set& set) {
     for (const std::string_view method : method_classes(set)) {
       dispatches_.push_back({.method = str(method)});
       inputs_.push_back(patterns_for(set, method));
     }
-    return {str(set.host), range_from(first_route, routes_.size()),
-            range_from(first_dispatch, dispatches_.size()), set.kind};
+  }
+
+  // The method is then a condition like any other, so one automaton serves them all.
+  void add_candidates(const Set& set) {
+    dispatches_.push_back({.method = str("")});
+    MatcherInput& patterns = inputs_.emplace_back();
+    std::vector<bool>& conditional = conditional_.emplace_back();
+    for (const Route& route : set.routes) {
+      patterns.push_back(&route.pattern);
+      conditional.push_back(!route.conditions.empty());
+    }
   }
 
   format::Route record(const Route& route) {
@@ -208,6 +226,7 @@ class ArtifactWriter {
       if (!added) continue;
       linked_.awaits_code |= matcher.uncompiled != nullptr;
       distinct.push_back(&matcher);
+      if (details_) details_->candidates.push_back(matcher.candidates);
       const size_t table_start = pad_to(tables, format::kSectionAlignment);
       tables += matcher.table;
       fallbacks.insert(fallbacks.end(), matcher.fallback.begin(), matcher.fallback.end());
@@ -248,7 +267,9 @@ class ArtifactWriter {
   std::vector<format::Route> routes_;
   std::vector<format::Endpoint> endpoints_;
   std::vector<format::Dispatch> dispatches_;
-  std::vector<MatcherInput> inputs_;  // One for each dispatch.
+  std::vector<MatcherInput> inputs_;            // One for each dispatch.
+  std::vector<std::vector<bool>> conditional_;  // Likewise, but only with details.
+  std::optional<Details> details_;
 };
 
 }  // namespace

@@ -20,7 +20,8 @@ namespace {
 constexpr size_t kMaxCodeSteps = 10'000;
 constexpr size_t kMaxCodeStepsPerRoute = 8;
 
-std::string key_of(const MatcherInput& input, const std::vector<Target>& targets) {
+std::string key_of(const MatcherInput& input, const std::vector<bool>& conditional,
+                   const std::vector<Target>& targets) {
   std::string text;
   for (const Target target : targets) text += target_name(target);
   for (const Pattern* pattern : input) {
@@ -28,23 +29,26 @@ std::string key_of(const MatcherInput& input, const std::vector<Target>& targets
                                   pattern->text.size(), pattern->text)
                     : " -";
   }
+  for (const bool flag : conditional) text += flag ? '?' : '!';
   return fingerprint(text);
 }
 
 // A matcher that the last build does not have, or has without its code.
 struct MatcherJob {
   const MatcherInput* input;
+  const std::vector<bool>* conditional;
   std::shared_ptr<Matcher> matcher;
   std::map<Target, std::vector<size_t>> objects;  // For each piece, its place in the ObjectList.
 };
 
 void build_automaton(MatcherJob& job, bool wants_code) {
   if (job.matcher->uncompiled) return;
-  auto [dfa, fallback, work, count, lists] = automaton::build_set_dfa(*job.input);
+  auto [dfa, fallback, work, count, lists] = automaton::build_set_dfa(*job.input, *job.conditional);
   dfa = minimise(dfa);
   const automaton::Steps steps = to_steps(dfa);
   job.matcher->table = encode_table(steps);
   job.matcher->fallback = std::move(fallback);
+  job.matcher->candidates = std::move(lists);
   const size_t max_steps = kMaxCodeSteps + kMaxCodeStepsPerRoute * job.input->size();
   if (wants_code && steps.steps.size() <= max_steps)
     job.matcher->uncompiled =
@@ -143,17 +147,20 @@ std::shared_ptr<const Matcher> from_last_build(const MatcherCache* cache, const 
 }  // namespace
 
 Result<std::vector<std::shared_ptr<const Matcher>>> build_matchers(
-    std::span<const MatcherInput> inputs, const MatcherOptions& options) {
+    std::span<const MatcherInput> inputs, const MatcherOptions& options,
+    std::span<const std::vector<bool>> conditional) {
+  const std::vector<bool> none;
   std::unordered_map<std::string, std::shared_ptr<const Matcher>> by_key;
   std::vector<std::shared_ptr<const Matcher>> matchers;
   std::vector<MatcherJob> jobs;
   for (const MatcherInput& input : inputs) {
-    const std::string key = key_of(input, options.targets);
+    const std::vector<bool>& flags = conditional.empty() ? none : conditional[matchers.size()];
+    const std::string key = key_of(input, flags, options.targets);
     auto& matcher = by_key[key];
     if (!matcher) {
       matcher = from_last_build(options.cache, key);
       if (!matcher || (matcher->uncompiled && !options.cached_code_only)) {
-        jobs.push_back({&input, std::make_shared<Matcher>(matcher ? *matcher : Matcher())});
+        jobs.push_back({&input, &flags, std::make_shared<Matcher>(matcher ? *matcher : Matcher())});
         matcher = jobs.back().matcher;
       }
     }

@@ -28,6 +28,7 @@ struct MachineCode {
 struct Matcher {
   std::string table;               // As runtime/artifact/dfa_table.h reads it.
   std::vector<uint32_t> fallback;  // Ascending: regexes past the state budget, left to RE2.
+  std::vector<std::vector<uint32_t>> candidates;  // As automaton::SetDfa::lists.
   std::map<Target, MachineCode> code;
   // What LLVM has yet to compile, so that no later build makes the automaton again. Null if the
   // matcher has all the code that it will get.
@@ -48,8 +49,10 @@ struct MatcherOptions {
   std::function<void(size_t done, size_t total)> progress;
 };
 
-// One matcher for each input. Equal inputs share one.
+// One matcher for each input. Equal inputs share one. `conditional` is empty, or says for each
+// input which of its routes may yet turn a request down.
 Result<std::vector<std::shared_ptr<const Matcher>>> build_matchers(
-    std::span<const MatcherInput> inputs, const MatcherOptions& options);
+    std::span<const MatcherInput> inputs, const MatcherOptions& options,
+    std::span<const std::vector<bool>> conditional = {});
 
 }  // namespace minke::link

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "runtime/model/apply.h"
+#include "runtime/model/sendable.h"
+
 namespace minke::link {
 namespace {
 
@@ -23,10 +26,18 @@ std::string_view lacking(const Forward& forward) {
   return is_known ? "" : "a rewrite of the whole path";
 }
 
+std::string_view lacking_with_listeners(const Route& route, const Action& action) {
+  if (!route.branches.empty() || route.procedure) return "actions that depend on the request";
+  if (route.pattern.kind == MatchKind::kRegex && strips_match(action))
+    return "a rewrite of what a regex matches";
+  return why_unsendable(action);
+}
+
 std::string_view lacking(const Table& table, const Route& route) {
   const Action& action = table.actions[route.action];
   if (!route.unknown.empty() || std::holds_alternative<Unknown>(action))
     return "an outcome that is not known";
+  if (table.semantics->has_listeners) return lacking_with_listeners(route, action);
   if (route.is_conditional()) return "conditions on headers, cookies or the query";
   for (const Branch& branch : route.branches) {
     if (!table.is_https_only(route) || table.actions[branch.action] != Action(upgrade_required()))
@@ -48,8 +59,8 @@ Result<> check_features(const Table& table) {
                     feature);
     }
   }
-  if (table.listeners != Table().listeners)
-    return fail("the table has listeners of its own, which minke's gateway lacks");
+  if (!table.semantics->has_listeners && table.listeners != Table().listeners)
+    return fail("the table has listeners of its own, which its profile lacks");
   if (std::ranges::count(format::kSemantics, table.semantics) == 0)
     return fail("minke's gateway does not read requests as {} does", table.semantics->name);
   return {};
@@ -57,7 +68,7 @@ Result<> check_features(const Table& table) {
 
 PolicyValues policy_of(const Table& table, const Route& route) {
   const auto* forward = std::get_if<Forward>(&table.actions[route.action]);
-  if (forward == nullptr) return {};
+  if (forward == nullptr || table.semantics->has_listeners) return {};
   const auto* replace = std::get_if<ReplacePrefix>(&forward->edits.path);
   const Template& host = forward->edits.host;
   return {.path_prefix = replace != nullptr ? std::string_view(replace->prefix) : "",

@@ -73,6 +73,27 @@ std::optional<Unread::Role> foreign_role(TypeName type) {
   return std::nullopt;
 }
 
+std::vector<Unread::Target> guarded_by(const Node& object, std::string_view kind,
+                                       std::string_view name_space) {
+  constexpr std::string_view kHarmless =
+      "BackendLBPolicy ClientSettingsPolicy DNSPolicy HealthCheckPolicy ObservabilityPolicy "
+      "ProxySettingsPolicy TLSPolicy Telemetry UpstreamSettingsPolicy XBackendTrafficPolicy";
+  const Node* spec = object.find("spec");
+  if (spec == nullptr || has_word(kHarmless, kind)) return {};
+  std::vector<Unread::Target> targets;
+  const auto add = [&](const Node& target) {
+    const std::string_view other = target.string_at("namespace");
+    targets.push_back({std::string(target.string_at("kind")),
+                       std::string(other.empty() ? name_space : other),
+                       std::string(target.string_at("name"))});
+  };
+  if (const Node* one = spec->find("targetRef")) add(*one);
+  for (const std::string_view key : {"targetRefs", "targetSelectors"}) {
+    if (const Node* list = spec->find(key)) std::ranges::for_each(list->children, add);
+  }
+  return targets;
+}
+
 bool is_mesh_route(const Node& object) {
   const Node* spec = object.find("spec");
   const Node* parents = spec != nullptr ? spec->find("parentRefs") : nullptr;

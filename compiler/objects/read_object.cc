@@ -151,10 +151,16 @@ Unread unread_object(const Node& node, std::string_view kind, const Document& or
 }
 
 void note_foreign(const Node& node, TypeName type, const Document& origin, Manifests& into) {
-  const auto role = foreign_role(type);
-  if (!role) return;
+  std::optional<Unread::Role> role = foreign_role(type);
+  if (!role && !type.kind.ends_with("Policy")) return;
+  const std::string_view name_space = metadata_at(node, "namespace");
+  auto guarded = guarded_by(node, type.kind,
+                            name_space.empty() ? origin.options.default_namespace : name_space);
+  if (!role && guarded.empty()) return;
+  if (!role) role = Unread::Role::kPolicy;
   Unread& unread = into.unread.emplace_back(unread_object(node, type.kind, origin));
   unread.role = *role;
+  unread.guarded = std::move(guarded);
   unread.reason = *role == Unread::Role::kDeployer ? "rendered only when found in a folder"
                                                    : "minke does not read this kind";
 }
@@ -274,7 +280,7 @@ bool is_passed_over(std::string_view key, std::span<const Node> earlier) {
     if (entry.key == "kind" && type.kind.empty()) type.kind = entry.text;
   }
   return !type.api_version.empty() && !type.kind.empty() && !find_current_version(type.kind) &&
-         !is_maker(type.kind) && !foreign_role(type);
+         !is_maker(type.kind) && !foreign_role(type) && !type.kind.ends_with("Policy");
 }
 
 }  // namespace minke::manifest

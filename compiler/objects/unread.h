@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "compiler/diag/source.h"
 
@@ -27,6 +28,12 @@ struct Unread {
   std::string reason;  // Short, and the same for all that a summary counts together.
   std::string detail;  // Such as a tool's error message.
   uint64_t hash = 0;   // Of all that its routes depend on.
+
+  struct Target {
+    std::string kind, name_space;
+    std::string name;  // Empty: any of that kind.
+  };
+  std::vector<Target> guarded;  // The objects that a policy may restrict access to.
 
   // Whether a report of what was not read names it.
   bool is_listed() const { return role != Role::kPolicy && role != Role::kSetting; }

@@ -26,6 +26,9 @@ struct Api {
   Result<std::vector<TablePlan>> (*plan_tables)(const Catalog&, std::span<const Declaration> all,
                                                 const Selection&) = nullptr;
 
+  // The name and the controller of a table from an artifact, if it is one of those.
+  std::optional<TablePlan> (*plan_of)(const Table&) = nullptr;
+
   // Adds what its objects set for this table, whichever API planned it. It may be null.
   void (*settings)(const Catalog&, const TablePlan&, const Table&, TableSettings&) = nullptr;
 
@@ -35,6 +38,9 @@ struct Api {
 
 // driver/registry.cc defines it.
 std::span<const Api> apis();
+
+// For a table from an artifact. diff pairs it with its manifests by the name.
+TablePlan plan_of(const Table& table);
 
 // Whether the object is served by its class, and not by the tables that its API plans.
 bool is_served_by_class(const manifest::Object& object);

@@ -27,6 +27,7 @@ struct TableOptions {
   BackendOptions backends;
   HostOwners host_owners;
   bool allow_cross_namespace = true;
+  bool is_for_minke = false;  // minke will serve the table, whichever controller its objects name.
   std::vector<std::string> ignored_annotations;
   std::map<std::string, std::string> class_controllers;  // As --controller names them.
   std::shared_ptr<const Catalog> controller_config;  // --controller-config. It holds a ConfigMap.

@@ -12,6 +12,7 @@ struct TablePlan {
   std::vector<const Declaration*> declarations;  // In the order of objects.
   std::string claim;
   const manifest::Object* parent = nullptr;  // The object that describes the gateway, if one does.
+  bool is_assumed = false;                   // The input lacks that object.
 
   // For the user: who is taken to serve it, if that is known, and what says so.
   std::string served_by;  // "ingress-nginx", or "traefik.io/ingress-controller"

@@ -40,8 +40,13 @@ void put_nearest_first(Explanation& explanation) {
 Result<Json> debug_explain(const DebugTable& debug, const Query& query) {
   if (query.text("url").empty())
     return fail("name a request, as in /debug/explain?url=https://shop.example.com/cart");
-  const auto request = request_for(query.text("url"), query.text("method", "GET"));
+  auto request = request_for(query.text("url"), query.text("method", "GET"));
   if (!request) return fail(request);
+  const std::string headers = query.text("headers");
+  for (const std::string_view line : split(headers, '\n')) {
+    if (trim(line).empty()) continue;
+    if (const auto added = request->add_header(trim(line)); !added) return fail(added);
+  }
   const auto limit = query.number("limit", UINT32_MAX, UINT32_MAX);
   if (!limit) return fail(limit);
   const std::string sort = query.text("sort", "table");

@@ -78,7 +78,20 @@ std::vector<Tally> matching_streams(const Table& table, const Tallies& counted,
   return matching;
 }
 
-Json route_row(const DebugTable& debug, const Tally& tally) {
+// Shares with one backend are counted together.
+void count_shares(const Table& table, const DebugTable::Row& row, const Tallies& counted,
+                  Json& shares) {
+  const Forward& forward = std::get<Forward>(table.actions[row.route->action]);
+  for (size_t i = 0; i < forward.shares.size(); ++i) {
+    const auto* id = std::get_if<BackendId>(&forward.shares[i].to);
+    const Tally tally = tally_of(
+        counted, observe::route_series(row.id, id != nullptr ? table.backends[*id].id() : ""));
+    shares[i]["requests"] = tally.requests;
+    shares[i]["errors"] = tally.errors;
+  }
+}
+
+Json route_row(const DebugTable& debug, const Tally& tally, const Tallies& counted) {
   const DebugTable::Row& row = debug.routes[tally.index];
   const Route& route = *row.route;
   Json json = route_json(debug.table, route);
@@ -86,6 +99,9 @@ Json route_row(const DebugTable& debug, const Tally& tally) {
   json["set_kind"] = name_of(row.set->kind);
   json["position"] = &route - row.set->routes.data() + 1;
   json.update(action_json(debug.table, route));
+  if (debug.table.semantics->has_listeners)
+    json["listener"] = listener_json(debug.table, debug.table.listeners[row.set->listener]);
+  if (json.contains("shares")) count_shares(debug.table, row, counted, json["shares"]);
   json["id"] = observe::hex(row.id);
   json["requests"] = tally.requests;
   json["errors"] = tally.errors;
@@ -124,7 +140,7 @@ Result<Json> debug_routes(const DebugTable& debug, const observe::Metrics& metri
     json["streams"].push_back(stream_row(debug.table, tally));
   Json& rows = json["routes"] = Json::array();
   for (const Tally& tally : wanted_part(*listing, matching))
-    rows.push_back(route_row(debug, tally));
+    rows.push_back(route_row(debug, tally, counted));
   return json;
 }
 

@@ -1,10 +1,12 @@
 #include "runtime/admin/debug_table.h"
 
+#include <algorithm>
 #include <set>
 
 #include "runtime/artifact/decode.h"
 #include "runtime/base/text.h"
 #include "runtime/observe/metrics/metrics.h"
+#include "runtime/proxy/labels.h"
 #include "runtime/proxy/loaded_table.h"
 
 namespace minke::admin {
@@ -39,18 +41,27 @@ DebugTable::DebugTable(const Artifact& artifact)
       backends(table.backends.size()) {
   std::vector<std::set<std::string_view>> hosts(backends.size());
   routes.reserve(table.route_count());
+  const std::vector<std::string> listeners = proxy::listener_labels(artifact);
   for (const Set& set : table.sets) {
+    const std::string listener = listeners.empty() ? "" : listeners[set.listener];
     for (const Route& route : set.routes) {
       const std::string object = table.origins[route.origin].id();
-      Row row{&set, &route, proxy::route_id(object, set.host, route.field, route.path)};
+      Row row{
+          &set, &route,
+          proxy::route_id_on(listener, proxy::route_id(object, set.host, route.field, route.path))};
       // With no space after the host, a half-typed "shop.example.com/ca" is found.
       std::string words =
           fmt::format("{}{} {} {} {} {}", set.host, route.path, name_of(route.pattern.kind),
                       join(methods_of(route.conditions), " "), object, table.where(route));
+      if (!listener.empty()) words += " " + listener;
+      for (const Condition& condition : route.conditions) {
+        if (condition.on.source != Attribute::Source::kMethod) words += " " + describe(condition);
+      }
       row.series.push_back(observe::route_series(row.id, ""));
       for (const BackendId id : backends_of(table, route)) {
         const std::string backend = table.backends[id].id();
-        row.series.push_back(observe::route_series(row.id, backend));
+        const uint64_t series = observe::route_series(row.id, backend);
+        if (std::ranges::count(row.series, series) == 0) row.series.push_back(series);
         words += " " + backend;
         hosts[id].insert(set.host);
         ++backends[id].routes;

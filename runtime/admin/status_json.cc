@@ -21,8 +21,8 @@ Json artifact_json(const proxy::LoadedTable& table) {
           {"matcher", name_of(table.router->matcher())},
           {"fallback_reason", or_null(table.router->fallback_reason())},
           {"routes", artifact.routes.size()},
-          {"hosts",
-           artifact.sets.size() - (artifact.settings->hostless_set != format::kAbsent ? 1 : 0)},
+          {"hosts", count_hosts(artifact)},
+          {"listeners", artifact.details ? artifact.details->listeners.size() : 0},
           {"backends", artifact.backends.size()},
           {"endpoints", artifact.endpoints.size()},
           {"streams", artifact.streams.size()}};

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include <cerrno>
+#include <set>
 
 #include "runtime/artifact/verify.h"
 #include "runtime/base/file.h"
@@ -92,6 +93,14 @@ Result<Mapping> Artifact::map_code(const Code& native) const {
     __builtin___clear_cache(start, start + native.bytes.size());
   }
   return mapped;
+}
+
+size_t count_hosts(const Sections& artifact) {
+  std::set<std::pair<HostKind, format::Str>> hosts;
+  for (const format::Set& set : artifact.sets) {
+    if (set.kind != HostKind::kAny) hosts.emplace(set.kind, set.host);
+  }
+  return hosts.size();
 }
 
 bool looks_like_artifact(const std::string& path) {

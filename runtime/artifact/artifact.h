@@ -39,6 +39,9 @@ class Artifact : public Sections {
   Mapping mapping_;
 };
 
+// The names and wildcards that its routes serve, each once however many listeners have it.
+size_t count_hosts(const Sections& artifact);
+
 // True if `path` is a regular file that starts as an artifact does.
 bool looks_like_artifact(const std::string& path);
 

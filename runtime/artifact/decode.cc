@@ -1,6 +1,7 @@
 #include "runtime/artifact/decode.h"
 
 #include <map>
+#include "runtime/artifact/details.h"
 #include "runtime/artifact/route_action.h"
 #include "runtime/base/text.h"
 
@@ -46,6 +47,7 @@ struct Decoder {
   }
 
   ActionId action_of(const format::Route& route) {
+    if (from.details) return detail_of(from, route).action;
     if (route.status != 0) return table.add(decode_action(from, route));
     const auto [entry, is_new] = forwards.try_emplace({route.backend, route.policy});
     if (is_new) entry->second = table.add(decode_action(from, route));
@@ -60,6 +62,11 @@ struct Decoder {
                 .field = text(record.field),
                 .place = {record.line, record.column, record.length},
                 .after = static_cast<uint8_t>(record.after)};
+    if (from.details) {
+      route.conditions = detail_of(from, record).conditions;
+      route.caveat = detail_of(from, record).caveat;
+      return route;
+    }
     if (const std::string_view joined = from.text(record.methods); !joined.empty()) {
       const std::vector<std::string_view> methods = split(joined, ',');
       route.conditions = {method_is({methods.begin(), methods.end()})};
@@ -89,6 +96,20 @@ struct Decoder {
   }
 };
 
+void add_details(const Details& details, Table& table) {
+  table.listeners = details.listeners;
+  table.authorities = details.authorities;
+  table.absentees = details.absentees;
+  table.certificates = details.certificates;
+  table.streams = details.streams;
+  table.actions.clear();
+  for (const std::string& action : details.actions) table.add(*unpack_action(action));
+  for (size_t i = 0; i < table.sets.size(); ++i) table.sets[i].listener = details.set_listeners[i];
+  for (size_t i = 0; i < table.origins.size(); ++i)
+    table.origins[i].created = details.origin_dates[i];
+  for (size_t i = 0; i < table.backends.size(); ++i) table.backends[i].tls = details.backend_tls[i];
+}
+
 }  // namespace
 
 Table decode_table(const Sections& artifact) {
@@ -100,6 +121,7 @@ Table decode_table(const Sections& artifact) {
   table.backends = decode.all(artifact.backends);
   table.certificates = decode.all(artifact.certificates);
   table.streams = decode.all(artifact.streams);
+  if (artifact.details) add_details(*artifact.details, table);
   return table;
 }
 

@@ -11,6 +11,9 @@
 //
 // A request goes: host -> kHostSlots -> Set -> Dispatch for its method -> Automaton, as a table or
 // as code -> number within the set -> Route -> Policy, Backend -> Endpoint.
+//
+// A table with listeners of its own also has kDetails, which says what these records cannot. Each
+// of its sets has one Dispatch, and its routes' actions stand in for their Policy.
 #pragma once
 
 #include <array>
@@ -69,6 +72,7 @@ enum class SectionKind : uint16_t {
   kStreams,
   kEntries,  // For one target: each automaton's uint32_t offset into kCode, or kAbsent.
   kCode,     // For one target, starting on a page. target.h gives the calling convention.
+  kDetails,  // As details.h describes. It is required, so a reader that lacks it refuses the file.
 };
 
 struct Section {
@@ -90,11 +94,12 @@ struct Range {
   uint32_t count;
 };
 
-inline constexpr std::array kSemantics = {&kMinkeSemantics, &kKubernetesSemantics};
+inline constexpr std::array kSemantics = {&kMinkeSemantics, &kKubernetesSemantics,
+                                          &kGatewaySemantics};
 
 struct Settings {
   Str address;
-  uint32_t hostless_set;  // Or kAbsent.
+  uint32_t hostless_set;  // Or kAbsent. With kDetails, hostless sets are in kHostSlots.
   uint8_t semantics;      // An index into kSemantics.
   uint8_t has_wide_wildcards;
   uint16_t unused;
@@ -107,8 +112,8 @@ struct HostSlot {
 };
 
 // `key` is the host without its star.
-inline uint64_t host_hash(HostKind kind, std::string_view key) {
-  return hash64(key, static_cast<uint64_t>(kind));
+inline uint64_t host_hash(HostKind kind, std::string_view key, uint32_t listener) {
+  return hash64(key, static_cast<uint64_t>(kind) | uint64_t{listener} << 8);
 }
 
 struct Set {
@@ -132,7 +137,7 @@ struct Automaton {
 };
 
 struct Route {
-  uint32_t backend;  // kAbsent only with a status.
+  uint32_t backend;  // kAbsent only with a status, or with kDetails.
   uint32_t policy;
   uint32_t origin;
   uint16_t status;  // Answered by the gateway itself, if not 0.

@@ -1,8 +1,16 @@
 #include "runtime/artifact/route_action.h"
 
+#include "runtime/artifact/details.h"
+
 namespace minke {
 
+const RouteDetail& detail_of(const Sections& artifact, const format::Route& route) {
+  return artifact.details->routes[&route - artifact.routes.data()];
+}
+
 Action decode_action(const Sections& artifact, const format::Route& route) {
+  if (artifact.details)
+    return *unpack_action(artifact.details->actions[detail_of(artifact, route).action]);
   if (route.status != 0) return Respond{route.status, std::string(artifact.text(route.note))};
   const format::Policy& policy = artifact.policies[route.policy];
   Forward forward =

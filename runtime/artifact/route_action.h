@@ -6,6 +6,11 @@
 
 namespace minke {
 
+struct RouteDetail;
+
+// Only for an artifact that has details.
+const RouteDetail& detail_of(const Sections& artifact, const format::Route& route);
+
 // Without the answer to plain HTTP, which Policy::https_only stands for.
 Action decode_action(const Sections& artifact, const format::Route& route);
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/artifact/details.h"
+
 namespace minke {
 namespace {
 
@@ -22,7 +24,7 @@ bool is_known(const format::Section& section) {
   if (section.kind == SectionKind::kEntries || section.kind == SectionKind::kCode) {
     return section.target == Target::kX86_64 || section.target == Target::kAarch64;
   }
-  return section.kind >= SectionKind::kStrings && section.kind <= SectionKind::kStreams;
+  return section.kind >= SectionKind::kStrings && section.kind <= SectionKind::kDetails;
 }
 
 // False if the section's size or place does not suit its kind.
@@ -66,6 +68,11 @@ bool adopt(Sections& to, const format::Section& section, std::string_view bytes)
     case SectionKind::kCode:
       code_for(to, section.target).bytes = bytes;
       return section.offset % format::page_size(section.target) == 0;
+    case SectionKind::kDetails:
+      if (to.details) return false;
+      if (auto details = unpack_details(bytes))
+        to.details = std::make_shared<const Details>(std::move(*details));
+      return to.details != nullptr;
   }
   return false;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstring>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,8 @@
 #include "runtime/base/result.h"
 
 namespace minke {
+
+struct Details;
 
 // Views of the parts of an artifact's bytes.
 struct Sections {
@@ -35,6 +38,7 @@ struct Sections {
   std::span<const format::Certificate> certificates;
   std::span<const format::Stream> streams;
   std::vector<Code> code;
+  std::shared_ptr<const Details> details;  // Null for a table without listeners of its own.
 
   std::string_view text(format::Str string) const {
     const char* at = strings.data() + static_cast<uint32_t>(string);

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <bit>
 
+#include "runtime/artifact/details.h"
 #include "runtime/artifact/dfa_table.h"
+#include "runtime/artifact/verify_details.h"
+#include "runtime/model/sendable.h"
 
 namespace minke {
 namespace {
@@ -36,7 +39,7 @@ class Verifier {
     check("certificate", s_.certificates);
     check("stream", s_.streams);
     check("code", std::span(s_.code));
-    return verdict_;
+    return verdict_ && s_.details ? verify_details(s_) : verdict_;
   }
 
  private:
@@ -57,13 +60,10 @@ class Verifier {
   }
 
   // Text that the gateway writes into a request's head.
-  bool is_token(format::Str string) const {
-    return valid(string) &&
-           std::ranges::all_of(s_.text(string), [](char c) { return c > ' ' && c < 0x7F; });
-  }
+  bool is_token(format::Str string) const { return valid(string) && is_visible(s_.text(string)); }
 
   bool is_file_name(format::Str string) const {
-    return is_token(string) && !s_.text(string).contains('/') && !s_.text(string).starts_with('.');
+    return valid(string) && minke::is_file_name(s_.text(string));
   }
 
   bool valid(const format::Settings& settings) const {
@@ -73,6 +73,8 @@ class Verifier {
                               });
     return probing_ends && valid(settings.address) &&
            settings.semantics < format::kSemantics.size() &&
+           format::kSemantics[settings.semantics]->has_listeners == (s_.details != nullptr) &&
+           (!s_.details || details_fit(s_)) &&
            (settings.hostless_set == kAbsent || settings.hostless_set < s_.sets.size());
   }
 
@@ -95,7 +97,8 @@ class Verifier {
   bool valid(const format::Route& route) const {
     const bool acts =
         route.status == 0 ? route.backend != kAbsent : route.status >= 400 && route.status <= 599;
-    return acts && (route.backend == kAbsent || route.backend < s_.backends.size()) &&
+    return (acts || s_.details) &&
+           (route.backend == kAbsent || route.backend < s_.backends.size()) &&
            route.policy < s_.policies.size() && route.origin < s_.origins.size() &&
            exists(route.kind) && route.after <= Criterion::kWritten &&
            valid({route.pattern, route.methods, route.note, route.path, route.field});
@@ -103,12 +106,14 @@ class Verifier {
 
   bool valid(const format::Automaton& automaton) const {
     const auto in_set = [&](uint32_t route) { return route < automaton.route_count; };
-    return fits(automaton.table, s_.tables.size()) &&
+    const uint32_t answers =
+        automaton.route_count +
+        (s_.details ? s_.details->candidates[&automaton - s_.automata.data()].size() : 0);
+    return answers >= automaton.route_count && fits(automaton.table, s_.tables.size()) &&
            automaton.table.first % format::kSectionAlignment == 0 &&
            fits(automaton.fallbacks, s_.fallbacks.size()) &&
            std::ranges::all_of(slice(s_.fallbacks, automaton.fallbacks), in_set) &&
-           is_valid_table(s_.tables.substr(automaton.table.first, automaton.table.count),
-                          automaton.route_count);
+           is_valid_table(s_.tables.substr(automaton.table.first, automaton.table.count), answers);
   }
 
   bool valid(const format::Dispatch& dispatch) const {

@@ -49,8 +49,8 @@ std::string_view current_date();
 template <typename Add>
 void add_missing_fields(const ResponseHead& head, Add add) {
   if (head.status < 200) return;
-  if (find(head.fields, Known::kServer) == nullptr) add("Server", "minke");
-  if (find(head.fields, Known::kDate) == nullptr) add("Date", current_date());
+  if (head.needs_server && find(head.fields, Known::kServer) == nullptr) add("Server", "minke");
+  if (head.needs_date && find(head.fields, Known::kDate) == nullptr) add("Date", current_date());
 }
 
 // An empty vector, which lasts until this thread next calls this. For the head that is being read.

@@ -86,6 +86,12 @@ std::string_view reason_phrase(int status) {
   constexpr std::pair<int, std::string_view> kPhrases[] = {
       {200, "OK"},
       {100, "Continue"},
+      {204, "No Content"},
+      {301, "Moved Permanently"},
+      {302, "Found"},
+      {303, "See Other"},
+      {307, "Temporary Redirect"},
+      {308, "Permanent Redirect"},
       {400, "Bad Request"},
       {403, "Forbidden"},
       {404, "Not Found"},

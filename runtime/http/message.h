@@ -76,6 +76,8 @@ struct ResponseHead {
   FieldSpan fields;
   uint64_t length = kUnknownLength;
   std::string_view upgrade;  // With status 101 or 426.
+  // Whether the gateway adds its own, if `fields` has none.
+  bool needs_server = true, needs_date = true;
 };
 
 std::string_view reason_phrase(int status);

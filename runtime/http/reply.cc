@@ -26,17 +26,22 @@ std::string_view grpc_status_for(int status) {
 }
 
 // No phrase holds a byte that grpc-message would have to percent-encode.
-void send_grpc_reply(ServerStream& stream, std::string_view content_type, int status) {
-  const HeaderField fields[] = {{"content-type", content_type},
-                                {"grpc-status", grpc_status_for(status)},
-                                {"grpc-message", reason_phrase(status)}};
+void send_grpc_reply(ServerStream& stream, std::string_view content_type, int status,
+                     FieldSpan more) {
+  Fields fields = {{"content-type", content_type},
+                   {"grpc-status", grpc_status_for(status)},
+                   {"grpc-message", reason_phrase(status)}};
+  fields.insert(fields.end(), more.begin(), more.end());
   stream.send_head({.status = 200, .fields = fields}, true);
 }
 
-size_t send_text_reply(ServerStream& stream, int status) {
+size_t send_text_reply(ServerStream& stream, int status, FieldSpan more) {
   fmt::memory_buffer body;
   if (status != 200) fmt::format_to(fmt::appender(body), "{} {}\n", status, reason_phrase(status));
-  const HeaderField fields[] = {{"Content-Type", "text/plain; charset=utf-8"}};
+  const HeaderField type{"Content-Type", "text/plain; charset=utf-8"};
+  Fields all(more.begin(), more.end());
+  if (!all.empty()) all.push_back(type);
+  const FieldSpan fields = all.empty() ? FieldSpan(&type, 1) : all;
   const std::string_view upgrade = status == 426 ? "TLS/1.2, HTTP/1.1" : "";
   stream.send_head({.status = status, .fields = fields, .length = body.size(), .upgrade = upgrade},
                    false);
@@ -51,12 +56,12 @@ bool has_content_type(FieldSpan fields, std::string_view prefix) {
   return type != nullptr && equals_ignoring_case(type->value.substr(0, prefix.size()), prefix);
 }
 
-size_t send_reply(ServerStream& stream, const RequestHead& request, int status) {
+size_t send_reply(ServerStream& stream, const RequestHead& request, int status, FieldSpan more) {
   size_t size = 0;
   if (is_grpc(request.fields)) {
-    send_grpc_reply(stream, find(request.fields, Known::kContentType)->value, status);
+    send_grpc_reply(stream, find(request.fields, Known::kContentType)->value, status, more);
   } else {
-    size = send_text_reply(stream, status);
+    size = send_text_reply(stream, status, more);
   }
   if (request.method == "HEAD") size = 0;
   stream.release(ResetCode::kCancel);

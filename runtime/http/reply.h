@@ -14,6 +14,7 @@ inline bool is_grpc(FieldSpan fields) { return has_content_type(fields, "applica
 
 // Answers with a status and a line of text, or as a gRPC client expects, and releases the stream.
 // Returns the size of the body that was sent.
-size_t send_reply(ServerStream& stream, const RequestHead& request, int status);
+size_t send_reply(ServerStream& stream, const RequestHead& request, int status,
+                  FieldSpan more = {});
 
 }  // namespace minke::http

@@ -5,6 +5,8 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <string>
 #include <string_view>
 
 #include "runtime/base/limits.h"
@@ -12,6 +14,10 @@
 #include "runtime/http/message.h"
 #include "runtime/net/address.h"
 #include "runtime/net/channel.h"
+
+namespace minke::tls {
+struct ClientProof;
+}
 
 namespace minke::http {
 
@@ -98,6 +104,9 @@ struct Peer {
   net::Address socket;
   net::Address client;  // The same, unless a PROXY header names another.
   bool tls = false;
+  uint16_t port = 0;                               // The listener's, as the table numbers it.
+  std::string server_name;                         // In lower case. Empty if the client gave none.
+  std::shared_ptr<tls::ClientProof> client_proof;  // Null if it showed no certificate.
 };
 
 // Toward a client.

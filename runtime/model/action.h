@@ -17,6 +17,7 @@ using ActionId = uint32_t;   // An index into Table::actions.
 
 // A text that is made of literal pieces and of parts of the request.
 struct Template {
+  // The numbers are stored in artifacts, like the positions in the variants below.
   enum class Part : uint8_t {
     kText,
     kScheme,

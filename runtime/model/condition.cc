@@ -5,30 +5,23 @@
 #include "runtime/base/percent.h"
 #include "runtime/base/text.h"
 #include "runtime/model/enums.h"
+#include "runtime/model/request_view.h"
 
 namespace minke {
 namespace {
 
 using Source = Attribute::Source;
 
-std::optional<std::string> header_value(const Request& request, std::string_view name,
-                                        std::string_view separator) {
-  if (name == "host") return request.authority;
-  std::vector<std::string> values;
-  for (const Header& header : request.headers) {
-    if (equals_ignoring_case(header.name, name)) values.push_back(header.value);
-  }
-  if (values.empty()) return std::nullopt;
-  return join(values, separator);
-}
-
 // A query and a Cookie header are both lists of NAME=VALUE.
 template <typename Read>
 std::optional<std::string> first_named(std::string_view list, char separator, std::string_view name,
                                        Read read) {
-  for (const std::string_view pair : split(list, separator)) {
+  for (size_t start = 0; start <= list.size();) {
+    const std::string_view pair = list.substr(start, list.find(separator, start) - start);
+    start += pair.size() + 1;
     const size_t equals = std::min(pair.find('='), pair.size());
-    if (read(pair.substr(0, equals)) == name)
+    // Reading never makes a name longer.
+    if (equals >= name.size() && read(pair.substr(0, equals)) == name)
       return read(pair.substr(std::min(equals + 1, pair.size())));
   }
   return std::nullopt;
@@ -49,22 +42,27 @@ Condition header_is(std::string_view name, std::string value) {
 }
 
 std::optional<std::string> value_of(const Attribute& attribute, const Request& request) {
+  return value_of(attribute, DescribedRequest(request));
+}
+
+std::optional<std::string> value_of(const Attribute& attribute, const RequestView& request) {
   switch (attribute.source) {
     case Source::kMethod:
-      return request.method;
+      return std::string(request.method);
     case Source::kScheme:
       return request.https ? "https" : "http";
     case Source::kHeader:
-      return header_value(request, attribute.name, ",");
+      if (attribute.name == "host") return std::string(request.authority);
+      return request.header(attribute.name, ',');
     case Source::kCookie:
-      return first_named(header_value(request, "cookie", ";").value_or(""), ';', attribute.name,
+      return first_named(request.header("cookie", ';').value_or(""), ';', attribute.name,
                          [](std::string_view text) { return std::string(trim(text)); });
     case Source::kQuery:
       break;
   }
   const size_t mark = request.target.find('?');
   if (mark == std::string::npos) return std::nullopt;
-  return first_named(std::string_view(request.target).substr(mark + 1), '&', attribute.name,
+  return first_named(request.target.substr(mark + 1), '&', attribute.name,
                      [](std::string_view text) { return percent_decode(text); });
 }
 

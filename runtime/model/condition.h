@@ -14,6 +14,7 @@
 namespace minke {
 
 struct Attribute {
+  // The numbers are stored in artifacts.
   enum class Source : uint8_t { kMethod, kScheme, kHeader, kQuery, kCookie };
 
   Source source = Source::kMethod;

@@ -3,14 +3,10 @@
 #include <algorithm>
 
 #include "runtime/base/text.h"
-#include "runtime/model/condition.h"
+#include "runtime/model/request_view.h"
 
 namespace minke {
 namespace {
-
-std::optional<std::string> request_header(const Request& request, const char* name) {
-  return value_of({Attribute::Source::kHeader, name}, request);
-}
 
 bool allows_all(const std::vector<std::string>& list) { return std::ranges::count(list, "*") > 0; }
 
@@ -40,20 +36,21 @@ bool allows_origin(const Cors& cors, std::string_view origin) {
 
 }  // namespace
 
-bool is_preflight(const Request& request) {
-  return request.method == "OPTIONS" && request_header(request, "origin") &&
-         request_header(request, "access-control-request-method");
+bool is_preflight(const RequestView& request) {
+  return request.method == "OPTIONS" && request.header("origin", ',') &&
+         request.header("access-control-request-method", ',');
 }
 
-HeaderEdits cors_headers(const Cors& cors, const Request& request) {
+HeaderEdits cors_headers(const Cors& cors, const RequestView& request) {
   HeaderEdits edits;
-  const std::optional<std::string> origin = request_header(request, "origin");
+  const std::optional<std::string> origin = request.header("origin", ',');
+  edits.add("Vary", "Origin");  // Or a cache would give one origin's answer to another.
   if (!origin || !allows_origin(cors, *origin)) return edits;
   const auto set = [&](std::string_view name, std::string value) {
     if (!value.empty()) edits.set(fmt::format("Access-Control-{}", name), std::move(value));
   };
   const auto listed_or_asked = [&](const std::vector<std::string>& list, const char* asked) {
-    return allows_all(list) ? request_header(request, asked).value_or("") : join(list, ", ");
+    return allows_all(list) ? request.header(asked, ',').value_or("") : join(list, ", ");
   };
   set("Allow-Origin", *origin);
   set("Allow-Credentials", cors.credentials ? "true" : "");

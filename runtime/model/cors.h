@@ -9,7 +9,7 @@
 
 namespace minke {
 
-struct Request;
+class RequestView;
 
 // In each list, "*" stands for all.
 struct Cors {
@@ -22,10 +22,10 @@ struct Cors {
 };
 
 // The gateway answers these itself.
-bool is_preflight(const Request& request);
+bool is_preflight(const RequestView& request);
 
-// What the response gains. It is nothing unless the request's origin is allowed.
-HeaderEdits cors_headers(const Cors& cors, const Request& request);
+// What the response gains. It is only Vary unless the request's origin is allowed.
+HeaderEdits cors_headers(const Cors& cors, const RequestView& request);
 
 // "origins https://a.example; methods GET, PUT; max age 5". Equal for policies that do the same.
 std::string describe(const Cors& cors);

@@ -5,6 +5,7 @@
 #include "runtime/model/apply.h"
 #include "runtime/model/host.h"
 #include "runtime/model/procedure.h"
+#include "runtime/model/request_view.h"
 
 namespace minke {
 namespace {
@@ -53,14 +54,15 @@ class ActionRunner {
 
   Outcome with_cors(Outcome outcome) const {
     if (!outcome.extras.cors) return outcome;
-    if (is_preflight(request_)) {
+    const DescribedRequest view(request_);
+    if (is_preflight(view)) {
       outcome.extras.mirrors.clear();
       outcome = {.status = 204,
                  .reason = "the gateway answers a CORS preflight",
                  .extras = std::move(outcome.extras),
                  .weight = outcome.weight};
     }
-    outcome.response_edits.append(cors_headers(*outcome.extras.cors, request_));
+    outcome.response_edits.append(cors_headers(*outcome.extras.cors, view));
     return outcome;
   }
 
@@ -91,10 +93,13 @@ class ActionRunner {
                     .weight = share.weight};
     add_extras(forward.edits.extras, outcome);
     add_extras(share.edits.extras, outcome);
-    if (!applied.backend) return outcome;
-    if (outcome.backend->endpoints.empty()) {
+    if (applied.backend && outcome.backend->endpoints.empty()) {
       outcome.status = 503;
       outcome.reason = "the backend has no address";
+    }
+    if (outcome.status != 0) {
+      outcome.extras.mirrors.clear();  // Only what is forwarded is copied.
+      outcome.mirrors.clear();
       return outcome;
     }
     outcome.kind = Kind::kForwarded;

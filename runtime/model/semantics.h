@@ -40,6 +40,9 @@ Result<ReadTarget> read_target(std::string_view target);
 HostChoice widening_sets(const HostIndex& index, uint32_t listener, std::string_view host);
 std::span<const OrderStep> own_order();
 
+// The precedence of Gateway API's matches.
+std::span<const OrderStep> gateway_order();
+
 // What is left at its default is as in minke's gateway.
 struct Semantics {
   std::string_view name;  // The profile, in reports.
@@ -64,9 +67,11 @@ struct Semantics {
   bool has_listeners = false;
 };
 
-// The two that an artifact can have.
+// Those that an artifact can have.
 inline constexpr Semantics kMinkeSemantics{.name = "minke", .no_route_status = 502};
 inline constexpr Semantics kKubernetesSemantics{.name = "kubernetes"};
+inline constexpr Semantics kGatewaySemantics{
+    .name = "gateway-api", .order = gateway_order, .has_listeners = true};
 
 // The spelling in a URL of a path that is already normal under these semantics.
 std::string spell_path(bool decodes_every_escape, std::string_view normal);

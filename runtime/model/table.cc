@@ -75,7 +75,7 @@ bool Table::operator==(const Table& other) const {
   };
   const auto rest = [](const Table& one) {
     return std::tie(one.semantics, one.address, one.listeners, one.origins, one.backends,
-                    one.certificates, one.streams, one.host_regexes, one.refusals);
+                    one.certificates, one.streams, one.host_regexes, one.refusals, one.authorities);
   };
   if (rest(*this) != rest(other)) return false;
   return (sets == other.sets && actions == other.actions) ||

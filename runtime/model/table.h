@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -238,6 +239,9 @@ struct Table {
   std::vector<HostRegex> host_regexes;  // In the order of trying.
   std::vector<Refusal> refusals;        // With any, no request has an outcome.
   std::vector<Absentee> absentees;      // Only for reports.
+
+  // The certificates, in PEM, of each CA that is named above. One that is absent trusts nobody.
+  std::map<std::string, std::string> authorities;
 
   size_t route_count() const;
   ActionId add(Action action);

@@ -25,7 +25,7 @@ constexpr std::string_view target_name(Target target) {
 
 // A native matcher is a C function of this type. `path` holds no NUL but the one that ends it, and
 // kPathPadding bytes of any value can be read after that. The result is the number, within its set,
-// of the first route that matches, or kNoMatch.
+// of the first route that matches, or kNoMatch. A higher number stands for a list of candidates.
 using NativeMatcher = uint32_t (*)(const char* path);
 
 inline constexpr uint32_t kNoMatch = UINT32_MAX;

@@ -17,6 +17,7 @@ void write_request(JsonWriter& json, const Event& event) {
   json.text_if_any("path", event.path());
   json.text_if_any("query", event.query());
   json.number("status", event.status);
+  json.text_if_any("location", event.location);
 }
 
 void write_exchange(JsonWriter& json, const Event& event) {
@@ -51,9 +52,12 @@ void append_access_line(std::string& out, const Event& event, const WallClock& c
       json.text_if_any("host", event.host);
     }
     json.text_if_any("cause", cause_name(event.cause));
+    json.text_if_any("listener", event.listener);
     json.text_if_any("object", event.object);
     json.text_if_any("route", event.route_path);
+    json.text_if_any("conditions", event.conditions);
     json.text_if_any("backend", event.backend);
+    json.text_if_any("share", event.share);
     json.number("request_bytes", event.request_bytes);
     json.number("response_bytes", event.response_bytes);
     json.number("duration_ms", milliseconds_between(event.start, event.end));

@@ -61,6 +61,10 @@ class alignas(kCacheLine) WorkerObserver final : public proxy::Observer {
     if (log_ != nullptr) log_->push(Event::Kind::kRequest, request, state_of(request).trace);
   }
 
+  void on_mirror_end(const proxy::RouteLabel& mirror, proxy::MirrorResult result) override {
+    meter_.count_mirror(mirror, result);
+  }
+
   void on_relay_start(const RelayRecord& relay) override { meter_.open_relay(relay); }
 
   void on_relay_try_end(const RelayRecord& relay) override {

@@ -1,15 +1,11 @@
 #include "runtime/proxy/balancer.h"
 
 #include <algorithm>
-#include <random>
+
+#include "runtime/proxy/random.h"
 
 namespace minke::proxy {
 namespace {
-
-size_t random_below(size_t count) {
-  thread_local std::mt19937 generator(std::random_device{}());
-  return count == 1 ? 0 : (uint64_t{generator()} * count) >> 32;
-}
 
 // One of the items of the lowest rank, each as likely as the others. Nearly always a few draws find
 // one of rank 0, and the rest need not be looked at.

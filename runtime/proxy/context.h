@@ -14,6 +14,7 @@ struct SharedState {
   Capacity capacity;
   HealthRegistry health;
   RelayHops relay_hops;
+  std::atomic<size_t> open_mirrors = 0, mirror_bytes = 0;
 };
 
 // What every request on one worker works with.

@@ -1,11 +1,15 @@
 #include "runtime/proxy/exchange.h"
 
+#include <algorithm>
 #include <ranges>
 
 #include "runtime/http/envelope.h"
 #include "runtime/http/reply.h"
 #include "runtime/proxy/backend_call.h"
+#include "runtime/proxy/backend_failure.h"
 #include "runtime/proxy/buffer_share.h"
+#include "runtime/proxy/filters/deadlines.h"
+#include "runtime/proxy/filters/filter.h"
 #include "runtime/proxy/held_request.h"
 
 namespace minke::proxy {
@@ -30,27 +34,10 @@ int status_for(Cause cause) {
     case Cause::kWriteTimeout:
     case Cause::kResponseTimeout:
     case Cause::kUnresponsive:
+    case Cause::kRouteTimeout:
       return 504;
     default:
       return 502;
-  }
-}
-
-Cause cause_of(Failure failure) {
-  switch (failure) {
-    case Failure::kConnect:
-      return Cause::kConnectFailed;
-    case Failure::kRefused:
-      return Cause::kRefusedStream;
-    case Failure::kUnresponsive:
-      return Cause::kUnresponsive;
-    case Failure::kUnsent:
-    case Failure::kStale:
-      return Cause::kStaleConnection;
-    case Failure::kMalformed:
-      return Cause::kBadResponse;
-    default:
-      return Cause::kBackendReset;
   }
 }
 
@@ -71,15 +58,14 @@ class Exchange final : public BackendCall, public net::Recycled {
     describe_request({request.stream, head, request.end, sender_}, loop().now(), record_);
     record_.route = &route->label;
     record_.upstream_target = request_.upstream_target();
-    record_.upstream_host = !route->host.empty() ? route->host
-                            : head.host.empty()  ? route->backend->name
-                                                 : head.host;
+    record_.upstream_host = upstream_host(*route, head.host);
     awaiting_continue_ = !request.end && find(head.fields, http::Known::kExpect) != nullptr;
     client_->set_handler(from_client_);
     observer().on_request_start(record_);
     for (const auto& substitute : connection_->private_pools.oldest_first() | std::views::reverse) {
       if (balancer().prefer(*substitute.shared)) break;
     }
+    if (route->filters) start_filters(context, request);
     start_try();
   }
 
@@ -88,6 +74,7 @@ class Exchange final : public BackendCall, public net::Recycled {
     client_ = nullptr;
     connection_ = nullptr;
     backend_ = nullptr;
+    filters_.clear();
     if (!retired()) finish(Cause::kShutdown);
   }
 
@@ -138,6 +125,32 @@ class Exchange final : public BackendCall, public net::Recycled {
     Exchange& self;
   };
 
+  void start_filters(const WorkerContext& context, const Incoming& request) {
+    const FilterSettings& settings = *route().filters;
+    filters_ = filters_for(route(), request);
+    for (const LiveMirror& mirror : settings.mirrors) {
+      if (FilterPtr filter = mirror_filter(context, mirror, request, record_.upstream_target))
+        filters_.push_back(std::move(filter));
+    }
+    deadlines_ =
+        Deadlines::start(settings, loop(), net::Callback::to<&Exchange::on_request_deadline>(this),
+                         net::Callback::to<&Exchange::on_call_deadline>(this));
+  }
+
+  // Only a backend that has the whole request and says nothing, or that cannot be reached, is
+  // blamed.
+  Cause deadline_cause() const {
+    if (!sent_) return backend_ != nullptr ? Cause::kConnectTimeout : Cause::kRouteTimeout;
+    return request_done_ && !answered() ? Cause::kResponseTimeout : Cause::kRouteTimeout;
+  }
+
+  void on_request_deadline() { give_up(deadline_cause()); }
+
+  void on_call_deadline() {
+    const Cause cause = deadline_cause();
+    fail_try(cause, cause != Cause::kRouteTimeout && repeatable());
+  }
+
   bool answered() const { return record_.status != 0; }
 
   bool backend_speaks_http2() const { return record_.last_try.version == http::Version::kHttp2; }
@@ -167,6 +180,7 @@ class Exchange final : public BackendCall, public net::Recycled {
     if (connection_->streams > kMostReadingAhead) backend_->forbid_read_ahead();
     http::RequestHead head = request_.head();
     http::Fields& fields = sender_.forwarded_fields(head);
+    for (const FilterPtr& filter : filters_) filter->on_request_head(fields);
     observer().on_try_send(record_, fields);
     head.fields = fields;
     head.host = record_.upstream_host;
@@ -196,6 +210,7 @@ class Exchange final : public BackendCall, public net::Recycled {
       limit_held_body(bytes.size());
     }
     request_.add_data(bytes, end);
+    for (const FilterPtr& filter : filters_) filter->on_request_data(bytes, end);
     if (!end && record_.version == http::Version::kHttp2 && record_.request_bytes >= kLargeUpload) {
       share_.widen_request_window(*client_);
     }
@@ -204,6 +219,7 @@ class Exchange final : public BackendCall, public net::Recycled {
 
   // Not while the body is kept for another try.
   net::Shortcut request_shortcut() {
+    if (std::ranges::any_of(filters_, &Filter::reads_body)) return {};
     return sent_ && !request_.whole() ? backend_->direct_output() : net::Shortcut();
   }
 
@@ -214,7 +230,8 @@ class Exchange final : public BackendCall, public net::Recycled {
   }
 
   void on_request_trailers(http::FieldSpan received) {
-    const http::Fields fields = sender_.forwarded_trailers(received);
+    http::Fields fields = sender_.forwarded_trailers(received);
+    for (const FilterPtr& filter : filters_) filter->on_request_trailers(fields);
     request_done_ = true;
     if (sent_) backend_->send_trailers(fields);
     request_.add_trailers(fields);
@@ -230,6 +247,7 @@ class Exchange final : public BackendCall, public net::Recycled {
     if (head.status == 101) {
       if (!asked_for(head.upgrade)) return fail_try(Cause::kBadResponse, false);
       tunnel_ = true;
+      if (deadlines_) deadlines_->stop();  // The exchange of messages is over.
       request_done_ = false;
     }
     record_.status = head.status;
@@ -237,8 +255,15 @@ class Exchange final : public BackendCall, public net::Recycled {
     response_done_ = end;
     grpc_ = grpc_ && http::is_grpc(head.fields);
     event_stream_ = !end && http::has_content_type(head.fields, "text/event-stream");
-    client_->send_head(head, end);
+    filters_.empty() ? client_->send_head(head, end) : send_filtered(head, end);
     finish_or_regulate();
+  }
+
+  void send_filtered(http::ResponseHead head, bool end) {
+    http::Fields fields(head.fields.begin(), head.fields.end());
+    for (const FilterPtr& filter : filters_) filter->on_response_head(head, fields);
+    head.fields = fields;
+    client_->send_head(head, end);
   }
 
   bool asked_for(std::string_view protocol) const {
@@ -335,9 +360,7 @@ class Exchange final : public BackendCall, public net::Recycled {
   void on_backend_reset(Failure failure, ResetCode code) {
     backend_ = nullptr;
     reset_code_ = code;
-    const bool unread =
-        failure == Failure::kConnect || failure == Failure::kRefused || failure == Failure::kUnsent;
-    fail_try(cause_of(failure), repeatable() || (unread && request_.whole()));
+    fail_try(cause_of(failure), repeatable() || (was_unread(failure) && request_.whole()));
   }
 
   bool repeatable() const {
@@ -354,6 +377,7 @@ class Exchange final : public BackendCall, public net::Recycled {
     if (backend_ != nullptr) std::exchange(backend_, nullptr)->release(ResetCode::kCancel);
     sent_ = backend_paused_ = false;
     if (connection_ != nullptr) share_.end_try();
+    if (deadlines_) deadlines_->start_call();
     observer().on_try_end(record_);
   }
 
@@ -361,14 +385,18 @@ class Exchange final : public BackendCall, public net::Recycled {
     if (!answered()) {
       record_.status = status_for(cause);
       record_.response_start = loop().now();
-      record_.response_bytes =
-          http::send_reply(*std::exchange(client_, nullptr), request_.head(), record_.status);
+      http::Fields fields;
+      for (const FilterPtr& filter : filters_) filter->on_own_answer(fields);
+      record_.response_bytes = http::send_reply(*std::exchange(client_, nullptr), request_.head(),
+                                                record_.status, fields);
     }
     finish(cause);
   }
 
   void finish(Cause cause) {
     end_try(cause);
+    if (deadlines_) deadlines_->stop();
+    for (const FilterPtr& filter : filters_) filter->on_end();
     if (client_ != nullptr) client_->release(reset_code_);
     if (connection_ != nullptr) share_.end_request();
     record_.cause = cause;
@@ -385,6 +413,8 @@ class Exchange final : public BackendCall, public net::Recycled {
   http::ServerStream* client_;
   http::ClientConnection* connection_;
   BufferShare share_;
+  Filters filters_;
+  std::unique_ptr<Deadlines> deadlines_;
   http::ClientStream* backend_ = nullptr;
   ResetCode reset_code_ = ResetCode::kInternalError;
   uint32_t interim_responses_ = 0;

@@ -36,6 +36,7 @@ enum class Cause : uint8_t {
   kUnresponsive,     // The backend acknowledged no bytes, or answered no PING.
   kBackendReset,
   kBadResponse,
+  kRouteTimeout,   // The route's own timeout ran out, at a time when the backend was not to blame.
   kClientTimeout,  // The client stopped sending or reading.
   kClientGone,
   kShutdown,  // It was still open when the gateway stopped.
@@ -63,6 +64,7 @@ constexpr std::string_view cause_name(Cause cause) {
                                                     "unresponsive",
                                                     "backend_reset",
                                                     "bad_response",
+                                                    "route_timeout",
                                                     "client_timeout",
                                                     "client_gone",
                                                     "shutdown"};
@@ -79,6 +81,11 @@ struct RouteLabel {
   std::string host;     // A stream's, as written.
   std::string path;     // As written. Empty for a default backend or a stream.
   std::string backend;  // "shop/api:8000". Empty if there is none.
+
+  // These are empty where they do not apply.
+  std::string listener;
+  std::string conditions;  // "method: GET, header x-canary: always".
+  std::string share;       // "10/100", if the route has several.
 };
 
 // One attempt to reach the backend.
@@ -113,6 +120,7 @@ struct RequestRecord {
 
   int status = 0;              // Sent to the client, or 0 if none was. For gRPC, the HTTP meaning.
   Cause cause = Cause::kNone;  // Why the gateway made that status, or cut the exchange short.
+  std::string_view location;   // Of a redirect that the gateway made.
   uint64_t request_bytes = 0;  // Of the bodies, or of a tunnel.
   uint64_t response_bytes = 0;
   net::Time start;
@@ -136,6 +144,10 @@ struct RelayRecord {
   net::Time end;
 };
 
+// How the copy of a request ended. One is dropped if there is no room for it, or if its original
+// ends before its body does.
+enum class MirrorResult : uint8_t { kAnswered, kFailed, kDropped };
+
 enum class TlsFailure : uint8_t { kBadHello, kNoCertificate, kHandshake, kTimeout };
 
 // Watches one worker, and is called only on that worker's thread. It must not block.
@@ -152,6 +164,8 @@ class Observer {
   // `request.last_try` has ended. It was a retry if `request.tries` is above 1.
   virtual void on_try_end(RequestRecord& /*request*/) {}
   virtual void on_request_end(RequestRecord& /*request*/) {}
+
+  virtual void on_mirror_end(const RouteLabel& /*mirror*/, MirrorResult /*result*/) {}
 
   virtual void on_relay_start(const RelayRecord& /*relay*/) {}
   virtual void on_relay_try_end(const RelayRecord& /*relay*/) {}

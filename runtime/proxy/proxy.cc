@@ -2,6 +2,7 @@
 
 #include "runtime/http/reply.h"
 #include "runtime/model/host.h"
+#include "runtime/proxy/filters/filter.h"
 #include "runtime/proxy/intake.h"
 
 namespace minke::proxy {
@@ -38,6 +39,7 @@ void Proxy::on_request(http::ServerStream& stream, const http::RequestHead& head
   const Incoming request{stream, head, end, sender};
   if (head.target == "*") return answer(request, 200, Cause::kNone);
   const auto host = normalize_host(head.host, host_space_);
+  if (host && routes_.table().artifact().details) return receive(request, *host);
   if (!host || path_.assign(head.target) != PathFault::kNone) {
     return answer(request, 400, Cause::kBadRequest);
   }
@@ -62,6 +64,10 @@ void Proxy::follow(const Incoming& request, const format::Route& record) {
     return answer(request, applied_.status,
                   record.status != 0 ? Cause::kFixedStatus : Cause::kBadRequest, route.get());
   }
+  forward(request, route);
+}
+
+void Proxy::forward(const Incoming& request, const RoutePtr& route) {
   if (!route->has_endpoints()) return answer(request, 503, Cause::kNoEndpoint, route.get());
   if (gateway_hops(request.head.fields) >= kMaxGatewayHops) {
     return answer(request, 508, Cause::kLoop, route.get());
@@ -82,7 +88,10 @@ void Proxy::answer(const Incoming& request, int status, Cause cause, const LiveR
   context_.observer.on_request_start(record);
   record.status = status;
   record.cause = cause;
-  record.response_bytes = http::send_reply(request.stream, request.head, status);
+  const Filters filters = route != nullptr ? filters_for(*route, request) : Filters();
+  http::Fields fields;
+  for (const FilterPtr& filter : filters) filter->on_own_answer(fields);
+  record.response_bytes = http::send_reply(request.stream, request.head, status, fields);
   record.response_start = record.end = record.start;
   context_.observer.on_request_end(record);
 }

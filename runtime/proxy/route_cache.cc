@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/proxy/labels.h"
+
 namespace minke::proxy {
 namespace {
 
@@ -20,11 +22,13 @@ void apply_policy(const Artifact& artifact, const format::Policy& policy, LiveRo
   route.https_only = policy.https_only != 0;
 }
 
-std::string_view host_of_route(const Artifact& artifact, size_t index) {
-  const auto set = std::ranges::partition_point(artifact.sets, [&](const format::Set& each) {
-    return each.routes.first + each.routes.count <= index;
-  });
-  return set == artifact.sets.end() ? "" : artifact.text(set->host);
+// The number of sets, if the route is in none.
+size_t set_of_route(const Artifact& artifact, size_t index) {
+  return std::ranges::partition_point(artifact.sets,
+                                      [&](const format::Set& each) {
+                                        return each.routes.first + each.routes.count <= index;
+                                      }) -
+         artifact.sets.begin();
 }
 
 }  // namespace
@@ -35,6 +39,8 @@ void RouteCache::use(std::shared_ptr<const LoadedTable> table) {
   table_ = std::move(table);
   auto old = std::exchange(endpoints_, {});
   const Artifact& artifact = table_->artifact();
+  listener_labels_ = listener_labels(artifact);
+  unrouted_ = {};
   pages_ =
       decltype(pages_)((artifact.routes.size() + artifact.streams.size()) / kRoutesPerPage + 1);
   for (const format::Backend& backend : artifact.backends) {
@@ -51,10 +57,16 @@ const RoutePtr& RouteCache::get(const format::Route& route) {
   const size_t index = &route - artifact.routes.data();
   RoutePtr& cached = slot(index);
   if (cached) return cached;
+  const size_t set = std::min(set_of_route(artifact, index), artifact.sets.size() - 1);
+  const uint64_t id =
+      route_id(object_label(artifact, route.origin), artifact.text(artifact.sets[set].host),
+               artifact.text(route.field), artifact.text(route.path));
+  if (artifact.details)
+    return cached = std::make_shared<const LiveRoute>(
+               copy_action(route, artifact.details->set_listeners[set], id));
   LiveRoute copy = copy_route(route.origin, route.backend);
   copy.label.path = artifact.text(route.path);
-  copy.label.id = route_id(copy.label.object, host_of_route(artifact, index),
-                           artifact.text(route.field), copy.label.path);
+  copy.label.id = id;
   copy.action = action_of(route);
   apply_policy(artifact, artifact.policies[route.policy], copy);
   return cached = std::make_shared<const LiveRoute>(std::move(copy));
@@ -66,6 +78,8 @@ const RoutePtr& RouteCache::get(const format::Stream& stream) {
   if (cached) return cached;
   LiveRoute copy = copy_route(stream.origin, stream.backend);
   copy.label.host = artifact.text(stream.host);
+  if (artifact.details)
+    add_stream_details(artifact.details->streams[&stream - artifact.streams.data()], copy);
   return cached = std::make_shared<const LiveRoute>(std::move(copy));
 }
 

@@ -31,6 +31,22 @@ struct Timeouts {
   net::Duration read;
 };
 
+struct LiveRoute;
+using RoutePtr = std::shared_ptr<const LiveRoute>;
+
+struct LiveMirror {
+  RoutePtr route;  // It has the backend, and the Host and edits of the copies.
+  uint32_t numerator = 1, denominator = 1;
+};
+
+// What one share of an action asks for besides its backend, host and path.
+struct FilterSettings {
+  HeaderEdits request, response;
+  std::optional<Cors> cors;
+  std::vector<LiveMirror> mirrors;
+  net::Duration request_timeout{}, call_timeout{};  // Zero means none.
+};
+
 struct LiveRoute {
   bool has_endpoints() const { return backend && !backend->endpoints.empty(); }
 
@@ -41,10 +57,17 @@ struct LiveRoute {
   std::optional<uint32_t> retries;
   Timeouts timeouts;
   bool https_only = false;
+  std::shared_ptr<const FilterSettings> filters;  // Null if there are none.
   RouteLabel label;
+
+  // If there are several, each is a route of its own, and this one only leads to them.
+  std::vector<RoutePtr> shares;
+  uint32_t share = 0;           // Its number in the action.
+  uint32_t weights_so_far = 0;  // Its own, and those of the shares before it.
 };
 
-using RoutePtr = std::shared_ptr<const LiveRoute>;
+// One of the route's shares, by weight, or the route itself if it has none.
+const RoutePtr& draw(const RoutePtr& route);
 
 // Whether an address from this backend may be loopback or link-local.
 inline bool may_be_local(const format::Backend& backend, const Settings& settings) {
@@ -63,7 +86,17 @@ class RouteCache {
   const RoutePtr& get(const format::Route& route);
   const RoutePtr& get(const format::Stream& stream);
 
+  // It stands for a listener's requests that no route takes.
+  const RoutePtr& unrouted(uint32_t listener);
+
  private:
+  // route_shares.cc has these, for a table with listeners.
+  LiveRoute copy_action(const format::Route& route, uint32_t listener, uint64_t id);
+  LiveRoute copy_share(LiveRoute whole, uint32_t origin, uint32_t number);
+  void add_mirrors(const Edits& edits, uint32_t origin, const LiveRoute& as,
+                   FilterSettings& filters);
+  void add_stream_details(const Stream& stream, LiveRoute& copy);
+
   RoutePtr& slot(size_t index);
   LiveRoute copy_route(uint32_t origin, uint32_t backend);
   std::shared_ptr<const LiveBackend> backend_at(uint32_t index);
@@ -76,7 +109,10 @@ class RouteCache {
   // The routes, then the streams, in the table's order. A page is made when first needed.
   std::vector<std::vector<RoutePtr>> pages_;
   std::unordered_map<uint32_t, std::shared_ptr<const LiveBackend>> backends_;
-  std::unordered_map<uint32_t, std::shared_ptr<const Action>> forwards_;  // By policy.
+  std::unordered_map<uint32_t, std::shared_ptr<const Action>>
+      forwards_;  // By policy, or by action.
+  std::vector<std::string> listener_labels_;
+  std::unordered_map<uint32_t, RoutePtr> unrouted_;  // By listener.
   std::map<Endpoint::Key, std::shared_ptr<Endpoint>> endpoints_;
 };
 

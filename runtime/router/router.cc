@@ -12,6 +12,8 @@ Result<std::shared_ptr<const Router>> Router::create(std::shared_ptr<const Artif
                                                      MatcherKind wanted) {
   auto router = std::make_shared<Router>();
   router->artifact_ = std::move(artifact);
+  if (const auto& details = router->artifact_->details)
+    router->listeners_ = {details->listeners, details->streams};
   if (const auto compiled = router->compile_regexes(); !compiled) return fail(compiled);
   if (wanted == MatcherKind::kNative) {
     if (const auto mapped = router->map_native_code(); !mapped)
@@ -44,14 +46,33 @@ Result<> Router::compile_regexes() {
     for (const format::Dispatch& dispatch : slice(artifact.dispatches, set.dispatches)) {
       for (const uint32_t number :
            slice(artifact.fallbacks, artifact.automata[dispatch.automaton].fallbacks)) {
-        needed.insert(artifact.routes[set.routes.first + number].pattern);
+        const format::Route& route = artifact.routes[set.routes.first + number];
+        if (route.kind == MatchKind::kRegex || !artifact.details) needed.insert(route.pattern);
       }
     }
   }
-  for (const format::Str pattern : needed) {
-    auto regex = Regex::compile(artifact.text(pattern), kMaxTableRegexBytes / needed.size());
+  std::unordered_map<std::string_view, std::vector<const RegexText*>> tests;  // By their text.
+  for (size_t i = 0; artifact.details && i < artifact.routes.size(); ++i) {
+    for (const Condition& condition : artifact.details->routes[i].conditions) {
+      if (const auto* test = std::get_if<RegexText>(&condition.test))
+        tests[test->text].push_back(test);
+    }
+  }
+
+  const auto compile = [&](std::string_view text) -> Result<Regex> {
+    auto regex = Regex::compile(text, kMaxTableRegexBytes / (needed.size() + tests.size()));
     if (!regex) return fail("the artifact holds a regex that cannot be read: {}", regex.error());
+    return regex;
+  };
+  for (const format::Str pattern : needed) {
+    auto regex = compile(artifact.text(pattern));
+    if (!regex) return fail(regex);
     regexes_.emplace(pattern, std::move(*regex));
+  }
+  for (const auto& [text, users] : tests) {
+    const auto regex = compile(text);
+    if (!regex) return fail(regex);
+    for (const RegexText* user : users) condition_regexes_.emplace(user, *regex);
   }
   return {};
 }
@@ -61,7 +82,7 @@ const format::Route* Router::find(std::string_view host, std::string_view method
   const format::Settings& settings = *artifact_->settings;
   const format::Route* route = nullptr;
   const auto try_set = [&](HostKind kind, std::string_view key) {
-    const format::Set* set = find_set(kind, key);
+    const format::Set* set = find_set(kind, key, 0);
     route = set != nullptr ? find_in(*set, method, path.normal()) : nullptr;
     return route != nullptr;
   };
@@ -70,16 +91,25 @@ const format::Route* Router::find(std::string_view host, std::string_view method
   return find_in(artifact_->sets[settings.hostless_set], method, path.normal());
 }
 
-const format::Set* Router::find_set(HostKind kind, std::string_view key) const {
+const format::Set* Router::find_set(HostKind kind, std::string_view key, uint32_t listener) const {
   const auto slots = artifact_->host_slots;
-  const uint64_t hash = format::host_hash(kind, key);
+  const uint64_t hash = format::host_hash(kind, key, listener);
   for (uint64_t probe = hash;; ++probe) {
     const format::HostSlot slot = slots[probe & (slots.size() - 1)];
     if (slot.set == format::kAbsent) return nullptr;
     if (slot.tag != hash >> 32) continue;
     const format::Set& set = artifact_->sets[slot.set];
-    if (set.kind == kind && host_key(artifact_->text(set.host)) == key) return &set;
+    if (set.kind != kind || host_key(artifact_->text(set.host)) != key) continue;
+    if (!artifact_->details || artifact_->details->set_listeners[slot.set] == listener) return &set;
   }
+}
+
+uint32_t Router::run_automaton(uint32_t index, std::string_view path) const {
+  if (code_ && entries_[index] != format::kAbsent)
+    return reinterpret_cast<NativeMatcher>(const_cast<char*>(code_.get()) +
+                                           entries_[index])(path.data());
+  const format::Range table = artifact_->automata[index].table;
+  return run_table(artifact_->tables.substr(table.first, table.count), path.data());
 }
 
 const format::Route* Router::find_in(const format::Set& set, std::string_view method,
@@ -92,13 +122,7 @@ const format::Route* Router::find_in(const format::Set& set, std::string_view me
   const uint32_t index = std::find_if(dispatches.begin(), dispatches.end() - 1, named)->automaton;
   const format::Automaton& automaton = artifact.automata[index];
 
-  const uint32_t first =
-      code_ && entries_[index] != format::kAbsent
-          ? reinterpret_cast<NativeMatcher>(const_cast<char*>(code_.get()) +
-                                            entries_[index])(path.data())
-          : run_table(artifact.tables.substr(automaton.table.first, automaton.table.count),
-                      path.data());
-
+  const uint32_t first = run_automaton(index, path);
   const auto routes = slice(artifact.routes, set.routes);
   for (const uint32_t number : slice(artifact.fallbacks, automaton.fallbacks)) {
     if (number >= first) break;
@@ -114,6 +138,8 @@ MatchedRequest Router::matched(const format::Route& route, const RequestPath& pa
     request.matched = route.kind == MatchKind::kRegex
                           ? regexes_.at(route.pattern).match_length(path.normal()).value_or(0)
                           : artifact_->text(route.pattern).size();
+  } else if (artifact_->details && route.kind != MatchKind::kRegex) {
+    request.matched = artifact_->text(route.pattern).size();
   }
   return request;
 }

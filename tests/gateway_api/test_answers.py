@@ -166,10 +166,3 @@ def test_what_has_no_table_is_named_as_not_read(minke):
     minke.write("in.yaml", route("shop/a", WEB, parents=[parent("web", group="", kind="Service")]),
                 route("shop/b", {"backendRefs": [backend("dns")]}, kind="UDPRoute", hosts=[]))
     assert [one["object"] for one in minke.json("lint", "in.yaml")["unread"]] == ["HTTPRoute/shop/a", "UDPRoute/shop/b"]
-
-
-def test_compile_leaves_gateways_out_and_says_so(minke):
-    minke.write("in.yaml", BOTH, route("shop/a", WEB))
-    assert "Gateway" in minke("compile", "in.yaml", "-o", "out.minke", status=2).stderr
-    assert "HTTPRoute" in minke("compile", "in.yaml", minke.write("b.yaml", ingress("b", "Prefix / web")),
-                                "-o", "out.minke").stderr

@@ -36,6 +36,8 @@ def policy(name, **validation):
 
 
 MISTAKES = [
+    ("unenforced-guard", "spec.rules[0]",
+     [EDGE, route("shop/a", rule("/", "web", filters=[with_filter("ExtensionRef", group="a", kind="A", name="a")]))]),
     ("unattached-route", f"{PARENT}.name", [EDGE, route("shop/a", WEB, parents=[parent("edge")])]),
     ("unattached-route", f"{PARENT}.name", [EDGE, route("shop/a", WEB, parents=[parent("infra/egde")])]),
     ("unattached-route", f"{PARENT}.sectionName", [EDGE, route("shop/a", WEB, parents=only("https"))]),

@@ -25,7 +25,7 @@ struct Implementation {
   bool is_own() const { return name == "minke"; }
 };
 
-// The last one stands for all that minke does not know.
+// The first is minke's own, and the last stands for all that minke does not know.
 std::span<const Implementation> implementations();
 
 // `controller` is empty if the input does not describe the class.

@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include "compiler/apis/gateway/declare.h"
+#include "compiler/apis/gateway/guards.h"
+#include "compiler/controllers/gateway/own_action.h"
 
 namespace minke::gateway {
 namespace {
@@ -21,6 +23,12 @@ const T* find_filter(const std::vector<Filter>& filters) {
     if (const T* found = std::get_if<T>(&filter.does)) return found;
   }
   return nullptr;
+}
+
+bool has_backend_redirect(const RouteRule& rule) {
+  return std::ranges::any_of(rule.backends, [](const WeightedBackend& backend) {
+    return find_filter<RedirectFilter>(backend.filters) != nullptr;
+  });
 }
 
 PathEdit path_edit(const std::optional<PathChange>& change, const RouteRule& rule) {
@@ -109,6 +117,12 @@ Actions::Destination Actions::destination(const AnyRoute& route, const Reference
     return failure(route, "its BackendTLSPolicy has no valid CA: " + policy->refusal->message);
   if (policy != nullptr && gateway_.unresolved && gateway_.unresolved->is_sure)
     return failure(route, gateway_.unresolved->message);
+  if (policy == nullptr && may_use_tls && gateway_.implementation->is_own() &&
+      routes::resolve(backend_ref(route, backend, ""), lowering_.catalog,
+                      lowering_.options.backends)
+          .wants_tls()) {
+    return failure(route, "its port asks for TLS, and has no BackendTLSPolicy");
+  }
 
   std::vector<Backend>& all = lowering_.table.backends;
   const auto [entry, is_new] = backends_.try_emplace(
@@ -163,13 +177,17 @@ Forward Actions::forward_for(const AnyRoute& route, const RouteRule& rule, Edits
 }
 
 Action Actions::for_rule(const AnyRoute& route, size_t number, const Listener& listener) {
+  if (!gateway_.implementation->is_own()) return as_written(route, number, listener);
   const RouteRule& rule = route.rules[number];
-  const auto* foreign = find_filter<ForeignFilter>(rule.filters);
-  if (foreign != nullptr && !foreign->text.empty() && gateway_.implementation->is_own())
-    return failure(route, "minke has no filter " + foreign->text);
-  if (std::ranges::any_of(rule.backends, [](const WeightedBackend& backend) {
-        return find_filter<RedirectFilter>(backend.filters) != nullptr;
-      })) {
+  if (const Filter* foreign = foreign_filter(rule))
+    return failure(route, "minke has no filter " + name_of_foreign(*foreign));
+  if (has_backend_redirect(rule)) return failure(route, "minke has no redirect for one backend");
+  return as_minke_serves(as_written(route, number, listener), failure(route, "").status);
+}
+
+Action Actions::as_written(const AnyRoute& route, size_t number, const Listener& listener) {
+  const RouteRule& rule = route.rules[number];
+  if (has_backend_redirect(rule)) {
     return Unknown{fmt::format("a backend of {} has a redirect of its own (content {:x})",
                                route.id(), route.content_hash)};
   }

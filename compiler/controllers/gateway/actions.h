@@ -27,6 +27,7 @@ class Actions {
   Backend resolved(const AnyRoute& route, const Reference& backend,
                    const PolicyState* policy) const;
   Edits edits_of(const AnyRoute& route, const RouteRule& rule, const std::vector<Filter>& filters);
+  Action as_written(const AnyRoute& route, size_t number, const Listener& listener);
   Forward forward_for(const AnyRoute& route, const RouteRule& rule, Edits edits);
 
   routes::Lowering& lowering_;

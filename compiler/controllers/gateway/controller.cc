@@ -4,7 +4,6 @@
 #include <unordered_set>
 
 #include "compiler/controllers/gateway/lower.h"
-#include "compiler/controllers/gateway/order.h"
 #include "compiler/controllers/gateway/settings.h"
 #include "compiler/lint/rule.h"
 #include "runtime/base/text.h"
@@ -16,10 +15,8 @@ using routes::Declaration;
 using routes::TablePlan;
 using Objects = std::unordered_set<const manifest::Object*>;
 
-constexpr Semantics kSemantics{.name = "gateway-api", .order = order_steps, .has_listeners = true};
-
 const routes::Controller& controller() {
-  static const routes::Controller kController{.semantics = &kSemantics, .lower = lower};
+  static const routes::Controller kController{.semantics = &kGatewaySemantics, .lower = lower};
   return kController;
 }
 
@@ -45,6 +42,7 @@ TablePlan plan_for(const GatewayState& state) {
                  .controller = &controller(),
                  .parent = state.gateway,
                  .flags = " --parent " + lint::shell_word(state.short_name())};
+  plan.is_assumed = state.is_assumed();
   if (!implementation.controller.empty()) {
     plan.served_by = implementation.name;
     plan.basis = state.described_class != nullptr ? "its GatewayClass" : "the name of its class";
@@ -109,10 +107,20 @@ Result<std::vector<TablePlan>> plan_tables(const routes::Catalog& catalog,
               names.empty() ? "" : "; it has ", join(names, ", "));
 }
 
+std::optional<TablePlan> plan_of_artifact(const Table& table) {
+  if (table.semantics != &kGatewaySemantics) return std::nullopt;
+  const auto gateway = std::ranges::find(table.origins, Gateway::kKind, &Origin::kind);
+  return TablePlan{
+      .name = gateway != table.origins.end() ? "Gateway " + gateway->short_name() : "Gateway",
+      .controller = &controller(),
+      .served_by = std::string(implementations().front().name)};
+}
+
 }  // namespace
 
 routes::Api with_tables(routes::Api api) {
   api.plan_tables = plan_tables;
+  api.plan_of = plan_of_artifact;
   api.settings = add_settings;
   return api;
 }

@@ -283,7 +283,11 @@ void lower(routes::Lowering& lowering) {
   lowering.table.listeners.clear();
   for (size_t i = 0; i < lowering.declarations.size(); ++i)
     lowering.table.origins[i].created = lowering.declarations[i]->object->created;
-  if (gateway != nullptr) GatewayLowering(lowering, topology, *gateway).run();
+  if (gateway != nullptr) {
+    GatewayState served = *gateway;
+    if (lowering.options.is_for_minke) served.implementation = &implementations().front();
+    GatewayLowering(lowering, topology, served).run();
+  }
   add_unattached(lowering, topology, gateway);
 }
 

@@ -8,33 +8,6 @@
 namespace minke::gateway {
 namespace {
 
-using Source = Attribute::Source;
-
-size_t count_of(const Route& route, Source source) {
-  return std::ranges::count(route.conditions, source,
-                            [](const Condition& one) { return one.on.source; });
-}
-
-std::string name_of(const Table& table, const Route& route) {
-  return table.origins[route.origin].short_name();
-}
-
-std::string by_hostname(const Table& table, const Route& first, const Route& second) {
-  return fmt::format("{} names the host more exactly than {}", name_of(table, first),
-                     name_of(table, second));
-}
-
-std::string by_path_kind(const Table& /*table*/, const Route& first, const Route& second) {
-  constexpr auto kKinds =
-      enum_names("an exact path", "a prefix", "a prefix", "a regex", "any path");
-  return fmt::format("{} comes before {}", kKinds[static_cast<size_t>(first.pattern.kind)],
-                     kKinds[static_cast<size_t>(second.pattern.kind)]);
-}
-
-std::string by_sum(const Table& /*table*/, const Route& /*first*/, const Route& /*second*/) {
-  return "its path's length, method, headers, query and place add up to the higher priority";
-}
-
 // As Traefik counts. The prefix / counts for less than any other path.
 int64_t priority_of(const Match& match, size_t from_end) {
   const bool is_root = match.type == Match::Type::kPrefix && match.path.value == "/";
@@ -45,41 +18,14 @@ int64_t priority_of(const Match& match, size_t from_end) {
          10 * std::ssize(match.query) + static_cast<int64_t>(from_end);
 }
 
-std::string by_length(const Table& /*table*/, const Route& first, const Route& second) {
-  return longer_path(first, second);
-}
-
-std::string by_method(const Table& /*table*/, const Route& /*first*/, const Route& /*second*/) {
-  return "a match with a method comes before one without";
-}
-
-template <Source kSource>
-std::string by_count(const Table& /*table*/, const Route& first, const Route& second) {
-  return fmt::format(
-      "it matches {}, and the other {}",
-      plural(count_of(first, kSource), kSource == Source::kHeader ? "header" : "query parameter"),
-      count_of(second, kSource));
-}
-
-std::string by_age(const Table& table, const Route& first, const Route& second) {
-  return fmt::format("{} is older than {}", name_of(table, first), name_of(table, second));
-}
-
-std::string by_name(const Table& table, const Route& first, const Route& second) {
-  return fmt::format("{} comes before {} by name", name_of(table, first), name_of(table, second));
-}
-
-std::string by_rule(const Table& /*table*/, const Route& /*first*/, const Route& /*second*/) {
-  return "it is written first in its route";
-}
-
 // Files have no dates. Applied in another order than by name, these two would swap.
 void note_undated(const Table& table, Route& first, const Route& second) {
   if (second.after != RankedRoute::kName || first.pattern != second.pattern ||
       first.conditions != second.conditions || !table.origins[first.origin].created.empty()) {
     return;
   }
-  first.caveat = by_name(table, first, second) + ", but in a cluster the older one wins";
+  first.caveat = gateway_order()[RankedRoute::kName].reason(table, first, second) +
+                 ", but in a cluster the older one wins";
 }
 
 }  // namespace
@@ -134,22 +80,6 @@ std::vector<Route> in_order(std::vector<RankedRoute> routes, const Table& table)
     sorted.push_back(std::move(route));
   }
   return sorted;
-}
-
-std::span<const OrderStep> order_steps() {
-  static constexpr auto kSteps = std::to_array<OrderStep>({
-      {"names the host more exactly", by_hostname},
-      {"comes first by its type of path", by_path_kind},
-      {"has the higher priority", by_sum},
-      {"has the longer path", by_length},
-      {"names a method", by_method},
-      {"matches more headers", by_count<Source::kHeader>},
-      {"matches more query parameters", by_count<Source::kQuery>},
-      {"is older", by_age},
-      {"comes first by name", by_name},
-      {"has an earlier rule", by_rule},
-  });
-  return kSteps;
 }
 
 }  // namespace minke::gateway

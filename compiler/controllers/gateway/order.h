@@ -9,7 +9,7 @@ namespace minke::gateway {
 
 // A route of the table, with what decides its place in a set.
 struct RankedRoute {
-  // One value for each of order_steps() up to the rule's number. The lower comes first.
+  // One value for each of gateway_order() up to the rule's number. The lower comes first.
   using Rank = std::array<int64_t, 10>;
   enum Step : uint8_t {
     kHostname,
@@ -37,7 +37,5 @@ int64_t hostname_rank(std::string_view hostname);
 
 // Sorts them, and says for each which step puts it after the one before.
 std::vector<Route> in_order(std::vector<RankedRoute> routes, const Table& table);
-
-std::span<const OrderStep> order_steps();
 
 }  // namespace minke::gateway

@@ -48,6 +48,19 @@ struct alignas(kCacheLine) RouteCounts {
   RecentRate recent_errors;
 };
 
+// Label: listener.
+struct alignas(kCacheLine) ListenerCounts {
+  std::array<Counter, kStatusClasses.size()> requests;
+};
+
+// In the order of proxy::MirrorResult.
+inline constexpr std::array<std::string_view, 3> kMirrorResults{"answered", "failed", "dropped"};
+
+// Labels: object, backend.
+struct alignas(kCacheLine) MirrorCounts {
+  std::array<Counter, kMirrorResults.size()> copies;
+};
+
 // Labels: object, backend.
 struct alignas(kCacheLine) StreamCounts {
   Counter connections;

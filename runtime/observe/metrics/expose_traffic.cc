@@ -138,10 +138,40 @@ void expose_streams(const Metrics& metrics, Exposition& out) {
           &StreamCounts::response_bytes);
 }
 
+void expose_listeners(const Metrics& metrics, Exposition& out) {
+  out.counter("minke_listener_requests_total",
+              "Requests that a Gateway's listener took, once they have ended.");
+  for (const auto& series : metrics.listeners.all()) {
+    for (size_t i = 0; i < kStatusClasses.size(); ++i) {
+      const uint64_t count =
+          total(*series, [&](const ListenerCounts& counts) -> auto& { return counts.requests[i]; });
+      if (count > 0)
+        out.sample(count, label_text({{"listener", series->labels[0]},
+                                      {"status_class", kStatusClasses[i]}}));
+    }
+  }
+}
+
+void expose_mirrors(const Metrics& metrics, Exposition& out) {
+  out.counter("minke_mirrored_requests_total",
+              "Copies of requests for mirrors, by how they ended.");
+  for (const auto& series : metrics.mirrors.all()) {
+    for (size_t i = 0; i < kMirrorResults.size(); ++i) {
+      out.sample(
+          total(*series, [&](const MirrorCounts& counts) -> auto& { return counts.copies[i]; }),
+          label_text({{"object", series->labels[0]},
+                      {"backend", series->labels[1]},
+                      {"result", kMirrorResults[i]}}));
+    }
+  }
+}
+
 }  // namespace
 
 void expose_traffic(const Metrics& metrics, Exposition& out) {
   expose_requests(metrics, out);
+  expose_listeners(metrics, out);
+  expose_mirrors(metrics, out);
   expose_failures(metrics, out);
   out.gauge("minke_open_requests",
             "Requests in progress, HTTP/2 streams and WebSockets among them.")

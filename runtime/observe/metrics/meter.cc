@@ -33,6 +33,7 @@ void Meter::count_request(const proxy::RequestRecord& request) {
   Memo& memo = memo_of(label);
   if (!memo.route) [[unlikely]] {
     find(memo.traffic, metrics_.traffic, {label.object, label.backend});
+    if (!label.listener.empty()) find(memo.listener, metrics_.listeners, {label.listener});
     memo.route = metrics_.routes.counts_for_id(route_series(label.id, label.backend), worker_,
                                                metrics_.workers.size());
   }
@@ -41,6 +42,7 @@ void Meter::count_request(const proxy::RequestRecord& request) {
   ResponseCounts& responses = memo.traffic->by_class[status_class].for_writer();
   count_response(responses, request);
   memo.route->requests.add();
+  if (memo.listener) memo.listener->requests[status_class].add();
   counts_.requests.add();
   if (request.cause != proxy::Cause::kNone) counts_.causes[std::to_underlying(request.cause)].add();
   if (is_error(request.status, request.cause)) {
@@ -69,6 +71,12 @@ void Meter::count_failed_try(const proxy::RouteLabel& route, const proxy::Try& a
 
 void Meter::count_retry(const proxy::RouteLabel& route, proxy::Cause after) {
   backend_of(route).retries[std::to_underlying(after)].add();
+}
+
+void Meter::count_mirror(const proxy::RouteLabel& mirror, proxy::MirrorResult result) {
+  find(memo_of(mirror).mirror, metrics_.mirrors, {mirror.object, mirror.backend})
+      .copies[std::to_underlying(result)]
+      .add();
 }
 
 StreamCounts& Meter::stream_of(const proxy::RelayRecord& relay) {

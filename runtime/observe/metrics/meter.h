@@ -18,6 +18,7 @@ class Meter {
   void count_request(const proxy::RequestRecord& request);
   void count_failed_try(const proxy::RouteLabel& route, const proxy::Try& attempt);
   void count_retry(const proxy::RouteLabel& route, proxy::Cause after);
+  void count_mirror(const proxy::RouteLabel& mirror, proxy::MirrorResult result);
 
   void open_relay(const proxy::RelayRecord& relay);
   void close_relay(const proxy::RelayRecord& relay);
@@ -27,6 +28,8 @@ class Meter {
   struct Memo {
     std::shared_ptr<TrafficCounts> traffic;
     std::shared_ptr<RouteCounts> route;
+    std::shared_ptr<ListenerCounts> listener;  // Stays null for a route without one.
+    std::shared_ptr<MirrorCounts> mirror;
     std::shared_ptr<StreamCounts> stream;
     std::shared_ptr<BackendCounts> backend;
   };

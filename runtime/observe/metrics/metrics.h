@@ -21,6 +21,8 @@ struct Metrics {
   SeriesSet<RouteCounts> routes;
   SeriesSet<StreamCounts> streams;
   SeriesSet<BackendCounts> backends;
+  SeriesSet<ListenerCounts> listeners;
+  SeriesSet<MirrorCounts> mirrors;
 
   // As in SeriesSet.
   void keep_only(const Artifact& table);

@@ -31,6 +31,9 @@ void Event::assign_common(const Record& record) {
   object = route != nullptr ? route->object : std::string_view();
   route_path = route != nullptr ? route->path : std::string_view();
   backend = route != nullptr ? route->backend : std::string_view();
+  listener = route != nullptr ? route->listener : std::string_view();
+  conditions = route != nullptr ? route->conditions : std::string_view();
+  share = route != nullptr ? route->share : std::string_view();
   client = record.client;
   tries = record.tries;
   last_try = record.last_try;
@@ -52,6 +55,7 @@ void Event::assign(Kind as, const proxy::RequestRecord& request, const TraceCont
   target = is_try ? request.upstream_target : without_user(request.target);
   user_agent = agent != nullptr ? agent->value : "";
   trace_state = state;
+  location = request.location.substr(0, request.location.find('?'));
   version = request.version;
   tls = request.tls;
   peer = request.peer;
@@ -63,7 +67,7 @@ void Event::assign(Kind as, const proxy::RequestRecord& request, const TraceCont
 
 void Event::assign(const proxy::RelayRecord& relay) {
   kind = Kind::kRelay;
-  method = target = user_agent = trace_state = "";
+  method = target = user_agent = trace_state = location = "";
   response_start = {};
   trace = {};
   host = relay.route != nullptr ? relay.route->host : std::string_view();
@@ -71,8 +75,8 @@ void Event::assign(const proxy::RelayRecord& relay) {
 }
 
 void Event::own_text() {
-  const std::array views{&method,      &host,   &target,     &user_agent,
-                         &trace_state, &object, &route_path, &backend};
+  const std::array views{&method,     &host,    &target,   &user_agent, &trace_state, &object,
+                         &route_path, &backend, &listener, &conditions, &share,       &location};
   size_t size = 0;
   for (std::string_view* view : views) {
     *view = view->substr(0, view == &target ? kMaxTargetBytes : kMaxTextBytes);

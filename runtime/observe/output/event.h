@@ -32,7 +32,8 @@ class Event {
 
   Kind kind = Kind::kRequest;
   std::string_view method, host, target, user_agent, trace_state;
-  std::string_view object, route_path, backend;
+  std::string_view object, route_path, backend, listener, conditions, share;
+  std::string_view location;  // Of a redirect, without its query, which is the request's.
   http::Version version = http::Version::kHttp11;
   bool tls = false;
   net::Address peer, client;

@@ -64,6 +64,10 @@ void describe_request(Span& span, const Event& event) {
                       event.cause == proxy::Cause::kShutdown;
   add_outcome(span, event.status, event.cause, broken || is_error(event.status, event.cause));
   add(span, "minke.object", event.object);
+  add(span, "minke.listener", event.listener);
+  add(span, "minke.conditions", event.conditions);
+  add(span, "minke.share", event.share);
+  add(span, "minke.location", event.location);
   add(span, "minke.cause", cause_name(event.cause));
 }
 

@@ -1,0 +1,92 @@
+#include <algorithm>
+
+#include "compiler/apis/gateway/guards.h"
+#include "compiler/apis/gateway/rules/faults.h"
+
+namespace minke::lint {
+namespace {
+
+using manifest::Unread;
+
+void report_filters(const gateway::AnyRoute& route, Report& report) {
+  for (size_t r = 0; r < route.rules.size(); ++r) {
+    const gateway::Filter* filter = gateway::foreign_filter(route.rules[r]);
+    if (filter == nullptr) continue;
+    const std::string name = gateway::name_of_foreign(*filter);
+    Problem& problem = report.add(
+        route, routes::Written{name, filter->span, fmt::format("spec.rules[{}]", r)},
+        fmt::format("the filter {} may restrict access, and minke would not enforce it", name));
+    problem.fallout = Fallout::kDrop;  // The table closes just this rule.
+    problem.fix = "guard the backend in another way, then remove the filter";
+  }
+}
+
+bool guards(const Unread::Target& target, const routes::Declaration& declaration) {
+  const auto is = [&](std::string_view kind, std::string_view name_space, std::string_view name) {
+    return target.kind == kind && target.name_space == name_space &&
+           (target.name.empty() || target.name == name);
+  };
+  const manifest::Object& object = *declaration.object;
+  return is(object.kind, object.name_space, object.name.value) ||
+         std::ranges::any_of(declaration.rule_backends, [&](const routes::BackendRef& backend) {
+           return is(manifest::Service::kKind, backend.name_space, backend.name.value);
+         });
+}
+
+void report_policy(const Unread& policy, const Routing& routing, Report& report) {
+  if (policy.guarded.empty() ||
+      std::ranges::count(routing.options.ignored_annotations, policy.name) > 0)
+    return;
+  for (const routes::Declaration* declaration : routing.declarations) {
+    if (std::ranges::none_of(policy.guarded,
+                             [&](const auto& one) { return guards(one, *declaration); }))
+      continue;
+    const manifest::Object& object = *declaration->object;
+    report
+        .add(object, routes::Written{policy.name, object.name.span, "metadata.name"},
+             fmt::format("{} may restrict access to it, and minke would not enforce that",
+                         policy.name))
+        .fix =
+        "guard the backend in another way, then remove the policy or give --ignore-annotation " +
+        shell_word(policy.name);
+  }
+}
+
+void check_unenforced_guard(const Routing& routing, Report& report) {
+  if (routing.options.parent == nullptr) return;
+  const gateway::Topology& topology = gateway::topology_of(routing.input.catalog);
+  const auto state =
+      std::ranges::find(topology.gateways, routing.options.parent, &gateway::GatewayState::gateway);
+  if (state == topology.gateways.end() ||
+      !(routing.options.is_for_minke || state->implementation->is_own()))
+    return;
+  for (const routes::Declaration* declaration : routing.declarations) {
+    const auto route = topology.route_states.find(declaration->object);
+    if (route != topology.route_states.end()) report_filters(*route->second->route, report);
+  }
+  for (const Unread& unread : routing.input.catalog.objects().unread)
+    report_policy(unread, routing, report);
+}
+
+}  // namespace
+
+extern const Rule kUnenforcedGuard{
+    .name = "unenforced-guard",
+    .group = Group::kReference,
+    .severity = Severity::kError,
+    .runs_in = RunsIn::kServing,
+    .fallout = Fallout::kForbid,
+    .summary = "a vendor's filter or policy may restrict access to a Gateway that minke serves",
+    .help =
+        R"(minke has no authentication, allow-lists or rate limits. Serving past an `ExtensionRef` or
+`ExternalAuth` filter, or past a policy such as a SecurityPolicy, would open to everyone what was
+meant to be guarded. A policy counts on the Gateway, ListenerSet, route or Service that it targets.
+One that selects by labels counts on every object of that kind in its namespace.
+
+Guard the backend in another way. Then remove the filter or the policy, or name the policy with
+`--ignore-annotation KIND/NAMESPACE/NAME`. With `--skip-invalid`, a rule with such a filter answers
+500, and what a policy targets answers 403. `sync` watches no vendor's kinds, so it sees only filters.)",
+    .check_routing = check_unenforced_guard,
+};
+
+}  // namespace minke::lint

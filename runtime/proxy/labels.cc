@@ -1,0 +1,24 @@
+#include "runtime/proxy/labels.h"
+
+#include <map>
+
+#include "runtime/artifact/details.h"
+
+namespace minke::proxy {
+
+std::vector<std::string> listener_labels(const Artifact& artifact) {
+  if (!artifact.details) return {};
+  std::map<std::string_view, size_t> uses;
+  for (const Listener& listener : artifact.details->listeners) ++uses[listener.name];
+  std::vector<std::string> labels;
+  for (const Listener& listener : artifact.details->listeners) {
+    const format::Origin& owner = artifact.origins[listener.origin];
+    labels.push_back(uses[listener.name] == 1
+                         ? listener.name
+                         : fmt::format("{}/{}/{}", artifact.text(owner.name_space),
+                                       artifact.text(owner.name), listener.name));
+  }
+  return labels;
+}
+
+}  // namespace minke::proxy

@@ -52,11 +52,15 @@ _FILE_
 ## Listeners
 
 *--listen* _ADDR_
-	For HTTP/1 and cleartext HTTP/2; with no --listen-tls, the Claim's
-	address or :8080.
+	For HTTP, or a Gateway's port 80; for Ingresses with no --listen-tls,
+	the Claim's address or :8080.
 
 *--listen-tls* _ADDR_
-	For HTTPS, and for streams chosen by SNI.
+	For HTTPS and streams chosen by SNI, or a Gateway's port 443.
+
+*--bind* _PORT=ADDR_
+	For any port of the table; by default its own number, on the first
+	address's host (repeatable).
 
 *--admin* _ADDR_
 	For probes, metrics and the debug page, or off; a port alone is on
@@ -188,6 +192,7 @@ _/etc/default/minke-serve_
 ```
 minke serve routes.minke --listen 127.0.0.1:8080
 minke serve routes.minke --listen :80 --listen-tls :443 --tls-dir certificates
+minke serve edge.minke --listen 127.0.0.1:8080 --bind 5432=127.0.0.1:15432
 ```
 
 # SEE ALSO

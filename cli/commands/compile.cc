@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "cli/core/terminal.h"
 #include "cli/input/code_flags.h"
@@ -11,6 +12,22 @@
 
 namespace minke::cli {
 namespace {
+
+void warn_of_absent_authorities(const Table& table) {
+  std::set<std::string_view> named;
+  for (const Listener& listener : table.listeners) {
+    if (listener.clients)
+      named.insert(listener.clients->authorities.begin(), listener.clients->authorities.end());
+  }
+  for (const Backend& backend : table.backends) {
+    if (backend.tls) named.insert(backend.tls->authorities.begin(), backend.tls->authorities.end());
+  }
+  for (const std::string_view id : named) {
+    if (!table.authorities.contains(std::string(id)))
+      report_warning(
+          fmt::format("the input has no ca.crt for {}, so the gateway trusts nobody by it", id));
+  }
+}
 
 void report_surprises(const Table& table, const link::Linked& linked,
                       const routes::BackendOptions& options) {
@@ -27,6 +44,7 @@ void report_surprises(const Table& table, const link::Linked& linked,
     if (!used)
       report_warning(fmt::format("--backend {} matches no backend of a route", given.subject()));
   }
+  warn_of_absent_authorities(table);
   if (std::ranges::any_of(table.backends, comes_from(AddressSource::kEndpoints))) {
     report_note(
         "the artifact holds pod addresses, which go stale at the next rollout; "

@@ -71,14 +71,22 @@ class Serve : public Command {
  private:
   void declare_listeners(Flags& flags) {
     flags.group("Listeners");
-    flags.custom(
-        "--listen", "ADDR",
-        [this](const auto& text) { return read_listen_address(text, "", options_.listen); },
-        "For HTTP/1 and cleartext HTTP/2; with no --listen-tls, the Claim's address or :8080");
-    flags.custom(
-        "--listen-tls", "ADDR",
-        [this](const auto& text) { return read_listen_address(text, "", options_.listen_tls); },
-        "For HTTPS, and for streams chosen by SNI");
+    flags
+        .custom(
+            "--listen", "ADDR", [this](const auto& text) { return bind(server::kHttpPort, text); },
+            "For HTTP, or a Gateway's port 80; for Ingresses with no --listen-tls, the Claim's "
+            "address or :8080")
+        .keeps_order = true;
+    flags
+        .custom(
+            "--listen-tls", "ADDR",
+            [this](const auto& text) { return bind(server::kTlsPort, text); },
+            "For HTTPS and streams chosen by SNI, or a Gateway's port 443")
+        .keeps_order = true;
+    Flag& any_port = flags.custom(
+        "--bind", "PORT=ADDR", [this](const auto& text) { return read_binding(text); },
+        "For any port of the table; by default its own number, on the first address's host");
+    any_port.repeatable = any_port.keeps_order = true;
     flags
         .custom(
             "--admin", "ADDR", [this](const auto& text) { return read_admin(text); },
@@ -165,6 +173,23 @@ class Serve : public Command {
     flags.duration("--drain-timeout", limits.drain_timeout, "Then, for open requests to finish");
   }
 
+  Result<> read_binding(const std::string& text) {
+    const size_t equals = text.find('=');
+    const auto port = parse_integer<uint16_t>(std::string_view(text).substr(0, equals));
+    if (equals == text.npos || port.value_or(0) == 0)
+      return fail("\"{}\" is not PORT=ADDR, such as 8443=127.0.0.1:9443", text);
+    return bind(*port, text.substr(equals + 1));
+  }
+
+  Result<> bind(uint16_t port, const std::string& text) {
+    std::optional<HostPort> address;
+    if (auto read = read_listen_address(text, "", address); !read) return read;
+    // As with any flag, the last value counts.
+    std::erase_if(options_.bindings, [&](const server::Binding& one) { return one.port == port; });
+    options_.bindings.push_back({port, std::move(*address)});
+    return {};
+  }
+
   Result<> read_admin(const std::string& text) {
     options_.admin_is_optional = false;
     options_.admin.reset();
@@ -172,11 +197,8 @@ class Serve : public Command {
   }
 
   Result<> check() const {
-    const auto& [folder, default_cert, default_key] = options_.certificates;
-    if (!options_.listen_tls && !(folder.empty() && default_cert.empty())) {
-      return fail("--tls-dir and --default-cert need --listen-tls");
-    }
-    if (default_cert.empty() && !default_key.empty())
+    const server::CertificateOptions& certificates = options_.certificates;
+    if (certificates.default_cert.empty() && !certificates.default_key.empty())
       return fail("--default-key needs --default-cert");
     const GatewayLimits& limits = options_.settings.limits;
     const auto shortest =
@@ -198,7 +220,8 @@ const Registration<Serve> kServe({
     .name = "serve",
     .summary = "Run the gateway",
     .examples = {"minke serve routes.minke --listen 127.0.0.1:8080",
-                 "minke serve routes.minke --listen :80 --listen-tls :443 --tls-dir certificates"},
+                 "minke serve routes.minke --listen :80 --listen-tls :443 --tls-dir certificates",
+                 "minke serve edge.minke --listen 127.0.0.1:8080 --bind 5432=127.0.0.1:15432"},
 });
 
 }  // namespace

@@ -29,7 +29,8 @@ struct Flag {
   std::string group;
   bool repeatable = false;
   bool required = false;
-  bool given = false;  // On the command line.
+  bool keeps_order = false;  // Such flags are set last, in the order of the command line.
+  bool given = false;        // On the command line.
   mutable std::string last_value;
 
   bool is_argument() const { return !names.starts_with('-'); }

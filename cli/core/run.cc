@@ -79,9 +79,17 @@ Result<Intent> parse(Flags& flags, std::span<char*> arguments) {
   for (size_t i = 0; i < options.size(); ++i) {
     Flag& flag = flags.all()[i];
     flag.given = !options[i]->empty();
+    if (flag.keeps_order) continue;
     for (const std::string& value : options[i]->results()) {
       if (const auto done = flag.accept(value); !done) return fail(done);
     }
+  }
+  std::vector<size_t> taken(options.size());
+  for (const CLI::Option* option : app.parse_order()) {
+    const size_t i = std::ranges::find(options, option) - options.begin();
+    if (i == options.size() || !flags.all()[i].keeps_order) continue;
+    if (const auto done = flags.all()[i].accept(option->results().at(taken[i]++)); !done)
+      return fail(done);
   }
   return Intent::kRun;
 }

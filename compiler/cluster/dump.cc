@@ -19,25 +19,12 @@ std::string to_base64(std::string_view bytes) {
   return text;
 }
 
-// Some people put the key into tls.crt or ca.crt too.
-std::string certificates_in(std::string_view pem) {
-  constexpr std::string_view kBegin = "-----BEGIN CERTIFICATE-----",
-                             kEnd = "-----END CERTIFICATE-----";
-  std::string kept;
-  for (size_t begin; (begin = pem.find(kBegin)) != std::string_view::npos;) {
-    const size_t end = pem.find("-----", begin + kBegin.size());
-    if (end == std::string_view::npos) break;
-    if (pem.substr(end).starts_with(kEnd))
-      kept.append(pem.substr(begin, end - begin)).append(kEnd).append("\n");
-    pem.remove_prefix(end);
-  }
-  return kept;
-}
-
 void remove_private_key(const manifest::Secret& secret, SortedJson& object) {
   object["data"] = SortedJson::object();
   if (secret.certificate)
-    object["data"]["tls.crt"] = to_base64(certificates_in(*secret.certificate));
+    object["data"]["tls.crt"] = to_base64(routes::certificates_in(*secret.certificate));
+  if (secret.authority)
+    object["data"]["ca.crt"] = to_base64(routes::certificates_in(*secret.authority));
   if (secret.key && !secret.key->empty())
     object["metadata"]["annotations"][std::string(routes::kKeyRemovedKey)] = "true";
 }
@@ -53,7 +40,7 @@ Result<std::string> item_text(const Stored& stored, DumpFormat format) {
   if (stored.key.resource->role == Role::kSecret)
     remove_private_key(*stored.parsed->store.all<manifest::Secret>()[0], object);
   if (stored.key.resource->kind == "ConfigMap" && object["data"].contains("ca.crt"))
-    object["data"]["ca.crt"] = certificates_in(string_at(object, "/data/ca.crt"));
+    object["data"]["ca.crt"] = routes::certificates_in(string_at(object, "/data/ca.crt"));
   if (format == DumpFormat::kYaml) return manifest::yaml_text(Json::array({Json(object)}));
   const std::string text = object.dump(2);
   std::vector<std::string> lines;

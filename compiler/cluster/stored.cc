@@ -41,7 +41,7 @@ void reduce_config_map(SortedJson& map) {
 // False if it has nothing to do with TLS.
 bool reduce_secret(SortedJson& secret) {
   keep_only_with_labels(secret, {"metadata", "type", "data"});
-  keep_only(secret["data"], {"tls.crt", "tls.key"});
+  keep_only(secret["data"], {"tls.crt", "tls.key", "ca.crt"});
   return !secret["data"].empty();
 }
 

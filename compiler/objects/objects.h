@@ -126,6 +126,7 @@ struct Secret : Object {
   std::string type;
   std::optional<std::string> certificate;  // tls.crt
   std::optional<std::string> key;          // tls.key
+  std::optional<std::string> authority;    // ca.crt, whose certificates are public.
 };
 
 // A controller's settings, or an authority's certificates. Its annotations are not kept.

@@ -20,6 +20,7 @@ void read_secret(const Field& root, Secret& secret) {
   secret.type = root["type"].string();
   secret.certificate = secret_value(root, "tls.crt");
   secret.key = secret_value(root, "tls.key");
+  secret.authority = secret_value(root, "ca.crt");
 }
 
 }  // namespace minke::manifest

@@ -24,4 +24,18 @@ bool is_servable(const manifest::Secret* secret) {
   return secret != nullptr && !identity_fault(*secret);
 }
 
+std::string certificates_in(std::string_view pem) {
+  constexpr std::string_view kBegin = "-----BEGIN CERTIFICATE-----",
+                             kEnd = "-----END CERTIFICATE-----";
+  std::string kept;
+  for (size_t begin; (begin = pem.find(kBegin)) != std::string_view::npos;) {
+    const size_t end = pem.find("-----", begin + kBegin.size());
+    if (end == std::string_view::npos) break;
+    if (pem.substr(end).starts_with(kEnd))
+      kept.append(pem.substr(begin, end - begin)).append(kEnd).append("\n");
+    pem.remove_prefix(end);
+  }
+  return kept;
+}
+
 }  // namespace minke::routes

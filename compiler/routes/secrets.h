@@ -17,4 +17,7 @@ std::optional<tls::IdentityFault> identity_fault(const manifest::Secret& secret)
 // False for null.
 bool is_servable(const manifest::Secret* secret);
 
+// Only the certificates of a PEM text. Some people put the key into tls.crt or ca.crt too.
+std::string certificates_in(std::string_view pem);
+
 }  // namespace minke::routes

@@ -54,6 +54,11 @@ void Admin::on_certificates(std::span<const proxy::CertificateStatus> all) {
   history_.certificates.assign(all.begin(), all.end());
 }
 
+void Admin::on_ports(std::span<const proxy::PortStatus> all) {
+  const std::scoped_lock lock(mutex_);
+  history_.ports.assign(all.begin(), all.end());
+}
+
 AdminResponse Admin::on_admin_request(const AdminRequest& request) {
   AdminResponse response = answer(request);
   response.fields = {{"Content-Security-Policy", kContentPolicy},

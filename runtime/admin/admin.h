@@ -31,6 +31,7 @@ class Admin final : public proxy::Monitor {
   void on_table(const proxy::LoadedTable& table) override;
   void on_reload_failure(std::string_view reason) override;
   void on_certificates(std::span<const proxy::CertificateStatus> all) override;
+  void on_ports(std::span<const proxy::PortStatus> all) override;
   proxy::AdminResponse on_admin_request(const proxy::AdminRequest& request) override;
 
  private:

@@ -45,6 +45,14 @@ void expose_certificates(const History& history, Exposition& out) {
   }
 }
 
+void expose_ports(const History& history, Exposition& out) {
+  out.gauge("minke_port_open", "0 if a port that the table needs cannot be bound.");
+  for (const proxy::PortStatus& each : history.ports) {
+    out.sample(each.is_open ? 1 : 0,
+               label_text({{"port", std::to_string(each.port)}, {"protocol", each.protocol}}));
+  }
+}
+
 // A backend that has ever failed shows 0, so that its series does not come and go.
 void expose_ejected(const Status& status, Exposition& out) {
   std::map<std::string, size_t> counts;
@@ -86,6 +94,7 @@ std::string metrics_text(const Status& status) {
   expose_traffic(status.telemetry.metrics(), out);
   expose_ejected(status, out);
   expose_certificates(status.history, out);
+  expose_ports(status.history, out);
   expose_outputs(status.telemetry, out);
   expose_process(out);
   return out.take();

@@ -17,6 +17,7 @@ struct History {
   uint64_t failed_reloads = 0;
   std::string reload_error;  // Empty once a table has loaded again.
   std::vector<proxy::CertificateStatus> certificates;
+  std::vector<proxy::PortStatus> ports;
 
   uint64_t reloads() const { return tables == 0 ? 0 : tables - 1; }
 };

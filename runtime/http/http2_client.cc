@@ -1,4 +1,4 @@
-// A cleartext HTTP/2 connection to a backend, which many clients' requests share.
+// An HTTP/2 connection to a backend, which many clients' requests share.
 
 #include <algorithm>
 
@@ -13,8 +13,13 @@ namespace {
 
 class Http2ClientStream final : public Http2Stream, public ClientStream {
  public:
-  Http2ClientStream(Http2Session& session, ResponseHandler& handler, bool ready, uint64_t position)
-      : Http2Stream(session, 0), position_(position), ready_(ready), may_be_stale_(ready) {
+  Http2ClientStream(Http2Session& session, ResponseHandler& handler, bool ready, uint64_t position,
+                    bool encrypted)
+      : Http2Stream(session, 0),
+        position_(position),
+        encrypted_(encrypted),
+        ready_(ready),
+        may_be_stale_(ready) {
     attach(handler);
   }
 
@@ -43,7 +48,7 @@ class Http2ClientStream final : public Http2Stream, public ClientStream {
   void send_head(const RequestHead& head, bool end) override {
     HeaderList list;
     list.add(":method", head.method);
-    list.add(":scheme", "http");
+    list.add(":scheme", encrypted_ ? "https" : "http");
     list.add(":authority", head.host);
     list.add(":path", head.target);
     list.add(head.fields);
@@ -83,6 +88,7 @@ class Http2ClientStream final : public Http2Stream, public ClientStream {
   }
 
   uint64_t position_;  // In the channel's output. The request lies after it.
+  bool encrypted_;
   bool delivered_ = true;
   bool ready_;
   bool may_be_stale_;
@@ -108,7 +114,8 @@ class Http2Client final : public Http2Session, public Pooled {
     if (nghttp2_session_check_request_allowed(handle()) == 0) return nullptr;
     pings_.on_request(loop().now());
     if (!ping_timer_.running()) ping_timer_.start(kPingCheckInterval);
-    return new Http2ClientStream(*this, handler, ready_, channel_->output_position());
+    return new Http2ClientStream(*this, handler, ready_, channel_->output_position(),
+                                 pool_->encrypted);
   }
 
   void close_when_idle() override { on_activity(); }

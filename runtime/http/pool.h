@@ -20,11 +20,13 @@ class Pooled : public net::Link<Pooled> {
   ~Pooled() = default;
 };
 
-// One worker's connections to one address.
+// One worker's connections to one address, all made with the same settings for TLS. Each protocol
+// has a list of its own.
 class Pool : public std::enable_shared_from_this<Pool> {
  public:
-  Pool(net::Loop& worker_loop, const GatewayLimits& gateway_limits, const net::Address& to)
-      : loop(worker_loop), limits(gateway_limits), address(to) {}
+  Pool(net::Loop& worker_loop, const GatewayLimits& gateway_limits, const net::Address& to,
+       bool over_tls)
+      : loop(worker_loop), limits(gateway_limits), address(to), encrypted(over_tls) {}
 
   // A stream on a connection that has room for one, or null. With `fresh`, no idle HTTP/1
   // connection is taken.
@@ -39,6 +41,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
   net::Loop& loop;
   const GatewayLimits& limits;
   const net::Address address;
+  const bool encrypted;
   net::List<Pooled> idle_http1;
   net::List<Pooled> http2;
   uint32_t http2_streams = 100;  // What the backend last allowed on one connection.

@@ -31,8 +31,9 @@ Pool& PrivatePools::in_place_of(Pool& shared, bool required) {
     if (each.shared->closed()) each.own->close();
     return each.shared->closed();
   });
-  substitutes_.push_back({shared.shared_from_this(),
-                          std::make_shared<Pool>(shared.loop, shared.limits, shared.address)});
+  substitutes_.push_back(
+      {shared.shared_from_this(),
+       std::make_shared<Pool>(shared.loop, shared.limits, shared.address, shared.encrypted)});
   return *substitutes_.back().own;
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/identity/identity.h"
 
 #include <openssl/pem.h>
+#include <openssl/x509v3.h>
 
 namespace minke::tls {
 namespace {
@@ -51,6 +52,15 @@ Owner<SSL> new_connection(SSL_CTX* context, const Identity& identity) {
   const int result = SSL_use_cert_and_key(ssl.get(), identity.leaf.get(), identity.key.get(),
                                           identity.chain.get(), 1);
   return result == 1 ? std::move(ssl) : nullptr;
+}
+
+bool covers(X509& certificate, std::string_view host, bool wildcards) {
+  // OpenSSL would take a leading dot for "any name below".
+  if (host.empty() || host.front() == '.') return false;
+  const unsigned flags =
+      X509_CHECK_FLAG_NEVER_CHECK_SUBJECT |
+      (wildcards ? X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS : X509_CHECK_FLAG_NO_WILDCARDS);
+  return X509_check_host(&certificate, host.data(), host.size(), flags, nullptr) == 1;
 }
 
 }  // namespace minke::tls

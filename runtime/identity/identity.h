@@ -32,4 +32,7 @@ std::expected<Identity, IdentityFault> read_identity(std::string_view certificat
 // A connection that presents `identity`, or null if OpenSSL refuses it.
 Owner<SSL> new_connection(SSL_CTX* context, const Identity& identity);
 
+// Whether one of its subject alternative names is `host`, or with `wildcards`, stands for it.
+bool covers(X509& certificate, std::string_view host, bool wildcards = true);
+
 }  // namespace minke::tls

@@ -58,7 +58,8 @@ void BackendCall::connect() {
 void BackendCall::dial() {
   Capacity& capacity = context_.shared.capacity;
   if (!capacity.may_dial(route_->backend->id)) return await_descriptor();
-  if (net::leads_to(target_->address, context_.settings.admin)) {
+  if (net::leads_to(target_->address, context_.settings.admin) ||
+      (target_->tls && !target_->tls->can_connect())) {
     return fail_try(Cause::kNoEndpoint, true);
   }
   Fd socket = net::dial(target_->address);
@@ -70,11 +71,16 @@ void BackendCall::dial() {
   if (socket) on_dialled(socket);
   net::ChannelPtr channel =
       socket ? loop().driver().adopt(std::move(socket), net::Origin::kDialled) : nullptr;
+  if (channel && target_->tls) channel = target_->tls->connect(loop(), std::move(channel), offer());
   if (!channel) return fail_try(Cause::kConnectFailed, true);
   capacity.open_backend();
   channel->when_destroyed(net::Callback::to<&Capacity::close_backend>(&capacity));
   adopt(*target_, std::move(channel));
   expect_within(route_->timeouts.connect, Cause::kConnectTimeout);
+}
+
+tls::Offer BackendCall::offer() const {
+  return attempt_.version == http::Version::kHttp2 ? tls::Offer::kHttp2 : tls::Offer::kHttp1;
 }
 
 // One soon comes free: a request ends, or the load shedder makes room.

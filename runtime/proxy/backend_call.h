@@ -17,6 +17,8 @@ class BackendCall : public net::Resident {
   // Takes a pooled connection to `target`, if there is one.
   virtual bool reuse(Target& /*target*/, bool /*fresh*/) { return false; }
   virtual void on_dialled(const Fd& /*socket*/) {}
+  // What a new connection is to speak, if it has TLS. By default, the current try's version.
+  virtual tls::Offer offer() const;
   // Takes a new one, which is still connecting.
   virtual void adopt(Target& target, net::ChannelPtr channel) = 0;
   // Lets go of what reuse() or adopt() took, and reports the try.

@@ -17,9 +17,11 @@ constexpr std::chrono::seconds kLongestPartialTtl{30};
 
 }  // namespace
 
-Target::Target(const WorkerContext& context, const std::string& backend, const net::Address& to)
-    : Pool(context.loop, context.settings.limits, to),
-      health(context.shared.health.find({backend, to.to_string()})) {
+Target::Target(const WorkerContext& context, const std::string& backend, const net::Address& to,
+               tls::ClientPtr tls_client)
+    : Pool(context.loop, context.settings.limits, to, tls_client != nullptr),
+      health(context.shared.health.find({backend, to.to_string()})),
+      tls(std::move(tls_client)) {
   health->list();
 }
 
@@ -110,7 +112,7 @@ void Endpoint::update_targets() {
       const net::Address address = bare.with_port(key_.where.port);
       const auto kept = std::ranges::find(old, address, &Target::address);
       if (kept == old.end()) {
-        targets_.push_back(std::make_shared<Target>(context_, key_.backend, address));
+        targets_.push_back(std::make_shared<Target>(context_, key_.backend, address, key_.tls));
       } else {
         targets_.push_back(*kept);
         old.erase(kept);

@@ -11,17 +11,20 @@
 #include "runtime/http/pool.h"
 #include "runtime/net/resolver.h"
 #include "runtime/proxy/context.h"
+#include "runtime/tls/client.h"
 
 namespace minke::proxy {
 
 // One address of a backend: this worker's connections to it, and its health.
 struct Target : http::Pool {
-  Target(const WorkerContext& context, const std::string& backend, const net::Address& to);
+  Target(const WorkerContext& context, const std::string& backend, const net::Address& to,
+         tls::ClientPtr tls_client);
 
   // It has left the table. Requests that are under way may still use it.
   void unlist();
 
   const std::shared_ptr<Health> health;
+  const tls::ClientPtr tls;          // Null: in the clear.
   uint64_t last_response_bytes = 0;  // A guess at the size of the next.
 };
 
@@ -31,14 +34,16 @@ using TargetPtr = std::shared_ptr<Target>;
 // that it has now.
 class Endpoint : public std::enable_shared_from_this<Endpoint> {
  public:
+  // All that makes a connection fit for reuse, but for its protocol, which the pool tells apart.
   struct Key {
     std::string backend;  // Its label.
     HostPort where;
     bool allow_local = false;
+    tls::ClientPtr tls;  // The same object for the same names, authorities and certificate.
 
     bool operator<(const Key& other) const {
-      return std::tie(backend, where, allow_local) <
-             std::tie(other.backend, other.where, other.allow_local);
+      return std::tie(backend, where, allow_local, tls) <
+             std::tie(other.backend, other.where, other.allow_local, other.tls);
     }
   };
 

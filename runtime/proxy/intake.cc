@@ -23,7 +23,7 @@ Intake::Intake(Proxy& proxy, net::ChannelPtr channel, const net::Address& peer, 
       channel_(std::move(channel)),
       timer_(loop().timers(), net::Callback::to<&Intake::on_timeout>(this)),
       since_(loop().now()),
-      peer_{.socket = peer, .client = peer},
+      peer_{.socket = peer, .client = peer, .port = listener.port},
       listener_(listener) {
   channel_->set_handler(*this);
   timer_.start(proxy_.context_.settings.limits.head_timeout);
@@ -43,9 +43,20 @@ void Intake::start_protocol() {
   heard_ = false;
   step_ = listener_.kind == ListenerId::Kind::kTls ? Step::kHello : Step::kPreface;
   if (listener_.kind != ListenerId::Kind::kTcp) return;
-  const auto& streams = proxy_.routes_.table().streams_by_port;
-  const auto found = streams.find(listener_.stream_port);
-  found == streams.end() ? close() : relay(proxy_.routes_.get(*found->second));
+  RoutePtr stream = tcp_stream();
+  stream ? relay(std::move(stream)) : close();
+}
+
+RoutePtr Intake::tcp_stream() {
+  RouteCache& routes = proxy_.routes_;
+  const Router& router = *routes.table().router;
+  if (router.artifact().details) {
+    const Stream* const stream = router.listeners().tcp_stream(listener_.port);
+    return stream != nullptr ? draw(routes.get(router.record_of(*stream))) : nullptr;
+  }
+  const auto& streams = routes.table().streams_by_port;
+  const auto found = streams.find(listener_.port);
+  return found != streams.end() ? routes.get(*found->second) : nullptr;
 }
 
 size_t Intake::on_bytes(std::string_view bytes) {
@@ -65,15 +76,17 @@ size_t Intake::read_proxy_header(std::string_view bytes) {
 }
 
 void Intake::read_hello(std::string_view bytes) {
-  const tls::ClientHello hello = tls::parse_client_hello(bytes);
-  if (hello.status == tls::ClientHello::Status::kComplete) return choose_by_name(hello.server_name);
-  if (hello.status == tls::ClientHello::Status::kInvalid) {
-    refuse_tls(TlsFailure::kBadHello, is_upper(bytes[0]) ? kPlainHttpOnTlsPort : "");
-  }
+  tls::ClientHello hello = tls::parse_client_hello(bytes);
+  if (hello.status == tls::ClientHello::Status::kInvalid)
+    return refuse_tls(TlsFailure::kBadHello, is_upper(bytes[0]) ? kPlainHttpOnTlsPort : "");
+  if (hello.status != tls::ClientHello::Status::kComplete) return;
+  peer_.server_name = std::move(hello.server_name);
+  proxy_.routes_.table().artifact().details ? choose_by_listener() : choose_by_name();
 }
 
-void Intake::choose_by_name(const std::string& name) {
+void Intake::choose_by_name() {
   const Keyring& keyring = *proxy_.keyring_;
+  const std::string& name = peer_.server_name;
   const auto& streams = proxy_.routes_.table().streams_by_name;
   const auto found = streams.find(name);
   const bool is_stream = found != streams.end();
@@ -84,15 +97,43 @@ void Intake::choose_by_name(const std::string& name) {
   }
   const tls::Identity* const identity =
       is_stream ? keyring.for_stream(name) : keyring.for_name(name);
-  if (identity == nullptr) return refuse_tls(TlsFailure::kNoCertificate, tls::kUnknownNameAlert);
+  shake_hands({&identity, identity != nullptr ? 1U : 0U});
+}
+
+void Intake::choose_by_listener() {
+  RouteCache& routes = proxy_.routes_;
+  const Router& router = *routes.table().router;
+  const std::string& name = peer_.server_name;
+  const Reception reception = router.listeners().receive(peer_.port, /*https=*/true, name, name);
+  // Gateway API wants the connection closed, and no alert.
+  if (reception.listener == nullptr) return refuse_tls(TlsFailure::kNoCertificate, "");
+  if (const Stream* const stream = reception.stream) {
+    RoutePtr share = draw(routes.get(router.record_of(*stream)));
+    if (stream->mode == StreamMode::kPassthrough || !share->has_endpoints())
+      return relay(std::move(share));
+    terminated_stream_ = std::move(share);
+  }
+  const ListenerKeys& keys = proxy_.keyring_->listeners[router.number_of(*reception.listener)];
+  clients_ = keys.clients;
+  shake_hands(tls::best_for(keys.identities, name));
+}
+
+void Intake::shake_hands(std::span<const tls::Identity* const> identities) {
+  if (identities.empty()) return refuse_tls(TlsFailure::kNoCertificate, tls::kUnknownNameAlert);
   step_ = Step::kHandshake;
-  channel_ = keyring.context.accept(loop(), std::move(channel_), *identity, name,
-                                    is_stream ? tls::Alpn::kNone : tls::Alpn::kHttp);
+  channel_ = proxy_.keyring_->context.accept(
+      loop(), std::move(channel_),
+      {.identities = identities,
+       .server_name = peer_.server_name,
+       .port = peer_.port,
+       .alpn = terminated_stream_ ? tls::Alpn::kNone : tls::Alpn::kHttp,
+       .clients = clients_});
   channel_->set_handler(*this);
 }
 
 void Intake::on_connected() {
   if (terminated_stream_) return relay(std::move(terminated_stream_));
+  if (clients_.authorities) peer_.client_proof = tls::proof_from(*channel_, clients_);
   step_ = Step::kPreface;
   peer_.tls = true;
   heard_ = false;

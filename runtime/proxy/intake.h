@@ -27,7 +27,10 @@ class Intake final : public net::Resident, net::ChannelHandler, public net::Recy
   void start_protocol();
   size_t read_proxy_header(std::string_view bytes);
   void read_hello(std::string_view bytes);
-  void choose_by_name(const std::string& name);
+  void choose_by_name();
+  void choose_by_listener();
+  void shake_hands(std::span<const tls::Identity* const> identities);
+  RoutePtr tcp_stream();
   void read_preface(std::string_view bytes);
   void relay(RoutePtr stream);
   void refuse_tls(TlsFailure failure, std::string_view last_words);
@@ -39,6 +42,7 @@ class Intake final : public net::Resident, net::ChannelHandler, public net::Recy
   net::Timer timer_;
   net::Time since_;
   RoutePtr terminated_stream_;
+  tls::ClientCheck clients_;  // As it stood when the handshake began.
   http::Peer peer_;
   ListenerId listener_;
   Step step_ = Step::kProxyHeader;

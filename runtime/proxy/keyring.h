@@ -2,12 +2,20 @@
 
 #include <string>
 #include <unordered_map>
+#include <vector>
 
+#include "runtime/tls/client.h"
 #include "runtime/tls/context.h"
 
 namespace minke::proxy {
 
-// The certificates that a table names and that could be read. It never changes.
+struct ListenerKeys {
+  std::vector<tls::IdentityPtr> identities;  // None: handshakes fail.
+  tls::ClientCheck clients;
+};
+
+// The certificates that one table names and that could be read, and whom it trusts. It never
+// changes. A table of Ingresses goes by names, and one with listeners by their numbers.
 struct Keyring {
   // The name's own, its wildcard's, one for any name, or the default. Null if there is none.
   const tls::Identity* for_name(const std::string& name) const {
@@ -28,6 +36,8 @@ struct Keyring {
   std::unordered_map<std::string, tls::IdentityPtr> by_host;
   std::unordered_map<std::string, tls::IdentityPtr> by_stream;
   tls::IdentityPtr fallback;
+  std::vector<ListenerKeys> listeners;
+  std::vector<tls::ClientPtr> backends;  // Null for one that is reached in the clear.
 };
 
 }  // namespace minke::proxy

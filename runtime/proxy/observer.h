@@ -185,6 +185,12 @@ struct CertificateStatus {
   std::chrono::system_clock::time_point expiry;
 };
 
+struct PortStatus {
+  uint16_t port = 0;          // As the table numbers it.
+  std::string_view protocol;  // "HTTP", "TLS" or "TCP".
+  bool is_open = false;
+};
+
 struct BackendAddress {
   std::string backend;  // "shop/api:8000".
   std::string address;  // "10.0.0.1:8000".
@@ -220,6 +226,7 @@ class Monitor {
   virtual void on_table(const LoadedTable& /*table*/) {}
   virtual void on_reload_failure(std::string_view /*reason*/) {}
   virtual void on_certificates(std::span<const CertificateStatus> /*all*/) {}
+  virtual void on_ports(std::span<const PortStatus> /*all*/) {}
 
   // On the admin thread, for every target but /livez and /readyz. HEAD is answered as GET is.
   virtual AdminResponse on_admin_request(const AdminRequest& /*request*/) { return {}; }

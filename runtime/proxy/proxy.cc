@@ -15,7 +15,7 @@ Proxy::Proxy(const WorkerContext& context, net::Callback on_close)
 
 void Proxy::use(std::shared_ptr<const LoadedTable> table, std::shared_ptr<const Keyring> keyring) {
   keyring_ = std::move(keyring);
-  routes_.use(std::move(table));
+  routes_.use(std::move(table), keyring_);
 }
 
 bool Proxy::accept(Fd socket, const net::Address& peer, ListenerId listener) {

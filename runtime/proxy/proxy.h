@@ -16,7 +16,7 @@ struct ListenerId {
   enum class Kind : uint8_t { kHttp, kTls, kTcp };
 
   Kind kind = Kind::kHttp;
-  uint16_t stream_port = 0;  // For kTcp.
+  uint16_t port = 0;  // As the table numbers it, wherever its socket is bound.
 
   auto operator<=>(const ListenerId&) const = default;
 };
@@ -27,7 +27,7 @@ class Proxy final : private http::Service {
   // `on_close` is called when a client's connection is gone.
   explicit Proxy(const WorkerContext& context, net::Callback on_close = {});
 
-  // Before the first connection, and at each reload. The keyring is needed only for TLS.
+  // Before the first connection, and at each reload. Ingresses without TLS need no keyring.
   void use(std::shared_ptr<const LoadedTable> table, std::shared_ptr<const Keyring> keyring);
 
   // False if the socket could not be taken on, and is closed.

@@ -12,8 +12,11 @@ void Proxy::receive(const Incoming& request, std::string_view host) {
   const Reception reception =
       router.listeners().receive(peer.port, peer.tls, host, peer.server_name);
   if (reception.status != 0) return answer(request, reception.status, Cause::kNoRoute);
-  if (reception.listener == nullptr || reception.stream != nullptr) {
-    // The connection is older than the table, which would not take it for HTTP.
+  if (reception.listener == nullptr || reception.stream != nullptr ||
+      !tls::passes(keyring_->listeners[router.number_of(*reception.listener)].clients,
+                   peer.client_proof.get())) {
+    // The connection is older than the table, which would not take it for HTTP, or from this
+    // client.
     request.stream.connection().closing = true;
     return answer(request, 421, Cause::kNoRoute);
   }

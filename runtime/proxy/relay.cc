@@ -84,6 +84,8 @@ class Relay final : public BackendCall {
     bool ended = false;
   };
 
+  tls::Offer offer() const override { return tls::Offer::kNothing; }
+
   void on_dialled(const Fd& socket) override {
     mark_.emplace(all_hops_, net::local_address(socket.get()), hops_ + 1);
   }

@@ -33,10 +33,12 @@ size_t set_of_route(const Artifact& artifact, size_t index) {
 
 }  // namespace
 
-void RouteCache::use(std::shared_ptr<const LoadedTable> table) {
+void RouteCache::use(std::shared_ptr<const LoadedTable> table,
+                     std::shared_ptr<const Keyring> keyring) {
   backends_ = {};
   forwards_ = {};
   table_ = std::move(table);
+  keyring_ = std::move(keyring);
   auto old = std::exchange(endpoints_, {});
   const Artifact& artifact = table_->artifact();
   listener_labels_ = listener_labels(artifact);
@@ -134,9 +136,11 @@ std::shared_ptr<const LiveBackend> RouteCache::backend_at(uint32_t index) {
 
 Endpoint::Key RouteCache::key_of(const format::Backend& backend,
                                  const format::Endpoint& endpoint) const {
+  const size_t index = &backend - table_->artifact().backends.data();
   return {backend_label(table_->artifact(), backend),
           {std::string(table_->artifact().text(endpoint.host)), endpoint.port},
-          may_be_local(backend, context_.settings)};
+          may_be_local(backend, context_.settings),
+          table_->artifact().details ? keyring_->backends[index] : nullptr};
 }
 
 }  // namespace minke::proxy

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "runtime/proxy/endpoint.h"
+#include "runtime/proxy/keyring.h"
 #include "runtime/proxy/loaded_table.h"
 #include "runtime/proxy/observer.h"
 #include "runtime/proxy/settings.h"
@@ -80,7 +81,7 @@ class RouteCache {
       : context_(context), resolver_(context.loop, context.settings.resolvers) {}
 
   // Endpoints that the new table also has keep their pools and their health.
-  void use(std::shared_ptr<const LoadedTable> table);
+  void use(std::shared_ptr<const LoadedTable> table, std::shared_ptr<const Keyring> keyring);
   const LoadedTable& table() const { return *table_; }
 
   const RoutePtr& get(const format::Route& route);
@@ -106,6 +107,7 @@ class RouteCache {
   const WorkerContext& context_;
   net::Resolver resolver_;
   std::shared_ptr<const LoadedTable> table_;
+  std::shared_ptr<const Keyring> keyring_;
   // The routes, then the streams, in the table's order. A page is made when first needed.
   std::vector<std::vector<RoutePtr>> pages_;
   std::unordered_map<uint32_t, std::shared_ptr<const LiveBackend>> backends_;

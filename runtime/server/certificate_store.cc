@@ -43,12 +43,25 @@ Result<> CertificateStore::load_default(const CertificateOptions& options) {
   return {};
 }
 
-std::shared_ptr<const proxy::Keyring> CertificateStore::keyring_for(
-    const proxy::LoadedTable& table) {
+std::shared_ptr<const proxy::Keyring> CertificateStore::keyring_for(const proxy::LoadedTable& table,
+                                                                    bool has_tls) {
   const Artifact& artifact = table.artifact();
   KeyPairs known = std::exchange(pairs_, {});
   proxy::Keyring keyring{.context = context_};
   if (known.contains(kDefaultName)) keyring.fallback = identity_of(kDefaultName, known);
+  trust_.next_keyring();
+  if (const Details* const details = artifact.details.get()) {
+    add_listeners(*details, known, keyring);
+    for (const std::optional<BackendTls>& wanted : details->backend_tls)
+      keyring.backends.push_back(wanted ? client_for(*wanted, *details, known) : nullptr);
+  } else if (has_tls) {
+    add_names(artifact, known, keyring);
+  }
+  return std::make_shared<const proxy::Keyring>(std::move(keyring));
+}
+
+void CertificateStore::add_names(const Artifact& artifact, KeyPairs& known,
+                                 proxy::Keyring& keyring) {
   const auto add = [&](auto& names, format::Str host, format::Str name_space, format::Str secret) {
     const std::string name = fmt::format("{}/{}", artifact.text(name_space), artifact.text(secret));
     if (auto identity = identity_of(name, known))
@@ -63,10 +76,43 @@ std::shared_ptr<const proxy::Keyring> CertificateStore::keyring_for(
     if (stream.mode != StreamMode::kTerminate) continue;
     add(keyring.by_stream, stream.host, artifact.origins[stream.origin].name_space, stream.secret);
   }
-  return std::make_shared<const proxy::Keyring>(std::move(keyring));
+}
+
+void CertificateStore::add_listeners(const Details& details, KeyPairs& known,
+                                     proxy::Keyring& keyring) {
+  keyring.listeners.resize(details.listeners.size());
+  for (const Certificate& certificate : details.certificates) {
+    if (auto identity = identity_of(certificate.name_space + "/" + certificate.secret, known))
+      keyring.listeners[certificate.listener].identities.push_back(std::move(identity));
+  }
+  for (size_t i = 0; i < details.listeners.size(); ++i) {
+    const Listener& listener = details.listeners[i];
+    proxy::ListenerKeys& keys = keyring.listeners[i];
+    if (keys.identities.empty() && keyring.fallback && listener.transport == Transport::kHttps)
+      keys.identities = {keyring.fallback};
+    if (!listener.clients) continue;
+    keys.clients = {trust_.authorities(listener.clients->authorities, details.authorities),
+                    listener.clients->is_optional};
+  }
+}
+
+tls::ClientPtr CertificateStore::client_for(const BackendTls& wanted, const Details& details,
+                                            KeyPairs& known) {
+  constexpr std::string_view kSecret = "Secret/";
+  const std::string& own = wanted.client_certificate;
+  return trust_.client(
+      {.server_name = wanted.server_name,
+       .alternative_names = wanted.alternative_names,
+       .authorities = wanted.authorities.empty()
+                          ? trust_.system_authorities()
+                          : trust_.authorities(wanted.authorities, details.authorities),
+       .needs_certificate = !own.empty(),
+       .certificate =
+           own.starts_with(kSecret) ? identity_of(own.substr(kSecret.size()), known) : nullptr});
 }
 
 tls::IdentityPtr CertificateStore::identity_of(const std::string& secret, KeyPairs& known) {
+  if (const auto seen = pairs_.find(secret); seen != pairs_.end()) return seen->second.identity;
   pairs_.insert(known.extract(secret));
   const auto [at, added] = pairs_.try_emplace(secret);
   KeyPair& pair = at->second;

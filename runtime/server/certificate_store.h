@@ -5,11 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "runtime/artifact/details.h"
 #include "runtime/proxy/keyring.h"
 #include "runtime/proxy/loaded_table.h"
 #include "runtime/server/backoff.h"
 #include "runtime/server/file_watch.h"
 #include "runtime/server/server.h"
+#include "runtime/server/trust_cache.h"
 
 namespace minke::server {
 
@@ -20,7 +22,8 @@ class CertificateStore {
   // Fails if the options name something that cannot be used.
   static Result<CertificateStore> create(const CertificateOptions& options);
 
-  std::shared_ptr<const proxy::Keyring> keyring_for(const proxy::LoadedTable& table);
+  // Without `has_tls` it is empty, and no certificate is missed.
+  std::shared_ptr<const proxy::Keyring> keyring_for(const proxy::LoadedTable& table, bool has_tls);
 
   // Looks at every file that the last keyring needed, and at the age of the ticket keys. True if a
   // new keyring would differ.
@@ -39,11 +42,15 @@ class CertificateStore {
   using KeyPairs = std::map<std::string, KeyPair>;
 
   Result<> load_default(const CertificateOptions& options);
+  void add_names(const Artifact& artifact, KeyPairs& known, proxy::Keyring& keyring);
+  void add_listeners(const Details& details, KeyPairs& known, proxy::Keyring& keyring);
+  tls::ClientPtr client_for(const BackendTls& wanted, const Details& details, KeyPairs& known);
   bool update(const std::string& name, KeyPair& pair);
   tls::IdentityPtr identity_of(const std::string& secret, KeyPairs& known);
 
   std::string folder_;
   tls::Context context_;
+  TrustCache trust_;
   KeyPairs pairs_;  // By "NAMESPACE/SECRET", or "default".
 };
 

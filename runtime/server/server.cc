@@ -12,13 +12,13 @@
 #include "runtime/server/certificate_store.h"
 #include "runtime/server/file_watch.h"
 #include "runtime/server/load_shedder.h"
+#include "runtime/server/ports.h"
 #include "runtime/server/resources.h"
 #include "runtime/server/worker_pool.h"
 
 namespace minke::server {
 namespace {
 
-using proxy::ListenerId;
 using TablePtr = std::shared_ptr<const proxy::LoadedTable>;
 
 constexpr std::chrono::seconds kUpkeepInterval{1};
@@ -72,43 +72,32 @@ class Server {
   }
 
   Result<> start_with(TablePtr table) {
-    if (auto chosen = choose_address(table->artifact()); !chosen) return chosen;
-    if (options_.listen_tls) {
-      auto store = CertificateStore::create(options_.certificates);
-      if (!store) return fail(store);
-      certificates_ = std::move(*store);
-    }
+    if (auto usable = check_certificate_flags(*table); !usable) return usable;
+    auto store = CertificateStore::create(options_.certificates);
+    if (!store) return fail(store);
+    certificates_ = std::move(*store);
     auto admin_socket = bind_admin();
     if (!admin_socket) return fail(admin_socket);
     if (auto started = workers_.start(options_, shared_, monitor_); !started) return started;
-    install(std::move(table));
+    if (auto installed = install(std::move(table)); !installed) return installed;
     log_table("loaded", *table_);
-    if (auto open = listen(options_.listen, ListenerId::Kind::kHttp, "HTTP"); !open) return open;
-    if (auto open = listen(options_.listen_tls, ListenerId::Kind::kTls, "TLS"); !open) return open;
+    if (auto open = ports_.follow_plan(/*is_start=*/true); !open) return open;
     if (auto open = start_admin(std::move(*admin_socket)); !open) return open;
     upkeep();
     log::info("ready: {} on {}", plural(options_.workers, "worker"), workers_.io_name());
     return {};
   }
 
-  Result<> choose_address(const Artifact& artifact) {
-    if (options_.listen || options_.listen_tls) return {};
-    const std::string_view claimed = artifact.text(artifact.settings->address);
-    auto address =
-        claimed.empty() ? HostPort{"", kDefaultPort} : parse_host_port(claimed, kDefaultPort);
-    if (!address) return fail("the Claim's address: {}", address.error());
-    options_.listen = std::move(*address);
-    return {};
+  // Whether anything may need a certificate. Ingresses have TLS only where a flag opens its port.
+  bool has_tls(const proxy::LoadedTable& table) const {
+    return table.artifact().details != nullptr ||
+           std::ranges::count(options_.bindings, kTlsPort, &Binding::port) > 0;
   }
 
-  Result<> listen(const std::optional<HostPort>& where, ListenerId::Kind kind,
-                  std::string_view what) {
-    if (!where) return {};
-    auto group = net::listen_on(*where, options_.workers);
-    if (!group) return fail(group);
-    log::info("listening for {} on {}", what, group->address.to_string());
-    workers_.open_listener({kind}, std::move(*group));
-    return {};
+  Result<> check_certificate_flags(const proxy::LoadedTable& table) const {
+    const CertificateOptions& given = options_.certificates;
+    if (has_tls(table) || (given.folder.empty() && given.default_cert.empty())) return {};
+    return fail("for Ingresses, --tls-dir and --default-cert need --listen-tls");
   }
 
   // Before the workers start, since they must know its address. No socket means no listener.
@@ -134,21 +123,23 @@ class Server {
     return {};
   }
 
-  void install(TablePtr table) {
+  Result<> install(TablePtr table) {
+    const Result<size_t> ports = ports_.plan(*table);
+    if (!ports) return fail(ports);
     // The old table goes last, so that this thread unmaps it and not a worker.
     const TablePtr old = std::exchange(table_, std::move(table));
     warn_of_local_addresses(table_->artifact(), options_.settings);
-    const size_t listeners = 2 + table_->streams_by_port.size();
-    shared_.capacity.set_limits(
-        resources_.for_traffic(options_.settings.limits, options_.workers, listeners));
+    shared_.capacity.set_limits(resources_.for_traffic(options_.settings.limits, options_.workers,
+                                                       std::max<size_t>(*ports, 2)));
     publish();
     monitor_.on_table(*table_);
     if (admin_) admin_->use(table_);
+    return {};
   }
 
   void publish() {
-    workers_.use(table_, certificates_ ? certificates_->keyring_for(*table_) : nullptr);
-    if (certificates_) monitor_.on_certificates(certificates_->statuses());
+    workers_.use(table_, certificates_->keyring_for(*table_, has_tls(*table_)));
+    monitor_.on_certificates(certificates_->statuses());
   }
 
   enum class Prompt : uint8_t { kFileChange, kSignal, kRetry };
@@ -161,27 +152,27 @@ class Server {
     const bool same = artifact && (*artifact)->hash() == table_->artifact().hash();
     if (same && prompt != Prompt::kSignal && !reload_backoff_) return;
     Result<TablePtr> table = artifact ? make_table(std::move(*artifact)) : fail(artifact);
-    if (table || prompt != Prompt::kRetry) reload_backoff_ = {};
-    if (!table) {
-      if (!reload_backoff_.note(table.error())) return;
-      monitor_.on_reload_failure(table.error());
-      return log::error("reload failed, and the last good table stays: {}", table.error());
+    const Result<> done = table ? install(std::move(*table)) : fail(table);
+    if (done || prompt != Prompt::kRetry) reload_backoff_ = {};
+    if (!done) {
+      if (!reload_backoff_.note(done.error())) return;
+      monitor_.on_reload_failure(done.error());
+      return log::error("reload failed, and the last good table stays: {}", done.error());
     }
-    install(std::move(*table));
-    follow_stream_ports();
+    follow_ports();
     log_table("reloaded", *table_);
   }
 
   void upkeep() {
     if (reload_backoff_.retry_is_due()) reload(Prompt::kRetry);
-    if (certificates_ && certificates_->refresh()) publish();
-    follow_stream_ports();
+    if (certificates_->refresh()) publish();
+    follow_ports();
     upkeep_timer_.start(kUpkeepInterval);
   }
 
-  void follow_stream_ports() {
-    workers_.follow_stream_ports(*table_,
-                                 (options_.listen ? options_.listen : options_.listen_tls)->host);
+  void follow_ports() {
+    std::ignore = ports_.follow_plan(/*is_start=*/false);
+    monitor_.on_ports(ports_.statuses());
   }
 
   void read_signal() {
@@ -232,6 +223,7 @@ class Server {
       proxy::Capacity([this] { loop_.post([this] { shedder_.relieve(); }); })};
   std::optional<AdminListener> admin_;
   WorkerPool workers_;
+  Ports ports_{options_.bindings, workers_};
   LoadShedder shedder_{loop_, shared_.capacity, workers_};
 };
 

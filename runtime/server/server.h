@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "runtime/base/host_port.h"
 #include "runtime/net/loop.h"
@@ -14,6 +15,14 @@
 namespace minke::server {
 
 inline constexpr uint16_t kDefaultPort = 8080;
+inline constexpr uint16_t kHttpPort = 80;
+inline constexpr uint16_t kTlsPort = 443;
+
+// Where one of the table's ports listens.
+struct Binding {
+  uint16_t port = 0;
+  HostPort address;
+};
 
 struct CertificateOptions {
   std::string folder;        // Of NAMESPACE/SECRET/tls.{crt,key}.
@@ -23,9 +32,7 @@ struct CertificateOptions {
 
 struct Options {
   std::string artifact;
-  // With neither, the address of the artifact's Claim, or else every address, on kDefaultPort.
-  std::optional<HostPort> listen;
-  std::optional<HostPort> listen_tls;
+  std::vector<Binding> bindings;  // In the order of their flags, and one for a port at most.
   std::optional<HostPort> admin;
   bool admin_is_optional = false;  // A busy port is then only a warning.
   size_t workers = 1;

@@ -2,8 +2,6 @@
 
 #include <future>
 
-#include "runtime/base/log.h"
-
 namespace minke::server {
 
 Result<> WorkerPool::start(const Options& options, proxy::SharedState& shared,
@@ -41,28 +39,8 @@ void WorkerPool::open_listener(proxy::ListenerId listener, net::ListenGroup grou
   });
 }
 
-void WorkerPool::follow_stream_ports(const proxy::LoadedTable& table, const std::string& host) {
-  std::erase_if(stream_ports_, [&](const auto& entry) {
-    const proxy::ListenerId listener{proxy::ListenerId::Kind::kTcp, entry.first};
-    if (table.streams_by_port.contains(listener.stream_port)) return false;
-    on_each([&](Worker& worker, size_t /*index*/) { worker.close_listener(listener); });
-    if (entry.second) log::info("closed TCP port {}", listener.stream_port);
-    return true;
-  });
-  for (const auto& [port, stream] : table.streams_by_port) open_stream_port({host, port});
-}
-
-void WorkerPool::open_stream_port(const HostPort& where) {
-  const auto [entry, first_time] = stream_ports_.try_emplace(where.port, false);
-  if (entry->second) return;
-  auto group = net::listen_on(where, workers_.size());
-  if (!group) {
-    if (first_time) log::error("{}; its stream is not served until that changes", group.error());
-    return;
-  }
-  entry->second = true;
-  log::info("listening for TCP on {}", group->address.to_string());
-  open_listener({proxy::ListenerId::Kind::kTcp, where.port}, std::move(*group));
+void WorkerPool::close_listener(proxy::ListenerId listener) {
+  on_each([&](Worker& worker, size_t /*index*/) { worker.close_listener(listener); });
 }
 
 void WorkerPool::drain(const std::function<void()>& when_empty) {

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <functional>
-#include <map>
 #include <memory>
 #include <vector>
 
@@ -23,10 +22,7 @@ class WorkerPool {
 
   // `group` has a socket for each worker.
   void open_listener(proxy::ListenerId listener, net::ListenGroup group);
-
-  // Opens the ports of the table's TCP streams on `host`, and closes those that it no longer has.
-  // One that cannot be opened is logged, and tried again at the next call.
-  void follow_stream_ports(const proxy::LoadedTable& table, const std::string& host);
+  void close_listener(proxy::ListenerId listener);
 
   // `when_empty` is called once, on some worker's thread, when no client is left.
   void drain(const std::function<void()>& when_empty);
@@ -36,10 +32,7 @@ class WorkerPool {
   void on_each(const std::function<void(Worker& worker, size_t index)>& work);
 
  private:
-  void open_stream_port(const HostPort& where);
-
   std::atomic<size_t> busy_workers_ = 0;
-  std::map<uint16_t, bool> stream_ports_;  // Whether each is open.
   std::string_view io_name_;
   std::vector<std::unique_ptr<Worker>> workers_;
 };

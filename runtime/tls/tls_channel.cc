@@ -36,8 +36,12 @@ class RecordTracker {
 
 class TlsChannel final : public net::Channel, net::ChannelHandler {
  public:
-  TlsChannel(net::Loop& loop, net::ChannelPtr socket, Owner<SSL> ssl)
-      : Channel(loop), socket_(std::move(socket)), ssl_(std::move(ssl)) {
+  TlsChannel(net::Loop& loop, net::ChannelPtr socket, Owner<SSL> ssl, FaultListener on_fault)
+      : Channel(loop),
+        socket_(std::move(socket)),
+        ssl_(std::move(ssl)),
+        on_fault_(std::move(on_fault)),
+        dialled_(SSL_is_server(ssl_.get()) == 0) {
     BIO* const bio = BIO_new(bio_method());
     BIO_set_data(bio, this);
     BIO_set_init(bio, 1);
@@ -47,7 +51,7 @@ class TlsChannel final : public net::Channel, net::ChannelHandler {
 
   // Small pieces gather, to share a record.
   void write(std::string_view bytes, std::string_view suffix) override {
-    if (bytes.size() >= 2 * kRecordBytes && !closed()) {
+    if (bytes.size() >= 2 * kRecordBytes && established_ && !closed()) {
       encrypt_output();
       encrypt(std::exchange(bytes, {}));
     }
@@ -58,6 +62,19 @@ class TlsChannel final : public net::Channel, net::ChannelHandler {
   size_t output_memory() const override { return output_.capacity() + socket_->output_memory(); }
   bool delivering() const override { return !output_.empty() || socket_->delivering(); }
   net::Time last_taken() const override { return socket_->last_taken(); }
+  bool resending_in_vain() const override { return socket_->resending_in_vain(); }
+  void forbid_read_ahead() override {
+    if (dialled_) socket_->forbid_read_ahead();
+  }
+
+  // Positions count encrypted bytes. What is queued now will lie past the socket's position.
+  uint64_t delivered_position() const override { return socket_->delivered_position(); }
+  uint64_t output_position() const override { return socket_->output_position(); }
+  bool may_have_reached(uint64_t position) const override {
+    return socket_->may_have_reached(position);
+  }
+
+  const SSL& connection() const { return *ssl_; }
 
  private:
   static const BIO_METHOD* bio_method() {
@@ -99,14 +116,25 @@ class TlsChannel final : public net::Channel, net::ChannelHandler {
     return bytes.size();
   }
 
+  size_t read_limit() override { return dialled_ ? Channel::read_limit() : SIZE_MAX; }
+  void on_connected() override { shake_hands(); }
+
   void shake_hands() {
     const int result = SSL_do_handshake(ssl_.get());
     established_ = result == 1;
+    if (established_ && !output_.empty()) flush_soon();
     if (established_) return report_connected();
     if (SSL_get_error(ssl_.get(), result) == SSL_ERROR_WANT_READ) return;
-    ERR_clear_error();
+    tell_fault();
     broken_ = true;
     socket_->output();  // The failure is reported once the alert is written.
+  }
+
+  void tell_fault() {
+    const long verdict = SSL_get_verify_result(ssl_.get());
+    const std::string reason = take_error();
+    if (on_fault_)
+      on_fault_(verdict == X509_V_OK ? reason : X509_verify_cert_error_string(verdict));
   }
 
   void decrypt_some() {
@@ -123,6 +151,7 @@ class TlsChannel final : public net::Channel, net::ChannelHandler {
     alert_bytes_ += socket_->unwritten() - unwritten_before;
     if (alert_bytes_ > kRecordBytes) error = SSL_ERROR_SSL;
     const bool ended = error != SSL_ERROR_NONE && error != SSL_ERROR_WANT_READ;
+    if (error == SSL_ERROR_SSL) tell_fault();
     if (ended) ERR_clear_error();
     if (size > 0) receive({plain.data(), size});
     if (error == SSL_ERROR_ZERO_RETURN) return receive_end(true);
@@ -137,6 +166,7 @@ class TlsChannel final : public net::Channel, net::ChannelHandler {
 
   void on_drained() override {
     if (broken_) return report_failure();
+    if (dialled_ && !established_) return;
     if (output_.empty() && shutting_down() == said_goodbye_) report_drained();
   }
 
@@ -154,6 +184,7 @@ class TlsChannel final : public net::Channel, net::ChannelHandler {
   }
 
   void flush() override {
+    if (dialled_ && !established_) return;
     encrypt_output();
     socket_->output();
     if (!shutting_down() || std::exchange(said_goodbye_, true)) return;
@@ -166,6 +197,8 @@ class TlsChannel final : public net::Channel, net::ChannelHandler {
 
   net::ChannelPtr socket_;
   Owner<SSL> ssl_;
+  FaultListener on_fault_;
+  bool dialled_;
   std::string_view unread_;
   size_t alert_bytes_ = 0;
   RecordTracker records_;
@@ -176,8 +209,13 @@ class TlsChannel final : public net::Channel, net::ChannelHandler {
 
 }  // namespace
 
-net::ChannelPtr make_tls_channel(net::Loop& loop, net::ChannelPtr socket, Owner<SSL> ssl) {
-  return std::make_unique<TlsChannel>(loop, std::move(socket), std::move(ssl));
+net::ChannelPtr make_tls_channel(net::Loop& loop, net::ChannelPtr socket, Owner<SSL> ssl,
+                                 FaultListener on_fault) {
+  return std::make_unique<TlsChannel>(loop, std::move(socket), std::move(ssl), std::move(on_fault));
+}
+
+const SSL& connection_of(const net::Channel& channel) {
+  return static_cast<const TlsChannel&>(channel).connection();
 }
 
 }  // namespace minke::tls

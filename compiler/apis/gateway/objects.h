@@ -211,7 +211,8 @@ struct BackendTlsPolicy : Resource {
 
   std::vector<Reference> targets;
   std::string hostname;
-  std::vector<Reference> authorities;  // None: the system's.
+  std::vector<Reference> authorities;  // None: the well-known ones.
+  std::string well_known;              // "System", or a vendor's name.
   std::vector<std::string> alternative_names;
 };
 

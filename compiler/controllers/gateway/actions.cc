@@ -5,6 +5,7 @@
 
 #include "compiler/apis/gateway/declare.h"
 #include "compiler/apis/gateway/guards.h"
+#include "compiler/controllers/gateway/authorities.h"
 #include "compiler/controllers/gateway/own_action.h"
 
 namespace minke::gateway {
@@ -87,8 +88,11 @@ Backend Actions::resolved(const AnyRoute& route, const Reference& backend,
   const std::optional<Reference>& own = gateway_.gateway->backend_certificate;
   found.tls = {.server_name = policy->policy->hostname,
                .alternative_names = policy->policy->alternative_names,
-               .authorities = reference_ids(policy->policy->authorities),
+               .authorities = trust_in(lowering_, *policy->policy, policy->policy->authorities),
                .client_certificate = own ? reference_ids({&*own, 1})[0] : ""};
+  // A vendor's set of authorities is not the system's.
+  if (const std::string& name = policy->policy->well_known; !name.empty() && name != "System")
+    found.tls->authorities = {name};
   std::ranges::sort(found.tls->alternative_names);
   return found;
 }

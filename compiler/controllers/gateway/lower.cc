@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/controllers/gateway/actions.h"
+#include "compiler/controllers/gateway/authorities.h"
 #include "compiler/controllers/gateway/matches.h"
 #include "compiler/controllers/gateway/order.h"
 #include "compiler/prove/overlap.h"
@@ -114,7 +115,8 @@ class GatewayLowering {
                       .origin = origin_of(*state.owner),
                       .place = place_of(spec.name.span)};
     if (state.clients != nullptr)
-      listener.clients = {reference_ids(state.clients->authorities), state.clients->is_optional};
+      listener.clients = {trust_in(lowering_, *gateway_.gateway, state.clients->authorities),
+                          state.clients->is_optional};
     for (const Reference& secret : spec.certificates) {
       if (!state.ends_tls()) break;
       table_.certificates.push_back(

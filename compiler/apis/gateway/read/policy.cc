@@ -13,6 +13,7 @@ void read_backend_tls_policy(const Field& root, BackendTlsPolicy& policy) {
   policy.targets = read_references(root["spec"]["targetRefs"], policy);
   policy.hostname = validation["hostname"].string();
   policy.authorities = read_references(validation["caCertificateRefs"], policy);
+  policy.well_known = validation["wellKnownCACertificates"].string();
   for (const Field& name : validation["subjectAltNames"].elements())
     policy.alternative_names.push_back(name[name["uri"] ? "uri" : "hostname"].string());
   keep_opaque(root["spec"]["options"], policy);

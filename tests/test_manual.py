@@ -146,7 +146,8 @@ def test_commands_in_the_docs_use_flags_that_exist(helps):
 @pytest.fixture
 def repository(minke):
     """What the docs take for granted, beside a fake cluster. Gives the environment."""
-    for folder in ("examples/shop", "k8s", "teams", "old", "new", "extra", "chart/templates", "overlays/prod"):
+    shutil.copytree(ROOT / "examples", minke.folder / "examples")
+    for folder in ("k8s", "teams", "old", "new", "extra", "chart/templates", "overlays/prod"):
         shutil.copytree(ROOT / "examples/shop", minke.folder / folder)
     shutil.copy(ROOT / "examples/shop/api.yaml", minke.folder / "extra/ingress.yaml")
     minke.write("new/nginx.yaml", ingress("old", "Prefix / web", ingressClassName="nginx"))

@@ -15,6 +15,11 @@ whenever the table changes. It also writes objects' status, and findings as
 events. A bad object stops nobody else: its paths answer 503, or 403 if it asks
 for access control. While the API server is away, the last artifact stays.
 
+With *--parent*, it serves that one Gateway of Gateway API, and no Ingress. It
+then writes the status of the Gateway, its class, listeners, routes and policies.
+A bad backend's share of requests gets 500. While the Gateway is absent or another
+controller's, the artifact has no listener.
+
 # OPTIONS
 
 *-o*, *--output* _FILE_
@@ -54,6 +59,7 @@ for access control. While the API server is away, the last artifact stays.
 ```
 minke sync -o routes.minke
 minke sync -o /run/minke/routes.minke --tls-dir /run/minke/tls --publish-service minke/minke
+minke sync -o routes.minke --tls-dir tls --parent infra/edge
 ```
 
 # SEE ALSO

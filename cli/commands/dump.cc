@@ -30,6 +30,7 @@ class Dump : public Command {
         kubectl_,
         {.namespaces = namespaces_, .secrets = !no_secrets_, .gateway_api = !no_gateway_api_});
     if (!snapshot) return fail(snapshot);
+    if (!snapshot->warning.empty()) report_warning(snapshot->warning);
     const auto text = cluster::dump_text(
         *snapshot, format_ == "json" ? cluster::DumpFormat::kJson : cluster::DumpFormat::kYaml);
     if (!text) return fail(text);

@@ -64,7 +64,7 @@ class Status : public Command {
     if (!build) return fail(build);
     const auto report = build->refused
                             ? cluster::StatusReport{.findings = build->findings}
-                            : cluster::report_status(*build, options_, /*is_written=*/false);
+                            : cluster::report_status(*build, options_, {.is_written = false});
     print_error(findings_text(report.findings, Painter::for_errors()));
     for (const std::string& note : build->notes) report_note(note);
     if (build->refused) return kExitFound;

@@ -99,7 +99,8 @@ const Registration<SyncCommand> kSync({
     .summary = "Follow a cluster, and keep an artifact current",
     .examples = {"minke sync -o routes.minke",
                  "minke sync -o /run/minke/routes.minke --tls-dir /run/minke/tls --publish-service "
-                 "minke/minke"},
+                 "minke/minke",
+                 "minke sync -o routes.minke --tls-dir tls --parent infra/edge"},
 });
 
 }  // namespace

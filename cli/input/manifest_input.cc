@@ -235,6 +235,7 @@ Result<manifest::Manifests> ManifestInput::read_cluster(const Namespaces& namesp
       kubectl, {.namespaces = namespaces, .secrets = !no_secrets, .gateway_api = !no_gateway_api},
       laid_over);
   if (!snapshot) return fail(snapshot);
+  if (!snapshot->warning.empty()) report_warning(snapshot->warning);
   return cluster::to_manifests(*snapshot);
 }
 

@@ -46,7 +46,7 @@ Answer<Listed> list_pages(ApiClient& client, const Listing& listing, const std::
     if (!page) return std::unexpected(page.error());
     for (SortedJson& item : (*page)["items"]) {
       if (!listing.keeps(string_at(item, "/metadata/namespace"))) continue;
-      auto stored = to_stored(*listing.resource, std::move(item));
+      auto stored = to_stored(listing, std::move(item));
       if (!stored) return api_failure("an item of the answer has no name");
       if (stored->source) listed.objects.push_back(std::move(*stored));
     }
@@ -79,7 +79,7 @@ Answer<WatchEvent> read_event(const Listing& listing, std::string_view line) {
   }
   WatchEvent read{.version = string_at(object, "/metadata/resourceVersion")};
   if (type == "BOOKMARK" || !listing.keeps(string_at(object, "/metadata/namespace"))) return read;
-  read.object = to_stored(*listing.resource, std::move(object));
+  read.object = to_stored(listing, std::move(object));
   if (!read.object) return unreadable;
   if (type == "DELETED") read.object->source = nullptr;
   return read;
@@ -97,6 +97,14 @@ Answer<Listed> list(ApiClient& client, const Listing& listing, const std::stop_t
   if (lacks_definition(client, *listing.resource, listed.error().cause, stop))
     return Listed{.installed = false};
   return cannot("list", listing, listed.error());
+}
+
+Answer<Listed> list_any_version(ApiClient& client, Listing& listing, const std::stop_token& stop) {
+  for (const Resource* version : listing.resource->versions()) {
+    listing.resource = version;
+    if (auto listed = list(client, listing, stop); !listed || listed->installed) return listed;
+  }
+  return Listed{.installed = false};
 }
 
 Answer<Watch> Watch::start(ApiClient& client, const Listing& listing, std::string_view version,

@@ -20,6 +20,9 @@ struct Listed {
 
 Answer<Listed> list(ApiClient& client, const Listing& listing, const std::stop_token& stop = {});
 
+// Lists the kind in the newest version that the server has, and leaves that one in `listing`.
+Answer<Listed> list_any_version(ApiClient& client, Listing& listing, const std::stop_token& stop);
+
 struct WatchEvent {
   std::string version;           // Where to resume.
   std::optional<Stored> object;  // None for a bookmark. Without a source, the object is gone.

@@ -63,7 +63,7 @@ void Follower::run(const std::stop_token& stop) {
 }
 
 void Follower::list_again(Cursor& cursor, const std::stop_token& stop) {
-  auto listed = list(client_, cursor.listing, stop);
+  auto listed = list_any_version(client_, cursor.listing, stop);
   if (stop.stop_requested()) return;
   if (listed && !listed->installed) return wait_for_definition(cursor, stop);
   undefined_since_.reset();

@@ -1,4 +1,4 @@
-// Decides what a snapshot lists of Gateway API. sync does not serve it, and lists none of this.
+// Decides what a snapshot lists of Gateway API.
 #pragma once
 
 #include <map>

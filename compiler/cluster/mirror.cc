@@ -19,7 +19,7 @@ void Mirror::replace(const Listing& listing, std::vector<Stored> objects) {
     if (!std::ranges::binary_search(objects, key, {}, &Stored::key)) store({.key = std::move(key)});
   }
   for (Stored& object : objects) store(std::move(object));
-  listed_.emplace(listing.resource, listing.name_space);
+  listed_.emplace(listing.resource->versions()[0], listing.name_space);
   changed_.notify_all();
 }
 
@@ -59,14 +59,16 @@ manifest::Manifests Mirror::manifests() const {
 }
 
 std::vector<Key> Mirror::keys_of(const Listing& listing) const {
-  const auto belongs = [&](const Key& key) {
-    return key.resource == listing.resource &&
-           (listing.name_space.empty() || key.name_space == listing.name_space);
-  };
   std::vector<Key> keys;
-  for (auto at = objects_.lower_bound({listing.resource, listing.name_space});
-       at != objects_.end() && belongs(at->first); ++at) {
-    keys.push_back(at->first);
+  for (const Resource* version : listing.resource->versions()) {
+    const auto belongs = [&](const Key& key) {
+      return key.resource == version &&
+             (listing.name_space.empty() || key.name_space == listing.name_space);
+    };
+    for (auto at = objects_.lower_bound({version, listing.name_space});
+         at != objects_.end() && belongs(at->first); ++at) {
+      keys.push_back(at->first);
+    }
   }
   return keys;
 }
@@ -90,8 +92,8 @@ void Mirror::note_content_change(const Stored& object) {
   if (!object.source) return;
   last_change_ = Clock::now();
   const auto& [resource, name_space, name] = object.key;
-  if (resource->role == Role::kSecret) {
-    changes_.dependencies.insert("Secret/" + name_space + "/" + name);
+  if (resource->role == Role::kSecret || resource->role == Role::kData) {
+    changes_.dependencies.insert(std::string(resource->kind) + "/" + name_space + "/" + name);
   } else if (resource->role == Role::kBackend) {
     const auto slices = object.parsed->store.all<manifest::EndpointSlice>();
     changes_.dependencies.insert("Service/" + name_space + "/" +

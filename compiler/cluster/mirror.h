@@ -15,7 +15,8 @@ namespace minke::cluster {
 // What has happened since the last look.
 struct Changes {
   bool routing = false;  // To an object that any table may depend on.
-  // The ids of Services, whose addresses count too, and of Secrets. Most matter to no route.
+  // The ids of Services, whose addresses count too, Secrets and ConfigMaps. Most matter to no
+  // route.
   std::set<std::string> dependencies;
   bool status = false;
 
@@ -42,7 +43,7 @@ class Mirror {
  private:
   using Objects = std::map<Key, std::shared_ptr<const Stored>>;
 
-  std::vector<Key> keys_of(const Listing& listing) const;
+  std::vector<Key> keys_of(const Listing& listing) const;  // In every version of its kind.
   void store(Stored object);
   void note_content_change(const Stored& object);
 

@@ -52,6 +52,14 @@ const std::vector<Resource>& resources() {
   return kAll;
 }
 
+std::vector<const Resource*> Resource::versions() const {
+  std::vector<const Resource*> found;
+  for (const Resource& other : resources()) {
+    if (other.plural == plural && other.group == group) found.push_back(&other);
+  }
+  return found;
+}
+
 const Resource* find_resource(std::string_view api_version, std::string_view kind) {
   const auto found = std::ranges::find_if(resources(), [&](const Resource& resource) {
     return resource.kind == kind && resource.api_version() == api_version;
@@ -69,7 +77,8 @@ std::string Listing::url(std::string_view query) const {
   if (resource->role == Role::kSecret) selectors.emplace_back(kSecretSelector);
   if (!name.empty()) selectors.push_back("metadata.name=" + name);
   return fmt::format(
-      "{}?{}{}{}", resource->path(name_space), query,
+      "{}?{}{}{}{}{}", resource->path(name_space), query,
+      labels.empty() ? "" : "&labelSelector=", percent_encode(labels),
       selectors.empty() ? "" : "&fieldSelector=", percent_encode(join(selectors, ",")));
 }
 
@@ -85,6 +94,17 @@ std::vector<Listing> listings_for(const Scope& scope) {
   std::vector<Listing> listings;
   for (const Resource& resource : resources()) {
     if (resource.is_followed && (resource.role != Role::kSecret || scope.secrets))
+      add_listings_of(resource, scope, listings);
+  }
+  return listings;
+}
+
+std::vector<Listing> listings_for_gateway(const Scope& scope) {
+  std::vector<Listing> listings;
+  for (const Resource& resource : resources()) {
+    const bool is_needed = !resource.is_followed || resource.role == Role::kBackend ||
+                           (resource.role == Role::kSecret && scope.secrets);
+    if (is_needed && resource.versions()[0] == &resource)
       add_listings_of(resource, scope, listings);
   }
   return listings;

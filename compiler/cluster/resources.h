@@ -19,9 +19,11 @@ struct Resource {
   std::string_view plural;
   Role role;
   bool is_crd;       // Then it may be absent, or come later.
-  bool is_followed;  // sync watches it. The others are for GatewayApiListings to choose from.
+  bool is_followed;  // Every reading has it. The others are read only for Gateway API, or by name.
 
   bool is_gateway_api() const { return group == "gateway.networking.k8s.io"; }
+  // The same kind in each version that a server may have, the newest first.
+  std::vector<const Resource*> versions() const;
   std::string api_version() const;
   std::string full_name() const;                        // "ingresses.networking.k8s.io"
   std::string group_path() const;                       // "/apis/networking.k8s.io/v1"
@@ -40,6 +42,10 @@ struct Listing {
   std::string name_space;      // Empty: all.
   std::set<std::string> only;  // If any, what the server sends of other namespaces is dropped.
   std::string name;            // Of the one object that is wanted, if only one is.
+  std::string labels;          // A selector.
+
+  // Its ConfigMaps hold a controller's settings, and not only authorities.
+  bool is_for_settings = false;
 
   bool keeps(const std::string& other) const;
   // `query` must be percent-encoded.
@@ -58,6 +64,8 @@ struct Scope {
 
 // Of the resources that are followed.
 std::vector<Listing> listings_for(const Scope& scope);
+// Of all that a Gateway's table and status depend on, each in its newest version.
+std::vector<Listing> listings_for_gateway(const Scope& scope);
 void add_listings_of(const Resource& resource, const Scope& scope, std::vector<Listing>& listings);
 
 // Whether the text can stand in a URL as a namespace.

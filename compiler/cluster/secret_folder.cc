@@ -61,6 +61,11 @@ NamedSecrets secrets_named_by(const Table& table, const routes::Catalog& catalog
     add(certificate.name_space, certificate.secret);
   for (const Stream& stream : table.streams)
     add(table.origins[stream.origin].name_space, stream.secret);
+  for (const Backend& backend : table.backends) {
+    if (!backend.tls) continue;
+    const auto parts = split(backend.tls->client_certificate, '/');  // "Secret/NAMESPACE/NAME"
+    if (parts.size() == 3) add(std::string(parts[1]), std::string(parts[2]));
+  }
   return named;
 }
 

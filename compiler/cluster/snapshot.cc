@@ -5,6 +5,7 @@
 
 #include "compiler/cluster/api.h"
 #include "compiler/cluster/gateway_api.h"
+#include "compiler/routes/controller.h"
 #include "compiler/routes/front_ends.h"
 #include "runtime/base/parallel.h"
 #include "runtime/base/text.h"
@@ -37,6 +38,47 @@ Result<> first_failure(std::span<const Listing> listings,
               only_gateway_api ? "; to do without Gateway API, add --no-gateway-api" : "");
 }
 
+bool holds_settings(Stored stored) {
+  stored.parse();
+  const auto maps = stored.parsed->store.all<manifest::ConfigMap>();
+  return !maps.empty() && std::ranges::any_of(routes::profiles(), [&](const auto* controller) {
+    return controller->is_settings != nullptr && controller->is_settings(*maps[0]);
+  });
+}
+
+// A controller's model has defaults, and says when it assumes them. So its settings may be
+// forbidden.
+void sift_settings(const Listing& listing, Answer<Listed>& answer, Snapshot& snapshot) {
+  if (answer && !listing.labels.empty())
+    std::erase_if(answer->objects, std::not_fn(holds_settings));
+  if (answer || answer.error().cause != ApiError::Cause::kForbidden) return;
+  if (snapshot.warning.empty()) {
+    snapshot.warning =
+        fmt::format("the ingress controller's settings are not all read: this user may not list {}",
+                    Listing{listing.resource, listing.name_space}.describe());
+  }
+  answer = Listed();
+}
+
+// The ConfigMaps that controllers would read for these objects, but for those `asked` for before.
+void add_settings_listings(const manifest::Store& objects, std::set<manifest::Need>& asked,
+                           std::vector<Listing>& listings) {
+  std::set<manifest::Need> needs;
+  for (const routes::Controller* controller : routes::profiles()) {
+    if (controller->add_needs != nullptr) controller->add_needs(objects, needs);
+  }
+  for (const manifest::Need& need : needs) {
+    if ((need.name_space.empty() || is_namespace_name(need.name_space)) &&
+        (need.name.empty() || is_object_name(need.name)) && asked.insert(need).second) {
+      listings.push_back({.resource = find_resource("v1", need.kind),
+                          .name_space = need.name_space,
+                          .name = need.name,
+                          .labels = need.labels,
+                          .is_for_settings = true});
+    }
+  }
+}
+
 Result<> add_side_by_side(ApiClient& client, std::span<const Listing> listings,
                           Snapshot& snapshot) {
   std::vector<std::future<Answer<Listed>>> running;
@@ -46,6 +88,9 @@ Result<> add_side_by_side(ApiClient& client, std::span<const Listing> listings,
   }
   std::vector<Answer<Listed>> answers(running.size());
   std::ranges::transform(running, answers.begin(), [](auto& future) { return future.get(); });
+  for (size_t i = 0; i < answers.size(); ++i) {
+    if (listings[i].is_for_settings) sift_settings(listings[i], answers[i], snapshot);
+  }
   if (auto failed = first_failure(listings, answers); !failed) return failed;
   for (Answer<Listed>& listed : answers)
     std::ranges::move(listed->objects, std::back_inserter(snapshot.objects));
@@ -83,9 +128,13 @@ std::vector<Listing> backends_elsewhere(const Snapshot& snapshot, const Scope& s
   return listings;
 }
 
-// An object may be listed twice, by its name and with its namespace.
+// An object may be listed twice, by its name and with its namespace. Of a ConfigMap that holds both
+// settings and an authority, the fuller copy stays.
 void sort_without_repeats(std::vector<Stored>& objects) {
-  std::ranges::sort(objects, {}, &Stored::key);
+  std::ranges::sort(objects, [](const Stored& one, const Stored& other) {
+    if (one.key != other.key) return one.key < other.key;
+    return one.source->text().size() > other.source->text().size();
+  });
   const auto repeats = std::ranges::unique(objects, {}, &Stored::key);
   objects.erase(repeats.begin(), repeats.end());
 }
@@ -99,15 +148,18 @@ Result<> add_all(ApiClient& client, const Scope& scope, const manifest::Store& l
   if (auto added = add_listings(client, listings, snapshot); !added) return added;
   if (!gateway_api)
     return fail("cannot tell whether the cluster has Gateway API: {}", gateway_api.error().message);
-  listings = gateway_api->next(laid_over);
+  std::set<manifest::Need> asked;
+  const auto follow = [&](const manifest::Store& objects) {
+    std::ranges::move(gateway_api->next(objects), std::back_inserter(listings));
+    add_settings_listings(objects, asked, listings);
+  };
+  listings.clear();
+  follow(laid_over);
   if (!scope.namespaces.empty())
     std::ranges::move(backends_elsewhere(snapshot, scope), std::back_inserter(listings));
   // A route may lead to a ListenerSet, that to a Gateway, and that to a ConfigMap.
   for (size_t seen = 0; seen < snapshot.size() || !listings.empty(); listings.clear()) {
-    for (; seen < snapshot.size(); ++seen) {
-      std::ranges::move(gateway_api->next(snapshot.objects[seen].parsed->store),
-                        std::back_inserter(listings));
-    }
+    for (; seen < snapshot.size(); ++seen) follow(snapshot.objects[seen].parsed->store);
     if (auto added = add_listings(client, listings, snapshot); !added) return added;
   }
   return {};

@@ -12,12 +12,14 @@ namespace minke::cluster {
 struct Snapshot {
   std::vector<Stored> objects;  // Sorted by key, and parsed.
   bool secrets_listed = false;
+  std::string warning;  // Of settings that this user may not read.
 
   size_t size() const { return objects.size(); }
 };
 
-// Fails unless every list could be read. What the objects name in a namespace outside the scope is
-// read too, and so is what Gateway API's objects in `laid_over` need.
+// Fails unless every list could be read, but for a controller's settings that are forbidden. What
+// the objects name in a namespace outside the scope is read too, and so is what the objects in
+// `laid_over` need.
 Result<Snapshot> take_snapshot(const Kubectl& kubectl, const Scope& scope,
                                const manifest::Store& laid_over = {});
 

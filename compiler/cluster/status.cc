@@ -45,10 +45,10 @@ void explain_problems(const driver::Build& build, const driver::Severities& seve
 }  // namespace
 
 StatusReport report_status(const driver::Build& build, const driver::BuildOptions& options,
-                           bool is_written) {
+                           StatusOptions use) {
   const routes::StatusContext context{*build.catalog, build.selected,    build.closures,
                                       build.table,    options.selection, options.table,
-                                      is_written};
+                                      use.is_written, use.awaits_address};
   StatusReport report{.findings = build.findings};
   for (const routes::Api& api : routes::apis()) {
     if (api.report_status != nullptr) api.report_status(context, report.objects);

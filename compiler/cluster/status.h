@@ -16,8 +16,13 @@ struct StatusReport {
   std::vector<Finding> findings;
 };
 
-// A report that is not to be written also has what other controllers would write.
+struct StatusOptions {
+  bool is_written = true;       // Otherwise the report also has what other controllers would write.
+  bool awaits_address = false;  // See StatusContext.
+};
+
+// It also points into `options`.
 StatusReport report_status(const driver::Build& build, const driver::BuildOptions& options,
-                           bool is_written = true);
+                           StatusOptions use);
 
 }  // namespace minke::cluster

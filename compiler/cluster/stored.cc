@@ -1,5 +1,6 @@
 #include "compiler/cluster/stored.h"
 
+#include "compiler/routes/settings.h"
 #include "runtime/base/json.h"
 #include "runtime/base/limits.h"
 
@@ -33,9 +34,18 @@ void keep_only_with_labels(SortedJson& object, std::initializer_list<const char*
   keep_only(object["metadata"], {"name", "namespace", "uid", "creationTimestamp", "labels"});
 }
 
-void reduce_config_map(SortedJson& map) {
+// A key with a dot names a file, and is no setting.
+void reduce_config_map(SortedJson& map, bool keeps_settings) {
   keep_only_with_labels(map, {"metadata", "data"});
-  keep_only(map["data"], {"ca.crt"});
+  SortedJson kept = SortedJson::object();
+  for (const auto& [key, value] : map["data"].items()) {
+    if (!value.is_string() || (key != "ca.crt" && (!keeps_settings || key.contains('.')))) continue;
+    const auto& text = value.get_ref<const std::string&>();
+    kept[key] = routes::is_secret_setting(key)
+                    ? std::string(routes::kValueRemoved) + routes::secret_fingerprint(text)
+                    : text;
+  }
+  map["data"] = std::move(kept);
 }
 
 // False if it has nothing to do with TLS.
@@ -82,13 +92,14 @@ void Stored::parse(const Stored* before) {
   }
 }
 
-std::optional<Stored> to_stored(const Resource& resource, SortedJson object) {
+std::optional<Stored> to_stored(const Listing& listing, SortedJson object) {
+  const Resource& resource = *listing.resource;
   Stored stored{.key = {&resource, string_at(object, "/metadata/namespace"),
                         string_at(object, "/metadata/name")},
                 .version = string_at(object, "/metadata/resourceVersion")};
   if (stored.key.name.empty()) return std::nullopt;
   if (resource.role == Role::kSecret && !reduce_secret(object)) return stored;
-  if (resource.plural == "configmaps") reduce_config_map(object);
+  if (resource.plural == "configmaps") reduce_config_map(object, listing.is_for_settings);
   if (resource.plural == "namespaces") keep_only_with_labels(object, {"metadata"});
   if (object.contains("status")) stored.status = object["status"].dump();
   object.erase("status");

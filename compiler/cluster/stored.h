@@ -41,7 +41,7 @@ struct Stored {
 };
 
 // Nothing if `object` has no name.
-std::optional<Stored> to_stored(const Resource& resource, SortedJson object);
+std::optional<Stored> to_stored(const Listing& listing, SortedJson object);
 
 // Empty unless the JSON pointer leads to a string.
 std::string string_at(const SortedJson& value, const char* pointer);

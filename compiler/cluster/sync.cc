@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "compiler/routes/api.h"
 #include "compiler/routes/front_ends.h"
 #include "runtime/base/log.h"
 #include "runtime/base/text.h"
@@ -15,11 +16,20 @@ namespace {
 // How often files are checked, and a failed write is tried again, when nothing changes.
 constexpr std::chrono::seconds kRepairInterval{2};
 
+std::vector<Listing> listings_of_table(const SyncOptions& options) {
+  Scope scope{.namespaces = options.build.selection.namespaces,
+              .secrets = !options.tls_folder.empty()};
+  const std::string& parent = options.build.selection.parent;
+  if (parent.empty()) {
+    scope.backends_everywhere = options.build.table.allow_cross_namespace;
+    return listings_for(scope);
+  }
+  if (!scope.namespaces.empty()) scope.namespaces.push_back(parent.substr(0, parent.find('/')));
+  return listings_for_gateway(scope);
+}
+
 std::vector<Listing> listings_to_follow(const SyncOptions& options) {
-  std::vector<Listing> listings =
-      listings_for({.namespaces = options.build.selection.namespaces,
-                    .secrets = !options.tls_folder.empty(),
-                    .backends_everywhere = options.build.table.allow_cross_namespace});
+  std::vector<Listing> listings = listings_of_table(options);
   const std::optional<Key>& service = options.address.service;
   const auto covers_service = [&](const Listing& listing) {
     return listing.resource == service->resource &&
@@ -28,6 +38,15 @@ std::vector<Listing> listings_to_follow(const SyncOptions& options) {
   if (service && std::ranges::none_of(listings, covers_service))
     listings.push_back({service->resource, service->name_space});
   return listings;
+}
+
+// A wrong name would be waited for in vain.
+Result<> check_parent_name(const std::string& parent) {
+  const auto parts = split(parent, '/');
+  if (parent.empty() ||
+      (parts.size() == 2 && is_namespace_name(parts[0]) && is_object_name(parts[1])))
+    return {};
+  return fail("--parent: \"{}\" is not NAMESPACE/NAME", parent);
 }
 
 Result<> check_output(const std::string& path) {
@@ -56,8 +75,32 @@ std::set<std::string> dependencies_of(const driver::Build& build, const AddressO
   }
   for (const routes::BackendRef& ref : routes::held_backends(*build.catalog))
     add("Service", ref.name_space, ref.name.value);
+  std::set<manifest::Need> needs;
+  for (const routes::Api& api : routes::apis()) {
+    if (api.add_needs != nullptr) api.add_needs(build.catalog->objects().store, needs);
+  }
+  for (const manifest::Need& need : needs) add(need.kind, need.name_space, need.name);
   if (address.service) add("Service", address.service->name_space, address.service->name);
   return ids;
+}
+
+// A parent may come, go or change hands at any time. While it is not minke's, nothing listens.
+Result<driver::Build> build_table(manifest::Manifests manifests,
+                                  const driver::BuildOptions& options) {
+  if (options.selection.parent.empty()) return driver::build(std::move(manifests), options);
+  const auto input = driver::declare(std::move(manifests), options);
+  for (const routes::Api& api : routes::apis()) {
+    if (api.why_not_own == nullptr) continue;
+    const std::string reason = api.why_not_own(*input->catalog, options.selection.parent);
+    if (reason.empty()) continue;
+    return driver::Build{.input = input,
+                         .catalog = input->catalog.get(),
+                         .notes = {reason + ", so nothing is served"},
+                         .table = {.semantics = &kGatewaySemantics, .listeners = {}}};
+  }
+  auto builds = driver::build_each(input, options);
+  if (!builds) return fail(builds);
+  return std::move(builds->front());
 }
 
 // What could not even be read as an object has no paths to close. It must not stop the others.
@@ -72,6 +115,8 @@ std::vector<Finding> take_unreadable(manifest::Manifests& manifests) {
 }  // namespace
 
 Result<std::unique_ptr<Sync>> Sync::start(SyncOptions options) {
+  if (const Result<> named = check_parent_name(options.build.selection.parent); !named)
+    return fail(named);
   for (const Listing& listing : listings_to_follow(options)) {
     if (!listing.name_space.empty() && !is_namespace_name(listing.name_space)) {
       return fail("\"{}\" cannot be the name of a namespace", listing.name_space);
@@ -135,7 +180,7 @@ void Sync::build() {
   manifest::Manifests manifests = mirror_.manifests();
   manifests.secrets_listed = secrets_.has_value();
   unreadable_ = take_unreadable(manifests);
-  auto built = driver::build(std::move(manifests), options_.build);
+  auto built = build_table(std::move(manifests), options_.build);
   if (!built) return log::error("{}", built.error());
   dependencies_ = dependencies_of(*built, options_.address);
   if (built->refused) {
@@ -163,7 +208,9 @@ bool Sync::publish() {
 }
 
 void Sync::report() {
-  served_ = std::make_shared<const Served>(Served{build_, report_status(*build_, options_.build)});
+  const StatusOptions use{.awaits_address = options_.address.service.has_value()};
+  served_ =
+      std::make_shared<const Served>(Served{build_, report_status(*build_, options_.build, use)});
   if (write_back_) write_back_->update(served_);
   std::vector<Finding> findings = served_->report.findings;
   findings.insert(findings.end(), unreadable_.begin(), unreadable_.end());

@@ -77,8 +77,9 @@ bool WriteBack::is_due(const Attempts& attempts) {
 
 bool WriteBack::write_events(const Served& served, const std::stop_token& stop) {
   std::unordered_map<std::string, const manifest::Object*> own;
-  for (const ObjectStatus& status : served.report.objects)
-    own.emplace(status.object->id(), status.object);
+  for (const ObjectStatus& status : served.report.objects) {
+    if (!status.is_withdrawn) own.emplace(status.object->id(), status.object);
+  }
   auto before = std::exchange(events_, {});
   std::vector<Event> batch;
   std::map<std::pair<std::string_view, Severity>, size_t> counts;
@@ -107,17 +108,16 @@ bool WriteBack::write_events(const Served& served, const std::stop_token& stop) 
 }
 
 bool WriteBack::write_statuses(const Served& served, const std::stop_token& stop) {
-  Patches patches = plan_patches(served);
+  std::vector<Patch> patches = plan_patches(served);
   if (patches.empty()) return false;
-  // Replicas that each pick at random share the work.
-  std::ranges::shuffle(patches, std::mt19937(std::random_device()()));
-  patches.resize(std::min(patches.size(), kMaxBatch));
   std::string failure;
-  for (auto& [key, patch] : patches) {
-    const Result<> patched = patch_status(client_, key, std::move(patch), stop);
+  for (auto& [object, patch] : patches) {
+    const Result<Patched> patched = patch_status(client_, object->key, std::move(patch), stop);
     if (stop.stop_requested()) return true;
     if (!patched && failure.empty()) failure = patched.error();
-    Attempts& attempts = memories_.at(key).attempts;
+    Memory& memory = memories_.at(object->key);
+    memory.lost_at = patched == Patched::kOutdated ? object->version : "";
+    Attempts& attempts = memory.attempts;
     if (Clock::now() > attempts.not_before + kForgetAttemptsAfter) attempts.backoff.reset();
     attempts.not_before = Clock::now() + attempts.backoff.next();
   }
@@ -125,19 +125,32 @@ bool WriteBack::write_statuses(const Served& served, const std::stop_token& stop
   return true;
 }
 
-WriteBack::Patches WriteBack::plan_patches(const Served& served) {
+// At most one batch.
+std::vector<WriteBack::Patch> WriteBack::plan_patches(const Served& served) {
   const std::vector<std::string> addresses = addresses_for(served.build->table);
   auto before = std::exchange(memories_, {});
-  Patches patches;
+  std::vector<const ObjectStatus*> statuses;
+  statuses.reserve(served.report.objects.size());
   for (const ObjectStatus& status : served.report.objects) {
-    const Key key = key_of(*status.object);
-    memories_.insert(before.extract(key));
+    memories_.insert(before.extract(key_of(*status.object)));
+    statuses.push_back(&status);
+  }
+  // Replicas that each pick at random share the work.
+  std::ranges::shuffle(statuses, std::mt19937(std::random_device()()));
+  std::vector<Patch> patches;
+  for (const ObjectStatus* status : statuses) {
+    if (patches.size() == kMaxBatch) break;
+    const Key key = key_of(*status->object);
     // If it has changed since the build, it may no longer be ours. The next build will tell.
     const auto stored = mirror_.find(key);
-    if (!stored || stored->source != status.object->source) continue;
+    if (!stored || stored->source != status->object->source) continue;
+    if (status->is_withdrawn && stored->status.empty()) continue;
     Memory& memory = memories_[key];
-    const std::string patch = patch_for(status, *stored, addresses, memory);
-    if (!patch.empty() && is_due(memory.attempts)) patches.emplace_back(key, patch);
+    std::string patch = patch_for(*status, *stored, addresses, memory);
+    // A write that only came second is repeated as soon as the first one is seen.
+    const bool has_caught_up = !memory.lost_at.empty() && memory.lost_at != stored->version;
+    if (!patch.empty() && (has_caught_up || is_due(memory.attempts)))
+      patches.push_back({stored, std::move(patch)});
   }
   return patches;
 }
@@ -147,12 +160,19 @@ std::string WriteBack::patch_for(const ObjectStatus& status, const Stored& store
                                  std::span<const std::string> addresses, Memory& memory) {
   const Json present = parse_or_null(stored.status);
   Json fields = status.fields(addresses);
-  bool differs = false;
-  for (const auto& [key, value] : fields.items()) differs |= member(present, key.c_str()) != value;
-  const std::string wanted = fmt::format("{} {} {}", status.object->uid,
-                                         status.stamp ? status.stamp->compiled : 0, fields.dump());
+  const std::string wanted =
+      fmt::format("{} {} {}", status.object->uid, status.stamp ? status.stamp->compiled : 0,
+                  json_text(fields, -1));
   if (std::exchange(memory.wanted, wanted) != wanted) memory.attempts = {};
-  if (!status.stamp) return differs ? Json{{"status", std::move(fields)}}.dump() : "";
+  if (status.merge) fields = status.merge(std::move(fields), present);
+  bool differs = false;
+  for (const auto& [key, value] : fields.items())
+    differs |= SortedJson(member(present, key.c_str())) != SortedJson(value);
+  const auto if_unchanged = [&] {
+    return json_text({{"metadata", {{"resourceVersion", stored.version}}}, {"status", fields}}, -1);
+  };
+  if (!status.stamp && !differs) return "";
+  if (!status.stamp) return status.merge ? if_unchanged() : Json{{"status", fields}}.dump();
 
   const Json updated = member(present, "updatedAt");
   const int64_t updated_at = updated.is_number_integer() ? updated.get<int64_t>() : 0;
@@ -162,8 +182,7 @@ std::string WriteBack::patch_for(const ObjectStatus& status, const Stored& store
   if (!differs && updated_at != 0 && memory.outdated != updated_at) return "";
   fields["updatedAt"] =
       std::max({milliseconds_since_1970(), updated_at + 1, status.stamp->created_at});
-  return Json{{"metadata", {{"resourceVersion", stored.version}}}, {"status", std::move(fields)}}
-      .dump();
+  return if_unchanged();
 }
 
 std::vector<std::string> WriteBack::addresses_for(const Table& table) const {

@@ -1,8 +1,8 @@
 // Tells the cluster what became of its objects: their status, and findings as events.
 //
 // Replicas need no leader. Each compares the status that it wants with the one that it sees, and
-// they all want the same. Only updatedAt differs, so a write with it is conditional, and the first
-// wins.
+// they all want the same. Only times differ, so a write with one is conditional, and the first
+// wins. So is a write to a list that other controllers have entries in.
 #pragma once
 
 #include <map>
@@ -50,17 +50,21 @@ class WriteBack {
   struct Memory {
     std::string wanted;
     Attempts attempts;
+    std::string lost_at;  // The resourceVersion at which another writer came first.
     std::optional<uint64_t> compiled;
     std::optional<int64_t> outdated;  // The updatedAt that was there when `compiled` changed.
   };
 
-  using Patches = std::vector<std::pair<Key, std::string>>;
+  struct Patch {
+    std::shared_ptr<const Stored> object;
+    std::string text;
+  };
 
   void run(const std::stop_token& stop);
   bool is_due(const Attempts& attempts);
   bool write_events(const Served& served, const std::stop_token& stop);
   bool write_statuses(const Served& served, const std::stop_token& stop);
-  Patches plan_patches(const Served& served);
+  std::vector<Patch> plan_patches(const Served& served);
   std::string patch_for(const ObjectStatus& status, const Stored& stored,
                         std::span<const std::string> addresses, Memory& memory);
   std::vector<std::string> addresses_for(const Table& table) const;

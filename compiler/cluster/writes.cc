@@ -60,16 +60,17 @@ Json event_json(const Event& event) {
 
 }  // namespace
 
-Result<> patch_status(ApiClient& client, const Key& object, std::string patch,
-                      const std::stop_token& stop) {
+Result<Patched> patch_status(ApiClient& client, const Key& object, std::string patch,
+                             const std::stop_token& stop) {
   const std::string url =
       fmt::format("{}/{}/status?fieldManager=minke", object.resource->path(object.name_space),
                   percent_encode(object.name));
   const auto answer =
       client.call({"PATCH", url, "application/merge-patch+json", std::move(patch)}, stop);
-  if (answer || answer.error().cause == ApiError::Cause::kConflict ||
+  if (answer) return Patched::kDone;
+  if (answer.error().cause == ApiError::Cause::kConflict ||
       answer.error().cause == ApiError::Cause::kNotFound)
-    return {};
+    return Patched::kOutdated;
   return fail("{}", answer.error().message);
 }
 

@@ -10,9 +10,11 @@
 
 namespace minke::cluster {
 
-// Applies a merge patch. An object that has changed or gone is no failure.
-Result<> patch_status(ApiClient& client, const Key& object, std::string patch,
-                      const std::stop_token& stop);
+enum class Patched { kDone, kOutdated };  // The second: the object has changed or gone.
+
+// Applies a merge patch.
+Result<Patched> patch_status(ApiClient& client, const Key& object, std::string patch,
+                             const std::stop_token& stop);
 
 struct Event {
   const manifest::Object* object = nullptr;

@@ -10,6 +10,7 @@ struct Need {
   std::string kind;
   std::string name_space;  // Empty: all.
   std::string name;        // Empty: all of that kind in the namespace.
+  std::string labels;      // A selector, as kubectl takes it.
 
   auto operator<=>(const Need&) const = default;
 };

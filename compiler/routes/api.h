@@ -34,6 +34,10 @@ struct Api {
 
   // Adds what its objects refer to, which a snapshot of a cluster must then hold too.
   void (*add_needs)(const manifest::Store&, std::set<manifest::Need>&) = nullptr;
+
+  // Why a cluster's object of this name is no Selection::parent that minke's gateway may serve.
+  // Empty if it is one.
+  std::string (*why_not_own)(const Catalog&, std::string_view parent) = nullptr;
 };
 
 // driver/registry.cc defines it.

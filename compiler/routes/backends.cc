@@ -216,7 +216,7 @@ void use_absent_service(Resolution& found, int32_t number, const Catalog& catalo
 
 }  // namespace
 
-bool Resolution::wants_tls() const {
+bool asks_for_tls(std::string_view app_protocol) {
   return is_one_of(app_protocol, {"https", "grpcs", "wss", "kubernetes.io/wss", "tls"});
 }
 

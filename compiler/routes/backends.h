@@ -31,6 +31,8 @@ enum class BackendProblem {
   kNoReadyEndpoints,
 };
 
+bool asks_for_tls(std::string_view app_protocol);
+
 struct Resolution {
   Backend backend;
   BackendProblem problem = BackendProblem::kNone;
@@ -40,7 +42,7 @@ struct Resolution {
   std::string app_protocol;
   bool guessed_port = false;  // The port that is dialled may not be the one that was meant.
 
-  bool wants_tls() const;
+  bool wants_tls() const { return asks_for_tls(app_protocol); }
 };
 
 // `ref` names a Service or a host, and no resource.

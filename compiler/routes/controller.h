@@ -3,6 +3,7 @@
 // driver/registry.cc.
 #pragma once
 
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,8 +15,11 @@ struct Rule;
 }
 
 namespace minke::manifest {
+struct ConfigMap;
+struct Need;
 struct Object;
-}
+class Store;
+}  // namespace minke::manifest
 
 namespace minke::routes {
 
@@ -79,6 +83,11 @@ struct Controller {
   // annotation. Any other that it may read is compared as text, and so is what the second adds.
   bool (*models_annotation)(std::string_view key) = nullptr;
   void (*settings)(const Catalog&, const TableOptions&, TableSettings&) = nullptr;
+
+  // For a snapshot of a cluster, and both may be null. The first adds the ConfigMaps that may hold
+  // its settings for these objects. The second picks among those that were asked for by label.
+  void (*add_needs)(const manifest::Store&, std::set<manifest::Need>&) = nullptr;
+  bool (*is_settings)(const manifest::ConfigMap&) = nullptr;
 
   // They run only on its tables.
   std::vector<const lint::Rule*> rules;

@@ -42,4 +42,13 @@ struct TableSettings {
   std::map<std::pair<uint32_t, std::string>, Settings> by_path;
 };
 
+// A dump holds this and a fingerprint in place of a setting's secret value.
+inline constexpr std::string_view kValueRemoved = "minke.org/value-removed:";
+
+// Whether a key of a controller's ConfigMap holds a password, a token or a private key.
+bool is_secret_setting(std::string_view key);
+
+// It is the same for a value and for what a dump holds in its place.
+std::string secret_fingerprint(std::string_view value);
+
 }  // namespace minke::routes

@@ -26,6 +26,13 @@ struct ObjectStatus {
   std::function<Json(Addresses)> fields;
   std::optional<Stamp> stamp;
 
+  // Set if other controllers write to the same members. It gives the members to store: `fields`,
+  // with what must stay of the status that is `present`.
+  std::function<Json(Json fields, const Json& present)> merge;
+
+  // The gateway does not answer for the object, and only takes back what it once wrote to it.
+  bool is_withdrawn = false;
+
   // For the table that `minke status` prints.
   std::string_view when_served = "Served", when_not = "Closed";
   std::string detail;  // Empty: the addresses.
@@ -39,7 +46,8 @@ struct StatusContext {
   const Table& table;
   const Selection& selection;
   const TableOptions& options;
-  bool is_written = true;  // Otherwise it is only shown, and may be another controller's.
+  bool is_written = true;       // Otherwise it is only shown, and may be another controller's.
+  bool awaits_address = false;  // With none, the gateway's load balancer is yet to get one.
 };
 
 // One for each selected object of this kind, with the problem that the table shows, if any.

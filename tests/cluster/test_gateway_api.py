@@ -100,7 +100,45 @@ def test_a_failed_discovery_is_not_taken_for_absent_crds(minke, fake):
     assert "cannot tell whether the cluster has Gateway API" in minke("dump", env=fake.env, status=2).stderr
 
 
-def test_gateway_api_needs_its_permissions_but_sync_does_not(cluster, minke, stage):
+def test_a_dump_says_nothing_of_an_authority_that_none_of_its_objects_names(cluster, minke):
+    def is_missed(name, *source):
+        findings = minke.json("lint", *source, env=cluster.admin)["findings"]
+        return any(f'no ConfigMap "{name}"' in finding["message"] for finding in findings)
+
+    cluster.apply(policy("lib/broken", "lost"))
+    minke("dump", "-o", "dump.yaml", env=cluster.admin)
+    cluster.delete(policy("lib/broken", "lost"))
+    assert is_missed("lost", "dump.yaml")
+    for onto in ("dump.yaml", "cluster"):
+        assert not is_missed("unused", minke.write("in.yaml", policy("lib/web", "unused")), "--onto", onto)
+    assert is_missed("typo", minke.write("in.yaml", policy("lib/web", "typo")), "--onto", "cluster")
+
+
+def test_the_settings_of_ingress_nginx_are_read_and_no_others(cluster, minke):
+    chart = {"app.kubernetes.io/name": "ingress-nginx"}
+    settings = make("v1", "ConfigMap", "infra/front-controller", labels=chart, data={
+        "force-ssl-redirect": "true", "add-headers": "infra/headers", "ssl-session-ticket-key": "hush"})
+    items = [settings, make("v1", "ConfigMap", "infra/headers", data={"X-Frame-Options": "DENY", "a.lua": "hush"}),
+             make("v1", "ConfigMap", "infra/front-tcp", labels=chart, data={"5432": "hush"}),
+             ingress("shop/old", "Prefix / web", host="old.test", ingressClassName="nginx",
+                     annotations={"nginx.ingress.kubernetes.io/custom-headers": "lib/unused"})]
+    cluster.apply(*items)
+    try:
+        dump = dumped(minke, cluster.admin, "-n", "shop", "--no-gateway-api")
+        assert {name for name in dump if "ConfigMap" in name} == {"ConfigMap/front-controller", "ConfigMap/headers"}
+        assert "hush" not in json.dumps(dump)
+        minke.write("dump.yaml", {"apiVersion": "v1", "kind": "List", "items": [*dump.values()]})
+        for source in ("dump.yaml", "--cluster"):
+            assert minke.json("explain", "http://old.test/", source, env=cluster.admin)["status"] == 308
+        minke("diff", "--onto", "dump.yaml", minke.write("same.yaml", settings))
+        settings["data"]["ssl-session-ticket-key"] = "another"
+        minke("diff", "--onto", "dump.yaml", minke.write("new.yaml", settings), status=1)
+    finally:
+        for item in items:
+            cluster.delete(item)
+
+
+def test_gateway_api_needs_its_permissions_but_a_sync_of_ingresses_does_not(cluster, minke, stage):
     env = cluster.env_for("minke")
     errors = minke("dump", env=env, status=2).stderr
     assert f"httproutes.{GROUP}" in errors and "--no-gateway-api" in errors

@@ -114,6 +114,17 @@ def test_files_are_laid_onto_the_cluster(minke, fake):
     assert minke.json("explain", "example.com/", "--cluster", env=fake.env)["status"] == 503
 
 
+def test_the_settings_of_ingress_nginx_may_be_forbidden(minke, fake):
+    fake.apply(ingress("web", "Prefix / web", ingressClassName="other"))
+    fake.fault = lambda call: FORBIDDEN if call.plural == "configmaps" else None
+    assert minke("dump", env=fake.env).stderr == "" and not fake.called("list", "configmaps")
+    fake.apply(ingress("web", "Prefix / web", ingressClassName="nginx"))
+    assert "may not list configmaps" in minke("dump", env=fake.env).stderr
+    assert "default settings are assumed" in minke("explain", "example.com/", "--cluster", env=fake.env).stderr
+    fake.fault = lambda call: REFUSED if call.plural == "configmaps" else None
+    assert "cannot list configmaps" in minke("dump", env=fake.env, status=2).stderr
+
+
 def test_what_is_wrong_in_the_cluster_is_said_once(minke, fake):
     fake.apply(DEFAULT_CLASS, kong_route("lost", "nothing"),
                ingress("foreign", "Prefix / web", ingressClassName="other"))
@@ -129,6 +140,7 @@ def test_what_is_wrong_in_the_cluster_is_said_once(minke, fake):
     (["dump", "-o", "yaml"], "--format yaml"),
     (["sync", "-o", "no/such/folder"], "cannot write no/such/folder"),
     (["sync", "-o", "out", "--publish-service", "minke"], "NAMESPACE/NAME"),
+    (["sync", "-o", "out", "--parent", "edge"], "NAMESPACE/NAME"),
     (["sync", "-o", "out", "--publish-address", "192.0.2.1:80"], "without a port"),
     (["sync", "-o", "out", "--profile", "ingress-nginx"], "is a model"),
 ])

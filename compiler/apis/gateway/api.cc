@@ -2,6 +2,7 @@
 
 #include "compiler/apis/gateway/declare.h"
 #include "compiler/apis/gateway/needs.h"
+#include "compiler/apis/gateway/ownership.h"
 #include "compiler/apis/gateway/schema/schema.h"
 #include "compiler/apis/gateway/status.h"
 
@@ -93,7 +94,8 @@ routes::Api api() {
                 &lint::kRedirectLoop, &lint::kUnattachedRoute, &lint::kUnenforcedGuard,
                 &lint::kUnreachableStream, &lint::kUnresolvedReference, &lint::kZeroWeights},
       .report_status = report_status,
-      .add_needs = add_needs};
+      .add_needs = add_needs,
+      .why_not_own = why_not_own};
 }
 
 }  // namespace minke::gateway

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/apis/gateway/topology.h"
 #include "compiler/lint/rule.h"
 #include "compiler/routes/front_ends.h"
 #include "compiler/routes/secrets.h"
@@ -165,8 +166,15 @@ std::optional<Fault> References::check_backend(const AnyRoute& route, const Refe
   }
   if (!is_service) return std::nullopt;
   if (const Service* service = catalog_.service(backend.name_space, backend.name.value)) {
-    if (!service->external_name.empty() || port_of(*service, backend) != nullptr)
-      return std::nullopt;
+    const manifest::ServicePort* port = port_of(*service, backend);
+    if (port != nullptr && implementation.is_own() && !is_stream(route) &&
+        routes::asks_for_tls(port->app_protocol.value) && policy_for(backend) == nullptr) {
+      return Fault{"UnsupportedProtocol",
+                   fmt::format("the port {} of {} has the appProtocol {}, and no BackendTLSPolicy",
+                               port->port, lint::title(*service), port->app_protocol.value),
+                   name_of(backend, field), "add a BackendTLSPolicy for the Service", service};
+    }
+    if (!service->external_name.empty() || port != nullptr) return std::nullopt;
     return Fault{kBackendNotFound,
                  fmt::format("{} has no TCP port {}", lint::title(*service), backend.port.value)};
   }
@@ -219,9 +227,11 @@ std::optional<Fault> References::check_authority(const Resource& from, const Ref
                  name_of(authority, field), kFix, map};
   }
   const auto is_neighbour = [&](const auto* map) {
-    return map->name_space == authority.name_space;
+    return map->name_space == authority.name_space && !map->stored;
   };
-  if (!catalog_.is_whole() && std::ranges::none_of(catalog_.all<ConfigMap>(), is_neighbour))
+  // A dump has only the ConfigMaps that its own objects name, and says nothing of any other.
+  const bool was_asked_for = catalog_.objects().from_cluster || from.stored;
+  if (!was_asked_for && std::ranges::none_of(catalog_.all<ConfigMap>(), is_neighbour))
     return std::nullopt;
   return Fault{kInvalid, absence_of(authority), name_of(authority, field), kFix};
 }

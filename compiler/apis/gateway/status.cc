@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "compiler/apis/gateway/features.h"
+#include "compiler/apis/gateway/guards.h"
+#include "compiler/apis/gateway/status_merge.h"
 #include "compiler/apis/gateway/topology.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"
@@ -65,7 +68,14 @@ bool overlaps_another(const ListenerState& listener, const GatewayState& gateway
          });
 }
 
-Json listener_status(const ListenerState& listener, const GatewayState& gateway) {
+// A gateway serves only the routes that its selection admits.
+size_t attached_routes(const ListenerState& listener, const routes::StatusContext& context) {
+  return std::ranges::count_if(listener.routes, [&](const Attachment& one) {
+    return !context.is_written || context.selection.admits(*one.route);
+  });
+}
+
+Json listener_status(const ListenerState& listener, const GatewayState& gateway, size_t routes) {
   const Fault* refusal = first_of(listener.refusal);
   const bool conflicted = listener.is_conflicted();
   ConditionList conditions(*listener.owner);
@@ -84,16 +94,17 @@ Json listener_status(const ListenerState& listener, const GatewayState& gateway)
     kinds.push_back({{"group", kGroup}, {"kind", kind}});
   return {{"name", listener.spec->name.value},
           {"supportedKinds", std::move(kinds)},
-          {"attachedRoutes", listener.routes.size()},
+          {"attachedRoutes", routes},
           {"conditions", std::move(conditions.json)}};
 }
 
 // What the listeners of a Gateway, or of one of its sets, add up to.
 struct ListenerSummary {
-  ListenerSummary(const ListenerOwner& owner, const GatewayState& gateway) {
+  ListenerSummary(const ListenerOwner& owner, const GatewayState& gateway,
+                  const routes::StatusContext& context) {
     for (const ListenerState& listener : gateway.listeners) {
       if (listener.owner != &owner) continue;
-      json.push_back(listener_status(listener, gateway));
+      json.push_back(listener_status(listener, gateway, attached_routes(listener, context)));
       any_accepted |= !listener.refusal;
       any_programmed |= listener.is_programmed();
       if (unresolved == nullptr) unresolved = first_of(listener.unresolved);
@@ -118,20 +129,61 @@ struct ListenerSummary {
   const Fault* unresolved = nullptr;
 };
 
-Json addresses_json(const Gateway& gateway, routes::Addresses published) {
-  Json json = Json::array();
-  for (const Gateway::Address& address : gateway.addresses) {
-    if (!address.value.empty())
-      json.push_back({{"type", address.type.value}, {"value", address.value}});
-  }
-  if (!json.empty()) return json;
-  for (const std::string& address : published) {
-    if (const auto parsed = parse_host_port(address, 0)) {
-      json.push_back({{"type", is_ip_address(parsed->host) ? "IPAddress" : "Hostname"},
-                      {"value", parsed->host}});
+// minke makes no load balancer. So a Gateway can have an address that it asks for only if that is
+// one of the gateway's own. If nobody has said what those are, it is taken to be.
+struct AddressState {
+  AddressState(const Gateway& gateway, routes::Addresses published, bool is_awaited) {
+    std::set<std::string> own;  // Sorted, so that every replica writes the same list.
+    for (const std::string& address : published) {
+      if (const auto parsed = parse_host_port(address, 0)) own.insert(parsed->host);
+    }
+    if (own.empty() && is_awaited) {
+      fault = {"AddressNotAssigned", "the gateway's Service has no address yet"};
+      return;
+    }
+    bool takes_any = gateway.addresses.empty();
+    for (const auto& [type, value] : gateway.addresses) {
+      takes_any |= value.empty();
+      if (value.empty()) continue;
+      if (own.erase(to_lower(value)) > 0 || published.empty()) {
+        add(type.value, value);
+      } else if (!fault) {
+        fault = {"AddressNotUsable", fmt::format("{} is not an address of this gateway", value)};
+      }
+    }
+    for (const std::string& host : own) {
+      if (takes_any) add(is_ip_address(host) ? "IPAddress" : "Hostname", host);
     }
   }
-  return json;
+
+  void add(const std::string& type, const std::string& value) {
+    constexpr size_t kMost = 16;  // The API server refuses more.
+    if (json.size() < kMost) json.push_back({{"type", type}, {"value", value}});
+  }
+
+  Json json = Json::array();
+  std::optional<Fault> fault;
+};
+
+// Adds the addresses to the rest of a Gateway's status, whose second condition is Programmed.
+Json with_addresses(Json status, const AddressState& addresses) {
+  if (!addresses.json.empty()) status["addresses"] = addresses.json;
+  Json& programmed = status["conditions"][1];
+  if (addresses.fault && programmed["status"] == "True") {
+    programmed.update({{"status", "False"},
+                       {"reason", addresses.fault->reason},
+                       {"message", addresses.fault->message}});
+  }
+  return status;
+}
+
+// minke has no filters beyond the standard ones.
+std::optional<Fault> extension_fault(const AnyRoute& route) {
+  for (const RouteRule& rule : route.rules) {
+    if (const Filter* foreign = foreign_filter(rule))
+      return Fault{"InvalidKind", "minke has no filter " + name_of_foreign(*foreign)};
+  }
+  return std::nullopt;
 }
 
 class StatusWriter {
@@ -150,30 +202,62 @@ class StatusWriter {
 
  private:
   bool is_chosen(const GatewayState* gateway) const {
-    return gateway != nullptr && gateway->is_chosen_by(context_.selection);
+    return gateway != nullptr && gateway->is_chosen_by(context_.selection) &&
+           (!context_.is_written || gateway->implementation->is_own());
+  }
+
+  // A sync answers for its Gateway's own parts and policies, whichever routes it selects.
+  bool is_selected(const Resource& object) const {
+    return !object.type->is_namespaced() || context_.selection.admits(object) ||
+           (context_.is_written && !topology_.route_states.contains(&object));
+  }
+
+  // Why the table answers all of the object's requests with an error, if it does.
+  std::optional<Fault> closure_of(const Resource& object, std::string_view reason) const {
+    const auto found = context_.closures.find(&object);
+    if (found == context_.closures.end()) return std::nullopt;
+    return Fault{reason, found->second.reason};
   }
 
   // Null if the selection leaves the object out.
   routes::ObjectStatus* add(const Resource& object, std::string problem, Json fields,
                             std::string detail) {
-    if (object.type->is_namespaced() && !context_.selection.admits(object)) return nullptr;
+    if (!is_selected(object)) return nullptr;
     if (object.invalid) problem = "the API server refuses it";
-    return &statuses_.emplace_back(routes::ObjectStatus{
+    return &append(object, std::move(problem), std::move(fields), std::move(detail));
+  }
+
+  // The object may still have entries in `list` from a time when it concerned this Gateway.
+  void withdraw(const Resource& object, const char* list) {
+    if (context_.is_written) append(object, "", {{list, Json::array()}}, "").is_withdrawn = true;
+  }
+
+  routes::ObjectStatus& append(const Resource& object, std::string problem, Json fields,
+                               std::string detail) {
+    return statuses_.emplace_back(routes::ObjectStatus{
         .object = &object,
         .problem = std::move(problem),
         .fields = [fields = std::move(fields)](routes::Addresses) { return fields; },
+        .merge = std::bind_front(merge_status, std::cref(object), std::cref(context_.catalog),
+                                 std::cref(context_.selection)),
         .when_served = "Accepted",
         .when_not = "Faulty",
         .detail = std::move(detail)});
   }
 
   void add_class(const GatewayClass& described) {
+    const bool is_own = implementation_for(described.controller, "").is_own();
+    if (context_.is_written && !is_own) return;
     std::optional<Fault> refusal;
-    if (described.parameters && implementation_for(described.controller, "").is_own())
+    if (described.parameters && is_own)
       refusal = {"InvalidParameters", "minke takes no parameters"};
     ConditionList conditions(described);
     conditions.unless("Accepted", first_of(refusal));
-    add(described, conditions.problem, {{"conditions", conditions.json}}, described.controller);
+    Json fields = {{"conditions", conditions.json}};
+    for (const std::string_view name : kSupportedFeatures) {
+      if (is_own) fields["supportedFeatures"].push_back({{"name", name}});
+    }
+    add(described, conditions.problem, std::move(fields), described.controller);
   }
 
   void add_gateway(const GatewayState& state) {
@@ -181,8 +265,9 @@ class StatusWriter {
         std::ranges::count_if(state.sets, [&](const SetState& set) { return add_set(set, state); });
     if (state.is_assumed()) return;
     const Gateway& gateway = *state.gateway;
-    const ListenerSummary listeners(gateway, state);
-    const Fault* refusal = first_of(state.refusal);
+    const ListenerSummary listeners(gateway, state, context_);
+    const std::optional<Fault> closure = closure_of(gateway, "Invalid");
+    const Fault* refusal = first_of(state.refusal ? state.refusal : closure);
     ConditionList conditions(gateway);
     listeners.add_accepted(refusal, listeners.any_accepted, conditions);
     conditions.unless(
@@ -204,18 +289,18 @@ class StatusWriter {
          {"attachedListenerSets", sets}},
         listeners.invalid ? listeners.invalid->message : plural(listeners.json.size(), "listener"));
     if (status == nullptr) return;
-    status->fields = [&gateway, rest = status->fields](routes::Addresses published) {
-      Json json = rest(published);
-      if (Json list = addresses_json(gateway, published); !list.empty()) json["addresses"] = list;
-      return json;
+    status->fields = [&gateway, rest = status->fields,
+                      is_awaited = context_.awaits_address](routes::Addresses published) {
+      return with_addresses(rest(published), AddressState(gateway, published, is_awaited));
     };
   }
 
   // Whether it is accepted.
   bool add_set(const SetState& state, const GatewayState& gateway) {
-    const ListenerSummary listeners(*state.set, gateway);
+    const ListenerSummary listeners(*state.set, gateway, context_);
     std::optional<Fault> refusal = state.refusal;
     if (!refusal && gateway.refusal) refusal = {"ParentNotAccepted", gateway.refusal->message};
+    if (!refusal) refusal = closure_of(*state.set, "Invalid");
     ConditionList conditions(*state.set);
     listeners.add_accepted(first_of(refusal), listeners.any_programmed, conditions);
     const bool accepted = !refusal && listeners.any_programmed;
@@ -231,15 +316,21 @@ class StatusWriter {
   // Nobody writes anything for a parent that is not there.
   void add_route(const RouteState& state) {
     const AnyRoute& route = *state.route;
+    if (!is_selected(route) && context_.is_written) return withdraw(route, "parents");
+    const std::optional<Fault> closure = closure_of(route, "UnsupportedValue");
     Json parents = Json::array();
     std::string problem;
     std::vector<std::string> names;
     for (const ParentState& parent : state.parents) {
-      if (parent.gateway == nullptr && problem.empty()) problem = parent.refusal->message;
+      if (parent.gateway == nullptr && problem.empty() && !context_.is_written)
+        problem = parent.refusal->message;
       if (!is_chosen(parent.gateway)) continue;
-      const std::vector<Fault> faults = backend_faults(topology_, route, *parent.gateway);
+      std::vector<Fault> faults = backend_faults(topology_, route, *parent.gateway);
+      if (parent.gateway->implementation->is_own()) {
+        if (auto fault = extension_fault(route)) faults.push_back(std::move(*fault));
+      }
       ConditionList conditions(route);
-      conditions.unless("Accepted", first_of(parent.refusal))
+      conditions.unless("Accepted", first_of(parent.refusal ? parent.refusal : closure))
           .unless("ResolvedRefs", first_of(faults));
       if (!parent.refusal && !state.broken.empty() && parent.gateway->implementation->only_re2) {
         const auto& [number, fault] = *state.broken.begin();
@@ -254,8 +345,9 @@ class StatusWriter {
                       (parent.gateway->is_assumed() ? " (assumed)" : ""));
       if (!parent.refusal) note_ancestor(route, *parent.gateway);
     }
-    if (!parents.empty() || (!problem.empty() && context_.selection.parent.empty()))
-      add(route, problem, {{"parents", std::move(parents)}}, "by " + join(names, ", "));
+    if (parents.empty() && (problem.empty() || !context_.selection.parent.empty()))
+      return withdraw(route, "parents");
+    add(route, problem, {{"parents", std::move(parents)}}, "by " + join(names, ", "));
   }
 
   void note_ancestor(const AnyRoute& route, const GatewayState& gateway) {
@@ -286,9 +378,9 @@ class StatusWriter {
                            {"controllerName", controller_of(*gateway)},
                            {"conditions", conditions.json}});
     }
-    if (!users.empty())
-      add(policy, conditions.problem, {{"ancestors", ancestors}},
-          "for " + plural(users.size(), "Gateway"));
+    if (users.empty()) return withdraw(policy, "ancestors");
+    add(policy, conditions.problem, {{"ancestors", ancestors}},
+        "for " + plural(users.size(), "Gateway"));
   }
 
   using Users = std::map<std::string, const GatewayState*>;
@@ -303,8 +395,8 @@ class StatusWriter {
 
 void report_status(const routes::StatusContext& context,
                    std::vector<routes::ObjectStatus>& statuses) {
-  // minke's gateway does not serve these, so their status is not sync's to write.
-  if (!context.is_written) StatusWriter(context, statuses).run();
+  if (!context.is_written || !context.selection.parent.empty())
+    StatusWriter(context, statuses).run();
 }
 
 }  // namespace minke::gateway

@@ -150,6 +150,11 @@ class TopologyBuilder {
         .implementation = &implementation_for(described != nullptr ? described->controller : "",
                                               gateway.class_name.value)});
     state.refusal = refusal_of(gateway, *state.implementation);
+    if (described != nullptr && described->parameters && state.implementation->is_own()) {
+      state.refusal = {"InvalidParameters", "its class has parameters, and minke takes none",
+                       routes::written_as(gateway.class_name, "spec.gatewayClassName"),
+                       "remove the GatewayClass's parametersRef", described};
+    }
     if (gateway.backend_certificate) {
       state.unresolved = topology_.references.check_certificate(
           gateway, *gateway.backend_certificate, "spec.tls.backend.clientCertificateRef");

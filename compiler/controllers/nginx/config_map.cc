@@ -3,12 +3,20 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/apis/ingress/objects.h"
+#include "compiler/controllers/nginx/checks.h"
+#include "compiler/controllers/nginx/controller.h"
+#include "compiler/objects/need.h"
 #include "runtime/base/text.h"
 
 namespace minke::nginx {
 namespace {
 
 using manifest::ConfigMap;
+
+constexpr auto kUsualNames = std::to_array<std::string_view>(
+    {"ingress-nginx-controller", "ingress-nginx", "nginx-configuration", "nginx-ingress-controller",
+     "nginx-load-balancer-conf", "nginx-load-balancer-microk8s-conf", "ingress-nginx-config"});
 
 std::string_view label_of(const manifest::Object& object, std::string_view name) {
   const manifest::Entry* label = object.label(fmt::format("app.kubernetes.io/{}", name));
@@ -98,6 +106,26 @@ HeaderEdits headers_named_by(const GlobalSettings& global, std::string_view key)
   return edits;
 }
 
+bool asks_for_controller(const manifest::Ingress& ingress) {
+  const manifest::Entry* written = ingress.annotation("kubernetes.io/ingress.class");
+  const std::string_view usual = controller().usual_class;
+  return (ingress.class_name && ingress.class_name->value == usual) ||
+         (written != nullptr && written->value.value == usual) ||
+         std::ranges::any_of(ingress.annotations, [](const manifest::Entry& entry) {
+           return entry.key.value.starts_with(kKeyPrefix);
+         });
+}
+
+// `name` holds "NAMESPACE/NAME". With `only_in`, one of another namespace is passed over.
+void add_named_map(const manifest::Entry* name, std::string_view only_in,
+                   std::set<manifest::Need>& needs) {
+  if (name == nullptr) return;
+  const std::vector<std::string_view> parts = split(trim(name->value.value), '/');
+  if (parts.size() != 2 || parts[0].empty() || parts[1].empty()) return;
+  if (only_in.empty() || only_in == parts[0])
+    needs.insert({std::string(ConfigMap::kKind), std::string(parts[0]), std::string(parts[1])});
+}
+
 }  // namespace
 
 std::string_view GlobalSettings::value(std::string_view key) const {
@@ -124,17 +152,34 @@ const ConfigMap* GlobalSettings::find_config_map(std::string_view name) const {
 
 // The chart gives its labels to the ConfigMaps of headers and of TCP services too.
 bool looks_like_settings(const ConfigMap& map) {
-  constexpr std::array<std::string_view, 6> kNames = {"ingress-nginx",
-                                                      "nginx-configuration",
-                                                      "nginx-ingress-controller",
-                                                      "nginx-load-balancer-conf",
-                                                      "nginx-load-balancer-microk8s-conf",
-                                                      "ingress-nginx-config"};
   const std::string& name = map.name.value;
-  if (name.ends_with("ingress-nginx-controller") || std::ranges::count(kNames, name) > 0)
+  if (name.ends_with("ingress-nginx-controller") || std::ranges::count(kUsualNames, name) > 0)
     return true;
   if (map.find("allow-snippet-annotations") != nullptr) return true;
   return label_of(map, "name").ends_with("ingress-nginx") && name.ends_with("-controller");
+}
+
+void add_config_map_needs(const manifest::Store& store, std::set<manifest::Need>& needs) {
+  bool is_used = std::ranges::any_of(store.all<manifest::IngressClass>(), [](const auto* one) {
+    return one->controller == controller().class_controller;
+  });
+  for (const auto* ingress : store.all<manifest::Ingress>()) {
+    if (!asks_for_controller(*ingress)) continue;
+    is_used = true;
+    // Otherwise anyone who may write an Ingress could have any ConfigMap dumped.
+    add_named_map(ingress->annotation(fmt::format("{}custom-headers", kKeyPrefix)),
+                  ingress->name_space, needs);
+  }
+  for (const ConfigMap* map : store.all<ConfigMap>()) {
+    if (!looks_like_settings(*map)) continue;
+    for (const char* key : {"proxy-set-headers", "add-headers"})
+      add_named_map(map->find(key), "", needs);
+  }
+  if (!is_used) return;
+  const std::string kind(ConfigMap::kKind);
+  needs.insert(
+      {.kind = kind, .labels = "app.kubernetes.io/name in (ingress-nginx,rke2-ingress-nginx)"});
+  for (const std::string_view name : kUsualNames) needs.insert({kind, "", std::string(name)});
 }
 
 GlobalSettings read_global_settings(std::span<const routes::Declaration* const> declarations,

@@ -42,6 +42,10 @@ struct GlobalSettings {
 
 bool looks_like_settings(const manifest::ConfigMap& map);
 
+// Where a cluster may keep the settings, if one of the objects is the controller's, and the
+// ConfigMaps of headers that they name.
+void add_config_map_needs(const manifest::Store& store, std::set<manifest::Need>& needs);
+
 // From the ConfigMap of --controller-config, or else from the one in the input that has the labels
 // or a usual name of the controller's. `declarations` tell several controllers apart.
 GlobalSettings read_global_settings(std::span<const routes::Declaration* const> declarations,

@@ -1,6 +1,7 @@
 #include "compiler/controllers/nginx/controller.h"
 
 #include "compiler/controllers/nginx/checks.h"
+#include "compiler/controllers/nginx/config_map.h"
 #include "compiler/controllers/nginx/implied.h"
 #include "compiler/controllers/nginx/lower.h"
 #include "compiler/controllers/nginx/remarks.h"
@@ -24,6 +25,8 @@ const routes::Controller& controller() {
       .implied_duties = implied_duties,
       .models_annotation = models_annotation,
       .settings = add_settings,
+      .add_needs = add_config_map_needs,
+      .is_settings = looks_like_settings,
       .rules = {&kDroppedPath, &kInvalidAnnotation, &kMissingGroup, &kMissingUseRegex,
                 &kRefusedByWebhook, &kRefusedConfiguration, &kRegexMode, &kSnippet, &kUnusedCanary,
                 &kUnusedDefaultBackend},

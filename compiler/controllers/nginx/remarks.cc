@@ -6,7 +6,6 @@
 #include "compiler/controllers/nginx/directives.h"
 #include "compiler/controllers/nginx/servers.h"
 #include "compiler/routes/settings.h"
-#include "runtime/base/hash.h"
 #include "runtime/base/text.h"
 
 namespace minke::nginx {
@@ -47,11 +46,10 @@ void add_keys(const manifest::ConfigMap& map, const std::string& prefix,
     const bool is_in_table = has_word(
         "ssl-redirect force-ssl-redirect http-redirect-code no-tls-redirect-locations", key.value);
     if (is_in_table || contains_any(key.value, {"log-format", "access-log", "error-log"})) continue;
-    const bool is_secret =
-        contains_any(key.value, {"license-key", "ticket-key", "password", "token-"});
-    settings[prefix + key.value] = {
-        is_secret ? fingerprint(value.value).substr(0, 12) : std::string(trim(value.value)),
-        cause_of(key.value), map.id()};
+    settings[prefix + key.value] = {routes::is_secret_setting(key.value)
+                                        ? routes::secret_fingerprint(value.value)
+                                        : std::string(trim(value.value)),
+                                    cause_of(key.value), map.id()};
   }
 }
 

@@ -3,10 +3,9 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
-- common
+- synced
 - ingress-class.yaml
 - rbac.yaml
-- deployment.yaml
 # Build the image from deploy/Dockerfile, and give its place in your registry as newName.
 images:
 - name: minke

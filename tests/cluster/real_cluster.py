@@ -70,20 +70,20 @@ class RealCluster:
     def namespace(self, name):
         self.apply(make("v1", "Namespace", name))
 
-    def env_for(self, account):
-        """Makes kubectl act as a ServiceAccount of the namespace minke."""
-        token = self.request("POST", f"/api/v1/namespaces/minke/serviceaccounts/{account}/token", {"spec": {}})
-        config = self.folder / f"{account}.kubeconfig"
+    def env_for(self, account, home="minke"):
+        """Makes kubectl act as a ServiceAccount of the namespace `home`."""
+        token = self.request("POST", f"/api/v1/namespaces/{home}/serviceaccounts/{account}/token", {"spec": {}})
+        config = self.folder / f"{home}.{account}.kubeconfig"
         users = [{"name": "admin", "user": {"token": token["status"]["token"]}}]
         config.write_text(yaml.safe_dump({**self.config, "users": users}))
         return {"KUBECONFIG": str(config), "PATH": self.path, "KUBECACHEDIR": str(self.folder / "cache")}
 
-    def bind(self, account, role, namespace=None):
-        """Gives a ServiceAccount of the namespace minke a ClusterRole, there or everywhere."""
-        kind, name = ("RoleBinding", f"{namespace}/{account}") if namespace else ("ClusterRoleBinding", account)
+    def bind(self, account, role, namespace=None, home="minke"):
+        """Gives a ServiceAccount of the namespace `home` a ClusterRole, there or everywhere."""
+        kind, name = ("RoleBinding", f"{namespace}/{account}") if namespace else ("ClusterRoleBinding", role)
         self.apply(make("rbac.authorization.k8s.io/v1", kind, name,
                         roleRef={"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": role},
-                        subjects=[{"kind": "ServiceAccount", "name": account, "namespace": "minke"}]))
+                        subjects=[{"kind": "ServiceAccount", "name": account, "namespace": home}]))
 
     def install_minke(self):
         self.kubectl("apply", "-k", ROOT / "schemas/crds")

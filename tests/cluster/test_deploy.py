@@ -11,7 +11,7 @@ from cluster.controller import eventually
 from support import BUILD, ROOT, program
 
 
-@pytest.mark.parametrize("path", ["deploy/deployment.yaml", "deploy/static/deployment.yaml"])
+@pytest.mark.parametrize("path", ["deploy/synced/deployment.yaml", "deploy/static/deployment.yaml"])
 def test_each_container_gives_flags_that_its_program_has(path):
     pod = yaml.safe_load((ROOT / path).read_text())["spec"]["template"]["spec"]
     for container in pod.get("initContainers", []) + pod["containers"]:
@@ -21,7 +21,7 @@ def test_each_container_gives_flags_that_its_program_has(path):
         assert given and given <= set(re.findall(r"--[a-z-]+", usage))
 
 
-@pytest.mark.parametrize("path", ["deploy/deployment.yaml", "deploy/static/deployment.yaml"])
+@pytest.mark.parametrize("path", ["deploy/synced/deployment.yaml", "deploy/static/deployment.yaml"])
 def test_a_stopping_pod_outlasts_a_slow_balancer(stage, path):
     """kube-proxy sends to a terminating pod only while its readiness probe passes."""
     pod = yaml.safe_load((ROOT / path).read_text())["spec"]["template"]["spec"]

@@ -71,7 +71,10 @@ class TlsChannel final : public net::Channel, net::ChannelHandler {
   uint64_t delivered_position() const override { return socket_->delivered_position(); }
   uint64_t output_position() const override { return socket_->output_position(); }
   bool may_have_reached(uint64_t position) const override {
-    return socket_->may_have_reached(position);
+    // Like a FIN, the peer's closing alert acknowledges all that its machine had received.
+    const bool said_all = input_ended() && !closed() && socket_->unwritten() == 0;
+    return said_all ? socket_->delivered_position() > position
+                    : socket_->may_have_reached(position);
   }
 
   const SSL& connection() const { return *ssl_; }

@@ -12,7 +12,7 @@ from cryptography.x509 import ExtendedKeyUsageOID
 
 from gateway.grpc_peer import grpc_channel
 from gateway.h2peer import H2Peer
-from gateway.wire import PATIENCE, request, response
+from gateway.wire import PATIENCE, Wire, drop_packets, request, response
 from gateway_api.edge import IO, accept_tls, connect_tls, reload, serve, stream, tls_listener
 from gateway_api.objects import backend, gateway, resource, route, rule
 from gateway_api.pki import Pair, bundle, refs, tls_server
@@ -171,6 +171,37 @@ def test_large_bodies_and_a_stale_connection(stage, web, io):
     server.close()
     assert accept_tls(stage, web, context).answer().target == "/again"
     assert client.read_message().status == 200
+
+
+def say_goodbye(server):
+    """Sends the closing alert, and closes without waiting for the other side's."""
+    server.socket.setblocking(False)
+    with contextlib.suppress(ssl.SSLWantReadError):
+        server.socket.unwrap()
+    server.close()
+
+
+@pytest.mark.parametrize("io", IO)
+@pytest.mark.parametrize("leave", [say_goodbye, Wire.close])
+def test_a_post_is_sent_again_only_if_it_never_reached_the_backend(stage, web, io, leave):
+    running, context = serve(stage, secured(), "--io", io, web=web), tls_server(stage, API)
+    post = request(method="POST", body="x" * 3000)
+    client = running.connect().send(request())
+    old = accept_tls(stage, web, context)
+    old.answer()
+    client.read_message()
+    drop_packets(old.socket)
+    client.send(post)
+    for _ in range(2):
+        running.catch_up()
+    leave(old)
+    new = accept_tls(stage, web, context)
+    assert len(new.answer().body) == 3000 and client.read_message().status == 200
+
+    client.send(post)
+    new.read_message()
+    leave(new)
+    assert client.read_message().status == 502
 
 
 @pytest.mark.parametrize("io", IO)

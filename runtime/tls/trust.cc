@@ -48,7 +48,7 @@ std::shared_ptr<Authorities> no_authorities() {
 }  // namespace
 
 AuthoritiesPtr read_authorities(std::string_view pem) {
-  const auto made = no_authorities();
+  auto made = no_authorities();
   made->certificates = read_certificates(pem);
   X509_STORE_set_flags(made->store.get(), X509_V_FLAG_PARTIAL_CHAIN);
   for (const Owner<X509>& certificate : made->certificates)
@@ -58,7 +58,7 @@ AuthoritiesPtr read_authorities(std::string_view pem) {
 }
 
 AuthoritiesPtr system_authorities() {
-  const auto made = no_authorities();
+  auto made = no_authorities();
   X509_STORE_set_default_paths(made->store.get());
   ERR_clear_error();
   return made;

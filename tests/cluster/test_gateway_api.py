@@ -1,5 +1,6 @@
 """`minke dump`, --cluster and --onto cluster with objects of Gateway API."""
 
+import base64
 import json
 
 import pytest
@@ -176,3 +177,20 @@ def test_an_older_release_is_read_in_the_versions_that_it_serves(cluster, minke)
     dump = minke.write("dump.yaml", yaml.safe_dump({"apiVersion": "v1", "kind": "List", "items": [*items.values()]}))
     for source in (dump, "--cluster"):
         assert [f for f in minke.json("lint", source, env=cluster.admin)["findings"] if f["group"] == "schema"] == []
+
+
+def test_a_secret_as_the_authority(cluster, minke):
+    def is_missed():
+        done = minke("lint", "--cluster", env=cluster.admin, status=None)
+        return "no Secret lib/roots with a certificate" in done.stdout
+
+    by_secret = policy("lib/web", "roots")
+    by_secret["spec"]["validation"]["caCertificateRefs"][0]["kind"] = "Secret"
+    cluster.apply(by_secret)
+    try:
+        assert is_missed()
+        cluster.apply(make("v1", "Secret", "lib/roots", stringData={"ca.crt": CERTIFICATE + KEY}))
+        assert not is_missed()
+        assert base64.b64decode(dumped(minke, cluster.admin)["Secret/roots"]["data"]["ca.crt"]).decode() == CERTIFICATE
+    finally:
+        cluster.apply(policy("lib/web", "servers"))

@@ -1,6 +1,7 @@
 """Verified TLS, and mutual TLS, to backends."""
 
 import contextlib
+import json
 import os
 import signal
 import ssl
@@ -14,7 +15,7 @@ from gateway.grpc_peer import grpc_channel
 from gateway.h2peer import H2Peer
 from gateway.wire import PATIENCE, Wire, drop_packets, request, response
 from gateway_api.edge import IO, accept_tls, connect_tls, reload, serve, stream, tls_listener
-from gateway_api.objects import backend, gateway, resource, route, rule
+from gateway_api.objects import backend, gateway, gateway_class, resource, route, rule
 from gateway_api.pki import Pair, bundle, refs, tls_server
 from lint_support import service
 
@@ -81,6 +82,13 @@ def test_the_system_is_trusted_only_when_the_policy_says_so(stage, web):
     assert status_with(stage, running, web, tls_server(stage, API)) == 502
     for objects in (secured(), secured()[:-1], secured(wellKnownCACertificates="vendor.test/roots")):
         assert status_with(stage, reload(running, objects, web=web), web, public) == 502
+
+
+def test_a_vendors_set_of_authorities_is_not_accepted(minke):
+    for name, reason in [("System", "Accepted"), ("vendor.test/roots", "Invalid")]:
+        source = minke.write("in.yaml", gateway_class(), *secured(wellKnownCACertificates=name))
+        shown = json.dumps(minke.json("status", source, status=None))
+        assert ("minke knows only System" in shown) == ('"reason": "Invalid"' in shown) == (reason == "Invalid")
 
 
 @pytest.mark.parametrize("protocol", ["http", "kubernetes.io/h2c"])

@@ -214,6 +214,8 @@ struct BackendTlsPolicy : Resource {
   std::vector<Reference> authorities;  // None: the well-known ones.
   std::string well_known;              // "System", or a vendor's name.
   std::vector<std::string> alternative_names;
+
+  bool trusts_vendors_set() const { return !well_known.empty() && well_known != "System"; }
 };
 
 // Listeners select namespaces by their labels.

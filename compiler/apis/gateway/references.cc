@@ -218,7 +218,19 @@ std::optional<Fault> References::check_authority(const Resource& from, const Ref
     return Fault{"InvalidCACertificateKind", fmt::format("a {} cannot be a CA", kind_of(authority)),
                  name_of(authority, field), kFix};
   }
-  if (auto fault = check_grant(from, authority, field); fault || !is_map) return fault;
+  if (auto fault = check_grant(from, authority, field)) return fault;
+  // In a repository a Secret is often absent or encrypted, so only a cluster's is judged.
+  if (authority.is("", Secret::kKind) && catalog_.objects().from_cluster &&
+      catalog_.objects().secrets_listed) {
+    const Secret* secret = catalog_.secret(authority.name_space, authority.name.value);
+    if (secret == nullptr || routes::certificates_in(secret->authority.value_or("")).empty()) {
+      return Fault{
+          kInvalid,
+          fmt::format("there is no Secret {} with a certificate in ca.crt", authority.short_name()),
+          name_of(authority, field), kFix};
+    }
+  }
+  if (!is_map) return std::nullopt;
   if (const auto* map = catalog_.find<ConfigMap>(authority.name_space, authority.name.value)) {
     const manifest::Entry* pem = map->find("ca.crt");
     if (pem != nullptr && pem->value.value.contains("-----BEGIN CERTIFICATE-----"))

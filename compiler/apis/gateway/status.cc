@@ -365,8 +365,12 @@ class StatusWriter {
       const Users& more = users_[{policy.name_space, target.name.value}];
       users.insert(more.begin(), more.end());
     }
+    std::optional<Fault> refusal = state.refusal;
+    const auto is_own = [](const auto& user) { return user.second->implementation->is_own(); };
+    if (!refusal && policy.trusts_vendors_set() && std::ranges::all_of(users, is_own))
+      refusal = Fault{"Invalid", "of wellKnownCACertificates, minke knows only System"};
     ConditionList conditions(policy);
-    conditions.unless("Accepted", first_of(state.refusal))
+    conditions.unless("Accepted", first_of(refusal))
         .unless("ResolvedRefs", first_of(state.unresolved));
     Json ancestors = Json::array();
     for (const auto& [name, gateway] : users) {

@@ -91,8 +91,7 @@ Backend Actions::resolved(const AnyRoute& route, const Reference& backend,
                .authorities = trust_in(lowering_, *policy->policy, policy->policy->authorities),
                .client_certificate = own ? reference_ids({&*own, 1})[0] : ""};
   // A vendor's set of authorities is not the system's.
-  if (const std::string& name = policy->policy->well_known; !name.empty() && name != "System")
-    found.tls->authorities = {name};
+  if (policy->policy->trusts_vendors_set()) found.tls->authorities = {policy->policy->well_known};
   std::ranges::sort(found.tls->alternative_names);
   return found;
 }

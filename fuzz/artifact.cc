@@ -9,7 +9,6 @@
 #include "runtime/artifact/dfa_table.h"
 #include "runtime/artifact/verify.h"
 #include "runtime/model/explain.h"
-#include "runtime/model/host.h"
 #include "runtime/router/router.h"
 #include "tests/unit/served.h"
 
@@ -30,18 +29,21 @@ void check_tables(const Sections& sections, const RequestPath& path) {
   for (const format::Automaton& automaton : sections.automata) {
     const uint32_t answer = run_table(
         sections.tables.substr(automaton.table.first, automaton.table.count), path.normal().data());
-    require(answer == kNoMatch || answer < automaton.route_count,
-            "a table answers with a route of its set");
+    const size_t lists =
+        sections.details
+            ? sections.details->candidates[&automaton - sections.automata.data()].size()
+            : 0;
+    require(answer == kNoMatch || answer < automaton.route_count + lists,
+            "a table answers with routes of its set");
   }
 }
 
 void check_routing(const Router& router, const Request& request, const RequestPath& path) {
-  std::string scratch;
-  const auto host = normalize_host(request.authority, scratch);
-  const format::Route* route = host ? router.find(*host, request.method, path) : nullptr;
+  const format::Route* route = routed(router, request, path);
   if (route == nullptr) return;
-  const std::string target = served(router, *route, path).target;
-  require(route->status != 0 || route->backend < router.artifact().backends.size(),
+  const Applied applied = served(router, *route, path);
+  const std::string target = applied.target + applied.host + applied.location;
+  require(applied.status != 0 || applied.backend.value() < router.artifact().backends.size(),
           "a route has an action");
   require(std::ranges::all_of(target, [](char c) { return c > ' ' && c < 0x7F; }),
           "an artifact cannot break a request line", target);

@@ -7,7 +7,6 @@
 #include "fuzz/harness/target.h"
 #include "runtime/artifact/decode.h"
 #include "runtime/model/explain.h"
-#include "runtime/model/host.h"
 #include "runtime/router/router.h"
 #include "tests/unit/served.h"
 
@@ -24,11 +23,9 @@ void check_findings(const std::vector<Finding>& findings) {
 }
 
 void check_same_route(const Router& router, const Explainer& explainer, const Request& request) {
-  std::string scratch;
-  const auto host = normalize_host(request.authority, scratch);
   RequestPath path;
-  if (!host || path.assign(request.target) != PathFault::kNone) return;
-  const format::Route* found = router.find(*host, request.method, path);
+  if (path.assign(request.target) != PathFault::kNone) return;
+  const format::Route* found = routed(router, request, path);
   const Outcome expected = explainer.decide(request);
   require((found != nullptr) == (expected.route != nullptr),
           "both matchers find a route, or neither", request.url());
@@ -71,6 +68,16 @@ void check_profile(const manifest::Manifests& manifests, const routes::Controlle
   }
 }
 
+void check_gateways(const manifest::Manifests& manifests) {
+  const driver::BuildOptions options{.to_serve = true, .skip_invalid = true};
+  const auto builds = driver::build_each(driver::declare(manifests, options), options);
+  require(builds.has_value(), "every table is planned");
+  for (const driver::Build& build : *builds) {
+    if (build.plan.parent != nullptr && !build.plan.is_assumed && !build.refused)
+      check_artifact(build.table);
+  }
+}
+
 }  // namespace
 
 void check_input(std::string_view input) {
@@ -82,6 +89,7 @@ void check_input(std::string_view input) {
   for (const routes::Controller* profile : routes::profiles()) {
     check_profile(manifests, profile);
   }
+  check_gateways(manifests);
 }
 
 }  // namespace minke::fuzz

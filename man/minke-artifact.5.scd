@@ -10,6 +10,10 @@ minke-artifact - the compiled routing table
 places in the source, backends, and each host's automaton, as a table and as
 machine code for each *--target*. It holds no private key.
 
+The artifact of a Gateway also has its listeners, conditions and filters, and
+the certificates of its authorities. These are in a required section, so a
+gateway that does not know them refuses the file and keeps its table.
+
 The file starts with a header: eight magic bytes, an XXH3 checksum, the format's
 version and the size. A list of sections follows. Numbers are little-endian.
 

@@ -15,6 +15,10 @@ it to machine code, and writes all this to one file. The same input gives the
 same bytes. If there is an error, nothing is written and an older file stays as
 it was.
 
+An artifact holds the Ingresses of a class, or the one Gateway that *--parent*
+names. If the input has no Ingress, its only Gateway is taken, or the only one
+of minke's class.
+
 # OPTIONS
 
 _INPUT..._
@@ -48,6 +52,7 @@ input that is unreadable or empty.
 ```
 minke compile k8s/ -o routes.minke
 minke compile k8s/ -o routes.minke --backend web=127.0.0.1:3000
+minke compile k8s/ -o edge.minke --parent infra/edge
 helm template shop ./chart | minke compile -o routes.minke --target aarch64
 ```
 

@@ -2,12 +2,13 @@
 
 import { el, visible } from "./dom.js";
 import { ratesOf } from "./rates.js";
-import { agoText, backendName, count, isRecent, objectName, rateText } from "./words.js";
+import { agoText, backendName, count, isRecent, objectName, plural, rateText } from "./words.js";
 
 export function pathCell(route, link) {
   const path = el("code", route.path ?? "any other path");
   const linked = link ? Object.assign(el("a", path), { href: link, title: "Explain this URL" }) : path;
-  return el("td.path", el("span.kind", route.type), linked, route.methods && el("small", route.methods.join(", ")));
+  return el("td.path", el("span.kind", route.type), linked, route.methods && el("small", route.methods.join(", ")),
+    route.conditions?.map((condition) => el("small", condition)));
 }
 
 export function objectCell(route) {
@@ -15,11 +16,27 @@ export function objectCell(route) {
   return Object.assign(el("td", objectName(route), priority), { title: visible(`${route.file}:${route.line}`) });
 }
 
+// "25% shop/api:8000" for each share.
+export function shareTexts(shares) {
+  const total = shares.reduce((sum, share) => sum + share.weight, 0);
+  return shares.map(({ weight, backend, status }) =>
+    `${Number((100 * weight / total).toPrecision(3))}% ${backend ? backendName(backend) : status ?? "closed"}`);
+}
+
+function sharesCell(shares) {
+  return el("td", shareTexts(shares).map((text, i) => el("div", text,
+    shares[i].backend?.address_count === 0 && [" ", el("span.badge.bad", "no address")],
+    shares[i].requests != null && el("span.dim", ` · ${plural(shares[i].requests, "request")}`))));
+}
+
 export function backendCell(route) {
+  if (route.shares) return sharesCell(route.shares);
+  if (route.redirect) return el("td", el("span.badge", route.status), " ", el("code", route.redirect));
   if (route.status) return el("td", el("span.badge.warn", route.status), el("small", route.reason));
   if (!route.backend) return el("td.dim", "none");
   const warning = route.backend.address_count === 0 && [" ", el("span.badge.bad", "no address")];
-  return el("td", backendName(route.backend), warning);
+  return el("td", backendName(route.backend), warning,
+    route.mirrors?.map(({ backend, percent }) => el("small", `${percent}% copied to ${backendName(backend)}`)));
 }
 
 export function lastErrorNote({ last_error: time }) {
@@ -35,4 +52,9 @@ export function trafficCells(id, item) {
 }
 
 export const TRAFFIC_HEADINGS = ["#Requests/s", "#Errors/s", "#Requests", "#Errors"];
-export const hostCell = (host) => host ? el("td", el("code", host)) : el("td.dim", "any host");
+export const listenerText = (listener) => `${listener.name} · port ${listener.port}`;
+
+export function hostCell(host, listener) {
+  const note = listener && el("small", listenerText(listener));
+  return host ? el("td", el("code", host), note) : el("td.dim", "any host", note);
+}

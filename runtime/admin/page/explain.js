@@ -1,7 +1,7 @@
 // Where one request goes, and why.
 
 import { Panel } from "./ask.js";
-import { backendCell, hostCell, objectCell, pathCell } from "./cells.js";
+import { backendCell, hostCell, listenerText, objectCell, pathCell, shareTexts } from "./cells.js";
 import { button, byId, el, onButton, table, wideCell } from "./dom.js";
 import { state } from "./link.js";
 import { backendName, plural } from "./words.js";
@@ -12,12 +12,15 @@ const MORE_LOSERS = 200;
 const panel = new Panel(byId("explanation"));
 let shown = { request: "", limit: FIRST_LOSERS };
 
-function outcomeView({ request, backend, stream, status, reason, upstream }) {
+function outcomeView({ request, backend, stream, status, reason, upstream, listener, location, shares, closed }) {
   const name = backend && backendName(backend);
   const outcome = (tone, fate, ...details) =>
-    el("p.outcome", el(`strong.${tone}`, `→ ${fate}`), el("span.dim", details));
+    el("p.outcome", el(`strong.${tone}`, `→ ${fate}`), el("span.dim", details, listener && ` · ${listenerText(listener)}`));
+  if (closed) return outcome("bad", "closed", reason);
   if (stream) return outcome("good", name ?? "closed", `TLS ${stream.mode} by ${stream.object}`);
   const matched = request.matched_path && [" · matched as ", el("code", request.matched_path)];
+  if (location) return outcome("good", status, "to ", el("code", location), matched);
+  if (shares) return outcome("good", shareTexts(shares).join(", "), "by weight", matched);
   if (status) return outcome("bad", status, name && `${name}: `, reason, matched);
   if (!backend || !upstream) return outcome("warn", name ?? "no single backend", reason, matched);
   const sent = upstream.host + upstream.path + (upstream.query ? `?${upstream.query}` : "");
@@ -47,9 +50,12 @@ function explanationView(answer) {
 
 export function explain() {
   const [method, url] = [state.method, state.url.trim()];
-  if (shown.request !== `${method} ${url}`) shown = { request: `${method} ${url}`, limit: FIRST_LOSERS };
+  // Headers may hold credentials, so they stay out of the link.
+  const headers = byId("headers").value;
+  const request = `${method} ${url} ${headers}`;
+  if (shown.request !== request) shown = { request, limit: FIRST_LOSERS };
   if (!url) return panel.put();
-  panel.ask("debug/explain", { method, url, sort: "nearest", limit: shown.limit }, explanationView);
+  panel.ask("debug/explain", { method, url, headers, sort: "nearest", limit: shown.limit }, explanationView);
 }
 
 export const explainIfFailed = () => panel.hasFailed && explain();

@@ -22,13 +22,16 @@ export function groupedTable(headings, items, rowOf, firstRow) {
 
 function explainLink(route) {
   if (route.type === "Regex") return null;
-  const url = `http://${route.set.replace("*", "any") || "any.example"}${route.path || "/"}`;
+  const { protocol = "HTTP", port = 80 } = route.listener ?? {};
+  const host = route.set.replace("*", "any") || "any.example";
+  const portText = port === (protocol === "HTTPS" ? 443 : 80) ? "" : `:${port}`;
+  const url = `${protocol.toLowerCase()}://${host}${portText}${route.path || "/"}`;
   return linkTo({ method: route.methods?.[0] ?? "GET", url });
 }
 
 function routeRow(route) {
-  return el("tr", hostCell(route.set), pathCell(route, explainLink(route)), objectCell(route), backendCell(route),
-    trafficCells(`${route.id} ${route.backend && backendName(route.backend)}`, route));
+  return el("tr", hostCell(route.set, route.listener), pathCell(route, explainLink(route)), objectCell(route),
+    backendCell(route), trafficCells(`${route.id} ${route.backend && backendName(route.backend)}`, route));
 }
 
 function unroutedRow(unrouted) {
@@ -37,8 +40,8 @@ function unroutedRow(unrouted) {
 }
 
 function streamRow(stream) {
-  return el("tr.stream", el("td", el("code", stream.host ?? `port ${stream.port}`)), el("td", stream.mode),
-    objectCell(stream), backendCell(stream), el("td.number", count(stream.connections)),
+  return el("tr.stream", hostCell(stream.host ?? (stream.port && `port ${stream.port}`), stream.listener),
+    el("td", stream.mode), objectCell(stream), backendCell(stream), el("td.number", count(stream.connections)),
     el("td.number", lastErrorNote(stream)));
 }
 

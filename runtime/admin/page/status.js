@@ -80,8 +80,8 @@ function tilesView({ traffic, artifact }) {
   }
   const tile = (title, value, detail, line) => el("div.tile", el("span.dim", title), value, el("small", detail), line);
   const tone = rates.errors > 0 ? "bad" : "";
-  const contents = [plural(artifact.hosts, "host"), plural(artifact.backends, "backend"),
-    plural(artifact.endpoints, "endpoint")];
+  const contents = [artifact.listeners > 0 && plural(artifact.listeners, "listener"), plural(artifact.hosts, "host"),
+    plural(artifact.backends, "backend"), plural(artifact.endpoints, "endpoint")].filter(Boolean);
   return [
     tile("Requests/s", el("strong", rateText(rates.requests)), `${count(traffic.requests)} in all`,
       chart(charted.requestRates, "accent")),
@@ -99,6 +99,7 @@ export function showStatus(status) {
   show(byId("summary"), status.ready ? el("span.badge.good", "ready") : el("span.badge.warn", "stopping"),
     el("span", "artifact ", el("code", artifact.hash),
       ` · ${artifact.matcher} matcher · loaded ${agoText(artifact.loaded_at)}`));
+  byId("headers").hidden = !artifact.listeners;
   show(byId("alerts"), alertsView(status));
   show(byId("tiles"), tilesView(status));
 }

@@ -142,7 +142,7 @@ class Verifier {
     return valid(stream.host) && is_file_name(stream.secret) && exists(stream.mode) &&
            (stream.backend == kAbsent || stream.backend < s_.backends.size()) &&
            stream.origin < s_.origins.size() &&
-           (stream.mode != StreamMode::kTerminate ||
+           (stream.mode != StreamMode::kTerminate || s_.details ||
             is_file_name(s_.origins[stream.origin].name_space));
   }
 

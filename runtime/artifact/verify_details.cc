@@ -38,15 +38,9 @@ class DetailsVerifier {
   bool is_backend(std::optional<BackendId> id) const { return !id || *id < s_.backends.size(); }
   bool is_listener(uint32_t number) const { return number < details_.listeners.size(); }
 
-  static bool is_host(HostKind kind, std::string_view host) {
-    if (kind == HostKind::kAny) return host.empty();
-    return kind == HostKind::kSuffix ? host.starts_with("*.")
-                                     : kind == HostKind::kExact && !host.contains('*');
-  }
-
   bool valid(const Listener& listener, size_t /*index*/) const {
     return listener.port != kAnyPort && listener.transport != Transport::kHttpAndHttps &&
-           is_host(listener.host_kind, listener.host) && listener.origin < s_.origins.size();
+           listener.origin < s_.origins.size();
   }
 
   bool valid(const Absentee& absentee, size_t /*index*/) const {
@@ -111,10 +105,9 @@ class DetailsVerifier {
       total += share.weight;
       if (share.weight == 0 || total > UINT32_MAX || !is_backend(share.backend)) return false;
     }
-    return is_listener(stream.listener) && is_host(stream.host_kind, stream.host) &&
-           stream.mode == record.mode && stream.host == s_.text(record.host) &&
-           stream.port == record.port && stream.secret == s_.text(record.secret) &&
-           stream.origin == record.origin &&
+    return is_listener(stream.listener) && stream.mode == record.mode &&
+           stream.host == s_.text(record.host) && stream.port == record.port &&
+           stream.secret == s_.text(record.secret) && stream.origin == record.origin &&
            stream.backend == format::unless_absent(record.backend);
   }
 
@@ -145,9 +138,5 @@ bool details_fit(const Sections& sections) {
 }
 
 Result<> verify_details(const Sections& sections) { return DetailsVerifier(sections).run(); }
-
-bool is_file_name(std::string_view name) {
-  return is_visible(name) && !name.contains('/') && !name.starts_with('.');
-}
 
 }  // namespace minke

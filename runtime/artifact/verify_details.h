@@ -10,7 +10,4 @@ bool details_fit(const Sections& sections);
 // The part of verify() for a table with listeners. The records must have passed.
 Result<> verify_details(const Sections& sections);
 
-// It cannot lead out of the folder that it is looked up in.
-bool is_file_name(std::string_view name);
-
 }  // namespace minke

@@ -117,6 +117,10 @@ bool is_visible(std::string_view text) {
   return std::ranges::all_of(text, [](uint8_t byte) { return byte > ' ' && byte < 0x7F; });
 }
 
+bool is_file_name(std::string_view name) {
+  return is_visible(name) && !name.contains('/') && !name.starts_with('.');
+}
+
 bool is_header_name(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, [](char c) {
     return is_alnum(c) || std::string_view("!#$%&'*+-.^_`|~").contains(c);

@@ -15,6 +15,9 @@ bool is_reserved_header(std::string_view name);
 // It holds no space, no control character and nothing outside ASCII.
 bool is_visible(std::string_view text);
 
+// It cannot lead out of the folder that it is looked up in.
+bool is_file_name(std::string_view name);
+
 bool is_header_name(std::string_view text);
 
 // It holds no control character but a tab, and neither starts nor ends with white space.

@@ -137,11 +137,14 @@ class Exchange final : public BackendCall, public net::Recycled {
                          net::Callback::to<&Exchange::on_call_deadline>(this));
   }
 
-  // Only a backend that has the whole request and says nothing, or that cannot be reached, is
-  // blamed.
+  // A backend is blamed if it cannot be reached, or had the whole request for most of the time. So
+  // a client that sends its last byte just before the deadline cannot have an endpoint ejected.
   Cause deadline_cause() const {
     if (!sent_) return backend_ != nullptr ? Cause::kConnectTimeout : Cause::kRouteTimeout;
-    return request_done_ && !answered() ? Cause::kResponseTimeout : Cause::kRouteTimeout;
+    const net::Time progress = standing(record_.start).active_at;
+    const bool was_silent = loop().now() - progress >= progress - record_.start;
+    return request_done_ && !answered() && was_silent ? Cause::kResponseTimeout
+                                                      : Cause::kRouteTimeout;
   }
 
   void on_request_deadline() { give_up(deadline_cause()); }

@@ -5,7 +5,7 @@ import struct
 import pytest
 
 from gateway.harness import service
-from gateway_api.objects import backend, gateway, listener, match, parent, route, rule, with_filter
+from gateway_api.objects import backend, gateway, listener, match, parent, resource, route, rule, with_filter
 from lint_support import thing
 from support import ROOT, ingress
 
@@ -98,3 +98,30 @@ def test_a_bad_backend_closes_only_its_own_rule(minke):
     compiled(minke, gateway(name="default/edge"), route("default/web", *rules, parents=[parent("edge")]),
              service("web"), service("tls", appProtocol="https"), flags=["--skip-invalid"])
     assert statuses(minke, "/", "/gone", "/foreign", "/tls", "/kind") == [None, 500, 500, 500, 500]
+
+
+def test_what_is_left_out_is_said(minke):
+    lost = route("shop/lost", rule("/", "web"), parents=[parent(sectionName="https")])
+    said = compiled(minke, gateway(), lost, route("shop/web", rule("/", "other/web")))
+    assert "unattached-route" in said and "missing-grant" in said
+    broken = [gateway(), route("shop/web", rule("~/(", "web"), rule("/", "web"))]
+    assert "invalid-match-regex" in compiled(minke, *broken, status=1)
+    compiled(minke, *broken, flags=["--skip-invalid"])
+    assert statuses(minke, "/") == [None]
+
+
+def test_an_invalid_tls_policy_never_means_plain_http(minke):
+    policy = resource("BackendTLSPolicy", "shop/p", targetRefs=[{"group": "", "kind": "Service", "name": "web"}],
+                      validation={"hostname": "not a name", "wellKnownCACertificates": "System"})
+    assert "would not be encrypted" in compiled(minke, gateway(), WEB, policy, status=1)
+    compiled(minke, gateway(), WEB, policy, flags=["--skip-invalid"])
+    assert statuses(minke, "/") == [503]
+
+
+@pytest.mark.parametrize("fault", [{"port": 0}, {"port": 65616}, {"hostname": "a*b"},
+                                   {"tls": {"certificateRefs": [{"name": "../key"}]}}])
+def test_a_bad_listener_gives_no_artifact_or_one_that_loads(minke, fault):
+    objects = [gateway(listener(), listener("https", **fault)), WEB]
+    compiled(minke, *objects, status=0 if "tls" in fault else 1)
+    compiled(minke, *objects, flags=["--skip-invalid"])
+    assert minke.json("inspect", "out.minke")["listeners"] == (2 if "hostname" in fault else 1)

@@ -36,6 +36,11 @@ def policy(name, **validation):
 
 
 MISTAKES = [
+    *(("unserved-filter", "spec.rules[0]", [EDGE, route("shop/a", rule("/", "web", filters=[
+        with_filter("RequestHeaderModifier", set=[{"name": name, "value": value}])]))])
+      for name, value in [("Content-Length", "1"), ("X", "a\nb"), ("Host", "a b")]),
+    ("unserved-filter", "spec.rules[0]",
+     [EDGE, route("shop/a", rule("/", backend("web", filters=UPGRADE["filters"])))]),
     ("unenforced-guard", "spec.rules[0]",
      [EDGE, route("shop/a", rule("/", "web", filters=[with_filter("ExtensionRef", group="a", kind="A", name="a")]))]),
     ("unattached-route", f"{PARENT}.name", [EDGE, route("shop/a", WEB, parents=[parent("edge")])]),

@@ -10,7 +10,7 @@ namespace minke::lint {
 // Each is defined in the file of its name, under rules/.
 extern const Rule kAssumedGateway, kConflictingHeaderEdits, kInvalidMatchRegex, kListenerConflict,
     kMissingGrant, kNotAccepted, kRedirectLoop, kUnattachedRoute, kUnenforcedGuard,
-    kUnreachableStream, kUnresolvedReference, kZeroWeights;
+    kUnreachableStream, kUnresolvedReference, kUnservedFilter, kZeroWeights;
 }  // namespace minke::lint
 
 namespace minke::gateway {
@@ -74,28 +74,28 @@ Kind namespace_kind() {
 }  // namespace
 
 routes::Api api() {
-  return {
-      .kinds =
-          {
-              crd<GatewayClass, read_class>("gatewayclasses", {kV1Beta1, kV1Alpha2},
-                                            Role::kSetting),
-              crd<Gateway, read_gateway>("gateways", {kV1Beta1, kV1Alpha2}),
-              crd<ListenerSet, read_listener_set>("listenersets", {}),
-              crd<HttpRoute, read_route>("httproutes", {kV1Beta1, kV1Alpha2}),
-              crd<GrpcRoute, read_route>("grpcroutes", {kV1Alpha2}),
-              crd<TlsRoute, read_route>("tlsroutes", {kV1Alpha3, kV1Alpha2}),
-              crd<TcpRoute, read_route>("tcproutes", {kV1Alpha2}),
-              crd<ReferenceGrant, read_grant>("referencegrants", {kV1Beta1, kV1Alpha2}),
-              crd<BackendTlsPolicy, read_backend_tls_policy>("backendtlspolicies", {kV1Alpha3}),
-              namespace_kind(),
-          },
-      .rules = {&lint::kAssumedGateway, &lint::kConflictingHeaderEdits, &lint::kInvalidMatchRegex,
-                &lint::kListenerConflict, &lint::kMissingGrant, &lint::kNotAccepted,
-                &lint::kRedirectLoop, &lint::kUnattachedRoute, &lint::kUnenforcedGuard,
-                &lint::kUnreachableStream, &lint::kUnresolvedReference, &lint::kZeroWeights},
-      .report_status = report_status,
-      .add_needs = add_needs,
-      .why_not_own = why_not_own};
+  return {.kinds =
+              {
+                  crd<GatewayClass, read_class>("gatewayclasses", {kV1Beta1, kV1Alpha2},
+                                                Role::kSetting),
+                  crd<Gateway, read_gateway>("gateways", {kV1Beta1, kV1Alpha2}),
+                  crd<ListenerSet, read_listener_set>("listenersets", {}),
+                  crd<HttpRoute, read_route>("httproutes", {kV1Beta1, kV1Alpha2}),
+                  crd<GrpcRoute, read_route>("grpcroutes", {kV1Alpha2}),
+                  crd<TlsRoute, read_route>("tlsroutes", {kV1Alpha3, kV1Alpha2}),
+                  crd<TcpRoute, read_route>("tcproutes", {kV1Alpha2}),
+                  crd<ReferenceGrant, read_grant>("referencegrants", {kV1Beta1, kV1Alpha2}),
+                  crd<BackendTlsPolicy, read_backend_tls_policy>("backendtlspolicies", {kV1Alpha3}),
+                  namespace_kind(),
+              },
+          .rules = {&lint::kAssumedGateway, &lint::kConflictingHeaderEdits,
+                    &lint::kInvalidMatchRegex, &lint::kListenerConflict, &lint::kMissingGrant,
+                    &lint::kNotAccepted, &lint::kRedirectLoop, &lint::kUnattachedRoute,
+                    &lint::kUnenforcedGuard, &lint::kUnreachableStream, &lint::kUnresolvedReference,
+                    &lint::kUnservedFilter, &lint::kZeroWeights},
+          .report_status = report_status,
+          .add_needs = add_needs,
+          .why_not_own = why_not_own};
 }
 
 }  // namespace minke::gateway

@@ -9,6 +9,7 @@
 #include "compiler/controllers/gateway/matches.h"
 #include "compiler/controllers/gateway/order.h"
 #include "compiler/prove/overlap.h"
+#include "runtime/model/sendable.h"
 
 namespace minke::gateway {
 namespace {
@@ -16,6 +17,14 @@ namespace {
 using routes::place_of;
 
 bool is_sure(const std::optional<Fault>& fault) { return fault && fault->is_sure; }
+
+// It fails only in an object that the API server would refuse.
+bool can_listen(const ListenerSpec& spec) {
+  return spec.port.value > 0 && spec.port.value <= UINT16_MAX &&
+         std::ranges::all_of(spec.certificates, [](const Reference& secret) {
+           return is_file_name(secret.name_space) && is_file_name(secret.name.value);
+         });
+}
 
 // A set while it is filled.
 struct Draft {
@@ -79,7 +88,13 @@ class GatewayLowering {
       if (!listener.transport) continue;
       const auto faults = {&gateway_.refusal, &listener.refusal, &listener.unusable};
       const auto* fault = std::ranges::find_if(faults, [](auto* one) { return is_sure(*one); });
-      fault == faults.end() ? add_listener(listener) : leave_out(listener, ***fault);
+      if (fault != faults.end()) {
+        leave_out(listener, ***fault);
+      } else if (!can_listen(*listener.spec)) {
+        leave_out(listener, {.message = "its port or a Secret's name is not valid"});
+      } else {
+        add_listener(listener);
+      }
     }
   }
 

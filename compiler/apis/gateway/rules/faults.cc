@@ -1,5 +1,6 @@
 #include "compiler/apis/gateway/rules/faults.h"
 
+#include <algorithm>
 #include <set>
 
 namespace minke::gateway {
@@ -34,6 +35,25 @@ void report_references(const lint::Input& input, bool lacking_grants, lint::Repo
   for (const PolicyState& policy : topology.references.policies()) {
     for (const Fault& fault : policy.unresolved) add(*policy.policy, fault);
   }
+}
+
+bool is_served_by_minke(const lint::Routing& routing) {
+  if (routing.options.parent == nullptr) return false;
+  const Topology& topology = topology_of(routing.input.catalog);
+  const auto state =
+      std::ranges::find(topology.gateways, routing.options.parent, &GatewayState::gateway);
+  return state != topology.gateways.end() &&
+         (routing.options.is_for_minke || state->implementation->is_own());
+}
+
+std::vector<const AnyRoute*> routes_of(const lint::Routing& routing) {
+  const auto& states = topology_of(routing.input.catalog).route_states;
+  std::vector<const AnyRoute*> routes;
+  for (const routes::Declaration* declaration : routing.declarations) {
+    if (const auto found = states.find(declaration->object); found != states.end())
+      routes.push_back(found->second->route);
+  }
+  return routes;
 }
 
 }  // namespace minke::gateway

@@ -18,7 +18,7 @@ extern const Rule kListenerConflict{
     .name = "listener-conflict",
     .group = Group::kRouting,
     .severity = Severity::kWarning,
-    .runs_in = RunsIn::kLintOnly,
+    .runs_in = RunsIn::kServing,
     .summary = "two listeners of a Gateway cannot share their port",
     .help =
         R"(Listeners of one port must have different hostnames, and must all be HTTP or all be HTTPS and TLS.

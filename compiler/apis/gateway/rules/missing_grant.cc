@@ -13,7 +13,7 @@ extern const Rule kMissingGrant{
     .name = "missing-grant",
     .group = Group::kReference,
     .severity = Severity::kWarning,
-    .runs_in = RunsIn::kLintOnly,
+    .runs_in = RunsIn::kServing,
     .summary = "a reference to another namespace has no ReferenceGrant",
     .help =
         R"(A backend, a mirror, a certificate or a CA in another namespace needs a ReferenceGrant there. One

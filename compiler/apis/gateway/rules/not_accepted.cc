@@ -27,7 +27,7 @@ extern const Rule kNotAccepted{
     .name = "not-accepted",
     .group = Group::kReference,
     .severity = Severity::kWarning,
-    .runs_in = RunsIn::kLintOnly,
+    .runs_in = RunsIn::kServing,
     .summary = "a controller would not accept a Gateway, a listener, a ListenerSet or a policy",
     .help =
         R"(The API server stores the object, and a controller then sets `Accepted` to false, or ignores it:

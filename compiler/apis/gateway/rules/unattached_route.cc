@@ -26,7 +26,7 @@ extern const Rule kUnattachedRoute{
     .name = "unattached-route",
     .group = Group::kReference,
     .severity = Severity::kWarning,
-    .runs_in = RunsIn::kLintOnly,
+    .runs_in = RunsIn::kServing,
     .summary = "a Gateway does not take a route that names it",
     .help =
         R"(Each entry of `parentRefs` is judged alone, and needs one listener that passes three steps:

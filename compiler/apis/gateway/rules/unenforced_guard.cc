@@ -33,17 +33,23 @@ bool guards(const Unread::Target& target, const routes::Declaration& declaration
          });
 }
 
+std::vector<const manifest::Object*> objects_under(std::span<const Unread::Target> targets,
+                                                   const Routing& routing) {
+  std::vector<const manifest::Object*> objects;
+  for (const routes::Declaration* declaration : routing.declarations) {
+    if (std::ranges::any_of(targets, [&](const auto& one) { return guards(one, *declaration); }))
+      objects.push_back(declaration->object);
+  }
+  return objects;
+}
+
 void report_policy(const Unread& policy, const Routing& routing, Report& report) {
   if (policy.guarded.empty() ||
       std::ranges::count(routing.options.ignored_annotations, policy.name) > 0)
     return;
-  for (const routes::Declaration* declaration : routing.declarations) {
-    if (std::ranges::none_of(policy.guarded,
-                             [&](const auto& one) { return guards(one, *declaration); }))
-      continue;
-    const manifest::Object& object = *declaration->object;
+  for (const manifest::Object* object : objects_under(policy.guarded, routing)) {
     report
-        .add(object, routes::Written{policy.name, object.name.span, "metadata.name"},
+        .add(*object, routes::Written{policy.name, object->name.span, "metadata.name"},
              fmt::format("{} may restrict access to it, and minke would not enforce that",
                          policy.name))
         .fix =
@@ -52,20 +58,32 @@ void report_policy(const Unread& policy, const Routing& routing, Report& report)
   }
 }
 
-void check_unenforced_guard(const Routing& routing, Report& report) {
-  if (routing.options.parent == nullptr) return;
-  const gateway::Topology& topology = gateway::topology_of(routing.input.catalog);
-  const auto state =
-      std::ranges::find(topology.gateways, routing.options.parent, &gateway::GatewayState::gateway);
-  if (state == topology.gateways.end() ||
-      !(routing.options.is_for_minke || state->implementation->is_own()))
-    return;
-  for (const routes::Declaration* declaration : routing.declarations) {
-    const auto route = topology.route_states.find(declaration->object);
-    if (route != topology.route_states.end()) report_filters(*route->second->route, report);
+// An invalid policy is passed over, so what it meant to encrypt would go in the clear.
+void report_invalid_tls(const gateway::BackendTlsPolicy& policy, const Routing& routing,
+                        Report& report) {
+  std::vector<Unread::Target> targets;
+  targets.reserve(policy.targets.size());
+  for (const gateway::Reference& target : policy.targets)
+    targets.push_back(
+        {std::string(manifest::Service::kKind), policy.name_space, target.name.value});
+  for (const manifest::Object* object : objects_under(targets, routing)) {
+    Problem& problem =
+        report.add(*object, routes::Written{policy.id(), object->name.span, "metadata.name"},
+                   fmt::format("{} is invalid, so requests to its backend would not be encrypted",
+                               cite(policy)));
+    problem.fallout = Fallout::kClose;
+    problem.fix = "mend the policy; minke lint says what is wrong with it";
   }
+}
+
+void check_unenforced_guard(const Routing& routing, Report& report) {
+  if (!gateway::is_served_by_minke(routing)) return;
+  for (const gateway::AnyRoute* route : gateway::routes_of(routing)) report_filters(*route, report);
   for (const Unread& unread : routing.input.catalog.objects().unread)
     report_policy(unread, routing, report);
+  for (const auto* policy : routing.input.catalog.all<gateway::BackendTlsPolicy>()) {
+    if (policy->invalid) report_invalid_tls(*policy, routing, report);
+  }
 }
 
 }  // namespace
@@ -85,7 +103,9 @@ One that selects by labels counts on every object of that kind in its namespace.
 
 Guard the backend in another way. Then remove the filter or the policy, or name the policy with
 `--ignore-annotation KIND/NAMESPACE/NAME`. With `--skip-invalid`, a rule with such a filter answers
-500, and what a policy targets answers 403. `sync` watches no vendor's kinds, so it sees only filters.)",
+500, and what a policy targets answers 403. `sync` watches no vendor's kinds, so it sees only filters.
+
+An invalid BackendTLSPolicy counts too, since its backends would get plain HTTP. Their routes answer 503.)",
     .check_routing = check_unenforced_guard,
 };
 

@@ -23,7 +23,7 @@ extern const Rule kUnresolvedReference{
     .name = "unresolved-reference",
     .group = Group::kReference,
     .severity = Severity::kWarning,
-    .runs_in = RunsIn::kLintOnly,
+    .runs_in = RunsIn::kServing,
     .summary = "a Gateway, a route or a policy names something that cannot serve it",
     .help =
         R"(The object names a GatewayClass that is not there, a kind that cannot be a backend, a certificate

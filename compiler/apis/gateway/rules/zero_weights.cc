@@ -28,7 +28,7 @@ extern const Rule kZeroWeights{
     .name = "zero-weights",
     .group = Group::kRouting,
     .severity = Severity::kWarning,
-    .runs_in = RunsIn::kLintOnly,
+    .runs_in = RunsIn::kServing,
     .summary = "the weights of a rule's backends add up to 0",
     .help =
         R"(A backend's share is its weight over the sum of the rule's weights, and a weight of 0 gets nothing.

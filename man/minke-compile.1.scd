@@ -52,7 +52,6 @@ input that is unreadable or empty.
 ```
 minke compile k8s/ -o routes.minke
 minke compile k8s/ -o routes.minke --backend web=127.0.0.1:3000
-minke compile k8s/ -o edge.minke --parent infra/edge
 helm template shop ./chart | minke compile -o routes.minke --target aarch64
 ```
 

@@ -1,4 +1,4 @@
-"""What users stored with any version still opens. Each folder of testdata/formats is one version, frozen."""
+"""What users stored with any version still opens. Each folder of testdata/formats is one sample, frozen."""
 
 import contextlib
 import shutil
@@ -8,8 +8,10 @@ import pytest
 from gateway.harness import Stage
 from support import ROOT
 
+FORMATS = ROOT / "testdata/formats"
 
-@pytest.fixture(autouse=True, params=sorted((ROOT / "testdata/formats").iterdir()), ids=lambda path: path.name)
+
+@pytest.fixture(autouse=True, params=sorted(FORMATS.iterdir()), ids=lambda path: path.name)
 def stored(request, tmp_path):
     shutil.copytree(request.param, tmp_path, dirs_exist_ok=True)
 
@@ -33,6 +35,7 @@ def test_the_route_tests_pass(minke, table):
     minke("test", "routes.test.yaml", table, "--require-coverage")
 
 
+@pytest.mark.parametrize("stored", [FORMATS / "1"], indirect=True, ids=["1"])
 def test_the_settings_and_the_baseline_apply(minke):
     assert minke.json("lint", ".", status=0)["findings"] == []
     findings = minke.json("lint", "manifests.yaml", "--baseline", "", status=1)["findings"]

@@ -277,10 +277,12 @@ def test_a_thousand_changes_of_backends_and_weights_fail_no_request(stage):
     for client in clients:
         client.start()
     for change in range(1, 1001):
-        with gateway.reloading():
-            coming.write_bytes(tables[change % len(tables)])
-            coming.rename(served)
-            gateway.process.send_signal(signal.SIGHUP)
+        table = tables[change % len(tables)]
+        coming.write_bytes(table)
+        coming.rename(served)
+        gateway.process.send_signal(signal.SIGHUP)
+        checksum = table[8:16][::-1].hex()
+        wait_until(lambda: gateway.log.rpartition(", hash ")[2].startswith(checksum), "the new table")
     done.set()
     for client in clients:
         client.join()

@@ -42,8 +42,10 @@ void check_unserved_filter(const Routing& routing, Report& report) {
         for (const gateway::Filter& filter : filters) {
           const std::string fault = fault_of_filter(filter, is_backends);
           if (!fault.empty())
-            report.add(*route, routes::Written{"", filter.span, fmt::format("spec.rules[{}]", r)},
-                       fault);
+            report
+                .add(*route, routes::Written{"", filter.span, fmt::format("spec.rules[{}]", r)},
+                     fault)
+                .fix = "take it out of the filter";
         }
       };
       check(route->rules[r].filters, false);

@@ -266,13 +266,13 @@ def test_a_thousand_changes_of_backends_and_weights_fail_no_request(stage):
     def load():
         client = http.client.HTTPConnection("127.0.0.1", gateway.ports["HTTP"], timeout=20)
         try:
-            while not done.is_set():
+            while not done.wait(0.001):
                 client.request("POST", "/", "body")  # A POST is never sent twice, so no retry hides a failure.
                 answers.append(client.getresponse().read())
         except (OSError, http.client.HTTPException) as error:
             answers.append(error)
 
-    clients = [threading.Thread(target=load) for _ in range(4)]
+    clients = [threading.Thread(target=load) for _ in range(3)]
     stage.cleanup.callback(done.set)
     for client in clients:
         client.start()

@@ -120,6 +120,8 @@ Actions::Destination Actions::destination(const AnyRoute& route, const Reference
     return failure(route, "its BackendTLSPolicy has no valid CA: " + policy->refusal->message);
   if (policy != nullptr && gateway_.unresolved && gateway_.unresolved->is_sure)
     return failure(route, gateway_.unresolved->message);
+  // A status reports this for a Service's own port. An EndpointSlice, or a stream's port, may ask
+  // too.
   if (policy == nullptr && may_use_tls && gateway_.implementation->is_own() &&
       routes::resolve(backend_ref(route, backend, ""), lowering_.catalog,
                       lowering_.options.backends)

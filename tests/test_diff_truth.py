@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 import support
+from lint_support import ingress_class, thing
 from route_samples import valid
 from support import ingress
 
@@ -90,6 +91,46 @@ def test_an_invalid_object_matters_only_if_it_differs(minke):
     found = diff(minke, [good, ingress("b", "Prefix x one", host="b.test")],
                  [good, ingress("b", "Prefix x two", host="b.test")])
     assert [doubt["object"] for doubt in found["unproven"]] == ["Ingress/default/b"]
+
+
+def on_class(name, *paths, object_name="a", **more):
+    return ingress(object_name, *(paths or ["Prefix / web"]), ingressClassName=name, **more)
+
+
+def with_parameters():
+    made = ingress_class("edge", "vendor.test/controller")
+    made["spec"]["parameters"] = {"apiGroup": "vendor.test", "kind": "Options", "name": "edge"}
+    return made
+
+
+@pytest.mark.parametrize("cause, make", [
+    ("access", lambda x: [on_class("nginx", annotations={NGINX + "auth-secret": "users"}),
+                          thing("v1", "Secret", "users", stringData={"auth": f"hush-{x}"})]),
+    ("certificate", lambda x: [on_class("nginx", tls=[{"hosts": ["example.com"], "secretName": "tls"}]),
+                               thing("cert-manager.io/v1", "Certificate", "c",
+                                     spec={"secretName": "tls", "dnsNames": [f"{x}.example.com"]})]),
+    ("setting", lambda x: [on_class("nginx"), thing("v1", "ConfigMap", "tcp-services", data={"5432": f"db/{x}:5432"})]),
+    ("setting", lambda x: [on_class("edge"), with_parameters(),
+                           thing("vendor.test/v1", "Options", "edge", spec={"network": x})]),
+    ("backend", lambda x: [on_class("kong", annotations={"konghq.com/methods": "GET"}),
+                           on_class("kong", f"Prefix / {x}", object_name="b")]),
+    ("service", lambda x: [on_class("alb"), thing("v1", "Service", "web", spec={
+        "type": "NodePort" if x == "a" else "ClusterIP", "ports": [{"port": 80}]})]),
+])
+def test_a_change_behind_the_routes(minke, cause, make):
+    found = diff(minke, make("a"), make("b"))
+    assert causes(found) == {cause} and "hush" not in json.dumps(found)
+    diff(minke, make("a"), make("a"), status=0)
+
+
+def test_explain_tells_the_side_of_a_canary_that_a_request_takes(minke):
+    rules = {NGINX + "canary": "true", NGINX + "canary-by-header": "X-New", NGINX + "canary-weight": "10"}
+    file = minke.write("in.yaml", on_class("nginx"),
+                       on_class("nginx", "Prefix / next", object_name="b", annotations=rules))
+    assert [minke("explain", "example.com", file, "-H", f"X-New: {value}").stdout.splitlines()[0].partition("->  ")[2]
+            for value in ("always", "never", "maybe")] == [
+        "default/next:80 (the canary default/b)", "default/web:80 (not the canary default/b)",
+        "90% to default/web:80, 10% to default/next:80 (by the weight of the canary default/b)"]
 
 
 OBJECTS = """

@@ -36,7 +36,7 @@ class Render : public Command {
                                          : fmt::format("# Environment: {}\n{}", name, text));
     }
     bool failed = false;
-    for (const UnreadList::Entry& entry : unread.entries()) {
+    for (const UnreadList::Item& entry : unread.entries()) {
       failed |= entry.unread.role == manifest::Unread::Role::kFailure &&
                 !entry.unread.reason.contains("--fetch");
       report_warning(repository::without_stand_ins(

@@ -81,7 +81,7 @@ void declare_rendering(Flags& flags, ManifestInput& input) {
 Result<> check_complete(const manifest::Manifests& read, bool is_served) {
   UnreadList unread;
   unread.add(read);
-  for (const UnreadList::Entry& entry : unread.entries()) {
+  for (const UnreadList::Item& entry : unread.entries()) {
     if (entry.unread.role != manifest::Unread::Role::kFailure) continue;
     if (is_served)
       return fail("cannot render {}; or add --no-render to read the files as they are",

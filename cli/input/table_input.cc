@@ -165,7 +165,7 @@ Result<bool> TableInput::load_each(const TableUser& use, UnreadList& unread) con
     is_used = true;
     use(environment.name(), *tables);
   }
-  for (const UnreadList::Entry& entry : unread.entries()) {
+  for (const UnreadList::Item& entry : unread.entries()) {
     if (entry.unread.role != manifest::Unread::Role::kFailure || entry.unread.detail.empty())
       continue;
     report_error("cannot render " + entry.message());

@@ -110,11 +110,16 @@ std::string remark_on(const Json& change) {
     parts.push_back("any method but " + words_of(change.at("except_methods")));
   if (change.at("schemes").size() == 1) parts.push_back(words_of(change.at("schemes")) + " only");
   if (change.at("scope") == "dotted-paths") parts.clear();  // These say only what was tried.
+  const Json &before = change.at("old"), &after = change.at("new");
+  if (change.at("cause") == "headers" && own_effects(before, after).empty() &&
+      own_effects(after, before).empty())
+    parts.emplace_back("only one side replaces a header that is already there");
   if (change.contains("accepted")) parts.emplace_back("accepted");
   for (const char* side : {"old", "new"}) {
     if (change.at(side).contains("caveat"))
       parts.push_back("undated objects decide this: " + word_of(change.at(side).at("caveat")));
   }
+  parts.erase(std::ranges::unique(parts).begin(), parts.end());
   return join(parts, "; ");
 }
 

@@ -1,5 +1,7 @@
 #include "cli/render/explanation_text.h"
 
+#include <algorithm>
+
 #include "cli/render/route_words.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"
@@ -72,17 +74,40 @@ std::string changes_text(const Json& explanation) {
     text += fmt::format("matched as {}\n", matched);
   }
   const Json& upstream = explanation.at("upstream");
-  if (upstream.is_object() && shown(upstream, "host") + shown(upstream, "path") != written) {
+  const auto all_shares_have = [&](const char* key) {
+    const Json shares = explanation.value("shares", Json::array());
+    return upstream.is_object() &&
+           std::all_of(shares.begin(), shares.end(), [&](const Json& share) {
+             return !share.contains("upstream") ||
+                    share["upstream"].value(key, Json()) == upstream.value(key, Json());
+           });
+  };
+  if (all_shares_have("host") && all_shares_have("path") &&
+      shown(upstream, "host") + shown(upstream, "path") != written) {
     text +=
         fmt::format("sent as {} with Host: {}\n", shown(upstream, "path"), shown(upstream, "host"));
   }
-  if (upstream.is_object() && headers_text(upstream) != headers_text(explanation.at("request")) &&
+  if (all_shares_have("headers") &&
+      headers_text(upstream) != headers_text(explanation.at("request")) &&
       !headers_text(upstream).empty())
     text += "sent with " + headers_text(upstream) + "\n";
   for (const std::string& effect : effects_text(explanation)) text += effect + "\n";
   if (explanation.contains("caveat"))
     text += "undated objects decide this: " + shown(explanation, "caveat") + "\n";
   return text;
+}
+
+// Whoever gives headers asks about that request, and not about the canary's rules.
+std::string canary_text(const Json& outcome) {
+  const Json &canary = outcome.at("canary"), &backend = outcome.at("backend");
+  if (!outcome.contains("request") || !outcome.at("request").contains("headers"))
+    return fmt::format("{} (canary {})", backend_name(backend), shown(canary, "summary"));
+  if (outcome.contains("shares"))
+    return fmt::format("{} (by the weight of the canary {})", shares_text(outcome),
+                       object_text(canary));
+  const bool is_canary = backend_name(backend) == backend_name(canary.at("backend"));
+  return fmt::format("{} ({}the canary {})", backend_name(backend), is_canary ? "" : "not ",
+                     object_text(canary));
 }
 
 }  // namespace
@@ -104,10 +129,7 @@ std::string outcome_text(const Json& outcome) {
     return fmt::format("{} to {} ({})", shown(outcome, "status"), shown(outcome, "location"),
                        shown(outcome, "reason"));
   }
-  if (outcome.contains("canary")) {
-    return fmt::format("{} (canary {})", backend_name(backend),
-                       shown(outcome.at("canary"), "summary"));
-  }
+  if (outcome.contains("canary")) return canary_text(outcome);
   if (outcome.contains("shares")) return shares_text(outcome);
   if (outcome.at("status").is_null())
     return fmt::format("{} ({})", backend_name(backend), addresses_text(backend));

@@ -35,7 +35,7 @@ std::string repository_path(const Finding& finding) {
 
 std::vector<Finding> with_unread(Findings findings, const UnreadList& unread) {
   std::vector<Finding> all(findings.begin(), findings.end());
-  for (const UnreadList::Entry& entry : unread.entries()) {
+  for (const UnreadList::Item& entry : unread.entries()) {
     all.push_back({.rule = "not-read",
                    .severity = Severity::kNote,
                    .message = "not read: " + entry.message(),

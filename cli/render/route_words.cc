@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"
 
@@ -21,6 +23,55 @@ std::string header_list(const Json& object, const char* key) {
        const auto& [name, value] : named.items())
     headers.push_back(printable(name + ": " + value.get<std::string>()));
   return join(headers, "; ");
+}
+
+std::string tls_text(const Json& tls) {
+  std::string text = shown(tls, "sni");
+  const auto add = [&](const char* label, const std::string& value) {
+    if (!value.empty()) text += label + value;
+  };
+  add(", trusting ", join(texts_at(tls, "authorities"), " and "));
+  add(", expecting ", join(texts_at(tls, "subject_alt_names"), " or "));
+  add(", showing ", shown(tls, "client_certificate"));
+  return text;
+}
+
+std::vector<std::string> effects_of_one(const Json& outcome) {
+  std::vector<std::string> effects;
+  const auto add = [&](std::string_view label, const std::string& value,
+                       std::string_view unit = "") {
+    if (!value.empty()) effects.push_back(fmt::format("{}{}{}", label, value, unit));
+  };
+  add("the request gets ", header_list(outcome, "request_headers"));
+  add("the request loses ", join(texts_at(outcome, "removed_request_headers"), ", "));
+  if (const auto upstream = outcome.find("upstream");
+      upstream != outcome.end() && upstream->is_object())
+    add("the request loses ", join(texts_at(*upstream, "removed_headers"), ", "));
+  add("the response gets ", header_list(outcome, "response_headers"));
+  add("the response loses ", join(texts_at(outcome, "removed_response_headers"), ", "));
+  for (const Json& mirror : outcome.value("mirrors", Json::array())) {
+    add(fmt::format("mirrors {:.4g}% to ", mirror.at("percent").get<double>()),
+        backend_name(mirror.at("backend")));
+  }
+  add("CORS: ", shown(outcome, "cors"));
+  const Json timeouts = outcome.value("timeouts", Json::object());
+  add("request timeout ", shown(timeouts, "request_ms"), " ms");
+  add("backend timeout ", shown(timeouts, "backend_request_ms"), " ms");
+  if (const Json& backend = outcome.at("backend"); backend.contains("tls"))
+    add("TLS to the backend as ", tls_text(backend.at("tls")));
+  add("client certificate: ", shown(outcome, "client_certificate"));
+  for (const std::string& text : texts_at(outcome, "not_understood")) add("not understood: ", text);
+  return effects;
+}
+
+std::vector<std::string> effects_of_share(const Json& share) {
+  std::vector<std::string> effects = effects_of_one(share);
+  const Json upstream = share.value("upstream", Json());
+  if (!upstream.is_object()) return effects;
+  effects.push_back(
+      fmt::format("sent as {} with Host: {}", shown(upstream, "path"), shown(upstream, "host")));
+  if (!headers_text(upstream).empty()) effects.push_back("sent with " + headers_text(upstream));
+  return effects;
 }
 
 }  // namespace
@@ -78,30 +129,23 @@ std::string listener_text(const Json& listener) {
 }
 
 std::vector<std::string> effects_text(const Json& outcome) {
-  std::vector<std::string> effects;
-  const auto add = [&](std::string_view label, const std::string& value,
-                       std::string_view unit = "") {
-    if (!value.empty()) effects.push_back(fmt::format("{}{}{}", label, value, unit));
+  std::vector<std::string> effects = effects_of_one(outcome);
+  const Json shares = outcome.value("shares", Json::array());
+  if (shares.empty() || outcome.contains("canary")) return effects;
+  // The outcome is that of the heaviest share. What the others do not share is told for each.
+  std::vector<std::vector<std::string>> by_share;
+  for (const Json& share : shares) by_share.push_back(effects_of_share(share));
+  const auto is_common = [&](const std::string& effect) {
+    return std::ranges::all_of(
+        by_share, [&](const auto& own) { return std::ranges::count(own, effect) > 0; });
   };
-  add("the request gets ", header_list(outcome, "request_headers"));
-  add("the request loses ", join(texts_at(outcome, "removed_request_headers"), ", "));
-  if (const auto upstream = outcome.find("upstream");
-      upstream != outcome.end() && upstream->is_object())
-    add("the request loses ", join(texts_at(*upstream, "removed_headers"), ", "));
-  add("the response gets ", header_list(outcome, "response_headers"));
-  add("the response loses ", join(texts_at(outcome, "removed_response_headers"), ", "));
-  for (const Json& mirror : outcome.value("mirrors", Json::array())) {
-    add(fmt::format("mirrors {:.4g}% to ", mirror.at("percent").get<double>()),
-        backend_name(mirror.at("backend")));
+  for (size_t i = 0; i < shares.size(); ++i) {
+    for (const std::string& effect : by_share[i]) {
+      if (is_common(effect) || shares[i].at("backend").is_null()) continue;
+      std::erase(effects, effect);
+      effects.push_back(fmt::format("for {}: {}", backend_name(shares[i].at("backend")), effect));
+    }
   }
-  add("CORS: ", shown(outcome, "cors"));
-  const Json timeouts = outcome.value("timeouts", Json::object());
-  add("request timeout ", shown(timeouts, "request_ms"), " ms");
-  add("backend timeout ", shown(timeouts, "backend_request_ms"), " ms");
-  if (const Json& backend = outcome.at("backend"); backend.contains("tls"))
-    add("TLS to the backend as ", shown(backend.at("tls"), "sni"));
-  add("client certificate: ", shown(outcome, "client_certificate"));
-  for (const std::string& text : texts_at(outcome, "not_understood")) add("not understood: ", text);
   return effects;
 }
 

@@ -26,7 +26,7 @@ std::string count_of(size_t count, const std::string& noun) {
 
 }  // namespace
 
-std::string UnreadList::Entry::message() const {
+std::string UnreadList::Item::message() const {
   return fmt::format("{}: {}{}", unread.name.empty() ? unread.noun : unread.name, unread.reason,
                      unread.detail.empty() ? "" : " (" + unread.detail + ")");
 }
@@ -57,7 +57,7 @@ void UnreadList::add(const Unread& unread, const std::string& environment) {
 
 std::string UnreadList::summary() const {
   std::map<std::string, std::map<std::string, size_t>> counts;
-  for (const Entry& entry : entries_) ++counts[entry.unread.reason][entry.unread.noun];
+  for (const Item& entry : entries_) ++counts[entry.unread.reason][entry.unread.noun];
   std::vector<std::string> groups;
   for (const auto& [reason, nouns] : counts) {
     std::vector<std::string> parts;
@@ -69,7 +69,7 @@ std::string UnreadList::summary() const {
 
 Json UnreadList::json() const {
   Json list = Json::array();
-  for (const Entry& entry : entries_) {
+  for (const Item& entry : entries_) {
     list.push_back({{"file", file_of(entry.unread)},
                     {"line", std::max(entry.unread.span.line, 1U)},
                     {"object", text_or_null(entry.unread.name)},

@@ -14,7 +14,7 @@ namespace minke::cli {
 // What the inputs of a report left unread. Each is listed once, with all its environments.
 class UnreadList {
  public:
-  struct Entry {
+  struct Item {
     manifest::Unread unread;
     std::vector<std::string> environments;
 
@@ -24,7 +24,7 @@ class UnreadList {
 
   void add(const manifest::Manifests& read, const std::string& environment = "");
 
-  const std::vector<Entry>& entries() const { return entries_; }
+  const std::vector<Item>& entries() const { return entries_; }
   bool empty() const { return entries_.empty(); }
 
   // "not read: 3 HelmReleases (remote: add --fetch)", fit for a terminal. Empty if all was read.
@@ -36,7 +36,7 @@ class UnreadList {
  private:
   void add(const manifest::Unread& unread, const std::string& environment);
 
-  std::vector<Entry> entries_;
+  std::vector<Item> entries_;
   std::map<std::string, size_t> indexes_;
 };
 

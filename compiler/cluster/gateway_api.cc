@@ -1,25 +1,48 @@
 #include "compiler/cluster/gateway_api.h"
 
 #include <algorithm>
+#include <array>
 
 #include "compiler/cluster/api.h"
 #include "compiler/routes/api.h"
 
 namespace minke::cluster {
+namespace {
+
+// These make routes that minke does not read. They are listed so that every report can name them.
+constexpr auto kUnreadResources = std::to_array<Resource>({
+    {"UDPRoute", "gateway.networking.k8s.io", "v1", "udproutes", Role::kRouting, true, false},
+    {"UDPRoute", "gateway.networking.k8s.io", "v1alpha2", "udproutes", Role::kRouting, true, false},
+    {"XListenerSet", "gateway.networking.x-k8s.io", "v1alpha1", "xlistenersets", Role::kRouting,
+     true, false},
+});
+
+// Each kind's newest version comes first.
+std::vector<const Resource*> gateway_api_resources() {
+  std::vector<const Resource*> all;
+  for (const Resource& resource : resources()) {
+    if (resource.is_gateway_api()) all.push_back(&resource);
+  }
+  for (const Resource& resource : kUnreadResources) all.push_back(&resource);
+  return all;
+}
+
+}  // namespace
 
 Answer<GatewayApiListings> GatewayApiListings::discover(ApiClient& client, const Scope& scope) {
   GatewayApiListings found(scope);
   if (!scope.gateway_api) return found;
-  std::map<std::string_view, std::set<std::string>> plurals;  // By version.
-  for (const Resource& resource : resources()) {
-    if (!resource.is_gateway_api() || found.served_.contains(resource.kind)) continue;
-    if (!plurals.contains(resource.version)) {
-      auto served = list_plurals(client, resource);
+  std::map<std::string, std::set<std::string>> plurals;  // By group and version.
+  for (const Resource* resource : gateway_api_resources()) {
+    if (found.served_.contains(resource->kind)) continue;
+    const auto [known, is_new] = plurals.try_emplace(resource->api_version());
+    if (is_new) {
+      auto served = list_plurals(client, *resource);
       if (!served) return std::unexpected(served.error());
-      plurals[resource.version] = std::move(*served);
+      known->second = std::move(*served);
     }
-    if (plurals[resource.version].contains(std::string(resource.plural)))
-      found.served_[resource.kind] = &resource;
+    if (known->second.contains(std::string(resource->plural)))
+      found.served_[resource->kind] = resource;
   }
   return found;
 }

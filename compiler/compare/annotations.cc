@@ -40,7 +40,7 @@ bool is_for_no_controller(std::string_view key) {
                         "app.kubernetes.io", "helm.sh", "argoproj.io", "fluxcd.io", "kapp.k14s.io",
                         "werf.io", "skaffold.dev", "cattle.io", "prometheus.io", "checksum",
                         "backstage.io", "gethomepage.dev", "hajimari.io", "forecastle.stakater.com",
-                        "reloader.stakater.com"});
+                        "reloader.stakater.com", "gateway.networking.k8s.io"});
 }
 
 bool may_read(const Controller& controller, bool is_same_controller, std::string_view key) {

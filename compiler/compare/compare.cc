@@ -169,6 +169,13 @@ class Comparison {
         add_pair(*one, *other, hosts_gone_elsewhere(pairs, *one, *other));
       }
     }
+    SettingChanges beyond;
+    compare_beyond(before_.tables[0], after_.tables[0], after_.options.selection, beyond);
+    if (!beyond.empty()) {
+      json_["other_hosts_unchanged"] = false;
+      json_["unchanged_hosts"] = 0;
+    }
+    settings_.merge(beyond);
     for (const SettingChange& change : settings_) json_["settings"].push_back(setting_json(change));
     return std::move(json_);
   }
@@ -191,6 +198,10 @@ class Comparison {
         is_named_alike)
       settings.insert({routes::cause::kClass, "", "", "class", one.plan.name.substr(6),
                        other.plan.name.substr(6)});
+    // Another Gateway has another address, and may face another network.
+    if (one.plan.name != other.plan.name && one.plan.parent != nullptr &&
+        other.plan.parent != nullptr)
+      settings.insert({routes::cause::kClass, "", "", "gateway", one.plan.name, other.plan.name});
     drop_hosts(not_its_hosts, diff, settings);
     count_unchanged(other.table, settings, diff);
     settings_.merge(settings);

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "compiler/prove/reach.h"
 #include "compiler/routes/api.h"
+#include "compiler/routes/custom_objects.h"
 
 namespace minke::compare {
 namespace {
@@ -150,6 +152,72 @@ void compare_hosts(const Side& before, const Side& after, SettingChanges& change
   }
 }
 
+// By host, the paths that lose all their requests by the spec's order.
+std::map<std::string, Settings> losing_paths(const Table& table) {
+  std::map<std::string, Settings> by_host;
+  const prove::Reachability reach = prove::find_reachability(table);
+  for (size_t s = 0; s < table.sets.size(); ++s) {
+    for (size_t r = 0; r < table.sets[s].routes.size(); ++r) {
+      const Route& route = table.sets[s].routes[r];
+      const Backend* backend = table.backend_of(route);
+      if (reach[s][r].state != prove::Reach::State::kDead || backend == nullptr) continue;
+      const std::string path =
+          route.pattern.kind == MatchKind::kDefault ? "default backend" : route.path;
+      routes::Setting& rival =
+          by_host[table.sets[s].host][path + " (the controller may prefer it)"];
+      rival = {rival.value + (rival.value.empty() ? "" : ", ") + backend->id(), "backend",
+               table.origins[route.origin].id()};
+    }
+  }
+  return by_host;
+}
+
+// A controller that minke has no model of may have another order, or conditions in annotations.
+void compare_losers(const Side& before, const Side& after, SettingChanges& changes) {
+  const routes::Controller* controller = before.build.plan.controller;
+  if (controller != after.build.plan.controller ||
+      controller->model != routes::Controller::Model::kSpecOnly) {
+    return;
+  }
+  auto olds = losing_paths(before.table), news = losing_paths(after.table);
+  for (const auto& [host, settings] : news) olds.try_emplace(host);
+  for (const auto& [host, settings] : olds) add_differences(settings, news[host], {host}, changes);
+}
+
+// Nothing of a Secret shows but that it differs. Of one from a cluster, minke keeps too little.
+void compare_named_secrets(const routes::Declaration& declaration, const routes::Catalog& before,
+                           const routes::Catalog& after, SettingChanges& changes) {
+  const manifest::Object& object = *declaration.object;
+  for (const auto& [key, value] : object.annotations) {
+    if (!key.value.ends_with("-secret") && !key.value.ends_with("/client-ca")) continue;
+    const std::string_view text = value.value, name = text.substr(text.find('/') + 1);
+    const std::string_view name_space =
+        text.contains('/') ? text.substr(0, text.find('/')) : std::string_view(object.name_space);
+    const manifest::Secret *one = before.secret(name_space, name),
+                           *other = after.secret(name_space, name);
+    if (one == nullptr || one->stored || (other != nullptr && other->stored) ||
+        (other != nullptr && other->data_hash == one->data_hash)) {
+      continue;
+    }
+    for (const std::string& host : hosts_of(declaration)) {
+      changes.insert({routes::cause::kAccess, host, one->id(), "Secret of " + key.value,
+                      "its old content",
+                      other != nullptr ? std::optional<std::string>("another") : std::nullopt});
+    }
+  }
+}
+
+void compare_certificate_requests(const Certificate& served, const routes::Catalog& before,
+                                  const routes::Catalog& after, SettingChanges& changes) {
+  const auto one = routes::naming(before, "Secret", served.name_space, served.secret),
+             other = routes::naming(after, "Secret", served.name_space, served.secret);
+  if (one.empty() || other.empty() || one[0].object->certificate == other[0].object->certificate)
+    return;
+  changes.insert({routes::cause::kCertificate, served.host, other[0].object->id(),
+                  "certificate that is asked for", one[0].object->certificate,
+                  other[0].object->certificate});
+}
+
 Settings class_of(const routes::Declaration& declaration, const routes::Catalog& catalog) {
   const std::string object = declaration.object->id();
   Settings settings;
@@ -168,7 +236,26 @@ void compare_settings(const Side& before, const Side& after, const prove::Diff& 
   compare_objects(before, after, changes);
   compare_backends(before, after, changes);
   compare_hosts(before, after, changes);
+  compare_losers(before, after, changes);
   add_differences(before.settings().of_table, after.settings().of_table, {""}, changes);
+  const routes::Catalog *olds = before.build.catalog, *news = after.build.catalog;
+  if (olds == nullptr || news == nullptr) return;
+  for (const routes::Declaration* declaration : after.build.selected)
+    compare_named_secrets(*declaration, *olds, *news, changes);
+  for (const Certificate& certificate : after.table.certificates)
+    compare_certificate_requests(certificate, *olds, *news, changes);
+}
+
+void compare_beyond(const driver::Build& before, const driver::Build& after,
+                    const routes::Selection& selection, SettingChanges& changes) {
+  if (before.catalog == nullptr || after.catalog == nullptr) return;
+  for (const routes::Api& api : routes::apis()) {
+    if (api.settings_beyond == nullptr) continue;
+    Settings olds, news;
+    api.settings_beyond(*before.catalog, *after.catalog, selection, olds);
+    api.settings_beyond(*after.catalog, *before.catalog, selection, news);
+    add_differences(olds, news, {""}, changes);
+  }
 }
 
 void compare_classes(std::span<const driver::Build> before, std::span<const driver::Build> after,

@@ -26,6 +26,10 @@ using SettingChanges = std::set<SettingChange>;
 void compare_settings(const Side& before, const Side& after, const prove::Diff& diff,
                       SettingChanges& changes);
 
+// What the inputs of these tables set for objects that neither holds.
+void compare_beyond(const driver::Build& before, const driver::Build& after,
+                    const routes::Selection& selection, SettingChanges& changes);
+
 // An object that moves to another class may move to another table.
 void compare_classes(std::span<const driver::Build> before, std::span<const driver::Build> after,
                      SettingChanges& changes);

@@ -6,6 +6,7 @@
 #include "compiler/driver/answers.h"
 #include "compiler/driver/plans.h"
 #include "compiler/routes/api.h"
+#include "compiler/routes/front_ends.h"
 #include "compiler/routes/secrets.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
@@ -103,7 +104,11 @@ Side::Side(const driver::Build& own, const driver::BuildOptions& options,
 void Side::add_object(uint32_t origin) {
   const routes::Declaration& declaration = *build.selected[origin];
   const manifest::Object& object = *declaration.object;
-  const routes::Controller& controller = *build.plan.controller;
+  routes::Controller controller = *build.plan.controller;
+  // minke knows no other implementation's annotations, so any may count.
+  if (is_same_controller_ && table.semantics->has_listeners &&
+      build.plan.served_by != routes::kOwnClass)
+    controller.model = routes::Controller::Model::kSpecOnly;
   Settings& own = settings_.by_origin[origin];
   add_annotations(object, controller, is_same_controller_, own);
   if (is_same_controller_) add_referents(object, *catalog_, own);
@@ -171,8 +176,11 @@ void Side::add_service(const Backend& backend, Settings& settings) const {
   }
   // Most of a Service's annotations are for a cloud's own balancer, so only known ones count.
   routes::Controller reader = *build.plan.controller;
-  if (reader.model == routes::Controller::Model::kSpecOnly)
+  if (reader.model == routes::Controller::Model::kSpecOnly) {
     reader.model = routes::Controller::Model::kModelled;
+    // A cloud's balancer may send to the nodes' ports.
+    if (is_same_controller_) add("type", service->type.empty() ? "ClusterIP" : service->type);
+  }
   add_annotations(*service, reader, is_same_controller_, settings);
 }
 

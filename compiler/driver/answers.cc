@@ -33,7 +33,7 @@ void add_services_behind_unread(const routes::Catalog& catalog, std::vector<Unre
   std::set<std::string_view> namespaces;
   std::multimap<std::string_view, const manifest::Service*> by_name;
   for (const Unread& route : catalog.objects().unread) {
-    if (route.role != Unread::Role::kRoutes || route.reason != "minke does not read this kind")
+    if (route.role != Unread::Role::kRoutes || !route.reason.starts_with("minke does not read"))
       continue;
     if (namespaces.empty()) {
       for (const auto* service : catalog.all<manifest::Service>())
@@ -115,8 +115,12 @@ std::vector<manifest::Unread> not_understood(std::span<const Build> builds) {
       if (build.left_out.contains(&object)) add(object, "its controller leaves it out");
     }
   }
-  if (!builds.empty() && builds[0].catalog != nullptr)
-    add_services_behind_unread(*builds[0].catalog, all);
+  if (builds.empty() || builds[0].catalog == nullptr) return all;
+  // A Service, a class or a policy is in no table's list of objects.
+  for (const manifest::Object* object : builds[0].catalog->objects().store.every_object()) {
+    if (object->invalid && object->type->declare == nullptr) add(*object, "it has an error");
+  }
+  add_services_behind_unread(*builds[0].catalog, all);
   return all;
 }
 

@@ -109,7 +109,8 @@ class Reviewer {
     for (const routes::Declaration* declaration : table.declarations) {
       if (left_out_.erase(declaration->object) == 0) continue;
       ++selected_;
-      routes_ += declaration->backends().size();
+      routes_ += declaration->backends().size() - declaration->rule_backends.size() +
+                 declaration->rule_matches;
     }
     const routes::TableOptions table_options = options_for(table, options_);
     const size_t first = problems_.size();

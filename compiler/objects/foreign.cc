@@ -1,7 +1,10 @@
 #include "compiler/objects/foreign.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "runtime/base/text.h"
 
@@ -20,7 +23,7 @@ constexpr std::string_view kTraefikRoutes = "IngressRoute IngressRouteTCP Ingres
 
 constexpr auto kForeignGroups = std::to_array<ForeignGroup>({
     {"gateway.networking.k8s.io", "UDPRoute", "*"},
-    {"gateway.networking.x-k8s.io", "", "*"},
+    {"gateway.networking.x-k8s.io", "XListenerSet", "*"},
     {"gateway.envoyproxy.io", "", "*"},
     {"gateway.kgateway.dev", "", "*"},
     {"gateway.nginx.org", "", "*"},
@@ -44,6 +47,18 @@ constexpr auto kForeignGroups = std::to_array<ForeignGroup>({
     {"template.openshift.io", "Template", ""},
     {"zalando.org", "RouteGroup", ""},
     {"serving.knative.dev", "Route DomainMapping", ""},
+    {"voyager.appscode.com", "Ingress", ""},
+    {"gateway.kyma-project.io", "APIRule", ""},
+    {"cis.f5.com", "VirtualServer TransportServer IngressLink", "*"},
+    {"appmesh.k8s.aws", "GatewayRoute VirtualRouter", "*"},
+    {"tyk.tyk.io", "ApiDefinition TykOasApiDefinition", "SecurityPolicy"},
+    {"networking.cfargotunnel.com", "TunnelBinding", ""},
+    {"ngrok.k8s.ngrok.com", "CloudEndpoint AgentEndpoint", "*"},
+    {"http.keda.sh", "", "HTTPScaledObject"},
+    {"split.smi-spec.io", "", "TrafficSplit"},
+    {"extensions.istio.io", "", "*"},
+    {"gateway.k8s.aws", "", "*"},
+    {"helm.crossplane.io", "Release", ""},
     {"networking.internal.knative.dev", "Ingress", ""},
     {"networking.gke.io", "MultiClusterIngress",
      "FrontendConfig ManagedCertificate GCPBackendPolicy GCPGatewayPolicy HealthCheckPolicy"},
@@ -61,6 +76,39 @@ bool has_word(std::string_view words, std::string_view word) {
   return std::ranges::count(split(words, ' '), word) > 0;
 }
 
+// A map, or the maps of a list, under `key`.
+std::span<const Node> maps_at(const Node* parent, std::string_view key) {
+  const Node* found = parent != nullptr ? parent->find(key) : nullptr;
+  if (found == nullptr) return {};
+  return found->is(NodeType::kMap) ? std::span(found, 1) : found->children;
+}
+
+CustomObject::Target read_target(const Node& node, const std::string& own_namespace) {
+  const std::string_view name_space = node.string_at("namespace");
+  CustomObject::Target target{
+      .kind = std::string(node.string_at("kind")),
+      .name_space = name_space.empty() ? own_namespace : std::string(name_space),
+      .name = std::string(node.string_at("name")),
+      .section = std::string(node.string_at("sectionName"))};
+  for (const Node& labels : maps_at(&node, "matchLabels")) {
+    for (const Node& label : labels.children) target.labels.emplace(label.key, label.text);
+  }
+  for (const Node& test : maps_at(&node, "matchExpressions"))
+    target.tested_labels.emplace_back(test.string_at("key"));
+  return target;
+}
+
+std::string certificate_terms(const Node& spec) {
+  std::set<std::string> names = {std::string(spec.string_at("commonName"))};
+  for (const char* key : {"dnsNames", "ipAddresses"}) {
+    for (const Node& name : maps_at(&spec, key)) names.emplace(name.text);
+  }
+  names.erase("");
+  const Node* issuer = spec.find("issuerRef");
+  return fmt::format("{} from {}", join(std::vector(names.begin(), names.end()), ", "),
+                     issuer != nullptr ? issuer->string_at("name") : "");
+}
+
 }  // namespace
 
 std::optional<Unread::Role> foreign_role(TypeName type) {
@@ -73,33 +121,55 @@ std::optional<Unread::Role> foreign_role(TypeName type) {
   return std::nullopt;
 }
 
-std::vector<Unread::Target> guarded_by(const Node& object, std::string_view kind,
-                                       std::string_view name_space) {
+std::vector<Unread::Target> guarded_by(const CustomObject& policy) {
   constexpr std::string_view kHarmless =
       "BackendLBPolicy ClientSettingsPolicy DNSPolicy HealthCheckPolicy ObservabilityPolicy "
       "ProxySettingsPolicy TLSPolicy Telemetry UpstreamSettingsPolicy XBackendTrafficPolicy";
-  const Node* spec = object.find("spec");
-  if (spec == nullptr || has_word(kHarmless, kind)) return {};
+  if (has_word(kHarmless, policy.kind)) return {};
   std::vector<Unread::Target> targets;
-  const auto add = [&](const Node& target) {
-    const std::string_view other = target.string_at("namespace");
-    targets.push_back({std::string(target.string_at("kind")),
-                       std::string(other.empty() ? name_space : other),
-                       std::string(target.string_at("name"))});
-  };
-  if (const Node* one = spec->find("targetRef")) add(*one);
-  for (const std::string_view key : {"targetRefs", "targetSelectors"}) {
-    if (const Node* list = spec->find(key)) std::ranges::for_each(list->children, add);
-  }
+  targets.reserve(policy.targets.size());
+  for (const CustomObject::Target& target : policy.targets)
+    targets.push_back({target.kind, target.name_space, target.name});
   return targets;
 }
 
-bool is_mesh_route(const Node& object) {
+std::optional<Unread::Role> role_by_attachment(const Node& object, const CustomObject& custom) {
+  if (!maps_at(object.find("spec"), "parentRefs").empty()) return Unread::Role::kRoutes;
+  const bool is_policy = std::ranges::any_of(custom.targets, [&](const auto& target) {
+    return target.kind.ends_with("Route") ||
+           has_word("Gateway GatewayClass ListenerSet Ingress", target.kind) ||
+           (target.kind == "Service" && custom.kind.ends_with("Policy"));
+  });
+  return is_policy ? std::optional(Unread::Role::kPolicy) : std::nullopt;
+}
+
+bool is_custom_group(std::string_view api_version) {
+  const std::string_view group = api_version.substr(0, api_version.find('/'));
+  return group.contains('.') && (!group.ends_with(".k8s.io") || group.contains(".networking."));
+}
+
+void read_attachments(const Node& object, CustomObject& custom) {
   const Node* spec = object.find("spec");
-  const Node* parents = spec != nullptr ? spec->find("parentRefs") : nullptr;
-  return parents != nullptr && std::ranges::any_of(parents->children, [](const Node& parent) {
-           return parent.string_at("kind").starts_with("Service");
-         });
+  for (const char* key : {"targetRef", "targetRefs", "targetSelectors"}) {
+    for (const Node& node : maps_at(spec, key))
+      custom.targets.push_back(read_target(node, custom.name_space));
+  }
+  if (custom.kind != "Certificate" || spec == nullptr || spec->string_at("secretName").empty())
+    return;
+  custom.targets.push_back(
+      {"Secret", custom.name_space, std::string(spec->string_at("secretName"))});
+  custom.certificate = certificate_terms(*spec);
+}
+
+std::string_view foreign_parent_of(const Node& route) {
+  for (const Node& parent : maps_at(route.find("spec"), "parentRefs")) {
+    const std::string_view kind = parent.string_at("kind"), group = parent.string_at("group");
+    if (kind.starts_with("Service")) return "a mesh serves it";
+    if ((!kind.empty() && !has_word("Gateway ListenerSet", kind)) ||
+        (!group.empty() && group != "gateway.networking.k8s.io"))
+      return "minke does not read its parent's kind";
+  }
+  return "";
 }
 
 }  // namespace minke::manifest

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "compiler/objects/custom_object.h"
 #include "compiler/objects/kind.h"
 #include "compiler/objects/unread.h"
 
@@ -13,10 +14,18 @@ std::optional<Unread::Role> foreign_role(TypeName type);
 
 // What the object may restrict access to, if it is a policy that names its targets as Gateway API
 // lays down.
-std::vector<Unread::Target> guarded_by(const Node& object, std::string_view kind,
-                                       std::string_view name_space);
+std::vector<Unread::Target> guarded_by(const CustomObject& policy);
 
-// Whether the object is a route for a Service's traffic within a mesh.
-bool is_mesh_route(const Node& object);
+// The same for any kind, by what the object attaches to.
+std::optional<Unread::Role> role_by_attachment(const Node& object, const CustomObject& custom);
+
+// False for the groups that Kubernetes has built in.
+bool is_custom_group(std::string_view api_version);
+
+// Fills in the targets, and what a Certificate asks for.
+void read_attachments(const Node& object, CustomObject& custom);
+
+// Why a route has traffic that no table holds, such as a mesh's. Empty if it has none.
+std::string_view foreign_parent_of(const Node& route);
 
 }  // namespace minke::manifest

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compiler/diag/finding.h"
+#include "compiler/objects/custom_object.h"
 #include "compiler/objects/files/find_files.h"
 #include "compiler/objects/objects.h"
 #include "compiler/objects/store.h"
@@ -38,6 +39,7 @@ struct Manifests {
   std::vector<Promise> promises;
   std::vector<Unrendered> unrendered;
   std::vector<Unread> unread;
+  std::vector<CustomObject> custom;
   std::vector<Finding> findings;  // Groups syntax and schema.
   size_t object_count = 0;        // Kubernetes objects of any kind, ours or not.
   bool from_cluster = false;      // Whole, even if it holds no Service.

@@ -127,6 +127,7 @@ struct Secret : Object {
   std::optional<std::string> certificate;  // tls.crt
   std::optional<std::string> key;          // tls.key
   std::optional<std::string> authority;    // ca.crt, whose certificates are public.
+  uint64_t data_hash = 0;                  // Of all its values.
 };
 
 // A controller's settings, or an authority's certificates. Its annotations are not kept.

@@ -151,13 +151,21 @@ Unread unread_object(const Node& node, std::string_view kind, const Document& or
 }
 
 void note_foreign(const Node& node, TypeName type, const Document& origin, Manifests& into) {
-  std::optional<Unread::Role> role = foreign_role(type);
-  if (!role && !type.kind.ends_with("Policy")) return;
+  if (!is_custom_group(type.api_version)) return;
   const std::string_view name_space = metadata_at(node, "namespace");
-  auto guarded = guarded_by(node, type.kind,
-                            name_space.empty() ? origin.options.default_namespace : name_space);
-  if (!role && guarded.empty()) return;
-  if (!role) role = Unread::Role::kPolicy;
+  CustomObject& custom = into.custom.emplace_back(CustomObject{
+      .kind = std::string(type.kind),
+      .name_space = name_space.empty() ? origin.options.default_namespace : std::string(name_space),
+      .name = std::string(metadata_at(node, "name")),
+      .hash = hash_unversioned(node)});
+  read_attachments(node, custom);
+  auto role = foreign_role(type);
+  auto guarded =
+      role || type.kind.ends_with("Policy") ? guarded_by(custom) : std::vector<Unread::Target>();
+  if (!role && !guarded.empty()) role = Unread::Role::kPolicy;
+  if (!role) role = role_by_attachment(node, custom);
+  if (!role) return;
+  custom.is_unread = true;
   Unread& unread = into.unread.emplace_back(unread_object(node, type.kind, origin));
   unread.role = *role;
   unread.guarded = std::move(guarded);
@@ -236,8 +244,8 @@ void read_as(const Node& node, TypeName type, const Document& origin, Manifests&
   } else if (kind) {
     ++into.object_count;
     read_kind(node, kind, origin, into);
-    if (is_mesh_route(node))
-      into.unread.emplace_back(unread_object(node, type.kind, origin)).reason = "a mesh serves it";
+    if (const std::string_view reason = foreign_parent_of(node); !reason.empty())
+      into.unread.emplace_back(unread_object(node, type.kind, origin)).reason = reason;
   } else if (is_list(node)) {
     read_list(node, origin, into);
   } else {
@@ -280,7 +288,7 @@ bool is_passed_over(std::string_view key, std::span<const Node> earlier) {
     if (entry.key == "kind" && type.kind.empty()) type.kind = entry.text;
   }
   return !type.api_version.empty() && !type.kind.empty() && !find_current_version(type.kind) &&
-         !is_maker(type.kind) && !foreign_role(type) && !type.kind.ends_with("Policy");
+         !is_maker(type.kind) && (key == "status" || !is_custom_group(type.api_version));
 }
 
 }  // namespace minke::manifest

@@ -148,6 +148,7 @@ void append(Manifests& to, Manifests more) {
   move_over(&Manifests::promises);
   move_over(&Manifests::unrendered);
   move_over(&Manifests::unread);
+  move_over(&Manifests::custom);
   to.object_count += more.object_count;
   to.from_cluster |= more.from_cluster;
   to.is_rendered |= more.is_rendered;

@@ -1,6 +1,7 @@
 #include "compiler/objects/core.h"
 #include "compiler/objects/metadata.h"
 #include "compiler/yaml/scalars.h"
+#include "runtime/base/hash.h"
 
 namespace minke::manifest {
 namespace {
@@ -21,6 +22,12 @@ void read_secret(const Field& root, Secret& secret) {
   secret.certificate = secret_value(root, "tls.crt");
   secret.key = secret_value(root, "tls.key");
   secret.authority = secret_value(root, "ca.crt");
+  for (const char* field : {"data", "stringData"}) {
+    for (const Field& entry : root[field].entries()) {
+      const std::string_view key = entry.node().key;
+      secret.data_hash += hash_of_parts({key, secret_value(root, key).value_or("")});
+    }
+  }
 }
 
 }  // namespace minke::manifest

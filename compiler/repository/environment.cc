@@ -9,6 +9,7 @@
 #include "compiler/repository/deployment.h"
 #include "compiler/repository/origins.h"
 #include "compiler/yaml/parse.h"
+#include "runtime/base/hash.h"
 #include "runtime/base/text.h"
 
 namespace minke::repository {
@@ -101,6 +102,17 @@ bool uses_variable(std::string_view text, const std::string& name) {
   return false;
 }
 
+// A stand-in equals itself only while its value comes from the same place.
+manifest::Unread variables_source(const Part& part) {
+  return {.role = Role::kSetting,
+          .source = part.plan.declared.source,
+          .span = part.plan.declared.span,
+          .noun = part.noun,
+          .name = part.noun + "/" + part.name,
+          .reason = "where its variables come from",
+          .hash = hash64(to_text(value_at(part.post_build, "substituteFrom")))};
+}
+
 bool is_about_stand_in(const Finding& finding, const manifest::Node& object) {
   const std::string_view value = node_at(object, finding.field)->text;
   const std::string written = without_stand_ins(std::string(value));
@@ -169,9 +181,12 @@ void Environment::read_output(const Part& part, const ReadMode& mode, Manifests&
     }
     const SourcePtr source = origins.place(tree->root, text);
     if (manifest::is_excluded(source->name(), mode.options.excludes)) continue;
-    const size_t earlier = into.findings.size();
+    const size_t earlier = into.findings.size() + into.unread.size();
     read_object(tree->root, {source, mode.options, template_of(text)}, into);
-    if (!bears_on_routes(tree->root) && into.findings.size() == earlier) continue;
+    if (!bears_on_routes(tree->root) && into.findings.size() + into.unread.size() == earlier)
+      continue;
+    if (text != written && part.noun == "Kustomization")
+      into.unread.push_back(variables_source(part));
 
     // New ciphertext may be a new host. If a deployer was rendered, its output tells.
     for (const auto& [key, variable] : deployment_->encrypted) {

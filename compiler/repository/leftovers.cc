@@ -15,8 +15,9 @@ using manifest::Unread;
 
 bool writes_routes(std::string_view text) {
   static const RE2 kRoutes(
-      R"(kind\W{1,6}(Ingress|\w*Route(TCP|UDP)?|HTTPProxy|Virtual(Service|Server)|Mapping)\b)"
-      R"(|kubernetes_ingress|\bingress\.new\(|#Ingress\b)");
+      R"(kind\W{1,6}(Ingress|\w*Route(TCP|UDP)?|HTTPProxy|Virtual(Service|Server)|Mapping)"
+      R"(|Gateway|ListenerSet)\b|kubernetes_ingress|\bingress\.new\(|#Ingress\b)"
+      R"(|resource\s+"helm_release")");
   return RE2::PartialMatch(text, kRoutes);
 }
 
@@ -34,20 +35,49 @@ bool has_mostly(const Value& values, const std::set<std::string>& keys) {
 bool is_program(const fs::path& file) {
   static const std::set<fs::path> kExtensions = {".cue",     ".gotmpl",    ".j2",       ".jinja",
                                                  ".jsonnet", ".libsonnet", ".template", ".tf",
-                                                 ".tftpl",   ".tmpl"};
-  return kExtensions.contains(file.extension());
+                                                 ".tfvars",  ".tftpl",     ".tmpl"};
+  const fs::path name = file.filename();
+  // A chart's helpers end in .tpl too.
+  if (name.extension() == ".tpl") return has_yaml_name(name.stem());
+  return kExtensions.contains(name.extension());
 }
 
-void add_program(const fs::path& file, std::vector<Unread>& found) {
-  const auto source = manifest::load_source(file);
-  if (!source) return;
+// The files of one program. Any of them may hold a value that another puts into a route. Empty
+// for a file that stands alone.
+std::string program_of(const fs::path& file) {
+  const fs::path extension = file.extension();
+  if (extension == ".tf") return file.parent_path() / extension;
+  if (extension == ".libsonnet") return ".jsonnet";
+  return extension == ".jsonnet" || extension == ".cue" || extension == ".tfvars"
+             ? extension.string()
+             : "";
+}
+
+bool may_make_routes(const fs::path& file, std::string_view text) {
   const std::string name = file.filename();
-  const bool is_for_helmfile =
-      name.ends_with(".gotmpl") && (name.contains(".yaml.") || name.contains("helmfile"));
-  if (!is_for_helmfile && !writes_routes((*source)->text())) return;
-  Unread& unread = found.emplace_back(
-      unread_file(*source, Unread::Role::kRoutes, "file", "minke does not run its language"));
-  unread.hash = hash64((*source)->text());
+  return (name.ends_with(".gotmpl") && (name.contains(".yaml.") || name.contains("helmfile"))) ||
+         writes_routes(text);
+}
+
+// The values that a template names, for any subchart too. A rendered plan keeps no other files.
+uint64_t hash_named_values(std::string_view text, const Plan& plan) {
+  static const RE2 kValue(R"(\.Values\.(\w+(?:\.\w+)*))");
+  std::set<std::string> paths;
+  re2::StringPiece rest(text.data(), text.size());
+  for (std::string path; RE2::FindAndConsume(&rest, kValue, &path);) paths.insert(path);
+  uint64_t hash = 0;
+  const auto add = [&](const Value& values) {
+    for (const std::string& path : paths) {
+      const Value& value = value_at(values, path);
+      if (!value.is_null()) hash += hash_of_parts({path, to_text(value)});
+    }
+  };
+  for (const auto& [name, bytes] : plan.invocation.files) {
+    const Value values = parse_value(bytes).value_or(Value());
+    add(values);
+    std::for_each(values.begin(), values.end(), add);
+  }
+  return hash;
 }
 
 // A patch takes away the comments in which Helm names each object's template.
@@ -99,8 +129,23 @@ std::vector<Unread> find_programs(std::span<const std::string> inputs,
     }
   }
   std::vector<Unread> found;
+  std::map<std::string, uint64_t> programs;
   for (const fs::path& file : files) {
-    if (!manifest::is_excluded(file, excludes)) add_program(file, found);
+    if (manifest::is_excluded(file, excludes)) continue;
+    const auto source = manifest::load_source(file);
+    if (!source) continue;
+    const uint64_t hash = hash64((*source)->text());
+    programs[program_of(file)] += hash;
+    if (!may_make_routes(file, (*source)->text())) continue;
+    found.push_back(
+        unread_file(*source, Unread::Role::kRoutes, "file", "minke does not run its language"));
+    found.back().hash = hash;
+  }
+  programs.erase("");
+  for (Unread& unread : found) {
+    const fs::path file = unread.source->name();
+    unread.hash +=
+        programs[program_of(file)] + (file.extension() == ".tf" ? programs[".tfvars"] : 0);
   }
   return found;
 }
@@ -128,7 +173,7 @@ void note_idle_templates(std::span<Part* const> parts) {
            .noun = "template",
            .name = title,
            .reason = "it gives nothing here, but may with other values or in a cluster",
-           .hash = hash64(text)});
+           .hash = hash64(text, hash_named_values(text, part->plan))});
     }
   }
 }

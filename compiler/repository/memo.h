@@ -13,21 +13,21 @@ class Memo {
  public:
   const T& get(const std::string& key, const auto& compute) {
     std::unique_lock all(mutex_);
-    Entry& entry = entries_[key];
+    Slot& slot = slots_[key];
     all.unlock();
-    const std::scoped_lock one(entry.mutex);
-    if (!entry.result) entry.result.emplace(compute());
-    return *entry.result;
+    const std::scoped_lock one(slot.mutex);
+    if (!slot.result) slot.result.emplace(compute());
+    return *slot.result;
   }
 
  private:
-  struct Entry {
+  struct Slot {
     std::mutex mutex;
     std::optional<T> result;
   };
 
   std::mutex mutex_;
-  std::map<std::string, Entry> entries_;
+  std::map<std::string, Slot> slots_;
 };
 
 }  // namespace minke::repository

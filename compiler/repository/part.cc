@@ -145,7 +145,10 @@ void render(Part& part, const Planning& planning) {
   }
   if (!output) return record_failure(part, output.error(), place_of_error(plan, output.error()));
   part.output = std::move(*output);
-  plan.invocation.files.clear();
+  // note_idle_templates() still needs the values.
+  std::erase_if(plan.invocation.files, [](const auto& file) {
+    return !file.first.starts_with("values") && !file.first.ends_with("/values.yaml");
+  });
 }
 
 void find_objects(Part& part) {

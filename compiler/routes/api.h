@@ -32,6 +32,10 @@ struct Api {
   // Adds what its objects set for this table, whichever API planned it. It may be null.
   void (*settings)(const Catalog&, const TablePlan&, const Table&, TableSettings&) = nullptr;
 
+  // Adds what the first input sets for objects that neither input has, and so no table shows. diff
+  // calls it with each side first. It may be null.
+  void (*settings_beyond)(const Catalog&, const Catalog&, const Selection&, Settings&) = nullptr;
+
   // Adds what its objects refer to, which a snapshot of a cluster must then hold too.
   void (*add_needs)(const manifest::Store&, std::set<manifest::Need>&) = nullptr;
 

@@ -79,6 +79,7 @@ struct Declaration {
   std::vector<TlsRule> tls;
   std::optional<StreamRule> stream;
   std::vector<BackendRef> rule_backends;  // Of a kind whose controller reads its rules itself.
+  size_t rule_matches = 0;                // Of such a kind.
 
   // These hold for all of its paths.
   Ordering ordering = Ordering::kByProfile;

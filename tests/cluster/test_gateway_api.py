@@ -90,6 +90,14 @@ def test_one_namespace_brings_what_its_routes_lead_to(cluster, minke):
     assert "Secret/cert" not in dumped(minke, cluster.admin, "-n", "shop", "--no-secrets")
 
 
+def test_a_udp_route_is_named_as_not_read(cluster, minke):
+    dns = gateway_object("UDPRoute", "rules: [{backendRefs: [{name: web, port: 53}]}]", "lib/dns")
+    cluster.apply(dns)
+    for source in ("--cluster", minke.write("dump.yaml", minke("dump", env=cluster.admin).stdout)):
+        unread = minke.json("lint", source, env=cluster.admin)["unread"]
+        assert [one["object"] for one in unread] == ["UDPRoute/lib/dns"]
+
+
 def test_files_laid_onto_the_cluster_bring_their_authority(minke, fake):
     minke("lint", minke.write("in.yaml", policy("lib/web", "new")), "--onto", "cluster", env=fake.env, status=None)
     assert [(call.namespace, call.query["fieldSelector"]) for call in fake.called("list", "configmaps")] == [

@@ -5,7 +5,6 @@ import yaml
 
 from gateway_api.objects import (backend, gateway, gateway_class, listener, match, parent, resource, route, rule,
                                  with_filter)
-from lint_support import service
 from route_samples import valid
 from support import ROOT, ingress
 
@@ -56,6 +55,28 @@ def test_explain_says_why_each_route_lost(minke):
         assert part in text
 
 
+def test_explain_shows_what_each_share_meets(minke):
+    marked = backend("next", filters=[with_filter("RequestHeaderModifier", set=[{"name": "A", "value": "1"}])])
+    policy = resource("BackendTLSPolicy", "shop/p", targetRefs=[{"group": "", "kind": "Service", "name": "web"}],
+                      validation={"hostname": "web.test", "subjectAltNames": [{"type": "Hostname", "hostname": "w"}],
+                                  "caCertificateRefs": [{"group": "", "kind": "ConfigMap", "name": "ca"}]})
+    minke.write("in.yaml", BOTH, route("shop/a", rule("/", "web", marked)), policy)
+    assert minke("explain", "shop.test", "in.yaml").stdout.splitlines()[1:3] == [
+        "for shop/web:80: TLS to the backend as web.test, trusting ConfigMap/shop/ca, expecting w",
+        "for shop/next:80: sent with a: 1"]
+
+
+def test_only_lint_stops_at_an_experimental_field(minke):
+    file = minke.write("in.yaml", BOTH, route("shop/a", rule("/", "web", retry={"attempts": 2})))
+    assert [one["rule"] for one in minke.json("lint", file, status=1)["findings"]] == ["experimental-field"]
+    explained = minke.json("explain", "shop.test", file, status=0)
+    assert (explained["backend"]["name"], explained["not_understood"]) == ("web", ["retry: {attempts: 2}"])
+    assert "not understood: retry" in minke("routes", file).stdout
+    assert "Faulty" not in minke("status", file).stdout
+    minke("test", minke.write("cases.yaml", {"cases": [{"url": "shop.test/", "expect": {"backend": "web"}}]}), file)
+    minke("diff", file, file)
+
+
 def mirror(percent):
     return with_filter("RequestMirror", backendRef=backend("copy"), percent=percent)
 
@@ -100,7 +121,6 @@ def with_stream(weight):
     ("backend-tls", with_tls, "a.test", "b.test"),
     ("client-certificate", with_clients, "AllowValidOnly", "AllowInsecureFallback"),
     ("stream", with_stream, 1, 3),
-    ("filters", lambda name: [*on_edge(name), service("shop/other")], "absent", "also-absent"),
     ("class", lambda name: [gateway(class_name=name), route("shop/a", WEB)], "eg", "cilium"),
     ("setting", lambda value: [gateway(addresses=[{"value": value}]), route("shop/a", WEB)], "192.0.2.1", "192.0.2.2"),
 ])

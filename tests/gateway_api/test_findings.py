@@ -52,7 +52,10 @@ MISTAKES = [
      [selecting(open="yes"), thing("v1", "Namespace", "shop"), route("shop/a", WEB)]),
     ("unattached-route", "spec.hostnames[0]", [gateway(listener(hostname="*.shop.test")), route("shop/a", WEB)]),
     ("unattached-route", "spec.parentRefs", [route("shop/a", WEB, parents=[])]),
-    ("unattached-route", f"{PARENT}.name", [EDGE, route("shop/a", WEB), route("shop/b", {}, kind="GRPCRoute")]),
+    ("unattached-route", f"{PARENT}.name",
+     [EDGE, route("shop/a", WEB), route("shop/b", {"backendRefs": [backend("web")]}, kind="GRPCRoute")]),
+    ("unattached-route", f"{PARENT}.name", [EDGE, route("shop/a", WEB, parents=[parent(group="networking.k8s.io")])]),
+    ("unattached-route", f"{PARENT}.name", [EDGE, route("shop/a", WEB, parents=[parent("web", kind="Service")])]),
     ("missing-grant", f"{BACKEND}.name", [EDGE, route("shop/a", rule("/", "data/web")), grant("data", "blog")]),
     ("missing-grant", "spec.listeners[0].tls.certificateRefs[0].name",
      [gateway(listener("https", tls={"certificateRefs": [parent("vault/cert")]}))]),
@@ -74,6 +77,8 @@ MISTAKES = [
     ("not-accepted", "spec.listeners[0].protocol", [gateway(listener(protocol="GRPC"))]),
     ("not-accepted", "spec.targetRefs[0].name", [policy("shop/a"), policy("shop/b")]),
     ("zero-weights", f"{BACKEND}.weight", [EDGE, route("shop/a", rule("/", backend("web", weight=0)))]),
+    ("zero-weights", "spec.rules[0]", [EDGE, route("shop/a", rule("/api"), {"backendRefs": [backend("web")]})]),
+    ("pattern-in-literal-match", f"{MATCH}.path.value", [EDGE, route("shop/a", rule("/api/*", "web"))]),
     ("invalid-match-regex", MATCH, [EDGE, route("shop/a", rule("~/(?!a)", "web"))]),
     ("conflicting-header-edits", "spec.rules[0]", [EDGE, route("shop/a", rule("/", "web", filters=[
         with_filter("RequestHeaderModifier", set=[{"name": "A", "value": "1"}], remove=["a"])]))]),
@@ -127,6 +132,12 @@ def test_routes_without_their_gateway_get_one_note(minke):
                       route("shop/b", WEB, rule("~/a.*", "data/api")),
                       route("shop/c", WEB, hosts=[], parents=only("wiki")),
                       route("shop/d", WEB, hosts=[], parents=only("mail")), status=0)) == ["assumed-gateway"]
+
+
+def test_the_summary_counts_matches(minke):
+    moved = rule("/old", filters=[with_filter("RequestRedirect", hostname="elsewhere.test")])
+    file = minke.write("in.yaml", EDGE, route("shop/a", moved, rule("/", "one", "two", "three")))
+    assert minke("lint", file).stdout == "no findings in 2 routes\n"
 
 
 def test_both_listeners_of_a_conflict_are_named(minke):

@@ -3,7 +3,8 @@
 import pytest
 import yaml
 
-from lint_support import thing
+from gateway_api.objects import route, rule
+from lint_support import service, thing
 from support import ingress, program
 
 BASE = ("diff", "--base", "HEAD", ".")
@@ -22,10 +23,10 @@ def chart(template=yaml.safe_dump(ingress("web", "Prefix / web", host="{{ .Value
             "shop/templates/web.yaml": template}
 
 
-def flux(*others, path="./apps", variables=None, host="a.test", **source):
+def flux(*others, path="./apps", variables=None, variables_name="vars", host="a.test", **source):
     spec = {"path": path, "sourceRef": {"kind": "GitRepository", "name": "git"}}
     if variables:
-        spec["postBuild"] = {"substituteFrom": [{"kind": variables, "name": "vars"}]}
+        spec["postBuild"] = {"substituteFrom": [{"kind": variables, "name": variables_name}]}
     return {"apps/web.yaml": [ingress("web", "Prefix / web", host=host)], "clusters/prod/all.yaml": [
         thing("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "flux-system/apps", spec=spec),
         thing("source.toolkit.fluxcd.io/v1", "GitRepository", "flux-system/git",
@@ -44,6 +45,13 @@ CASES = {
     "helmfile's second document": {"web.yaml": [WEB], "helmfile.yaml": "a: b\n---\nreleases: [{name: r@N}]\n"},
     "helmfile's template": {**chart(), "helmfile.yaml.gotmpl": "releases: [{name: r@N}]\n"},
     "jsonnet": {"web.yaml": [WEB], "more.jsonnet": "{kind: 'Ingress', spec: @N}\n"},
+    "jsonnet's library": {"web.yaml": [WEB], "more.jsonnet": "{kind: 'Gateway'}\n", "lib/a.libsonnet": "{port: @N}\n"},
+    "terraform's variables": {"web.yaml": [WEB], "main.tf": 'resource "helm_release" "a" {}\n', "a.tfvars": "h = @N\n"},
+    "template of envsubst": {"web.yaml": [WEB], "more.yaml.tpl": CHANGING},
+    "values of a template that is off": {
+        **chart("{{ if .Values.enabled }}\nkind: HTTPRoute\nspec: {{ .Values.route.host }}\n{{ end }}\n"),
+        "shop/values.yaml": "route: {host: p@N.test}\n"},
+    "source of a variable": flux(variables="Secret", variables_name="vars-@N", host="a.${D}"),
     "template that is off": chart("{{ if .Values.enabled }}\n" + CHANGING + "{{ end }}\n"),
     "template that asks the cluster": {
         **argo(), **chart('{{ if .Capabilities.APIVersions.Has "a.test/v1" }}\n' + CHANGING + "{{ end }}\n")},
@@ -95,6 +103,8 @@ def test_diff_does_not_pass(minke, repo, name):
     {**chart(), "mkdocs.yaml": "site_name: s@N\nhost: a\nnav: []\n", "main.tf": "ingress { port = @N }\n"},
     {**chart("{{/* @N */}}{{ if .Values.enabled }}\n" + yaml.safe_dump(WEB) + "{{ end }}\n"),
      "shop/values-prod.yaml": "enabled: true\n"},
+    {**chart("{{ if .Values.app.enabled }}\n" + yaml.safe_dump(WEB) + "{{ end }}\n"),
+     "shop/values.yaml": "app: {enabled: false, image: i@N}\n"},
     {"all.yaml": [PROXY, {**SERVICE, "metadata": {"name": "database"}}]}])
 def test_what_reaches_no_route_passes(minke, repo, files):
     write(repo, files, 1)
@@ -108,6 +118,12 @@ def test_a_proof_says_that_it_holds_only_for_what_was_read(minke, repo, form):
     write(repo, {"all.yaml": [PROXY]}, 1)
     repo.commit()
     assert "proven unchanged, in what was read" in minke(*BASE, "--format", form).stdout
+
+
+def test_a_chart_that_was_not_read_may_bring_an_http_routes_service(minke, repo):
+    release = thing("helm.toolkit.fluxcd.io/v2", "HelmRelease", "shop/far", spec={})
+    write(repo, {"all.yaml": [release, service("shop/other"), route("shop/a", rule("/", "web"))]}, 1)
+    assert minke.json("explain", "shop.test", ".")["backend"]["name"] == "web"
 
 
 def test_lint_names_what_it_cannot_run(minke, repo):

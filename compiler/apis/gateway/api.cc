@@ -9,8 +9,8 @@
 namespace minke::lint {
 // Each is defined in the file of its name, under rules/.
 extern const Rule kAssumedGateway, kConflictingHeaderEdits, kInvalidMatchRegex, kListenerConflict,
-    kMissingGrant, kNotAccepted, kRedirectLoop, kUnattachedRoute, kUnenforcedGuard,
-    kUnreachableStream, kUnresolvedReference, kUnservedFilter, kZeroWeights;
+    kMissingGrant, kNotAccepted, kPatternInLiteralMatch, kRedirectLoop, kUnattachedRoute,
+    kUnenforcedGuard, kUnreachableStream, kUnresolvedReference, kUnservedFilter, kZeroWeights;
 }  // namespace minke::lint
 
 namespace minke::gateway {
@@ -90,9 +90,9 @@ routes::Api api() {
               },
           .rules = {&lint::kAssumedGateway, &lint::kConflictingHeaderEdits,
                     &lint::kInvalidMatchRegex, &lint::kListenerConflict, &lint::kMissingGrant,
-                    &lint::kNotAccepted, &lint::kRedirectLoop, &lint::kUnattachedRoute,
-                    &lint::kUnenforcedGuard, &lint::kUnreachableStream, &lint::kUnresolvedReference,
-                    &lint::kUnservedFilter, &lint::kZeroWeights},
+                    &lint::kNotAccepted, &lint::kPatternInLiteralMatch, &lint::kRedirectLoop,
+                    &lint::kUnattachedRoute, &lint::kUnenforcedGuard, &lint::kUnreachableStream,
+                    &lint::kUnresolvedReference, &lint::kUnservedFilter, &lint::kZeroWeights},
           .report_status = report_status,
           .add_needs = add_needs,
           .why_not_own = why_not_own};

@@ -35,6 +35,7 @@ routes::Declaration declare_route(const AnyRoute& route, const routes::Catalog& 
         {host_kind_of(route.hostnames[i].value),
          routes::written_as(route.hostnames[i], fmt::format("spec.hostnames[{}]", i))});
   }
+  for (const RouteRule& rule : route.rules) declaration.rule_matches += rule.matches.size();
   declaration.rule_backends.reserve(route.rules.size());
   for_each_backend(route, [&](const Reference& backend, const std::string& field) {
     if (backend.is("", manifest::Service::kKind))

@@ -154,6 +154,7 @@ struct MirrorFilter {
 // A vendor's filter. The text is empty for one that Object::not_understood has.
 struct ForeignFilter {
   std::string text;
+  Reference to;
 };
 
 struct Filter {
@@ -169,6 +170,7 @@ struct WeightedBackend {
 
 struct RouteRule {
   Span span;
+  std::string name;
   std::vector<Match> matches;  // Never empty.
   bool has_written_matches = false;
   std::vector<Filter> filters;

@@ -129,7 +129,7 @@ const PolicyState* References::policy_for(const Reference& backend) const {
 
 bool References::is_promised(std::string_view kind, const Reference& reference) const {
   return std::ranges::any_of(catalog_.objects().promises, [&](const manifest::Promise& promise) {
-    return promise.kind == kind && promise.name == reference.name.value &&
+    return promise.kind == kind && (promise.name.empty() || promise.name == reference.name.value) &&
            (promise.name_space.empty() || promise.name_space == reference.name_space);
   });
 }

@@ -1,6 +1,7 @@
 #include "compiler/apis/ingress/settings.h"
 
 #include "compiler/apis/ingress/objects.h"
+#include "compiler/routes/custom_objects.h"
 #include "runtime/base/text.h"
 
 namespace minke::ingress {
@@ -9,6 +10,20 @@ namespace {
 using manifest::Ingress;
 using routes::TableSettings;
 namespace cause = routes::cause;
+
+// `reference` ends in "Kind/name".
+void add_named_object(const routes::Catalog& catalog, std::string_view reference,
+                      std::string_view name_space, routes::Settings& settings) {
+  const std::vector<std::string_view> parts = split(reference, '/');
+  if (parts.size() >= 2)
+    routes::add_content_of(catalog, parts[parts.size() - 2], name_space, parts.back(), settings);
+}
+
+void add_resources(const routes::Catalog& catalog, const routes::Declaration& declaration,
+                   routes::Settings& settings) {
+  for (const routes::BackendRef* backend : declaration.backends())
+    add_named_object(catalog, backend->resource, backend->name_space, settings);
+}
 
 void add_paths(const Ingress& ingress, const routes::Declaration& declaration, uint32_t origin,
                bool is_modelled, TableSettings& settings) {
@@ -58,11 +73,13 @@ void add_settings(const routes::Catalog& catalog, const routes::TablePlan& plan,
                                                                 cause::kSetting, ingress.id()};
     }
     if (is_own) continue;
+    add_resources(catalog, declaration, settings.by_origin[origin]);
     add_default_certificates(ingress, settings);
     const manifest::IngressClass* described = catalog.ingress_class(declaration.class_name);
     if (described == nullptr) continue;
     if (!described->parameters.empty())
       settings.of_table["parameters"] = {described->parameters, cause::kClass, described->id()};
+    add_named_object(catalog, described->parameters, "", settings.of_table);
     settings.of_table["controller"] = {described->controller, cause::kClass, described->id()};
   }
 }

@@ -7,6 +7,7 @@
 #include "compiler/apis/gateway/guards.h"
 #include "compiler/controllers/gateway/authorities.h"
 #include "compiler/controllers/gateway/own_action.h"
+#include "compiler/controllers/gateway/policies.h"
 
 namespace minke::gateway {
 namespace {
@@ -157,7 +158,11 @@ Edits Actions::edits_of(const AnyRoute& route, const RouteRule& rule,
     } else if (const auto* cors = std::get_if<Cors>(&filter.does)) {
       edits.extras.cors = *cors;
     } else if (const auto* foreign = std::get_if<ForeignFilter>(&filter.does)) {
-      if (!foreign->text.empty()) edits.extras.not_understood.push_back(foreign->text);
+      if (foreign->text.empty()) continue;
+      // It sees the request as the earlier filters have left it.
+      const bool is_edited = !edits.host.empty() || edits.request != HeaderEdits() ||
+                             !std::holds_alternative<KeepPath>(edits.path);
+      edits.extras.not_understood.push_back(foreign->text + (is_edited ? ", after the edits" : ""));
     }
   }
   return edits;
@@ -198,6 +203,10 @@ Action Actions::as_written(const AnyRoute& route, size_t number, const Listener&
   }
   Edits edits = edits_of(route, rule, rule.filters);
   add_not_understood(route, number, edits.extras);
+  if (!gateway_.implementation->is_own()) {
+    std::ranges::move(policies_of(lowering_.catalog, route, rule.name),
+                      std::back_inserter(edits.extras.not_understood));
+  }
   const auto* redirect = find_filter<RedirectFilter>(rule.filters);
   if (redirect == nullptr) return forward_for(route, rule, std::move(edits));
   return Redirect{.status = static_cast<uint16_t>(redirect->status),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "compiler/controllers/gateway/beyond.h"
 #include "compiler/controllers/gateway/lower.h"
 #include "compiler/controllers/gateway/settings.h"
 #include "compiler/lint/rule.h"
@@ -122,6 +123,7 @@ routes::Api with_tables(routes::Api api) {
   api.plan_tables = plan_tables;
   api.plan_of = plan_of_artifact;
   api.settings = add_settings;
+  api.settings_beyond = add_settings_beyond;
   return api;
 }
 

@@ -244,8 +244,7 @@ class GatewayLowering {
         const auto add = [&](Route lowered) -> Route& {
           lowered.action = action;
           lowered.origin = origins_.at(&route);
-          lowered.field = rule.has_written_matches ? fmt::format("spec.rules[{}].matches[{}]", r, m)
-                                                   : fmt::format("spec.rules[{}]", r);
+          lowered.field = field_of(rule, r, m);
           lowered.place = place_of(match.path.span);
           RankedRoute::Rank rank = rank_of(match, route.rules.size() - r, is_grpc, implementation);
           std::tie(rank[RankedRoute::kAge], rank[RankedRoute::kName]) = seniority_.at(&route);
@@ -288,6 +287,11 @@ void add_unattached(routes::Lowering& lowering, const Topology& topology,
 }
 
 }  // namespace
+
+std::string field_of(const RouteRule& rule, size_t number, size_t match) {
+  return rule.has_written_matches ? fmt::format("spec.rules[{}].matches[{}]", number, match)
+                                  : fmt::format("spec.rules[{}]", number);
+}
 
 const GatewayState* find_gateway(const Topology& topology, const manifest::Object* parent) {
   const auto found = std::ranges::find(topology.gateways, parent, &GatewayState::gateway);

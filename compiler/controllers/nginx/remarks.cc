@@ -40,6 +40,11 @@ std::string_view cause_of(std::string_view key) {
                                                                 : routes::cause::kSetting;
 }
 
+// The controller relays each port in these to a Service.
+bool lists_streams(const manifest::ConfigMap& map) {
+  return contains_any(map.name.value, {"tcp-services", "udp-services", "nginx-tcp", "nginx-udp"});
+}
+
 void add_keys(const manifest::ConfigMap& map, const std::string& prefix,
               routes::Settings& settings) {
   for (const auto& [key, value] : map.data) {
@@ -111,7 +116,7 @@ void add_settings(const routes::Catalog& catalog, const routes::TableOptions& op
   const manifest::ConfigMap* first = read_global_settings({}, catalog, options).source;
   if (first != nullptr) add_keys(*first, "ConfigMap's ", settings.of_table);
   for (const manifest::ConfigMap* map : catalog.all<manifest::ConfigMap>()) {
-    if (map != first && looks_like_settings(*map))
+    if (map != first && (looks_like_settings(*map) || lists_streams(*map)))
       add_keys(*map, fmt::format("{}/{}'s ", map->name_space, map->name.value), settings.of_table);
   }
 }

@@ -107,7 +107,8 @@ decltype(Filter::does) read_filter(const Field& filter, const AnyRoute& route) {
   if (const Field field = filter["extensionRef"]) {
     const Reference to = read_reference(field, route);
     return ForeignFilter{
-        fmt::format("{}{}{} {}", to.kind, to.group.empty() ? "" : ".", to.group, to.short_name())};
+        fmt::format("{}{}{} {}", to.kind, to.group.empty() ? "" : ".", to.group, to.short_name()),
+        to};
   }
   return ForeignFilter{};
 }
@@ -123,6 +124,7 @@ RouteRule read_rule(const Field& field, const AnyRoute& route) {
   const bool is_grpc = route.kind == GrpcRoute::kKind;
   const Field timeouts = field["timeouts"];
   RouteRule rule{.span = field.span(),
+                 .name = field["name"].string(),
                  .filters = read_filters(field["filters"], route),
                  .request_ms = read_duration(timeouts["request"]),
                  .backend_request_ms = read_duration(timeouts["backendRequest"])};

@@ -3,6 +3,24 @@
 namespace minke::lint {
 namespace {
 
+// Another project's kind may be a parent. One that is half a Gateway is a slip.
+void check_parents_kinds(const gateway::AnyRoute& route, Report& report) {
+  for (size_t i = 0; i < route.parents.size() && !route.invalid; ++i) {
+    const gateway::Reference& parent = route.parents[i];
+    const bool has_own_group = parent.group == gateway::kGroup;
+    const bool has_own_kind =
+        parent.kind == gateway::Gateway::kKind || parent.kind == gateway::ListenerSet::kKind;
+    if (has_own_group == has_own_kind) continue;
+    report
+        .add(route,
+             routes::Written{parent.name.value, parent.name.span,
+                             fmt::format("spec.parentRefs[{}].name", i)},
+             fmt::format("a {} of the group {} takes no route", parent.kind, quote(parent.group)))
+        .fix = parent.kind == "Service" ? "for a mesh's Service, write group: \"\""
+                                        : "for a Gateway, leave out group and kind";
+  }
+}
+
 void check_unattached_route(const Input& input, Report& report) {
   for (const gateway::RouteState& state : gateway::topology_of(input.catalog).routes) {
     const gateway::AnyRoute& route = *state.route;
@@ -12,6 +30,7 @@ void check_unattached_route(const Input& input, Report& report) {
                "the route names no parent, so it gets no traffic")
           .fix = "add parentRefs: [{name: GATEWAY, namespace: NAMESPACE}]";
     }
+    check_parents_kinds(route, report);
     for (const gateway::ParentState& parent : state.parents) {
       // invalid-match-regex reports a route that has no valid rule.
       if (parent.refusal && parent.refusal->reason != "UnsupportedValue")

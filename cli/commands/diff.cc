@@ -140,6 +140,8 @@ class DiffCommand : public Command {
       before.manifests.allow_empty |= !base_.empty() || !environment.empty();
       after.manifests.allow_empty |= !environment.empty();
       before.take(std::move(old_objects));
+      if (base_.empty() && compare::lend_backends(*before.objects, new_objects))
+        report_note("the new side holds only routes, so the old side's Services and Secrets stay");
       after.take(std::move(new_objects));
       const auto done = add_report(environment, before, after);
       if (!done) return environment.empty() ? done : fail("in {}: {}", environment, done.error());

@@ -1,1 +1,1 @@
-minke_component(render USES core driver lint cases prove objects diag router artifact base)
+minke_component(render USES core convert driver lint cases prove objects diag router artifact base)

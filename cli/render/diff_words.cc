@@ -153,7 +153,8 @@ std::string place_of(const Json& entry) {
   const std::string scope = entry.at("scope");
   if (scope == "unread") return "what minke did not read";
   if (scope == "tcp-port") return "TCP port " + word_of(entry.at("port"));
-  if (scope == "escaped-paths") return "paths with %2F or %25, which only ingress-nginx decodes";
+  if (scope == "escaped-paths")
+    return "paths with %2F, %25 or %0A, which ingress-nginx reads differently";
   if (scope == "dotted-paths") return "paths with a . or .. segment, on any host";
   return scope == "host"          ? word_of(entry.at("host"))
          : scope == "other-hosts" ? "any other host"
@@ -241,6 +242,8 @@ std::string DiffSection::counts() const {
   if (rows.empty()) return unproven;
   return plural(rows.size(), "change") + (doubts.empty() ? "" : ", " + unproven);
 }
+
+DiffRow change_row(const Json& change) { return row_of(change); }
 
 std::vector<DiffSection> sections_of(const Json& diff) {
   std::vector sections = {settings_section("access control", diff.at("settings"), true)};

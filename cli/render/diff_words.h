@@ -22,6 +22,9 @@ struct DiffSection {
   std::string counts() const;
 };
 
+// One of a diff's "changes".
+DiffRow change_row(const Json& change);
+
 std::vector<DiffSection> sections_of(const Json& diff);
 
 // The causes of the changes, and the controllers that were assumed.

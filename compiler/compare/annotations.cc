@@ -29,8 +29,6 @@ bool is_for_certificates(std::string_view key) {
          key == "kubernetes.io/tls-acme";
 }
 
-bool is_for_dns(std::string_view key) { return key.starts_with("external-dns."); }
-
 // Deploy tools, dashboards and people write these for themselves. minke's own are in the table.
 bool is_for_no_controller(std::string_view key) {
   return !key.contains('/') || routes::own_annotation_name(key) || key == routes::kClassKey ||
@@ -48,7 +46,7 @@ bool may_read(const Controller& controller, bool is_same_controller, std::string
     if (is_same_controller || controller.model == Controller::Model::kSpecOnly) return true;
     return !controller.is_own() && vendor->usual_class == controller.usual_class;
   }
-  if (is_for_no_controller(key) || is_for_certificates(key) || is_for_dns(key)) return false;
+  if (is_for_no_controller(key) || is_for_certificates(key) || asks_for_dns(key)) return false;
   return controller.model == Controller::Model::kSpecOnly ||
          (is_same_controller && has_any(key, {"ingress", "gateway", "route"}));
 }
@@ -67,6 +65,12 @@ std::string_view cause_of(const manifest::Entry& annotation) {
 
 }  // namespace
 
+bool asks_for_certificate(std::string_view key) {
+  return is_for_certificates(key) && !key.contains("/http01-");
+}
+
+bool asks_for_dns(std::string_view key) { return key.starts_with("external-dns."); }
+
 void add_annotations(const manifest::Object& object, const Controller& controller,
                      bool is_same_controller, routes::Settings& settings) {
   for (const manifest::Entry& annotation : object.annotations) {
@@ -83,7 +87,8 @@ void add_helpers_annotations(const manifest::Object& object, routes::Settings& s
   for (const auto& [key, value] : object.annotations) {
     if (is_for_certificates(key.value))
       settings[key.value] = {value.value, cause::kCertificate, object.id()};
-    if (is_for_dns(key.value)) settings[key.value] = {value.value, cause::kAnnotation, object.id()};
+    if (asks_for_dns(key.value))
+      settings[key.value] = {value.value, cause::kAnnotation, object.id()};
   }
 }
 

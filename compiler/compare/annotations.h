@@ -13,6 +13,12 @@ namespace minke::compare {
 void add_annotations(const manifest::Object& object, const routes::Controller& controller,
                      bool is_same_controller, routes::Settings& settings);
 
+// Whether it asks cert-manager for a certificate, and means the same on a Gateway.
+bool asks_for_certificate(std::string_view key);
+
+// Whether it is for external-dns.
+bool asks_for_dns(std::string_view key);
+
 // Adds those for the programs beside the controller, which issue certificates and write DNS
 // records.
 void add_helpers_annotations(const manifest::Object& object, routes::Settings& settings);

@@ -1,11 +1,12 @@
 #include "compiler/compare/compare.h"
 
 #include <algorithm>
+#include <deque>
 #include <unordered_map>
 
-#include "compiler/compare/setting_changes.h"
 #include "compiler/driver/answers.h"
 #include "compiler/prove/diff_json.h"
+#include "compiler/routes/api.h"
 #include "runtime/base/json.h"
 #include "runtime/model/explain_json.h"
 
@@ -153,31 +154,29 @@ class Comparison {
     compare_classes(before.tables, after.tables, classes_);
   }
 
-  Json run() {
+  const std::vector<Compared>& run() {
     const std::vector<TablePair> pairs = pair_tables(before_.tables, after_.tables);
-    names_tables_ = pairs.size() > 1;
     for (const auto& [one, other] : pairs) {
       const bool lacks_old = one == nullptr || (is_vacant(*one) && other != nullptr &&
                                                 one->plan.name != other->plan.name);
       const bool lacks_new = other == nullptr || (is_vacant(*other) && one != nullptr &&
                                                   one->plan.name != other->plan.name);
       if (lacks_old && other != nullptr) {
-        add_pair(emptied(*other), *other);
+        add_pair(emptied_.emplace_back(emptied(*other)), *other);
       } else if (lacks_new) {
-        add_pair(*one, emptied(*one));
+        add_pair(*one, emptied_.emplace_back(emptied(*one)));
       } else {
         add_pair(*one, *other, hosts_gone_elsewhere(pairs, *one, *other));
       }
     }
     SettingChanges beyond;
     compare_beyond(before_.tables[0], after_.tables[0], after_.options.selection, beyond);
-    if (!beyond.empty()) {
-      json_["other_hosts_unchanged"] = false;
-      json_["unchanged_hosts"] = 0;
+    for (Compared& pair : beyond.empty() ? std::span<Compared>() : pairs_) {
+      pair.diff.other_hosts_unchanged = false;
+      pair.diff.unchanged_hosts = 0;
     }
-    settings_.merge(beyond);
-    for (const SettingChange& change : settings_) json_["settings"].push_back(setting_json(change));
-    return std::move(json_);
+    pairs_.front().settings.merge(beyond);
+    return pairs_;
   }
 
  private:
@@ -204,40 +203,92 @@ class Comparison {
       settings.insert({routes::cause::kClass, "", "", "gateway", one.plan.name, other.plan.name});
     drop_hosts(not_its_hosts, diff, settings);
     count_unchanged(other.table, settings, diff);
-    settings_.merge(settings);
-
-    Json json = prove::diff_json(one.table, other.table, diff);
-    for (const char* list : {"changes", "unproven"}) {
-      for (Json& entry : json[list]) {
-        if (names_tables_) entry["table"] = other.plan.name;
-        json_[list].push_back(std::move(entry));
-      }
-    }
-    json_["unchanged_hosts"] = json_["unchanged_hosts"].get<size_t>() + diff.unchanged_hosts;
-    if (!diff.other_hosts_unchanged) json_["other_hosts_unchanged"] = false;
-    json_["tables"].push_back(
-        {{"old", driver::table_json(one.plan)}, {"new", driver::table_json(other.plan)}});
+    pairs_.push_back({&one, &other, std::move(diff), std::move(settings)});
   }
 
   const Input &before_, &after_;
-  SettingChanges classes_, settings_;
-  bool names_tables_ = false;
-  Json json_ = {{"changes", Json::array()},      {"settings", Json::array()},
-                {"unproven", Json::array()},     {"unchanged_hosts", 0},
-                {"other_hosts_unchanged", true}, {"tables", Json::array()}};
+  SettingChanges classes_;
+  std::deque<Build> emptied_;
+  std::vector<Compared> pairs_;
 };
 
 }  // namespace
 
 Json compare_inputs(const Input& before, const Input& after,
                     const std::set<std::string>& accepted) {
-  Json json = Comparison(before, after).run();
+  return comparison_json(Comparison(before, after).run(), accepted);
+}
+
+Compared compare_sides(const Side& before, const Side& after) {
+  Compared compared{&before.build, &after.build, prove_with_labels(before, after)};
+  compare_settings(before, after, compared.diff, compared.settings);
+  count_unchanged(after.table, compared.settings, compared.diff);
+  return compared;
+}
+
+Json comparison_json(std::span<const Compared> pairs, const std::set<std::string>& accepted) {
+  Json all = {{"changes", Json::array()},      {"settings", Json::array()},
+              {"unproven", Json::array()},     {"unchanged_hosts", 0},
+              {"other_hosts_unchanged", true}, {"tables", Json::array()}};
+  SettingChanges settings;
+  for (const auto& [one, other, diff, own_settings] : pairs) {
+    Json json = prove::diff_json(one->table, other->table, diff);
+    for (const char* list : {"changes", "unproven"}) {
+      for (Json& entry : json[list]) {
+        if (pairs.size() > 1) entry["table"] = other->plan.name;
+        all[list].push_back(std::move(entry));
+      }
+    }
+    all["unchanged_hosts"] = all["unchanged_hosts"].get<size_t>() + diff.unchanged_hosts;
+    if (!diff.other_hosts_unchanged) all["other_hosts_unchanged"] = false;
+    all["tables"].push_back(
+        {{"old", driver::table_json(one->plan)}, {"new", driver::table_json(other->plan)}});
+    settings.insert(own_settings.begin(), own_settings.end());
+  }
+  for (const SettingChange& change : settings) all["settings"].push_back(setting_json(change));
   for (const char* list : {"changes", "settings"}) {
-    for (Json& entry : json[list]) {
+    for (Json& entry : all[list]) {
       if (accepted.contains(entry.at("cause"))) entry["accepted"] = true;
     }
   }
-  return json;
+  return all;
+}
+
+bool lend_backends(const driver::Declared& before, manifest::Manifests& after) {
+  const auto has_class = [](const manifest::Object* object) {
+    return object->type->declare != nullptr && routes::is_served_by_class(*object);
+  };
+  const manifest::Manifests& lender = before.catalog->objects();
+  if (std::ranges::none_of(before.declarations, has_class, &routes::Declaration::object) ||
+      !manifest::has_routing_objects(after) ||
+      std::ranges::any_of(after.store.every_object(), has_class)) {
+    return false;
+  }
+  const bool lacks_services = after.store.all<manifest::Service>().empty();
+  const bool lacks_secrets = after.store.all<manifest::Secret>().empty();
+  bool is_lent = false;
+  for (const manifest::Kind& kind : manifest::kinds()) {
+    const bool is_lacking = kind.role == manifest::Role::kBackend
+                                ? lacks_services && after.store.of_kind(kind.name).empty()
+                                : kind.role == manifest::Role::kSecret && lacks_secrets;
+    for (const auto& object : lender.store.of_kind(is_lacking ? kind.name : "")) {
+      after.store.add(object);
+      is_lent = true;
+    }
+  }
+  if (lacks_services) std::ranges::copy(lender.promises, std::back_inserter(after.promises));
+  // The old side takes a Service that its files lack to be there, and so must the new.
+  std::set<std::pair<std::string, std::string>> absent;
+  for (const routes::Declaration& declaration : before.declarations) {
+    if (before.catalog->is_whole() || after.store.all<manifest::Service>().empty()) break;
+    for (const routes::BackendRef* ref : declaration.backends()) {
+      if (before.catalog->service(ref->name_space, ref->name.value) == nullptr)
+        absent.emplace(ref->name_space, ref->name.value);
+    }
+  }
+  for (const auto& [name_space, name] : absent)
+    after.promises.push_back({std::string(manifest::Service::kKind), name_space, name});
+  return is_lent;
 }
 
 bool passes(const Json& comparison) {

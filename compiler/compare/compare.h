@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "compiler/compare/setting_changes.h"
 #include "compiler/driver/build.h"
 #include "runtime/base/json_fwd.h"
 
@@ -18,7 +19,22 @@ struct Input {
 // As schemas/diff.schema.json describes it. Entries whose cause is `accepted` are marked so.
 Json compare_inputs(const Input& before, const Input& after, const std::set<std::string>& accepted);
 
-// Whether that holds nothing but accepted entries.
+// The same for one pair of tables that the caller has chosen, before it is made into JSON.
+struct Compared {
+  const driver::Build* before = nullptr;
+  const driver::Build* after = nullptr;
+  prove::Diff diff;
+  SettingChanges settings;
+};
+
+Compared compare_sides(const Side& before, const Side& after);
+Json comparison_json(std::span<const Compared> pairs, const std::set<std::string>& accepted);
+
+// For a move to Gateway API. If `after` holds no Service or no Secret, it gets those of `before`,
+// since routes move and backends stay. True if it got any.
+bool lend_backends(const driver::Declared& before, manifest::Manifests& after);
+
+// Whether a comparison holds nothing but accepted entries.
 bool passes(const Json& comparison);
 
 // What --accept may name.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "compiler/compare/annotations.h"
 #include "compiler/prove/reach.h"
 #include "compiler/routes/api.h"
 #include "compiler/routes/custom_objects.h"
@@ -147,8 +148,41 @@ void compare_hosts(const Side& before, const Side& after, SettingChanges& change
     for (const auto& [host, settings] : side->settings().by_host) routed_sides[host];
   }
   for (const auto& [host, sides] : routed_sides) {
-    if (sides == 0 || sides == 3)
-      add_differences(before.of_host(host), after.of_host(host), {host}, changes);
+    if (sides != 0 && sides != 3) continue;
+    Settings one = before.of_host(host), other = after.of_host(host);
+    // The host had its controller's default certificate, and a listener names one for it.
+    if (before.is_move && after.table.semantics->has_listeners && !one.contains("certificate") &&
+        other.contains("certificate")) {
+      for (Settings* settings : {&one, &other}) {
+        for (auto& [name, setting] : *settings) {
+          if (setting.cause == routes::cause::kCertificate)
+            setting.cause = name_of(prove::Cause::kControllerEndpoints);
+        }
+      }
+    }
+    add_differences(one, other, {host}, changes);
+  }
+}
+
+// In a move, other objects have to ask for each certificate to be renewed.
+void compare_issuers(const Side& before, const Side& after, SettingChanges& changes) {
+  const auto issuers_of = [](const Side& side) {
+    std::map<std::string, Settings> by_secret;
+    for (const Certificate& certificate : side.table.certificates) {
+      Settings& settings = by_secret[certificate.name_space + "/" + certificate.secret];
+      if (certificate.origin >= side.build.selected.size()) continue;
+      const manifest::Object& object = *side.build.selected[certificate.origin]->object;
+      for (const auto& [key, value] : object.annotations) {
+        if (asks_for_certificate(key.value) && object.name_space == certificate.name_space)
+          settings[key.value] = {value.value, routes::cause::kCertificate, object.id()};
+      }
+    }
+    return by_secret;
+  };
+  const std::map<std::string, Settings> olds = issuers_of(before), news = issuers_of(after);
+  for (const auto& [secret, settings] : olds) {
+    if (const auto partner = news.find(secret); partner != news.end())
+      add_differences(settings, partner->second, {""}, changes);
   }
 }
 
@@ -237,6 +271,7 @@ void compare_settings(const Side& before, const Side& after, const prove::Diff& 
   compare_backends(before, after, changes);
   compare_hosts(before, after, changes);
   compare_losers(before, after, changes);
+  if (before.is_move) compare_issuers(before, after, changes);
   add_differences(before.settings().of_table, after.settings().of_table, {""}, changes);
   const routes::Catalog *olds = before.build.catalog, *news = after.build.catalog;
   if (olds == nullptr || news == nullptr) return;

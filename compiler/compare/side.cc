@@ -79,6 +79,7 @@ Side::Side(const driver::Build& own, const driver::BuildOptions& options,
            const driver::Build& other)
     : build(own),
       table(own.table),
+      is_move(table.semantics->has_listeners != other.table.semantics->has_listeners),
       catalog_(other.catalog != nullptr ? own.catalog : nullptr),
       is_same_controller_(own.plan.controller == other.plan.controller),
       settings_{.by_origin = std::vector<Settings>(table.origins.size())},
@@ -99,6 +100,16 @@ Side::Side(const driver::Build& own, const driver::BuildOptions& options,
   }
   if (plan.controller->settings != nullptr)
     plan.controller->settings(*catalog_, driver::options_for(plan, options), settings_);
+  if (is_move) keep_what_must_move();
+}
+
+// To have another class and controller is what a move is for.
+void Side::keep_what_must_move() {
+  const auto stays_behind = [](const auto& one) {
+    return one.second.is_in_table || one.first == "class" || one.first == "controller";
+  };
+  std::erase_if(settings_.of_table, stays_behind);
+  for (Settings& settings : settings_.by_origin) std::erase_if(settings, stays_behind);
 }
 
 void Side::add_object(uint32_t origin) {
@@ -131,6 +142,12 @@ Settings Side::of_route(const Route& route) const {
       settings.insert(found->second.begin(), found->second.end());
   }
   const auto* forward = std::get_if<Forward>(&table.actions[route.action]);
+  // A controller may choose the protocol for each route, where Gateway API asks the Service.
+  if (const Backend* backend = table.backend_of(route);
+      is_move && backend != nullptr && backend->protocol != Protocol::kHttp1) {
+    settings["protocol"] = {std::string(name_of(backend->protocol)), cause::kProtocol,
+                            table.origins[route.origin].id()};
+  }
   if (forward != nullptr && (forward->retries || forward->timeouts != Timeouts()))
     add_timeouts(*forward, table.origins[route.origin].id(), settings);
   return settings;
@@ -145,8 +162,9 @@ Settings Side::of_object(uint32_t origin) const {
 
 Settings Side::of_backend(const Backend& backend) const {
   const std::string object = fmt::format("Service/{}/{}", backend.name_space, backend.name);
-  Settings settings = {
-      {"protocol", {std::string(name_of(backend.protocol)), cause::kProtocol, object}}};
+  Settings settings;
+  if (!is_move)
+    settings["protocol"] = {std::string(name_of(backend.protocol)), cause::kProtocol, object};
   if (backend.source == AddressSource::kExternalName)
     settings["externalName"] = {backend.endpoints[0].host, cause::kService, object};
   if (catalog_ != nullptr) add_service(backend, settings);
@@ -170,7 +188,7 @@ void Side::add_service(const Backend& backend, Settings& settings) const {
     add("targetPort", !target.name.empty()
                           ? target.name
                           : std::to_string(target.number != 0 ? target.number : port.port));
-    if (backend.protocol == Protocol::kHttp1 &&
+    if (!is_move && backend.protocol == Protocol::kHttp1 &&
         !equals_ignoring_case(port.app_protocol.value, "http"))
       add("appProtocol", port.app_protocol.value, cause::kProtocol);
   }
@@ -187,7 +205,17 @@ void Side::add_service(const Backend& backend, Settings& settings) const {
 Settings Side::of_host(const std::string& host) const {
   const auto found = settings_.by_host.find(host);
   Settings settings = found != settings_.by_host.end() ? found->second : Settings();
-  add_certificates(host, settings);
+  auto of_stream = is_move ? settings.extract("certificate of the stream") : Settings::node_type();
+  if (of_stream.empty()) {
+    add_certificates(host, settings);
+    return settings;
+  }
+  // A Gateway's listener holds it as any other certificate.
+  const routes::Setting& certificate = settings["certificate"] = of_stream.mapped();
+  const std::vector<std::string_view> name = split(certificate.value, '/');
+  if (const manifest::Secret* secret = catalog_->secret(name[0], name[1]))
+    settings["content of the certificate"] = {content_of(*secret), certificate.cause,
+                                              certificate.object};
   return settings;
 }
 

@@ -16,6 +16,7 @@ class Side {
 
   const driver::Build& build;
   const Table& table;
+  const bool is_move;  // One side is a Gateway's, and the other is not.
 
   const routes::TableSettings& settings() const { return settings_; }
 
@@ -32,6 +33,7 @@ class Side {
 
  private:
   void add_object(uint32_t origin);
+  void keep_what_must_move();
   void add_service(const Backend& backend, Settings& settings) const;
   void add_certificates(const std::string& host, Settings& settings) const;
 

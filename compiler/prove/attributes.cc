@@ -4,14 +4,18 @@
 // decision has its winner, so n rules on n different headers cost n steps and not 2^n.
 #include "compiler/prove/attributes.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "compiler/automaton/budget.h"
 #include "compiler/automaton/set_dfa.h"
 #include "compiler/prove/witness.h"
 #include "runtime/base/percent.h"
+#include "runtime/base/text.h"
 
 namespace minke::prove {
 namespace {
@@ -200,12 +204,44 @@ class AttributeSearch {
   std::vector<RequestClass> classes_;
 };
 
+bool is_plain_word(std::string_view text) {
+  return !text.empty() &&
+         std::ranges::all_of(text, [](char c) { return is_alnum(c) || c == '-' || c == '_'; });
+}
+
+bool tests_cookie_header(const Decision& decision) {
+  return std::ranges::any_of(decision | std::views::join, [](const Condition& condition) {
+    return condition.on == Attribute{Source::kHeader, "cookie"};
+  });
+}
+
 }  // namespace
+
+// Of a repeated cookie the first counts, so only other cookies may come before it.
+std::optional<Condition> as_cookie_header(const Condition& condition) {
+  const std::string& name = condition.on.name;
+  const auto* one_of = std::get_if<OneOf>(&condition.test);
+  if (condition.on.source != Source::kCookie || one_of == nullptr || !is_plain_word(name) ||
+      !std::ranges::all_of(one_of->values, is_plain_word)) {
+    return std::nullopt;
+  }
+  std::string other = R"([ \t]*[^ \t=;][^;]*)";
+  for (size_t i = name.size(); i-- > 0;)
+    other = fmt::format("(|[^{0};{1}][^;]*|{0}{2})", name[i], i == 0 ? " \\t" : "", other);
+  return Condition{{Source::kHeader, "cookie"},
+                   RegexText{fmt::format(R"(([ \t]*{};)*[ \t]*{}[ \t]*=[ \t]*({})[ \t]*(;|$))",
+                                         other, name, join(one_of->values, "|"))}};
+}
 
 std::optional<std::vector<RequestClass>> split_by_attributes(const Request& base,
                                                              std::span<const Decision> decisions,
                                                              const RegexCache& regexes) {
-  return AttributeSearch(base, regexes).run(decisions);
+  if (std::ranges::none_of(decisions, tests_cookie_header))
+    return AttributeSearch(base, regexes).run(decisions);
+  std::vector<Decision> by_header(decisions.begin(), decisions.end());
+  for (Condition& condition : by_header | std::views::join | std::views::join)
+    condition = as_cookie_header(condition).value_or(condition);
+  return AttributeSearch(base, regexes).run(by_header);
 }
 
 }  // namespace minke::prove

@@ -26,4 +26,8 @@ std::optional<std::vector<RequestClass>> split_by_attributes(const Request& base
                                                              std::span<const Decision> decisions,
                                                              const RegexCache& regexes);
 
+// A test of the Cookie header that holds for the same requests as this test of one cookie. Nothing
+// for any other condition, and for one that is not of plain words.
+std::optional<Condition> as_cookie_header(const Condition& condition);
+
 }  // namespace minke::prove

@@ -53,6 +53,14 @@ Cause cause_of_answers(const Request& request, const Outcome& before, const Outc
   if (same_but_for(before, after, forget_extras)) return Cause::kFilters;
   const auto forget_slash = [](Outcome& one) { one.location = plain_location(one.location); };
   if (same_but_for(before, after, forget_slash)) return Cause::kRedirectSlash;
+  // One side passes the request's query on, and the other sends every request to one URL.
+  const size_t mark = std::min(request.target.find('?'), request.target.size());
+  const std::string_view query = std::string_view(request.target).substr(mark);
+  const auto forget_query = [&](Outcome& one) {
+    if (one.location.ends_with(query)) one.location.resize(one.location.size() - query.size());
+    forget_slash(one);
+  };
+  if (same_but_for(before, after, forget_query)) return Cause::kRedirectQuery;
   if (before.status == after.status && before.status != 503 &&
       plain_location(before.location) == plain_location(after.location)) {
     return Cause::kHeaders;

@@ -11,6 +11,8 @@ namespace minke::prove {
 enum class Cause : uint8_t {
   kOddPaths,
   kControllerEndpoints,
+  kWildcardDepth,
+  kLetterCase,
   kRefused,
   kStream,
   kListener,
@@ -28,11 +30,12 @@ enum class Cause : uint8_t {
   kTimeouts,
   kRewrite,
   kHeaders,
+  kRedirectQuery,
   kRedirectSlash,
 };
 
-// The two outcomes of the request must differ. It never gives the first two causes, which depend on
-// more than the outcomes.
+// The two outcomes of the request must differ. It never gives the first four causes, which depend
+// on more than the outcomes.
 Cause cause_of(const Request& request, const Outcome& before, const Outcome& after);
 
 // Whether another request to the same two routes might show a weightier cause.
@@ -43,9 +46,10 @@ inline bool may_hide_another(Cause cause) { return cause > Cause::kRewrite; }
 namespace minke {
 
 template <>
-inline constexpr auto kEnumNames<prove::Cause> = enum_names(
-    "odd-paths", "controller-endpoints", "refused", "stream", "listener", "client-certificate",
-    "no-route-status", "new-route", "lost-route", "https-redirect", "redirect", "status", "backend",
-    "shares", "filters", "backend-tls", "timeouts", "rewrite", "headers", "redirect-slash");
+inline constexpr auto kEnumNames<prove::Cause> =
+    enum_names("odd-paths", "controller-endpoints", "wildcard-depth", "letter-case", "refused",
+               "stream", "listener", "client-certificate", "no-route-status", "new-route",
+               "lost-route", "https-redirect", "redirect", "status", "backend", "shares", "filters",
+               "backend-tls", "timeouts", "rewrite", "headers", "redirect-query", "redirect-slash");
 
 }  // namespace minke

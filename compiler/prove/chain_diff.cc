@@ -178,7 +178,9 @@ class ChainDiff {
       findings_.note_labels(before.route, after.route);
     }
     if (old_.key_of(before) == new_.key_of(after)) return;
-    const auto differs = [&](const Request& sample) { return try_request(sample, before, after); };
+    const auto differs = [&](const Request& sample) {
+      return try_request(sample, witness, before, after);
+    };
     if (differs(request)) return;
     const Rewriting old_way = old_.rewriting(before), new_way = new_.rewriting(after);
     const bool has_template = old_way.has_template || new_way.has_template;
@@ -240,15 +242,34 @@ class ChainDiff {
     return paths_like(witness, search({&automaton.dfa}, ""));
   }
 
+  // Whether the old route took all paths with the witness's candidates only by ignoring case. It is
+  // asked of a move to Gateway API, whose prefixes cannot do that.
+  bool is_by_case_alone(const Witness& witness, const Route* route) {
+    if (route == nullptr || route->pattern.kind != MatchKind::kRegex ||
+        !route->pattern.text.starts_with("(?i-s)") || old_.table().semantics->has_listeners ||
+        !new_.table().semantics->has_listeners) {
+      return false;
+    }
+    const Pattern strict{MatchKind::kRegex, "(?-s)" + route->pattern.text.substr(6)};
+    const auto automaton = automaton::build_set_dfa(std::array{&strict});
+    return automaton.fallback.empty() && automaton.dfa.run(witness.path) == kNoMatch &&
+           paths_like(witness, search({.dfa = &automaton.dfa, .must_match = true}, "")).empty();
+  }
+
   // Lists the request as a change or as a doubt, if it is one. True if no other need be tried.
-  bool try_request(const Request& request, const Leaf& old_leaf, const Leaf& new_leaf) {
+  bool try_request(const Request& request, const Witness& witness, const Leaf& old_leaf,
+                   const Leaf& new_leaf) {
     Outcome before = old_.decide(request, old_leaf), after = new_.decide(request, new_leaf);
     if (before.is_unknown()) doubt_route(old_, before.reason, before.route);
     if (after.is_unknown()) doubt_route(new_, after.reason, after.route);
     if (before.is_unknown() || after.is_unknown()) return true;
     if (same_fate(before, after)) return false;
-    const Cause cause = cause_of(request, before, after);
+    Cause cause = cause_of(request, before, after);
     const bool is_escaped = space_ == Space::kEscapedPaths;
+    if (!is_escaped && cause != Cause::kListener && cause != Cause::kRedirectSlash &&
+        is_by_case_alone(witness, old_leaf.route)) {
+      cause = Cause::kLetterCase;
+    }
     findings_.changes.add(request, std::move(before), std::move(after), cause, is_escaped);
     return is_escaped || !may_hide_another(cause);
   }

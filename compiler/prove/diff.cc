@@ -111,21 +111,24 @@ class TableDiff {
  private:
   bool decode_alike() const { return path_space(old_.table) == path_space(new_.table); }
 
-  // A controller with locations answers some requests itself, and takes TLS for every host.
+  // A controller of Ingresses may answer some requests itself, and takes TLS for every host.
   void name_special_causes() {
+    const bool is_move =
+        !old_.table.semantics->has_listeners && new_.table.semantics->has_listeners;
     std::unordered_set<std::string_view> certified;
     for (const Certificate& certificate : old_.table.certificates)
       certified.insert(certificate.host);
     const auto is_built_in = [](const Outcome& one) {
       return one.route == nullptr && (one.status == 200 || one.status == 403);
     };
+    // A route that takes only https is lost with that certificate, which is no small change.
     const auto had_default_certificate = [&](const Change& change) {
       const std::string& host = change.example.authority;
-      return old_.table.semantics->has_locations && !new_.table.semantics->has_locations &&
-             new_.table.listeners != old_.table.listeners && !change.over_http &&
-             change.example.port == 0 && change.after.route == nullptr &&
-             change.after.stream == nullptr && !certified.contains(host) &&
-             !certified.contains("*" + host.substr(std::min(host.find('.'), host.size())));
+      return is_move && !change.over_http && change.example.port == 0 &&
+             change.after.is(Outcome::Kind::kClosed) && change.before.stream == nullptr &&
+             !certified.contains("") && !certified.contains(host) &&
+             !certified.contains("*" + host.substr(std::min(host.find('.'), host.size()))) &&
+             (change.before.route == nullptr || !old_.table.is_https_only(*change.before.route));
     };
     for (Subject& subject : diff_.subjects) {
       for (Change& change : subject.changes) {
@@ -135,6 +138,8 @@ class TableDiff {
         } else if (is_built_in(change.before) || is_built_in(change.after) ||
                    had_default_certificate(change)) {
           change.cause = Cause::kControllerEndpoints;
+        } else if (is_move && subject.name.starts_with("*.*.")) {
+          change.cause = Cause::kWildcardDepth;
         }
       }
     }

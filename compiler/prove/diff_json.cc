@@ -19,6 +19,17 @@ Json subject_json(const Subject& subject) {
   return json;
 }
 
+Json doubt_json(const Table& before, const Table& after, const Subject& subject,
+                const Doubt& doubt) {
+  Json json = subject_json(subject);
+  json["reason"] = doubt.reason;
+  json["old_route"] = doubt.before ? route_json(before, *doubt.before) : Json();
+  json["new_route"] = doubt.after ? route_json(after, *doubt.after) : Json();
+  return json;
+}
+
+}  // namespace
+
 Json change_json(const Table& before, const Table& after, const Subject& subject,
                  const Change& change) {
   const bool is_tcp = subject.kind == Kind::kTcpPort;
@@ -37,17 +48,6 @@ Json change_json(const Table& before, const Table& after, const Subject& subject
   json["new"] = outcome_json(after, change.after);
   return json;
 }
-
-Json doubt_json(const Table& before, const Table& after, const Subject& subject,
-                const Doubt& doubt) {
-  Json json = subject_json(subject);
-  json["reason"] = doubt.reason;
-  json["old_route"] = doubt.before ? route_json(before, *doubt.before) : Json();
-  json["new_route"] = doubt.after ? route_json(after, *doubt.after) : Json();
-  return json;
-}
-
-}  // namespace
 
 Json diff_json(const Table& before, const Table& after, const Diff& diff) {
   Json changes = Json::array(), unproven = Json::array();

@@ -38,6 +38,9 @@ std::optional<size_t> swapped_prefix(std::string_view regex, const Template& res
   }};
   if (regex.starts_with("(?i-s)")) regex.remove_prefix(6);
   if (regex.starts_with('^')) regex.remove_prefix(1);
+  // A group that takes the whole rest is not changed by an end after it.
+  if (constexpr std::string_view kEnd = R"((?:\n?$))"; regex.ends_with(kEnd))
+    regex.remove_suffix(kEnd.size());
   const std::string_view whole = regex;
   size_t length = take_literal(regex);
   // A final slash counts with the rest, where the kinds of rest tell whether it is there.

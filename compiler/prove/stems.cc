@@ -5,9 +5,7 @@
 #include "runtime/base/text.h"
 
 namespace minke::prove {
-namespace {
 
-// Errs towards true: it gives up on the syntax in which a bracket might not be what it seems.
 bool may_have_outer_choice(std::string_view regex) {
   if (!regex.contains('|')) return false;
   for (const char* hard : {"\\Q", "\\c", "[:", "[]", "[^]", "#"}) {
@@ -25,8 +23,6 @@ bool may_have_outer_choice(std::string_view regex) {
   }
   return false;
 }
-
-}  // namespace
 
 std::string_view stem_of(const Pattern& pattern) {
   std::string_view text = pattern.text;

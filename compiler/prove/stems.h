@@ -9,6 +9,9 @@
 
 namespace minke::prove {
 
+// Errs towards true: it gives up on the syntax in which a bracket might not be what it seems.
+bool may_have_outer_choice(std::string_view regex);
+
 // Holds for a regex that RE2 cannot read, too.
 std::string_view stem_of(const Pattern& pattern);
 

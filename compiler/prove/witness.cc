@@ -35,13 +35,14 @@ Dfa paths_without(std::string_view faults, const char* start = "/") {
 const Dfa& normal_texts(Space space) {
   static const std::string kHiddenDots = R"(|(/|%2F|\\|;)\.\.(/|%2F|\\|;|$))";
   static const std::string kMinkeFaults = kHiddenDots + "|%($|[^2]|2$|2[^5F])";
-  static const std::array kDfas = {paths_without(kMinkeFaults),
-                                   paths_without(""),
-                                   paths_without(kHiddenDots + "|%"),
-                                   paths_without(kMinkeFaults + R"(|(/|%2F)\.(/|%2F|$))", "/.*%"),
-                                   texts_without(R"([ \t]|.*([\x01-\x08\x0A-\x1F\x7F]|[ \t]$))"),
-                                   texts_without(R"([ \t]|.*([\x01-\x08\x0A-\x1F\x7F;]|[ \t]$))"),
-                                   texts_without("$")};
+  static const std::array kDfas = {
+      paths_without(kMinkeFaults),
+      paths_without(""),
+      paths_without(kHiddenDots + R"(|[%\n])"),
+      paths_without(kMinkeFaults + R"(|(/|%2F)\.(/|%2F|$))", R"(/.*[%\n])"),
+      texts_without(R"([ \t]|.*([\x01-\x08\x0A-\x1F\x7F]|[ \t]$))"),
+      texts_without(R"([ \t]|.*([\x01-\x08\x0A-\x1F\x7F;]|[ \t]$))"),
+      texts_without("$")};
   return kDfas[static_cast<size_t>(space)];
 }
 

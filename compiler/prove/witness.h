@@ -20,7 +20,7 @@ enum class Space : uint8_t {
   kPaths,         // As minke's: %2F and %25 stay escaped, and a hidden .. is refused.
   kDecodedPaths,  // Everything is decoded.
   kSharedPaths,   // Those that both ways read alike.
-  kEscapedPaths,  // minke's with %2F or %25, which have no dot segment once they are decoded.
+  kEscapedPaths,  // minke's with %2F, %25 or a line break, and no dot segment once decoded.
 
   // The values that a client can send, but for the empty one.
   kHeaderValues,

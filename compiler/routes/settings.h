@@ -26,6 +26,9 @@ struct Setting {
   std::string_view cause = cause::kSetting;
   std::string object;  // "Ingress/shop/api", which sets it. It does not count in a comparison.
 
+  // The table holds all that it means for these objects, so a move to Gateway API need not keep it.
+  bool is_in_table = false;
+
   bool operator==(const Setting& other) const { return value == other.value; }
 };
 

@@ -207,7 +207,7 @@ Action Actions::own_action(const Bid& bid, const Location& location, bool has_ce
 }
 
 // The location decides the protocol, and the Service's appProtocol does not.
-BackendId Actions::backend_id(const BackendRef& ref, BackendProtocol protocol) {
+BackendId Actions::backend_id(const BackendRef& ref, const BackendProtocol& protocol) {
   const BackendId id = lowering_.parts.backend(ref).index;
   if (table_.backends[id].protocol == protocol.version && !protocol.uses_tls) return id;
   const auto [entry, is_new] = by_protocol_.try_emplace({id, protocol}, table_.backends.size());
@@ -215,13 +215,17 @@ BackendId Actions::backend_id(const BackendRef& ref, BackendProtocol protocol) {
   Backend& backend = table_.backends.emplace_back(Backend(table_.backends[id]));
   backend.protocol = protocol.version;
   // nginx verifies nothing by default. diff compares the proxy-ssl-* annotations as text.
-  if (protocol.uses_tls)
+  if (!protocol.secret.empty()) {
+    const std::string secret = "Secret/" + protocol.secret;
+    backend.tls = {protocol.server_name, {}, {secret}, secret};
+  } else if (protocol.uses_tls) {
     backend.tls = {.server_name = "any name", .authorities = {"any certificate"}};
+  }
   return entry->second;
 }
 
 BackendId Actions::choose_backend(const Bid& bid) {
-  const BackendProtocol protocol = bid.ingress->settings.protocol;
+  const BackendProtocol& protocol = bid.ingress->settings.protocol;
   const BackendId own = backend_id(*bid.backend, protocol);
   const manifest::Service* fallback = lowering_.catalog.service(
       bid.backend->name_space, value_of(bid.ingress->settings.fallback_service));

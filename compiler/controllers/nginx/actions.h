@@ -28,7 +28,7 @@ class Actions {
   Action own_action(const Bid& bid, const Location& location, bool has_certificate, Route& route);
   Action with_snippet(const LocationSnippet& snippet, Action action, Route& route);
   std::string summary_of(const Action& action, const Route& route) const;
-  BackendId backend_id(const BackendRef& ref, BackendProtocol protocol);
+  BackendId backend_id(const BackendRef& ref, const BackendProtocol& protocol);
   BackendId choose_backend(const Bid& bid);
   Forward forwarding(const Bid& bid, const PathEdit& edit, Route& route);
 

@@ -51,10 +51,38 @@ void add_keys(const manifest::ConfigMap& map, const std::string& prefix,
     const bool is_in_table = has_word(
         "ssl-redirect force-ssl-redirect http-redirect-code no-tls-redirect-locations", key.value);
     if (is_in_table || contains_any(key.value, {"log-format", "access-log", "error-log"})) continue;
-    settings[prefix + key.value] = {routes::is_secret_setting(key.value)
-                                        ? routes::secret_fingerprint(value.value)
-                                        : std::string(trim(value.value)),
-                                    cause_of(key.value), map.id()};
+    settings[prefix + key.value] = {
+        routes::is_secret_setting(key.value) ? routes::secret_fingerprint(value.value)
+                                             : std::string(trim(value.value)),
+        cause_of(key.value), map.id(),
+        key.value.starts_with("hsts") ||
+            has_word("allow-snippet-annotations annotations-risk-level strict-validate-path-type "
+                     "annotation-value-word-blocklist global-allowed-response-headers",
+                     key.value)};
+  }
+}
+
+// The table holds these annotations only when they have certain values.
+void mark_held(routes::Settings& settings) {
+  const auto find = [&](std::string_view name) {
+    const auto found = settings.find(fmt::format("{}{}", kKeyPrefix, name));
+    return found != settings.end() ? &found->second : nullptr;
+  };
+  const auto value = [&](std::string_view name) {
+    return find(name) != nullptr ? to_lower(find(name)->value) : "";
+  };
+  const auto mark = [&](std::string_view names) {
+    for (const std::string_view name : split(names, ' ')) {
+      if (routes::Setting* setting = find(name)) setting->is_in_table = true;
+    }
+  };
+  if (settings.empty()) return;
+  if (!value("x-forwarded-prefix").contains('$')) mark("x-forwarded-prefix");
+  if (has_word("http grpc", value("backend-protocol"))) mark("backend-protocol");
+  if (has_word("https grpcs", value("backend-protocol")) && value("proxy-ssl-verify") == "on" &&
+      value("proxy-ssl-server-name") == "on" && value("proxy-ssl-secret").contains('/') &&
+      !value("proxy-ssl-name").empty()) {
+    mark("backend-protocol proxy-ssl-verify proxy-ssl-server-name proxy-ssl-secret proxy-ssl-name");
   }
 }
 
@@ -113,6 +141,7 @@ bool models_annotation(std::string_view key) {
 
 void add_settings(const routes::Catalog& catalog, const routes::TableOptions& options,
                   routes::TableSettings& settings) {
+  std::ranges::for_each(settings.by_origin, mark_held);
   const manifest::ConfigMap* first = read_global_settings({}, catalog, options).source;
   if (first != nullptr) add_keys(*first, "ConfigMap's ", settings.of_table);
   for (const manifest::ConfigMap* map : catalog.all<manifest::ConfigMap>()) {

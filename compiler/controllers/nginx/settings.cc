@@ -105,6 +105,12 @@ Settings read_settings(const manifest::Object& object, const GlobalSettings& glo
   const std::string protocol = to_lower(value_of(read.text("backend-protocol")));
   settings.protocol = {protocol.starts_with("grpc") ? Protocol::kH2c : Protocol::kHttp1,
                        protocol.ends_with('s')};
+  if (settings.protocol.uses_tls && value_of(read.text("proxy-ssl-verify")) == "on" &&
+      read.text("proxy-ssl-name") != nullptr &&
+      std::ranges::count(value_of(read.text("proxy-ssl-secret")), '/') == 1) {
+    settings.protocol.server_name = value_of(read.text("proxy-ssl-name"));
+    settings.protocol.secret = value_of(read.text("proxy-ssl-secret"));
+  }
   follow_in_location(value_of(settings.location_snippet), "configuration-snippet",
                      settings.snippet);
   follow_in_location(global.value("location-snippet"), "the ConfigMap's location-snippet",

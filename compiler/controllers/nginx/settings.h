@@ -26,6 +26,10 @@ struct BackendProtocol {
   Protocol version = Protocol::kHttp1;
   bool uses_tls = false;
 
+  // If nginx verifies the backend: the name that it asks for, and "namespace/name" of the Secret
+  // that holds the CA and nginx's own certificate.
+  std::string server_name, secret;
+
   auto operator<=>(const BackendProtocol&) const = default;
 };
 

@@ -1,0 +1,1 @@
+minke_component(convert USES compare driver lint routes prove automaton objects yaml model base)

@@ -8,6 +8,8 @@ minke-test - check a team's own expectations of its routes
 
 *minke test* _CASES_ [_INPUT_...] [_OPTIONS_]
 
+*minke test* _CASES_ *--against* _ADDR_ [_OPTIONS_]
+
 *minke test* *--generate* [_INPUT_...] [_OPTIONS_]
 
 # DESCRIPTION
@@ -47,6 +49,24 @@ _INPUT..._
 *--generate*
 	Print a case for each reachable route, and test nothing.
 
+*--against* _ADDR_
+	Send the cases to a running gateway of any make, and check the status,
+	Location and response headers. _HOST_ takes each case on its own port,
+	_HOST:PORT_ takes those over http, and _https://HOST:PORT_ those over https.
+	Repeatable.
+
+*--ca-file* _FILE_
+	Trust these authorities, and not the system's.
+
+*--insecure*
+	Take any certificate.
+
+*--unsafe-methods*
+	Also send methods other than GET, HEAD and OPTIONS.
+
+*--timeout* _DURATION_
+	How long to wait for each answer (default: 10s).
+
 *-h*, *--help*
 	Show this help.
 
@@ -71,6 +91,7 @@ usage, or an input that is unreadable or empty.
 ```
 minke test --generate k8s/ > routes.test.yaml
 minke test routes.test.yaml k8s/
+minke test routes.test.yaml --against 127.0.0.1:8080
 minke test routes.test.yaml routes.minke --require-coverage --format junit
 ```
 

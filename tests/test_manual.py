@@ -174,7 +174,7 @@ def test_commands_in_the_docs_run(minke, repository, page):
             done = subprocess.run(["/bin/bash", "-c", line.replace(" &", "")], cwd=empty, env={"PATH": BUILD},
                                   capture_output=True, text=True, timeout=300)
             assert re.search("error: cannot (load|write|run kubectl)", done.stderr), f"{line}\n{done.stderr}"
-        elif not re.search(r"--gateway|^kubectl ", line):  # These need a gateway, or a real cluster.
+        elif not re.search(r"--gateway |--against|^kubectl ", line):  # These need a gateway, or a real cluster.
             for tool in re.findall(r"\b(helm|kustomize|jq) ", line):
                 program(tool)
             done = subprocess.run(["bash", "-o", "pipefail", "-c", line], cwd=minke.folder, env=repository,

@@ -3,6 +3,7 @@
 
 #include "cli/core/terminal.h"
 #include "cli/input/table_input.h"
+#include "cli/monitor/live_gateway.h"
 #include "cli/render/finding_text.h"
 #include "cli/render/test_formats.h"
 #include "compiler/cases/generate.h"
@@ -42,9 +43,10 @@ class Test : public Command {
                  "Also fail if a reachable route has no case");
     flags.toggle("--generate", generate_,
                  "Print a case for each reachable route, and test nothing");
+    gateway_.declare(flags);
     // It must come before the input's own checks, which look at the INPUT arguments.
     flags.after_parsing([this](const Flags& parsed) {
-      return generate_ ? prepare_generating(parsed) : prepare_testing();
+      return generate_ ? prepare_generating(parsed) : prepare_testing(parsed);
     });
     input_.declare(flags);
     input_.manifests.declare_onto(flags);
@@ -54,7 +56,7 @@ class Test : public Command {
 
  private:
   Result<> prepare_generating(const Flags& flags) {
-    for (const char* name : {"--format", "--require-coverage"}) {
+    for (const char* name : {"--format", "--require-coverage", "--against"}) {
       if (flags.find(name)->given) return fail("{} has no meaning with --generate", name);
     }
     if (cases_path_.empty()) return {};
@@ -69,7 +71,7 @@ class Test : public Command {
     return {};
   }
 
-  Result<> prepare_testing() const {
+  Result<> prepare_testing(const Flags& flags) const {
     const std::vector<std::string>& paths = input_.manifests.paths;
     if (cases_path_.empty())
       return fail("name a file of cases, or write one with: minke test --generate INPUT > CASES");
@@ -77,6 +79,12 @@ class Test : public Command {
         std::filesystem::is_directory(cases_path_, unused) || looks_like_artifact(cases_path_)) {
       return fail("{} is no file of cases; name the cases first: minke test CASES INPUT...",
                   cases_path_);
+    }
+    if (gateway_.is_named()) {
+      const bool has_input = !paths.empty() || input_.manifests.from_cluster;
+      if (!has_input && !flags.find("--require-coverage")->given) return {};
+      return fail("--against asks a gateway, so it takes no {}",
+                  has_input ? "INPUT" : "--require-coverage");
     }
     const bool input_is_piped =
         paths.empty() ? !input_.manifests.from_cluster : std::ranges::count(paths, "-") > 0;
@@ -109,7 +117,7 @@ class Test : public Command {
     return kExitFine;
   }
 
-  Result<int> test() const {
+  Result<int> test() {
     const auto source = manifest::load_source(cases_path_);
     if (!source) return fail(source);
     const auto tests = cases::read_cases(*source);
@@ -117,9 +125,36 @@ class Test : public Command {
       print_error(findings_text(tests.error(), Painter::for_errors()));
       return kExitUnusable;
     }
+    if (gateway_.is_named()) return send_cases((*source)->name(), *tests);
     const auto tables = load_tested(input_);
     if (!tables) return fail(tables);
     return tables->empty() ? kExitFound : run_cases(*tables, (*source)->name(), *tests);
+  }
+
+  void print_report(const Json& report) const {
+    print(format_ == "json"    ? json_text(report)
+          : format_ == "junit" ? test_junit(report)
+                               : test_text(report, Painter::for_output()));
+  }
+
+  LiveResult send_case(const cases::Case& test) const {
+    if (!gateway_.may_send(test.request)) return {};
+    const auto answer = gateway_.send(test.request);
+    if (!answer) return {true, 0, {{"outcome", "an answer", answer.error()}}};
+    Headers headers;
+    for (const auto& [name, value] : answer->headers) headers.push_back({name, value});
+    return {true, answer->status, cases::check_answer(test, answer->status, headers)};
+  }
+
+  Result<int> send_cases(const std::string& file, const std::vector<cases::Case>& tests) {
+    if (const auto loaded = gateway_.load_trust(); !loaded) return fail(loaded);
+    std::vector<LiveResult> results(tests.size());
+    parallel_for(tests.size(), [&](size_t i) { results[i] = send_case(tests[i]); });
+    if (std::ranges::none_of(results, &LiveResult::is_sent))
+      return fail("no case has a safe method; to send the others, add --unsafe-methods");
+    const Json report = live_test_json(file, tests, results);
+    print_report(report);
+    return report.at("failed") == 0 ? kExitFine : kExitFound;
   }
 
   int run_cases(const Tables& tables, const std::string& file,
@@ -147,15 +182,14 @@ class Test : public Command {
     Json report = test_json(run);
     for (const driver::Build& build : tables)
       report["tables"].push_back(driver::table_json(build.plan));
-    print(format_ == "json"    ? json_text(report)
-          : format_ == "junit" ? test_junit(report)
-                               : test_text(report, Painter::for_output()));
+    print_report(report);
     const bool fine = report.at("failed") == 0 &&
                       (!require_coverage_ || report.at("coverage").at("uncovered").empty());
     return fine ? kExitFine : kExitFound;
   }
 
   TableInput input_;
+  LiveGateway gateway_;
   std::string cases_path_;
   std::string format_ = "text";
   bool require_coverage_ = false;
@@ -167,6 +201,7 @@ const Registration<Test> kTest({
     .summary = "Check a team's own expectations of its routes",
     .examples = {"minke test --generate k8s/ > routes.test.yaml",
                  "minke test routes.test.yaml k8s/",
+                 "minke test routes.test.yaml --against 127.0.0.1:8080",
                  "minke test routes.test.yaml routes.minke --require-coverage --format junit"},
 });
 

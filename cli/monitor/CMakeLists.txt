@@ -1,1 +1,1 @@
-minke_component(monitor USES core admin observe fetch router proxy net base)
+minke_component(monitor USES core admin observe fetch router proxy net model base)

@@ -24,7 +24,16 @@ struct TestRun {
   bool coverage_required = false;
 };
 
+// A case that was put to a running gateway.
+struct LiveResult {
+  bool is_sent = false;
+  int status = 0;  // 0 if there was no answer.
+  std::vector<cases::Mismatch> mismatches;
+};
+
 Json test_json(const TestRun& run);
+Json live_test_json(const std::string& file, std::span<const cases::Case> tests,
+                    std::span<const LiveResult> results);
 std::string test_text(const Json& report, const Painter& paint);
 std::string test_junit(const Json& report);
 

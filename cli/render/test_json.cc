@@ -16,17 +16,23 @@ Explanation brief_explanation(const Explainer& explainer, const Request& request
   return explanation;
 }
 
-Json case_json(const TestRun& run, const cases::Case& test, const TestRun::Answer& answer) {
-  const auto& [explainer, outcome] = answer;
-  const Table& table = explainer->table();
-  const std::vector<cases::Mismatch> mismatches = cases::check(test, table, outcome);
-  Json json = {{"name", text_or_null(test.name)}, {"file", run.file},
+Json checked_json(const std::string& file, const cases::Case& test,
+                  std::span<const cases::Mismatch> mismatches) {
+  Json json = {{"name", text_or_null(test.name)}, {"file", file},
                {"line", test.span.line},          {"request", request_json(test.request)},
                {"passed", mismatches.empty()},    {"mismatches", Json::array()}};
   for (const cases::Mismatch& mismatch : mismatches) {
     json["mismatches"].push_back(
         {{"key", mismatch.key}, {"expected", mismatch.expected}, {"actual", mismatch.actual}});
   }
+  return json;
+}
+
+Json case_json(const TestRun& run, const cases::Case& test, const TestRun::Answer& answer) {
+  const auto& [explainer, outcome] = answer;
+  const Table& table = explainer->table();
+  const std::vector<cases::Mismatch> mismatches = cases::check(test, table, outcome);
+  Json json = checked_json(run.file, test, mismatches);
   json["outcome"] =
       mismatches.empty()
           ? outcome_json(table, outcome)
@@ -68,6 +74,24 @@ Json test_json(const TestRun& run) {
                {"failed", run.tests.size() - passed},
                {"coverage", coverage_json(run)}};
   json["cases"] = std::move(results);
+  return json;
+}
+
+Json live_test_json(const std::string& file, std::span<const cases::Case> tests,
+                    std::span<const LiveResult> results) {
+  Json sent = Json::array();
+  size_t passed = 0;
+  for (size_t i = 0; i < tests.size(); ++i) {
+    const auto& [is_sent, status, mismatches] = results[i];
+    if (!is_sent) continue;
+    sent.emplace_back(checked_json(file, tests[i], mismatches))["status"] =
+        status != 0 ? Json(status) : Json();
+    passed += mismatches.empty() ? 1 : 0;
+  }
+  Json json = {{"passed", passed},
+               {"failed", sent.size() - passed},
+               {"not_sent", tests.size() - sent.size()}};
+  json["cases"] = std::move(sent);
   return json;
 }
 

@@ -38,6 +38,7 @@ std::string failure_text(const Json& test, const Painter& paint) {
   std::string text = fmt::format("{} {}\n  --> {}\n  {}\n\n", paint(Style::kRed, "FAIL"),
                                  paint(Style::kBold, case_title(test)), place_text(test),
                                  mismatches_text(test, "\n  "));
+  if (!test.contains("outcome")) return text + "  " + request_words(test.at("request")) + "\n\n";
   const std::string explanation = explanation_text(test.at("outcome"), Painter());
   for (const std::string_view line : split(explanation, '\n'))
     text += line.empty() ? "\n" : fmt::format("  {}\n", line);
@@ -78,11 +79,17 @@ std::string test_text(const Json& report, const Painter& paint) {
   for (const Json& test : report.at("cases")) {
     if (test.at("passed") == false) text += failure_text(test, paint);
   }
-  const Json& coverage = report.at("coverage");
   const std::string counts =
-      fmt::format("{} passed, {} failed", shown(report, "passed"), shown(report, "failed"));
-  text += uncovered_text(coverage) +
-          paint(report.at("failed") == 0 ? Style::kGreen : Style::kRed, counts);
+      paint(report.at("failed") == 0 ? Style::kGreen : Style::kRed,
+            fmt::format("{} passed, {} failed", shown(report, "passed"), shown(report, "failed")));
+  if (report.contains("not_sent")) {
+    text += counts;
+    if (report.at("not_sent") != 0)
+      text += fmt::format(", {} not sent without --unsafe-methods", shown(report, "not_sent"));
+    return text + "; only status, Location and response headers were checked\n";
+  }
+  const Json& coverage = report.at("coverage");
+  text += uncovered_text(coverage) + counts;
   text += fmt::format("; the cases cover {} of {}", shown(coverage, "covered"),
                       plural(coverage.at("routes").get<size_t>(), "route"));
   if (coverage.at("dead") != 0)
@@ -95,8 +102,9 @@ std::string test_junit(const Json& report) {
   for (const Json& test : report.at("cases")) body += junit_case(test);
   auto tests = report.at("cases").size();
   auto failures = report.at("failed").get<size_t>();
-  const std::string uncovered = uncovered_text(report.at("coverage"));
-  if (report.at("coverage").at("required") == true) {
+  const bool has_coverage = report.contains("coverage");
+  const std::string uncovered = has_coverage ? uncovered_text(report.at("coverage")) : "";
+  if (has_coverage && report.at("coverage").at("required") == true) {
     ++tests;
     failures += uncovered.empty() ? 0 : 1;
     body += fmt::format(

@@ -27,6 +27,39 @@ Spellings object_spellings(const Table& table, const Outcome& outcome) {
   return {origin.id(), origin.short_name(), origin.name};
 }
 
+// https://example.com and https://example.com/ are one URL.
+Spellings location_spellings(const std::string& location) {
+  if (location.empty()) return {};
+  const size_t path = location.find('/', location.find("//") + 2);
+  if (path == std::string::npos) return {location, location + "/"};
+  return path + 1 == location.size() ? Spellings{location, location.substr(0, path)}
+                                     : Spellings{location};
+}
+
+// Under a Gateway, a canary is another share, or another rule of the route for the same path.
+Spellings rival_spellings(const Table& table, const Outcome& outcome) {
+  Spellings all;
+  for (const Set& set : outcome.upstream ? std::span(table.sets) : std::span<const Set>()) {
+    for (const Route& route : set.routes) {
+      const auto* forward = std::get_if<Forward>(&table.actions[route.action]);
+      if (forward == nullptr || route.origin != outcome.route->origin ||
+          route.pattern != outcome.route->pattern) {
+        continue;
+      }
+      for (const Share& share : forward->shares) {
+        const auto* id = std::get_if<BackendId>(&share.to);
+        if (id != nullptr && (route.is_conditional() || forward->shares.size() > 1))
+          std::ranges::move(backend_spellings(&table.backends[*id]), std::back_inserter(all));
+      }
+    }
+  }
+  return all;
+}
+
+bool asks_for(const Case& test, Aspect aspect) {
+  return std::ranges::count(test.expectations, aspect, &Expectation::aspect) > 0;
+}
+
 Spellings header_spellings(const Headers& headers, const std::string& name) {
   const auto found = std::ranges::find(headers, name, &Header::name);
   return {found != headers.end() ? found->value : ""};
@@ -87,7 +120,7 @@ Spellings spellings(Aspect aspect, const std::string& name, const Table& table,
     case Aspect::kPath:
       return outcome.route != nullptr ? Spellings{outcome.route->path} : Spellings{};
     case Aspect::kLocation:
-      return outcome.location.empty() ? Spellings{} : Spellings{outcome.location};
+      return location_spellings(outcome.location);
     case Aspect::kUpstreamHeader:
       return upstream ? header_spellings(upstream->headers, name) : Spellings{};
     case Aspect::kResponseHeader:
@@ -96,7 +129,8 @@ Spellings spellings(Aspect aspect, const std::string& name, const Table& table,
     case Aspect::kCanary:
       break;
   }
-  return backend_spellings(canary_of(table, outcome));
+  return table.semantics->has_listeners ? rival_spellings(table, outcome)
+                                        : backend_spellings(canary_of(table, outcome));
 }
 
 }  // namespace
@@ -126,15 +160,40 @@ std::vector<Mismatch> check(const Case& test, const Table& table, const Outcome&
   for (const auto& [aspect, value, name] : test.expectations) {
     const Spellings actual = spellings(aspect, name, table, outcome);
     if (aspect == Aspect::kShare || std::ranges::count(actual, value) > 0) continue;
+    // An Ingress names a backend even for a path that only redirects, and a Gateway's rule cannot.
+    if (aspect == Aspect::kBackend && table.semantics->has_listeners && !outcome.location.empty())
+      continue;
     mismatches.push_back({std::string(kAspectKeys[static_cast<size_t>(aspect)]) + name, value,
                           actual.empty() ? "none" : actual[0]});
   }
-  const auto asks = [&](Aspect aspect) {
-    return std::ranges::count(test.expectations, aspect, &Expectation::aspect) > 0;
-  };
-  if (asks(Aspect::kBackend) && !asks(Aspect::kStatus) && outcome.status != 0) {
+  if (asks_for(test, Aspect::kBackend) && !asks_for(test, Aspect::kStatus) && outcome.status != 0) {
     mismatches.push_back({"status", "none", std::to_string(outcome.status)});
   }
+  return mismatches;
+}
+
+std::vector<Mismatch> check_answer(const Case& test, int status, const Headers& headers) {
+  const Headers received = HeaderEdits().applied_to(headers);
+  const std::string location = header_spellings(received, "location")[0];
+  std::vector<Mismatch> mismatches;
+  for (const auto& [aspect, value, name] : test.expectations) {
+    Spellings actual = {value};
+    if (aspect == Aspect::kStatus) actual = {std::to_string(status)};
+    if (aspect == Aspect::kLocation) actual = location_spellings(location);
+    if (aspect == Aspect::kResponseHeader) actual = header_spellings(received, name);
+    if (std::ranges::count(actual, value) > 0) continue;
+    mismatches.push_back({std::string(kAspectKeys[static_cast<size_t>(aspect)]) + name, value,
+                          actual.empty() || actual[0].empty() ? "none" : actual[0]});
+  }
+  if (asks_for(test, Aspect::kStatus) || asks_for(test, Aspect::kLocation)) return mismatches;
+  // No client can tell which backend answered. These are what gateways say when none did.
+  constexpr std::array kGatewayStatuses = {404, 421, 426, 500, 502, 503, 504};
+  Request secure = test.request;
+  secure.https = true;
+  const bool is_upgraded =
+      !test.request.https && std::ranges::count(location_spellings(location), secure.url()) > 0;
+  if (is_upgraded || std::ranges::count(kGatewayStatuses, status) > 0)
+    mismatches.push_back({"status", "a backend's answer", std::to_string(status)});
   return mismatches;
 }
 

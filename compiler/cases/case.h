@@ -54,4 +54,7 @@ std::map<std::string, uint64_t> weights_of(const Outcome& outcome);
 // Empty if the case passes. One that expects a backend and no status expects to be proxied.
 std::vector<Mismatch> check(const Case& test, const Table& table, const Outcome& outcome);
 
+// The same for what a client sees of a real gateway's answer.
+std::vector<Mismatch> check_answer(const Case& test, int status, const Headers& headers);
+
 }  // namespace minke::cases

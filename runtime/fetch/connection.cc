@@ -38,6 +38,12 @@ Result<Trust> load_trust(const std::string& ca_file) {
   return trust;
 }
 
+Result<Trust> blind_trust() {
+  Result<Trust> trust = load_trust();
+  if (trust) SSL_CTX_set_verify(trust->get(), SSL_VERIFY_NONE, nullptr);
+  return trust;
+}
+
 void Connection::FreeTls::operator()(SSL* tls) const { SSL_free(tls); }
 
 Result<> Connection::connect(const HostPort& server) {
@@ -76,7 +82,8 @@ Result<> Connection::start_tls(const Trust& trust, const std::string& host) {
     return fail("cannot start TLS: {}", openssl_reason());
   }
   const auto done = persist(POLLIN, [&] { return SSL_connect(tls_.get()); });
-  if (const long verdict = SSL_get_verify_result(tls_.get()); verdict != X509_V_OK) {
+  if (const long verdict = SSL_get_verify_result(tls_.get());
+      verdict != X509_V_OK && SSL_get_verify_mode(tls_.get()) != SSL_VERIFY_NONE) {
     return fail("its certificate is refused: {}", X509_verify_cert_error_string(verdict));
   }
   if (!done) return fail(done);

@@ -20,6 +20,9 @@ using Trust = std::shared_ptr<SSL_CTX>;
 // With no file, the system's.
 Result<Trust> load_trust(const std::string& ca_file = "");
 
+// It takes any certificate.
+Result<Trust> blind_trust();
+
 // A connection whose calls block, until they are done or `give_up` says so.
 class Connection {
  public:

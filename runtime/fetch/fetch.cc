@@ -38,11 +38,12 @@ class AnswerReader {
  public:
   AnswerReader(Connection& connection, size_t limit) : connection_(connection), limit_(limit) {}
 
-  Result<Answer> read() {
+  Result<Answer> read(bool wants_body) {
     while (answer_.status < 200) {
       if (const auto head = read_head(); !head) return fail(head);
     }
-    if (const auto body = has_body_ ? read_body() : Result<>(); !body) return fail(body);
+    if (const auto body = has_body_ && wants_body ? read_body() : Result<>(); !body)
+      return fail(body);
     return std::move(answer_);
   }
 
@@ -64,6 +65,8 @@ class AnswerReader {
     if (response.malformed) return fail("the answer is not HTTP");
     const http::HeaderField* retry_after = http::find(response.head.fields, "retry-after");
     answer_ = {response.head.status, retry_after != nullptr ? std::string(retry_after->value) : ""};
+    for (const http::HeaderField& field : response.head.fields)
+      answer_.headers.emplace_back(field.name, field.value);
     const uint64_t length = response.head.length;
     body_.start(response.envelope.chunked        ? http::Framing::kChunked
                 : length == http::kUnknownLength ? http::Framing::kUntilClose
@@ -104,7 +107,8 @@ class AnswerReader {
 };
 
 Result<> open(Connection& connection, const Call& call) {
-  if (auto connected = connection.connect(call.url.server); !connected || !call.url.https)
+  if (auto connected = connection.connect(call.address.value_or(call.url.server));
+      !connected || !call.url.https)
     return connected;
   const auto trust = call.trust ? call.trust : load_trust();
   if (!trust) return fail(trust);
@@ -120,7 +124,7 @@ Result<Answer> perform(const Call& call) {
   if (const auto opened = open(connection, call); !opened) return fail(opened);
   if (const auto sent = connection.write(head_text(call).append(call.body)); !sent)
     return fail(sent);
-  return AnswerReader(connection, call.max_answer_bytes).read();
+  return AnswerReader(connection, call.max_answer_bytes).read(call.wants_body);
 }
 
 }  // namespace minke::fetch

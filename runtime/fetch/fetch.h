@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -24,12 +25,15 @@ struct Call {
   std::chrono::milliseconds timeout{10'000};  // For the whole exchange.
   std::function<bool()> cancelled;            // Asked often, if it is set.
   size_t max_answer_bytes = 1 << 20;
+  std::optional<HostPort> address;  // To connect to, in place of the URL's server.
+  bool wants_body = true;
 };
 
 struct Answer {
   int status = 0;
   std::string retry_after;
   std::string body;
+  Headers headers;
 };
 
 // Any status is a success. Redirects are not followed.

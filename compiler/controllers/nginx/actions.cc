@@ -248,6 +248,7 @@ Forward Actions::forwarding(const Bid& bid, const PathEdit& edit, Route& route) 
   if (settings.forwarded_prefix != nullptr && !std::holds_alternative<KeepPath>(edit))
     edits.request.set("X-Forwarded-Prefix", value_of(settings.forwarded_prefix));
   edits.request.append(settings.snippet.request);
+  edits.extras.cors = settings.cors;
   Forward forward = forward_to(choose_backend(bid), std::move(edits));
   const auto found = configuration_.canaries.find(upstream_name(bid.backend));
   if (found == configuration_.canaries.end() || table_.backends[primary].endpoints.empty())

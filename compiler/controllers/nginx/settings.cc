@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "compiler/controllers/nginx/directives.h"
 #include "runtime/base/text.h"
+#include "runtime/model/regex.h"
 
 namespace minke::nginx {
 namespace {
@@ -66,6 +68,51 @@ Canary read_canary(const AnnotationReader& read) {
   return canary;
 }
 
+bool is_plain_origin(std::string_view origin) {
+  static const Regex kOrigin =
+      Regex::compile(R"((\*|https?://[[:alnum:]-]+(\.[[:alnum:]-]+)*(:\d{1,5})?)$)").value();
+  return kOrigin.matches(origin);
+}
+
+// What a browser gets. Nothing for a list that the model cannot hold, such as one with a wildcard
+// of one label.
+std::optional<Cors> read_cors(const AnnotationReader& read) {
+  const auto list = [&](std::string_view name, std::string_view usual) {
+    const std::string text =
+        read.text(name) != nullptr ? value_of(read.text(name)) : std::string(usual);
+    std::vector<std::string> items;
+    for (const std::string_view item : split(text, ',')) {
+      if (!trim(item).empty() && std::ranges::count(items, trim(item)) == 0)
+        items.emplace_back(trim(item));
+    }
+    return items;
+  };
+  Cors cors{.origins = list("cors-allow-origin", "*"),
+            .methods = list("cors-allow-methods", "GET, PUT, POST, DELETE, PATCH, OPTIONS"),
+            .headers = list("cors-allow-headers",
+                            "DNT,Keep-Alive,User-Agent,X-Requested-With,If-Modified-Since,"
+                            "Cache-Control,Content-Type,Range,Authorization"),
+            .exposed = list("cors-expose-headers", ""),
+            .credentials = read.flag("cors-allow-credentials").value_or(true),
+            .max_age = read.number("cors-max-age").value_or(1'728'000)};
+  // nginx then sends the star itself, and browsers refuse credentials with that.
+  if (std::ranges::count(cors.origins, "*") > 0) {
+    cors.origins = {"*"};
+    cors.credentials = false;
+  }
+  const auto is_method = [](const std::string& name) {
+    return has_word("GET HEAD POST PUT DELETE CONNECT OPTIONS TRACE PATCH", name);
+  };
+  const auto is_name = [](const std::string& name) {
+    return std::ranges::all_of(name, [](char c) { return is_alnum(c) || c == '-' || c == '_'; });
+  };
+  const bool is_plain =
+      !cors.origins.empty() && std::ranges::all_of(cors.origins, is_plain_origin) &&
+      std::ranges::all_of(cors.methods, is_method) && std::ranges::all_of(cors.headers, is_name) &&
+      std::ranges::all_of(cors.exposed, [&](auto& name) { return name == "*" || is_name(name); });
+  return is_plain ? std::optional(cors) : std::nullopt;
+}
+
 }  // namespace
 
 bool Settings::rewrites(std::string_view location) const {
@@ -102,6 +149,7 @@ Settings read_settings(const manifest::Object& object, const GlobalSettings& glo
   read_redirect(read, settings);
   if (value_of(read.text("app-root")).starts_with('/')) settings.app_root = read.text("app-root");
   if (read.on("canary") != nullptr) settings.canary = read_canary(read);
+  if (read.on("enable-cors") != nullptr) settings.cors = read_cors(read);
   const std::string protocol = to_lower(value_of(read.text("backend-protocol")));
   settings.protocol = {protocol.starts_with("grpc") ? Protocol::kH2c : Protocol::kHttp1,
                        protocol.ends_with('s')};

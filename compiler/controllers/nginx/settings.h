@@ -56,6 +56,7 @@ struct Settings {
   bool force_ssl_redirect = false;
   bool preserve_trailing_slash = false;
   std::optional<Canary> canary;
+  std::optional<Cors> cors;
 
   // Null if the controller takes the Ingress.
   const Rejection* reason_to_drop() const;

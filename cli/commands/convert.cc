@@ -54,6 +54,7 @@ class ConvertCommand : public Command {
     if (!tables) return fail(tables);
     std::ranges::for_each(*tables, report_findings);
     options_.accepted = {accepted_.begin(), accepted_.end()};
+    if (format_ == "text") options_.depth = prove::Depth::kBrief;
     options_.folder = folder_.empty() || folder_.ends_with('/') ? folder_ : folder_ + "/";
     const auto conversion = convert::convert_tables(*tables, input_.options, options_);
     if (!conversion) return fail(conversion);

@@ -99,14 +99,15 @@ Build emptied(const Build& build) {
 
 bool is_vacant(const Build& build) { return build.table.origins.empty(); }
 
-prove::Diff prove_with_labels(const Side& before, const Side& after) {
+prove::Diff prove_with_labels(const Side& before, const Side& after, prove::Depth depth) {
   std::unordered_map<std::string, uint32_t> labels = {{"", 0}};
-  return prove::diff_tables(before.table, after.table, [&](const Table& table, const Route& route) {
+  const auto label = [&](const Table& table, const Route& route) {
     std::string key;
     for (const auto& [name, setting] : (&table == &before.table ? before : after).of_route(route))
       key += fmt::format("{} {} {} {}", name.size(), name, setting.value.size(), setting.value);
     return labels.try_emplace(std::move(key), labels.size()).first->second;
-  });
+  };
+  return prove::diff_tables(before.table, after.table, label, depth);
 }
 
 // A gateway that one side lacks changes only by its routes, and not by its ways to answer without
@@ -183,7 +184,7 @@ class Comparison {
   void add_pair(const Build& one, const Build& other,
                 const std::set<std::string>& not_its_hosts = {}) {
     const Side before(one, before_.options, other), after(other, after_.options, one);
-    prove::Diff diff = prove_with_labels(before, after);
+    prove::Diff diff = prove_with_labels(before, after, prove::Depth::kFull);
     SettingChanges settings = classes_;
     if (is_vacant(one) != is_vacant(other) && one.plan.controller == other.plan.controller) {
       drop_unrouted_changes(diff);
@@ -219,8 +220,8 @@ Json compare_inputs(const Input& before, const Input& after,
   return comparison_json(Comparison(before, after).run(), accepted);
 }
 
-Compared compare_sides(const Side& before, const Side& after) {
-  Compared compared{&before.build, &after.build, prove_with_labels(before, after)};
+Compared compare_sides(const Side& before, const Side& after, prove::Depth depth) {
+  Compared compared{&before.build, &after.build, prove_with_labels(before, after, depth)};
   compare_settings(before, after, compared.diff, compared.settings);
   count_unchanged(after.table, compared.settings, compared.diff);
   return compared;

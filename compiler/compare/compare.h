@@ -27,7 +27,7 @@ struct Compared {
   SettingChanges settings;
 };
 
-Compared compare_sides(const Side& before, const Side& after);
+Compared compare_sides(const Side& before, const Side& after, prove::Depth depth);
 Json comparison_json(std::span<const Compared> pairs, const std::set<std::string>& accepted);
 
 // For a move to Gateway API. If `after` holds no Service or no Secret, it gets those of `before`,

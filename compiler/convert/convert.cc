@@ -74,8 +74,8 @@ class Converter {
     conversion_.proofs.reserve(moves_.size());
     for (const Move& move : moves_) {
       const compare::Side after(*move.result, reading_, move.source.build);
-      const compare::Compared& proof =
-          conversion_.proofs.emplace_back(compare::compare_sides(move.source, after));
+      const compare::Compared& proof = conversion_.proofs.emplace_back(
+          compare::compare_sides(move.source, after, options_.depth));
       std::ranges::move(judge(proof, move.record, options_.accepted),
                         std::back_inserter(conversion_.verdicts));
       add_notes(move);

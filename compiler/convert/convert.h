@@ -12,6 +12,7 @@ struct Options {
   std::optional<ObjectName> gateway;  // Else the name of the new one, if the user gives it.
   std::optional<ObjectName> default_certificate;
   std::set<std::string> accepted;
+  prove::Depth depth = prove::Depth::kFull;
   std::string folder;  // Where the files will be, for reports. Empty: they are one stream.
 };
 

@@ -231,12 +231,13 @@ class Closer {
       return;
     }
     std::erase_if(route.branches, [&](const Branch& branch) {
-      return branch.when != for_plain_http(0).when ||
+      return branch.when.empty() || branch.when[0] != scheme_is("http") ||
              answer_of(table_.actions[branch.action]).first == 0;
     });
     route.action = closed_;
     route.unknown.clear();
     route.groups.clear();
+    route.procedure.reset();
   }
 
   // Files have no dates, so of two equal paths the guarded one may be the one that serves.
@@ -405,7 +406,8 @@ std::vector<Leak> find_leaks(const Table& closed, const Blocks& blocks, const Ta
   const Table before = has_wide_host ? closed : with_hosts(closed, hosts);
   const Table after = has_wide_host ? result : with_hosts(result, hosts);
   std::vector<Leak> leaks;
-  for (const prove::Subject& subject : prove::diff_tables(before, after).subjects) {
+  for (const prove::Subject& subject :
+       prove::diff_tables(before, after, {}, prove::Depth::kBrief).subjects) {
     using Kind = prove::Subject::Kind;
     if (subject.kind != Kind::kHost && subject.kind != Kind::kOtherHosts) continue;
     for (const prove::Change& change : subject.changes) {

@@ -22,7 +22,41 @@ struct Leaf {
   const Route* route = nullptr;
   const Branch* branch = nullptr;
   uint32_t label = 0;
+  const uint32_t* actions = nullptr;  // ChainRoute::actions.
+
+  Leaf(const ChainRoute& of, const Branch* own_branch)
+      : route(of.route), branch(own_branch), label(of.label), actions(of.actions) {}
+
+  // Equal for leaves, of either table, that do the same.
+  std::pair<uint32_t, uint32_t> key() const {
+    const uint32_t own = actions[route != nullptr ? route->branches.size() : 0];
+    if (branch == nullptr) return {own, UINT32_MAX};
+    return {actions[branch - route->branches.data()], branch->after_path_edit ? own : UINT32_MAX};
+  }
 };
+
+bool is_by_method_or_scheme(const Conditions& conditions) {
+  return std::ranges::all_of(conditions, [](const Condition& one) {
+    return one.on.source == Attribute::Source::kMethod ||
+           one.on.source == Attribute::Source::kScheme;
+  });
+}
+
+// Whether the two are one redirect, but that the first drops a final slash.
+bool only_trims(const Action& one, const Action& other) {
+  using Part = Template::Part;
+  const auto *trimming = std::get_if<Redirect>(&one), *whole = std::get_if<Redirect>(&other);
+  if (trimming == nullptr || whole == nullptr) return false;
+  const std::vector<Template::Piece>&pieces = trimming->location.pieces,
+        &wanted = whole->location.pieces;
+  return !pieces.empty() && pieces.back().part == Part::kTrimmedTarget &&
+         wanted.size() == pieces.size() + 1 && wanted.back().part == Part::kQuery &&
+         wanted[pieces.size() - 1].part == Part::kPath &&
+         std::equal(pieces.begin(), pieces.end() - 1, wanted.begin()) && !uses_groups(one) &&
+         trimming->path == PathEdit() && whole->path == PathEdit() &&
+         trimming->status == whole->status && trimming->response == whole->response &&
+         trimming->extras == Extras() && whole->extras == Extras();
+}
 
 // A chain as one class of method sees it.
 struct Side {
@@ -37,10 +71,10 @@ struct Side {
       const Route* route = from.chain[number].route;
       const Conditions own = route != nullptr ? route->conditions : Conditions();
       for (size_t i = 0; route != nullptr && i < route->branches.size(); ++i) {
-        leaves.push_back({route, &route->branches[i], from.chain[number].label});
+        leaves.emplace_back(from.chain[number], &route->branches[i]);
         std::ranges::copy(route->branches[i].when, std::back_inserter(decision.emplace_back(own)));
       }
-      leaves.push_back({route, nullptr, from.chain[number].label});
+      leaves.emplace_back(from.chain[number], nullptr);
       decision.push_back(own);
     }
   }
@@ -53,12 +87,26 @@ struct Side {
     return rules;
   }
 
-  std::string key_of(const Leaf& leaf) const {
-    const auto& [route, branch, label] = leaf;
-    if (route == nullptr) return std::to_string(from.at_end.status);
-    const bool needs_own = branch == nullptr || branch->after_path_edit;
-    return (needs_own ? action_key(table(), *route, route->action) : "") +
-           (branch != nullptr ? action_key(table(), *route, branch->action) : "");
+  // The leaf of every request of this method and scheme. Nothing if headers may have a say.
+  std::optional<Leaf> sole_leaf(uint32_t answer, const Request& way) const {
+    if (answer >= from.chain.size()) return std::nullopt;
+    const ChainRoute& winner = from.chain[answer];
+    if (winner.route == nullptr) return Leaf(winner, nullptr);
+    if (winner.route->is_conditional()) return std::nullopt;
+    for (const Branch& branch : winner.route->branches) {
+      if (!is_by_method_or_scheme(branch.when)) return std::nullopt;
+      if (first_unmet(branch.when, way, from.explainer->regexes()) == nullptr)
+        return Leaf(winner, &branch);
+    }
+    return Leaf(winner, nullptr);
+  }
+
+  // Null if it is not all that decides the outcome.
+  const Action* plain_action(const Leaf& leaf) const {
+    const Route* route = leaf.route;
+    if (route == nullptr || !route->unknown.empty() || route->procedure) return nullptr;
+    if (leaf.branch == nullptr) return &table().actions[route->action];
+    return leaf.branch->after_path_edit ? nullptr : &table().actions[leaf.branch->action];
   }
 
   Rewriting rewriting(const Leaf& leaf) const {
@@ -96,8 +144,8 @@ class Findings {
 // Compares one pair of chains for one class of method.
 class ChainDiff {
  public:
-  ChainDiff(const ChainPair& pair, const std::string& method, Findings& findings)
-      : old_{pair.before}, new_{pair.after}, ways_(pair.ways), findings_(findings) {
+  ChainDiff(const ChainPair& pair, const std::string& method, Depth depth, Findings& findings)
+      : old_{pair.before}, new_{pair.after}, ways_(pair.ways), depth_(depth), findings_(findings) {
     for (Request& way : ways_) way.method = method;
     build_automaton(old_, method);
     build_automaton(new_, method);
@@ -106,6 +154,7 @@ class ChainDiff {
   void run() {
     if (read_alike()) return compare_in(path_space(old_.table()));
     compare_in(Space::kSharedPaths);
+    if (depth_ == Depth::kBrief) return;
     automaton::Dfa& decoding =
         (old_.table().semantics->decodes_every_escape ? old_ : new_).automaton.dfa;
     decoding = decoding_escapes(decoding);
@@ -157,10 +206,18 @@ class ChainDiff {
   void compare_candidates(const Witness& witness) {
     std::vector<Leaf> before, after;
     std::array<Decision, 2> decisions;
-    old_.list_leaves(witness.answers[0], before, decisions[0]);
-    new_.list_leaves(witness.answers[1], after, decisions[1]);
     for (Request way : ways_) {
       way.target = spell(space_, witness.path);
+      const std::optional<Leaf> old_leaf = old_.sole_leaf(witness.answers[0], way),
+                                new_leaf = new_.sole_leaf(witness.answers[1], way);
+      if (old_leaf && new_leaf) {
+        compare_leaves(way, witness, *old_leaf, *new_leaf);
+        continue;
+      }
+      if (before.empty()) {
+        old_.list_leaves(witness.answers[0], before, decisions[0]);
+        new_.list_leaves(witness.answers[1], after, decisions[1]);
+      }
       const auto classes = split_by_attributes(way, decisions, old_.from.explainer->regexes());
       if (!classes) {
         return findings_.doubt("the conditions on this path are past the budget of the proof",
@@ -177,10 +234,13 @@ class ChainDiff {
         space_ != Space::kEscapedPaths) {
       findings_.note_labels(before.route, after.route);
     }
-    if (old_.key_of(before) == new_.key_of(after)) return;
+    if (before.key() == after.key()) return;
     const auto differs = [&](const Request& sample) {
       return try_request(sample, witness, before, after);
     };
+    const Action *old_action = old_.plain_action(before), *new_action = new_.plain_action(after);
+    if (old_action != nullptr && new_action != nullptr && only_trims(*old_action, *new_action))
+      return show_trimming(request, witness, before, after);
     if (differs(request)) return;
     const Rewriting old_way = old_.rewriting(before), new_way = new_.rewriting(after);
     const bool has_template = old_way.has_template || new_way.has_template;
@@ -204,6 +264,29 @@ class ChainDiff {
           "a regex rewrites the path, and the two sides agree on every path that was tried",
           before.route, after.route);
     }
+  }
+
+  // A move has this change for every path of a host with a certificate, so it takes no search.
+  void show_trimming(Request request, const Witness& witness, const Leaf& before,
+                     const Leaf& after) {
+    const auto name_of = [&](const Route* route) {
+      return depth_ == Depth::kBrief ? WrittenPath(route->origin, "") : written_path(route);
+    };
+    if (!trimmed_.emplace(name_of(before.route), name_of(after.route), request.https, request.port)
+             .second)
+      return;
+    if (!request.target.ends_with('/')) {
+      const std::string longer = witness.path + "/";
+      const bool is_alike = !request.target.contains('?') && has_candidates_of(witness, longer);
+      is_alike ? void(request.target = spell(space_, longer))
+               : request.add_parameter("unnamed", "/");
+    }
+    try_request(request, witness, before, after);
+  }
+
+  bool has_candidates_of(const Witness& witness, const std::string& path) const {
+    return is_normal(space_, path) && old_.automaton.dfa.run(path) == witness.answers[0] &&
+           new_.automaton.dfa.run(path) == witness.answers[1];
   }
 
   static std::pair<uint32_t, uint32_t> candidates_of(const Witness& witness) {
@@ -237,6 +320,18 @@ class ChainDiff {
 
   // A fixed path and a path that is passed on can agree on one request, and never on two.
   std::vector<std::string> another_path(const Witness& witness) {
+    for (const char* more : {"x", "/x"}) {
+      if (has_candidates_of(witness, witness.path + more)) return {witness.path + more};
+    }
+    for (const auto& [side, answer] :
+         {std::pair(&old_, witness.answers[0]), std::pair(&new_, witness.answers[1])}) {
+      const Chain& chain = side->from.chain;
+      const bool is_spelt_once =
+          space_ != Space::kEscapedPaths || !side->table().semantics->decodes_every_escape;
+      if (is_spelt_once && answer < chain.size() &&
+          chain[answer].pattern().kind == MatchKind::kExact)
+        return {};
+    }
     const Pattern same{MatchKind::kExact, witness.path};
     const auto automaton = automaton::build_set_dfa(std::array{&same});
     return paths_like(witness, search({&automaton.dfa}, ""));
@@ -276,14 +371,16 @@ class ChainDiff {
 
   Side old_, new_;
   std::vector<Request> ways_;
+  Depth depth_;
   Findings& findings_;
   Space space_ = Space::kSharedPaths;                          // The one in hand.
   std::map<std::string, std::vector<Witness>> samples_after_;  // For that space, by stem.
+  std::set<std::tuple<WrittenPath, WrittenPath, bool, uint16_t>> trimmed_;
 };
 
 }  // namespace
 
-std::vector<Change> diff_chains(std::vector<ChainPair> pairs, Subject& subject) {
+std::vector<Change> diff_chains(std::vector<ChainPair> pairs, Depth depth, Subject& subject) {
   std::vector<const Route*> routes;
   for (auto& [before, after, ways] : pairs) {
     // Equal rules take different requests if the two sides decode differently.
@@ -299,7 +396,8 @@ std::vector<Change> diff_chains(std::vector<ChainPair> pairs, Subject& subject) 
   Findings findings(subject);
   for (const ChainPair& pair : pairs) {
     if (pair.before.chain.empty()) continue;
-    for (const MethodClass& method : methods) ChainDiff(pair, method.example, findings).run();
+    for (const MethodClass& method : methods)
+      ChainDiff(pair, method.example, depth, findings).run();
   }
   std::ranges::move(findings.changes.take(/*escaped=*/false, methods),
                     std::back_inserter(subject.changes));

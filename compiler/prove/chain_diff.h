@@ -19,6 +19,6 @@ struct ChainPair {
 };
 
 // Adds to `subject`, and returns the changes that only paths with %2F or %25 have.
-std::vector<Change> diff_chains(std::vector<ChainPair> pairs, Subject& subject);
+std::vector<Change> diff_chains(std::vector<ChainPair> pairs, Depth depth, Subject& subject);
 
 }  // namespace minke::prove

@@ -1,21 +1,15 @@
 #include "compiler/prove/chains.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "compiler/prove/fates.h"
 #include "compiler/prove/stems.h"
+#include "runtime/model/apply.h"
 
 namespace minke::prove {
 namespace {
-
-std::string behaviour_key(const Table& table, const Route& route) {
-  std::string key = action_key(table, route, route.action);
-  for (const Branch& branch : route.branches) {
-    key += fmt::format("\nif{} {}:{}", conditions_key(branch.when), branch.after_path_edit,
-                       action_key(table, route, branch.action));
-  }
-  return key;
-}
 
 // The positions of a longest rising sequence, among the values that are present.
 std::vector<size_t> longest_rise(const std::vector<std::optional<size_t>>& values) {
@@ -65,21 +59,21 @@ const Pattern& ChainRoute::pattern() const {
 
 std::vector<Chain> RuleNumbers::number(const Table& table, const RouteLabel& label) {
   std::vector<Chain> chains;
+  recent_.clear();
   for (const Set& set : table.sets) {
     Chain& chain = chains.emplace_back();
-    for (const Route& route : set.routes) {
-      const uint32_t own = label ? label(table, route) : 0;
-      std::string key = behaviour_key(table, route);
-      if (own != 0) key += fmt::format("\nlabel {}", own);
-      chain.emplace_back(numbered(&route, key)).label = own;
-    }
+    for (const Route& route : set.routes)
+      chain.push_back(numbered(table, route, label ? label(table, route) : 0));
   }
   return chains;
 }
 
 ChainRoute RuleNumbers::end(uint16_t status) {
   Table table;
-  return numbered(nullptr, action_key(table, {}, table.add(Respond{status})));
+  recent_.clear();
+  ChainRoute one = numbered(table, {.action = table.add(Respond{status})}, 0);
+  one.route = nullptr;
+  return one;
 }
 
 uint32_t RuleNumbers::number(const Chain& chain) {
@@ -88,11 +82,37 @@ uint32_t RuleNumbers::number(const Chain& chain) {
   return chains_.try_emplace(std::move(rules), chains_.size()).first->second;
 }
 
-ChainRoute RuleNumbers::numbered(const Route* route, const std::string& behaviour) {
-  ChainRoute one{route, behaviours_.try_emplace(behaviour, behaviours_.size()).first->second};
-  const std::string rule = fmt::format("{} {}{}", one.behaviour, pattern_key(one.pattern()),
-                                       route ? conditions_key(route->conditions) : "");
-  one.rule = rules_.try_emplace(rule, rules_.size()).first->second;
+// Neighbouring routes often do the same, and to compare two actions costs less than a key.
+uint32_t RuleNumbers::action_number(const Table& table, const Route& route, ActionId id,
+                                    size_t place) {
+  const Action& action = table.actions[id];
+  const bool stands_alone =
+      route.unknown.empty() && !route.procedure && !strips_match(action) && !uses_groups(action);
+  recent_.resize(std::max(recent_.size(), place + 1));
+  auto& [last, last_number] = recent_[place];
+  if (stands_alone && last != nullptr && *last == action) return last_number;
+  last = stands_alone ? &action : nullptr;
+  last_number = actions_.try_emplace(action_key(table, route, id), actions_.size()).first->second;
+  return last_number;
+}
+
+ChainRoute RuleNumbers::numbered(const Table& table, const Route& route, uint32_t label) {
+  std::vector<uint32_t>& actions = action_lists_.emplace_back();
+  std::string behaviour;
+  for (const Branch& branch : route.branches) {
+    actions.push_back(action_number(table, route, branch.action, actions.size()));
+    fmt::format_to(std::back_inserter(behaviour), "if{} {}:{}\n", conditions_key(branch.when),
+                   branch.after_path_edit, actions.back());
+  }
+  actions.push_back(action_number(table, route, route.action, actions.size()));
+  fmt::format_to(std::back_inserter(behaviour), "{} {}", actions.back(), label);
+  ChainRoute one{.route = &route,
+                 .behaviour = behaviours_.try_emplace(behaviour, behaviours_.size()).first->second,
+                 .label = label,
+                 .actions = actions.data()};
+  std::string rule = fmt::format("{} {}{}", one.behaviour, pattern_key(route.pattern),
+                                 conditions_key(route.conditions));
+  one.rule = rules_.try_emplace(std::move(rule), rules_.size()).first->second;
   return one;
 }
 

@@ -1,6 +1,7 @@
 // The routes that a table tries for one host, numbered so that two tables' can be compared quickly.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <unordered_map>
 #include <vector>
@@ -12,10 +13,11 @@ namespace minke::prove {
 
 // A route in a host's chain. Equal numbers mean equal things, in whichever table.
 struct ChainRoute {
-  const Route* route = nullptr;  // Null for the chain's end, which takes what no route does.
-  uint32_t behaviour = 0;        // What it does to the requests that it wins.
-  uint32_t label = 0;            // It is a part of the behaviour.
-  uint32_t rule = 0;             // The behaviour, and which requests it matches.
+  const Route* route = nullptr;       // Null for the chain's end, which takes what no route does.
+  uint32_t behaviour = 0;             // What it does to the requests that it wins.
+  uint32_t label = 0;                 // It is a part of the behaviour.
+  uint32_t rule = 0;                  // The behaviour, and which requests it matches.
+  const uint32_t* actions = nullptr;  // Of each of its branches, and then of its own action.
 
   const Pattern& pattern() const;
 };
@@ -34,9 +36,12 @@ class RuleNumbers {
   uint32_t number(const Chain& chain);
 
  private:
-  ChainRoute numbered(const Route* route, const std::string& behaviour);
+  uint32_t action_number(const Table& table, const Route& route, ActionId id, size_t place);
+  ChainRoute numbered(const Table& table, const Route& route, uint32_t label);
 
-  std::unordered_map<std::string, uint32_t> behaviours_, rules_;
+  std::unordered_map<std::string, uint32_t> actions_, behaviours_, rules_;
+  std::deque<std::vector<uint32_t>> action_lists_;
+  std::vector<std::pair<const Action*, uint32_t>> recent_;  // By the place in a route.
   std::map<std::vector<uint32_t>, uint32_t> chains_;
 };
 

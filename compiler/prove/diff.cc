@@ -89,8 +89,11 @@ struct Host {
 
 class TableDiff {
  public:
-  TableDiff(const Table& before, const Table& after, const RouteLabel& label)
-      : old_(before, numbers_, label), new_(after, numbers_, label), hosts_({&before, &after}) {}
+  TableDiff(const Table& before, const Table& after, const RouteLabel& label, Depth depth)
+      : old_(before, numbers_, label),
+        new_(after, numbers_, label),
+        hosts_({&before, &after}),
+        depth_(depth) {}
 
   Diff run() {
     if (old_.table.refusals.empty() && new_.table.refusals.empty()) {
@@ -227,7 +230,7 @@ class TableDiff {
         pairs[place->second].ways.push_back(way.request);
       }
     }
-    if (!pairs.empty()) escaped = diff_chains(std::move(pairs), subject);
+    if (!pairs.empty()) escaped = diff_chains(std::move(pairs), depth_, subject);
     return subject;
   }
 
@@ -293,13 +296,14 @@ class TableDiff {
   RuleNumbers numbers_;
   Version old_, new_;
   HostClasses hosts_;
+  Depth depth_;
   Diff diff_;
 };
 
 }  // namespace
 
-Diff diff_tables(const Table& before, const Table& after, const RouteLabel& label) {
-  return TableDiff(before, after, label).run();
+Diff diff_tables(const Table& before, const Table& after, const RouteLabel& label, Depth depth) {
+  return TableDiff(before, after, label, depth).run();
 }
 
 }  // namespace minke::prove

@@ -64,6 +64,12 @@ struct Diff {
 // A number for all else that a caller wants compared between the routes that win a request.
 using RouteLabel = std::function<uint32_t(const Table&, const Route&)>;
 
-Diff diff_tables(const Table& before, const Table& after, const RouteLabel& label = {});
+// A brief diff has the same causes for the same objects, in fewer changes. It lists a dropped final
+// slash once for each object, and of oddly spelt paths only the dotted ones, which change on every
+// host.
+enum class Depth : uint8_t { kFull, kBrief };
+
+Diff diff_tables(const Table& before, const Table& after, const RouteLabel& label = {},
+                 Depth depth = Depth::kFull);
 
 }  // namespace minke::prove

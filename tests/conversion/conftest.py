@@ -1,0 +1,1 @@
+from gateway.conftest import stage  # noqa: F401

@@ -51,8 +51,14 @@ void compare_routes(const Side& before, const Side& after, const prove::Diff& di
                     SettingChanges& changes) {
   for (const prove::Subject& subject : diff.subjects) {
     for (const auto& [one, other] : subject.relabelled) {
-      if (serves(before.table, *one) && serves(after.table, *other))
-        add_differences(before.of_route(*one), after.of_route(*other), {subject.name}, changes);
+      if (!serves(before.table, *one) || !serves(after.table, *other)) continue;
+      Settings olds = before.of_route(*one), news = after.of_route(*other);
+      // One route of an Ingress becomes a redirect for http, and a forward for https.
+      if (!before.table.backend_of(*one) || !after.table.backend_of(*other)) {
+        olds.erase("protocol");
+        news.erase("protocol");
+      }
+      add_differences(olds, news, {subject.name}, changes);
     }
   }
 }

@@ -109,7 +109,15 @@ void Side::keep_what_must_move() {
     return one.second.is_in_table || one.first == "class" || one.first == "controller";
   };
   std::erase_if(settings_.of_table, stays_behind);
-  for (Settings& settings : settings_.by_origin) std::erase_if(settings, stays_behind);
+  for (Settings& settings : settings_.by_origin) {
+    Settings rests;
+    for (const auto& [name, setting] : settings) {
+      if (!setting.but_for.empty())
+        rests[std::string(setting.but_for)] = {"yes", setting.cause, setting.object};
+    }
+    std::erase_if(settings, stays_behind);
+    settings.merge(rests);
+  }
 }
 
 void Side::add_object(uint32_t origin) {

@@ -27,11 +27,12 @@ bool means_no_route(const Table& table, const Route& route) {
   return respond != nullptr && respond->means_no_route;
 }
 
-// These hold for the connection, and so for every object's paths on the host.
+// These hold for the connection or the server, and so for every object's paths on the host.
 bool guards_whole_host(std::string_view key) {
   const std::string_view name = key.substr(key.find('/') + 1);
   return name.starts_with("auth-tls-") || name == "client-ca" || name == "ssl-passthrough" ||
-         name == "mutual-authentication" || name == "router.tls.options";
+         name == "mutual-authentication" || name == "router.tls.options" ||
+         name.starts_with("server-snippet");
 }
 
 class BlockFinder {
@@ -61,10 +62,16 @@ class BlockFinder {
     return std::ranges::count(options_.ignored_annotations, key) > 0;
   }
 
-  // Annotations are judged by their values, in check_object().
+  bool is_modelled(std::string_view key) const {
+    const auto models = build_.plan.controller->models_annotation;
+    return models != nullptr && models(key);
+  }
+
+  // Annotations that the model lacks are judged by their values, in check_object().
   void check_settings(uint32_t origin, const routes::Settings& settings) {
     for (const auto& [name, setting] : settings) {
-      if (setting.cause == cause::kAccess && lint::vendor_of(name) == nullptr)
+      if (setting.cause == cause::kAccess && !is_ignored(name) &&
+          (lint::vendor_of(name) == nullptr || is_modelled(name)))
         block(origin, cause::kAccess, "it has " + name);
     }
   }
@@ -95,10 +102,9 @@ class BlockFinder {
   }
 
   void check_annotations(uint32_t origin, const manifest::Object& object) {
-    const auto is_modelled = build_.plan.controller->models_annotation;
     for (const manifest::Entry& annotation : object.annotations) {
       const std::string& key = annotation.key.value;
-      if (is_ignored(key) || (is_modelled != nullptr && is_modelled(key))) continue;
+      if (is_ignored(key) || is_modelled(key)) continue;
       const AnnotationKind kind = lint::kind_of(annotation, object);
       if (kind == AnnotationKind::kRestrictAccess) {
         block(origin, cause::kAccess, "it has " + key);
@@ -208,6 +214,11 @@ class Closer {
         close(route);
       }
       put_undated_first(set.routes);
+    }
+    for (Stream& stream : table_.streams) {
+      if (!blocks_.contains(stream.origin)) continue;
+      stream.backend.reset();
+      stream.shares.clear();
     }
     for (const auto& [origin, reasons] : blocks_) {
       if (!routed.contains(origin) && !primaries.contains(origin)) add_declared_paths(origin);
@@ -360,6 +371,7 @@ Primaries find_primaries(const driver::Build& source) {
       if (!route.implicit) is_routed[route.origin] = true;
     }
   }
+  for (const Stream& stream : source.table.streams) is_routed[stream.origin] = true;
   std::multimap<std::pair<std::string_view, std::string_view>, uint32_t> wanted;
   for (uint32_t origin = 0; origin < source.selected.size(); ++origin) {
     if (is_routed[origin] || source.left_out.contains(source.selected[origin]->object)) continue;

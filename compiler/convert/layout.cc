@@ -319,7 +319,7 @@ class Planner {
     const std::optional<uint32_t> listener = listener_for(stream);
     if (!listener) return gap("the Gateway has no listener for its connections");
     if (!stream.backend || !parse_integer<uint16_t>(table_.backends[*stream.backend].port))
-      return gap("it has no backend with a port number");
+      return gap("its listener has no route, since it has no backend that can be written");
     PlannedRoute route{is_tcp ? RouteKind::kTcp : RouteKind::kTls,
                        stream.origin,
                        namespace_of(stream.origin),

@@ -35,7 +35,7 @@ std::string setting_text(const compare::SettingChange& change) {
   };
   return change.after ? fmt::format("{}: {} -> {}", change.setting, shown(change.before),
                                     shown(change.after))
-                      : fmt::format("{}: {} is lost", change.setting, shown(change.before));
+                      : fmt::format("left out: {}: {}", change.setting, shown(change.before));
 }
 
 class Judge {

@@ -28,6 +28,7 @@ struct Setting {
 
   // The table holds all that it means for these objects, so a move to Gateway API need not keep it.
   bool is_in_table = false;
+  std::string_view but_for;  // If it holds all but this, which such a move then loses.
 
   bool operator==(const Setting& other) const { return value == other.value; }
 };

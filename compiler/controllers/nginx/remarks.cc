@@ -63,7 +63,7 @@ void add_keys(const manifest::ConfigMap& map, const std::string& prefix,
 }
 
 // The table holds these annotations only when they have certain values.
-void mark_held(routes::Settings& settings) {
+void mark_held(const routes::Catalog& catalog, routes::Settings& settings) {
   const auto find = [&](std::string_view name) {
     const auto found = settings.find(fmt::format("{}{}", kKeyPrefix, name));
     return found != settings.end() ? &found->second : nullptr;
@@ -78,6 +78,17 @@ void mark_held(routes::Settings& settings) {
   };
   if (settings.empty()) return;
   if (!value("x-forwarded-prefix").contains('$')) mark("x-forwarded-prefix");
+  if (routes::Setting* cors = find("enable-cors")) {
+    const std::vector<std::string_view> id = split(cors->object, '/');
+    const manifest::Object* object = id.size() == 3 ? catalog.find(id[0], id[1], id[2]) : nullptr;
+    const bool is_on = parse_bool(cors->value).value_or(false);
+    if (!is_on || (object != nullptr && read_settings(*object, {}).cors)) {
+      mark(
+          "enable-cors cors-allow-origin cors-allow-methods cors-allow-headers "
+          "cors-expose-headers cors-allow-credentials cors-max-age");
+      if (is_on) cors->but_for = "enable-cors answers OPTIONS that are no preflight";
+    }
+  }
   if (has_word("http grpc", value("backend-protocol"))) mark("backend-protocol");
   if (has_word("https grpcs", value("backend-protocol")) && value("proxy-ssl-verify") == "on" &&
       value("proxy-ssl-server-name") == "on" && value("proxy-ssl-secret").contains('/') &&
@@ -141,7 +152,7 @@ bool models_annotation(std::string_view key) {
 
 void add_settings(const routes::Catalog& catalog, const routes::TableOptions& options,
                   routes::TableSettings& settings) {
-  std::ranges::for_each(settings.by_origin, mark_held);
+  for (routes::Settings& own : settings.by_origin) mark_held(catalog, own);
   const manifest::ConfigMap* first = read_global_settings({}, catalog, options).source;
   if (first != nullptr) add_keys(*first, "ConfigMap's ", settings.of_table);
   for (const manifest::ConfigMap* map : catalog.all<manifest::ConfigMap>()) {

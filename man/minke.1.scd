@@ -37,6 +37,9 @@ rendered: see *minke-render*(1). Results go to standard output, and all else to 
 *minke-diff*(1)
 	List every kind of request whose fate changes.
 
+*minke-convert*(1)
+	Write Gateway API objects that route the same, and prove it.
+
 *minke-render*(1)
 	Print a repository's objects, as the other commands see them.
 

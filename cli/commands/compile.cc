@@ -51,8 +51,11 @@ void report_surprises(const Table& table, const link::Linked& linked,
         "keep it current with minke sync, or compile without --endpoints pods");
   }
   if (linked.fallback_routes > 0) {
-    report_note(fmt::format("past the state budget, and so matched more slowly by RE2: {}",
-                            plural(linked.fallback_routes, "regex route")));
+    const bool has_conditions = table.semantics->has_listeners;
+    report_note(
+        fmt::format("past the state budget, and so matched more slowly{}: {}",
+                    has_conditions ? ", one by one" : " by RE2",
+                    plural(linked.fallback_routes, has_conditions ? "route" : "regex route")));
   }
 }
 

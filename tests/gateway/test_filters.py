@@ -189,7 +189,7 @@ class TestMirrors:
         for name, result in [("dead", "failed"), ("deaf", "dropped"), ("lost", "dropped")]:
             scrape_when(gateway, "minke_mirrored_requests_total", 1, backend=f"default/{name}:80", result=result)
 
-    def test_copies_that_hang_leave_sockets_for_real_requests(self, stage):
+    def test_copies_that_hang_leave_descriptors_for_real_requests(self, stage):
         artifact = stage.compile(*routed(rule("/", "web", filters=[mirror("deaf")])),
                                  web=stage.echo(), deaf=stage.backend())
         gateway = stage.serve(artifact, prefix=["prlimit", "--nofile=256"])
@@ -230,6 +230,12 @@ class TestTimeouts:
         threading.Timer(0.2, backend.accept().send, [response()]).start()
         assert client.read_message().status == 200
 
+    def test_a_slow_client_is_not_held_against_the_backend(self, stage, backend):
+        gateway = serving(stage, rule("/", "web", timeouts={"request": "400ms"}), web=backend)
+        assert gateway.connect().send(request("/", "Content-Length: 1", method="POST")).read_head().status == 504
+        counted = scrape_when(gateway, "minke_request_failures_total", 1, cause="route_timeout")
+        assert counted("minke_backend_errors_total") is None
+
     def test_a_websocket_outlives_them(self, stage, backend):
         upgrades = rule(match("/", headers={"Upgrade": "websocket"}), "web", timeouts={"request": "400ms"})
         client = serving(stage, upgrades, web=backend).connect().send(request("/", *UPGRADE))
@@ -241,12 +247,14 @@ class TestTimeouts:
 
 def test_a_grpc_route(stage):
     rules = [{"matches": [{"method": {"service": "test", "method": "Echo"}, "headers": api.pairs({"v": "2"})}],
-              "filters": [edits("Response", {"X-Via": "route"})], "backendRefs": [api.backend("rpc")]},
+              "filters": [edits("Response", {"X-Via": "route"}), mirror("copy")], "backendRefs": [api.backend("rpc")]},
              {"matches": [{"method": {"method": "Spell"}}]}]
-    artifact = stage.compile(*routed(*rules, kind="GRPCRoute"), rpc=stage.own(GrpcBackend()))
-    channel = stage.own(grpc_channel(stage.serve(artifact)))
+    artifact = stage.compile(*routed(*rules, kind="GRPCRoute"), rpc=stage.own(GrpcBackend()),
+                             copy=stage.own(GrpcBackend()))
+    channel = stage.own(grpc_channel(gateway := stage.serve(artifact)))
     answer, call = channel.unary_unary("/test/Echo").with_call(b"hi", metadata=[("v", "2")])
     assert answer == b"hi" and ("x-via", "route") in call.initial_metadata()
+    scrape_when(gateway, "minke_mirrored_requests_total", 1, result="answered")
     for method, code in [("Echo", grpc.StatusCode.UNIMPLEMENTED), ("Spell", grpc.StatusCode.UNAVAILABLE)]:
         with pytest.raises(grpc.RpcError) as error:
             channel.unary_unary(f"/test/{method}")(b"")

@@ -7,7 +7,8 @@ import pytest
 from gateway.harness import wait_until
 from gateway.test_filters import routed
 from gateway_api.objects import backend, listener, match, rule, with_filter
-from observe.tools import Scrape, admin_json, conforming, scrape_when
+from observe import otlp
+from observe.tools import Scrape, admin_json, conforming, otel, scrape_when
 
 RULES = [rule(match("/split", headers={"X-Beta": "<b>"}), backend("a", weight=1), backend("b", weight=3)),
          rule("/old", filters=[with_filter("RequestRedirect", scheme="https")])]
@@ -47,6 +48,21 @@ def test_the_access_log(stage, gateway):
         ("web", "header x-beta: <b>", "default/a:80", "1/4"), ("web", "header x-beta: <b>", "default/b:80", "3/4")}
     assert (redirect["listener"], redirect["location"], redirect["status"]) == ("named", "https://named.test/old", 302)
     assert (unrouted["listener"], unrouted["cause"]) == ("web", "no_route")
+
+
+def test_spans(stage):
+    collector = stage.backend()
+    artifact = stage.compile(*routed(*RULES), a=stage.echo(), b=stage.echo())
+    client = stage.serve(artifact, "--trace-otlp", collector.address,
+                         prefix=otel(BSP_MAX_EXPORT_BATCH_SIZE=3, BSP_SCHEDULE_DELAY=600_000)).connect()
+    client.ask("/split", "X-Beta: <b>")
+    client.ask("/old?sig=secret")
+    post = collector.accept().answer()
+    spans = otlp.decode(post["content-type"], post.body)["resourceSpans"][0]["scopeSpans"][0]["spans"]
+    _, split, redirect = map(otlp.attributes, spans)
+    assert (split["minke.listener"], split["minke.conditions"]) == ("http", "header x-beta: <b>")
+    assert (split["minke.backend"], split["minke.share"]) in [("default/a:80", "1/4"), ("default/b:80", "3/4")]
+    assert redirect["minke.location"] == "https://example.com/old"
 
 
 def test_the_debug_endpoints(gateway):

@@ -9,16 +9,11 @@ import pytest
 import yaml
 
 from gateway_api.objects import MINKE, gateway_class
+from gateway_api.replay.certificates import AUTHORITIES, SECRETS
+from gateway_api.replay.suite import holds
 from lint_support import key_pair, schema, secret, thing
 from support import shared
 
-INFRA = "gateway-conformance-infra"
-SECRETS = [f"{INFRA}/tls-{name}-certificate" for name in (
-    "validity-checks", "validity-checks-client", "validity-checks-per-port-client", "checks", "checks-client",
-    "passthrough-checks", "terminate-checks")] + ["gateway-conformance-web-backend/certificate"]
-AUTHORITIES = [f"{INFRA}/{name}-ca-certificate" for name in (
-    "tls-validity-checks", "tls-validity-checks-per-port", "tls-checks", "mismatch")] + [
-    "gateway-conformance-web-backend/web-backend-cm"]
 PAIR = key_pair()
 
 
@@ -44,28 +39,6 @@ def load(minke, line):
     return text
 
 
-def parts_for(line, status):
-    if "listener" in line:
-        return [one for one in status["listeners"] if one["name"] == line["listener"]]
-    if "parent" not in line:
-        return [status]
-    own_namespace = line["object"].split("/")[1]
-    return [one for one in status.get("parents", status.get("ancestors"))
-            for ref in [one.get("parentRef") or one["ancestorRef"]]
-            if f"{ref['kind']}/{ref.get('namespace', own_namespace)}/{ref['name']}" == line["parent"]]
-
-
-def holds(line, part):
-    if "type" in line:
-        wanted = {key: line[key] for key in ("type", "status", "reason") if key in line} | {"observedGeneration": 1}
-        return any(wanted.items() <= condition.items() for condition in part["conditions"])
-    if "attachedListenerSets" in line:
-        return part["attachedListenerSets"] == line["attachedListenerSets"]
-    kinds = {one["kind"] for one in part["supportedKinds"]}
-    wanted = {one if isinstance(one, str) else one["kind"] for one in line.get("supportedKinds", kinds)}
-    return part["attachedRoutes"] == line["attachedRoutes"] and wanted <= kinds and bool(wanted) == bool(kinds)
-
-
 def test_every_condition(minke):
     failed, checked = [], 0
     for lines in lines_by_test("conditions").values():
@@ -76,7 +49,7 @@ def test_every_condition(minke):
         for line in lines:
             status = statuses.get(line["object"].replace("//", "/"))
             checked += 1
-            if status is None or not any(holds(line, part) for part in parts_for(line, status)):
+            if status is None or not holds(line, status):
                 failed.append((line, status))
     print(checked, "conditions checked")
     assert not failed and checked > 640

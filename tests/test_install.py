@@ -96,8 +96,11 @@ def test_systemd_accepts_the_unit(tmp_path):
 
 def test_the_demo_serves_and_explains():
     output = run(ROOT / "scripts/demo", timeout=1800, env=USERS_OWN)
-    for line in ("web answers /\n", "reviews answers /products/42/reviews", "api answers /api/billing/42", "too late"):
+    for line in ("web answers /\n", "reviews answers /products/42/reviews", "api answers /api/billing/42", "too late",
+                 "301 to https://shop.example.com/cart", "invoices answers /42", "api-next answers /api/orders"):
         assert line in output
+    shares = {name: int(count) for count, name in re.findall(r"^ +(\d+) (api\S*)$", output, re.MULTILINE)}
+    assert 0 < shares["api-next"] < 50 and sum(shares.values()) == 200
 
 
 def recipe(heading):

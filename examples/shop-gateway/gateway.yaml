@@ -5,7 +5,7 @@ metadata:
   name: edge
   namespace: infra
 spec:
-  gatewayClassName: eg
+  gatewayClassName: minke
   listeners:
     - name: http
       port: 80

@@ -21,7 +21,7 @@ constexpr auto kUnreadResources = std::to_array<Resource>({
 std::vector<const Resource*> gateway_api_resources() {
   std::vector<const Resource*> all;
   for (const Resource& resource : resources()) {
-    if (resource.is_gateway_api()) all.push_back(&resource);
+    if (resource.is_gateway_api() || resource.is_guard) all.push_back(&resource);
   }
   for (const Resource& resource : kUnreadResources) all.push_back(&resource);
   return all;
@@ -35,6 +35,7 @@ Answer<GatewayApiListings> GatewayApiListings::discover(ApiClient& client, const
   std::map<std::string, std::set<std::string>> plurals;  // By group and version.
   for (const Resource* resource : gateway_api_resources()) {
     if (found.served_.contains(resource->kind)) continue;
+    if (resource->is_guard && found.served_.empty()) continue;  // There is nothing to guard.
     const auto [known, is_new] = plurals.try_emplace(resource->api_version());
     if (is_new) {
       auto served = list_plurals(client, *resource);

@@ -17,7 +17,8 @@ class GatewayApiListings {
   // Asks the server which kinds it has, and takes each in the newest version that it serves.
   static Answer<GatewayApiListings> discover(ApiClient& client, const Scope& scope);
 
-  // The kinds themselves, and the Namespaces that listeners select. None without the CRDs.
+  // The kinds themselves, their guards, and the Namespaces that listeners select. None without the
+  // CRDs.
   std::vector<Listing> first() const;
 
   // What the objects refer to and no earlier listing has covered: ConfigMaps with authorities, and

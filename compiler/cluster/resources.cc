@@ -19,6 +19,19 @@ constexpr std::string_view kSecretSelector =
     "type!=kubernetes.io/basic-auth,type!=kubernetes.io/ssh-auth,"
     "type!=bootstrap.kubernetes.io/token";
 
+// minke enforces none of these, so it must see them in order to close what they guard.
+Resource guard(std::string_view kind, std::string_view group, std::string_view version,
+               std::string_view plural) {
+  return {kind,
+          group,
+          version,
+          plural,
+          Role::kRouting,
+          /*is_crd=*/true,
+          /*is_followed=*/false,
+          /*is_guard=*/true};
+}
+
 }  // namespace
 
 std::string Resource::api_version() const {
@@ -46,6 +59,12 @@ const std::vector<Resource>& resources() {
                        name.substr(after_slash), kind.plural, kind.role, kind.is_crd, is_followed});
       }
     }
+    all.push_back(guard("AuthorizationPolicy", "security.istio.io", "v1", "authorizationpolicies"));
+    all.push_back(
+        guard("AuthorizationPolicy", "security.istio.io", "v1beta1", "authorizationpolicies"));
+    all.push_back(guard("AuthPolicy", "kuadrant.io", "v1", "authpolicies"));
+    all.push_back(guard("SecurityPolicy", "gateway.envoyproxy.io", "v1alpha1", "securitypolicies"));
+    all.push_back(guard("TrafficPolicy", "gateway.kgateway.dev", "v1alpha1", "trafficpolicies"));
     std::ranges::stable_sort(all, {}, &Resource::role);
     return all;
   }();
@@ -102,7 +121,9 @@ std::vector<Listing> listings_for(const Scope& scope) {
 std::vector<Listing> listings_for_gateway(const Scope& scope) {
   std::vector<Listing> listings;
   for (const Resource& resource : resources()) {
-    const bool is_needed = !resource.is_followed || resource.role == Role::kBackend ||
+    const bool is_needed = resource.is_gateway_api() || resource.is_guard ||
+                           resource.plural == "namespaces" || resource.plural == "configmaps" ||
+                           resource.role == Role::kBackend ||
                            (resource.role == Role::kSecret && scope.secrets);
     if (is_needed && resource.versions()[0] == &resource)
       add_listings_of(resource, scope, listings);

@@ -20,6 +20,8 @@ struct Resource {
   Role role;
   bool is_crd;       // Then it may be absent, or come later.
   bool is_followed;  // Every reading has it. The others are read only for Gateway API, or by name.
+  bool is_guard =
+      false;  // Another project's policy, which may restrict access to a Gateway's routes.
 
   bool is_gateway_api() const { return group == "gateway.networking.k8s.io"; }
   // The same kind in each version that a server may have, the newest first.

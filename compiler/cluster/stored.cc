@@ -48,6 +48,20 @@ void reduce_config_map(SortedJson& map, bool keeps_settings) {
   map["data"] = std::move(kept);
 }
 
+// Only its targets matter. They lose their namespace, so that no tenant can close another's routes.
+void reduce_guard(SortedJson& policy) {
+  keep_only_with_labels(policy, {"metadata", "spec"});
+  keep_only(policy["spec"], {"targetRef", "targetRefs", "targetSelectors"});
+  const auto reduce_target = [](SortedJson& one) { keep_only(one, {"group", "kind", "name"}); };
+  for (SortedJson& targets : policy["spec"]) {
+    if (targets.is_array()) {
+      for (SortedJson& target : targets) reduce_target(target);
+    } else {
+      reduce_target(targets);
+    }
+  }
+}
+
 // False if it has nothing to do with TLS.
 bool reduce_secret(SortedJson& secret) {
   keep_only_with_labels(secret, {"metadata", "type", "data"});
@@ -100,6 +114,7 @@ std::optional<Stored> to_stored(const Listing& listing, SortedJson object) {
   if (stored.key.name.empty()) return std::nullopt;
   if (resource.role == Role::kSecret && !reduce_secret(object)) return stored;
   if (resource.plural == "configmaps") reduce_config_map(object, listing.is_for_settings);
+  if (resource.is_guard) reduce_guard(object);
   if (resource.plural == "namespaces") keep_only_with_labels(object, {"metadata"});
   if (object.contains("status")) stored.status = object["status"].dump();
   object.erase("status");

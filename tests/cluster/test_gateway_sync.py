@@ -207,6 +207,41 @@ def test_a_bad_backend_loses_only_its_own_rule(cluster, start, minke):
     assert stored == next(one["status"] for one in shown if one["object"] == "HTTPRoute/bad/r0")
 
 
+def test_a_rule_that_cannot_be_served_shows_in_the_status(cluster, start):
+    prepare(cluster, "odd", "edge")
+    edit = with_filter("RequestHeaderModifier", set=[{"name": "A", "value": "1\r\nB: 2"}])
+    broken = rule("/a", "web", filters=[edit])
+    part, whole = (route(f"odd/{name}", *rules, parents=[parent("edge")])
+                   for name, rules in [("part", [rule("/", "web"), broken]), ("whole", [broken])])
+    cluster.apply(part, whole)
+    sync = start("odd/edge")
+    until_condition(sync, cluster, part, "PartiallyInvalid", True, under="edge")
+    until_condition(sync, cluster, whole, "Accepted", "UnsupportedValue", under="edge")
+    assert [sync.fate(f"shop.test{path}") for path in ("/", "/a")] == ["web", 500]
+
+
+def test_another_projects_policy_closes_what_it_guards(cluster, stage, minke):
+    group, anything = "gateway.envoyproxy.io", {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+    install_crds(cluster, "-f", minke.folder / minke.write("crd.yaml", make(
+        "apiextensions.k8s.io/v1", "CustomResourceDefinition", f"securitypolicies.{group}", spec={
+            "group": group, "scope": "Namespaced", "names": {"kind": "SecurityPolicy", "plural": "securitypolicies"},
+            "versions": [{"name": "v1alpha1", "served": True, "storage": True,
+                          "schema": {"openAPIV3Schema": anything}}]})))
+    prepare(cluster, "guarded", "edge")
+    web, target = route_to("guarded/web", "edge"), {"group": GROUP, "kind": "HTTPRoute", "name": "web"}
+    login = make(f"{group}/v1alpha1", "SecurityPolicy", "guarded/login", spec={"targetRefs": [target], "jwt": "hush"})
+    cluster.apply(web, login, make(f"{group}/v1alpha1", "SecurityPolicy", "default/meddler",
+                                   spec={"targetRef": target | {"namespace": "guarded"}}))
+    sync = Sync(stage, cluster.env_for("minke", HOME), "--parent", "guarded/edge", "--target", "portable")
+    until_condition(sync, cluster, web, "Accepted", "UnsupportedValue", under="edge")
+    assert sync.fate("shop.test") == 403
+    dump = minke("dump", env=cluster.admin).stdout
+    assert "hush" not in dump
+    assert minke.json("explain", "shop.test", "--parent", "guarded/edge", stdin=dump)["status"] == 403
+    cluster.delete(login)
+    sync.until_routed("shop.test", "web")
+
+
 def test_definitions_that_came_later_are_followed(cluster):
     prepare(cluster, "late", "edge")
     cluster.apply(route_to("late/web", "edge"))

@@ -186,6 +186,25 @@ std::optional<Fault> extension_fault(const AnyRoute& route) {
   return std::nullopt;
 }
 
+using RuleFaults = std::map<size_t, Fault>;  // By the rule's number.
+
+// The rules that the table answers with an error, whatever their backends.
+std::map<const manifest::Object*, RuleFaults> refused_rules(const routes::StatusContext& context) {
+  constexpr std::string_view kStart = "spec.rules[";
+  std::map<const manifest::Object*, RuleFaults> refused;
+  for (const Set& set : context.table.sets) {
+    for (const Route& route : set.routes) {
+      const auto* answer = std::get_if<Respond>(&context.table.actions[route.action]);
+      if (answer == nullptr || !route.field.starts_with(kStart)) continue;
+      const std::string_view rest = std::string_view(route.field).substr(kStart.size());
+      refused[context.selected[route.origin]->object].try_emplace(
+          parse_integer<size_t>(rest.substr(0, rest.find(']'))).value_or(0),
+          Fault{"UnsupportedValue", answer->reason});
+    }
+  }
+  return refused;
+}
+
 class StatusWriter {
  public:
   StatusWriter(const routes::StatusContext& context, std::vector<routes::ObjectStatus>& statuses)
@@ -313,11 +332,23 @@ class StatusWriter {
     return accepted;
   }
 
+  // A filter that minke lacks is a reference that does not resolve, and is not among these.
+  RuleFaults dropped_rules(const RouteState& state) {
+    RuleFaults dropped = state.broken;
+    for (const auto& [number, fault] : refused_[state.route]) {
+      if (foreign_filter(state.route->rules[number]) == nullptr) dropped.emplace(number, fault);
+    }
+    return dropped;
+  }
+
   // Nobody writes anything for a parent that is not there.
   void add_route(const RouteState& state) {
     const AnyRoute& route = *state.route;
     if (!is_selected(route) && context_.is_written) return withdraw(route, "parents");
-    const std::optional<Fault> closure = closure_of(route, "UnsupportedValue");
+    const RuleFaults dropped = dropped_rules(state);
+    std::optional<Fault> closure = closure_of(route, "UnsupportedValue");
+    if (!closure && dropped.size() > state.broken.size() && dropped.size() == route.rules.size())
+      closure = dropped.begin()->second;
     Json parents = Json::array();
     std::string problem;
     std::vector<std::string> names;
@@ -332,8 +363,9 @@ class StatusWriter {
       ConditionList conditions(route);
       conditions.unless("Accepted", first_of(parent.refusal ? parent.refusal : closure))
           .unless("ResolvedRefs", first_of(faults));
-      if (!parent.refusal && !state.broken.empty() && parent.gateway->implementation->only_re2) {
-        const auto& [number, fault] = *state.broken.begin();
+      if (!parent.refusal && !closure && !dropped.empty() &&
+          parent.gateway->implementation->only_re2) {
+        const auto& [number, fault] = *dropped.begin();
         conditions.add("PartiallyInvalid", true, fault.reason,
                        fmt::format("Dropped Rule {}: {}", number, fault.message));
       }
@@ -392,6 +424,7 @@ class StatusWriter {
   const routes::StatusContext& context_;
   const Topology& topology_;
   std::vector<routes::ObjectStatus>& statuses_;
+  std::map<const manifest::Object*, RuleFaults> refused_ = refused_rules(context_);
   std::map<std::pair<std::string_view, std::string_view>, Users> users_;  // By Service.
 };
 

@@ -103,7 +103,8 @@ One that selects by labels counts on every object of that kind in its namespace.
 
 Guard the backend in another way. Then remove the filter or the policy, or name the policy with
 `--ignore-annotation KIND/NAMESPACE/NAME`. With `--skip-invalid`, a rule with such a filter answers
-500, and what a policy targets answers 403. `sync` watches no vendor's kinds, so it sees only filters.
+500, and what a policy targets answers 403. Of a cluster's policies, minke reads SecurityPolicy,
+AuthorizationPolicy, TrafficPolicy and AuthPolicy.
 
 An invalid BackendTLSPolicy counts too, since its backends would get plain HTTP. Their routes answer 503.)",
     .check_routing = check_unenforced_guard,

@@ -22,7 +22,9 @@ using lint::Problem;
 
 // A question about a cluster is answered for the table that sync serves.
 bool answers_as_sync(const Build& build, const BuildOptions& options) {
-  return build.catalog->is_whole() && !options.to_serve && options.table.controller->is_own();
+  const bool is_own = options.table.controller->is_own() ||
+                      (build.plan.parent != nullptr && build.plan.served_by == routes::kOwnClass);
+  return build.catalog->is_whole() && !options.to_serve && is_own;
 }
 
 // With --skip-invalid, a command that only answers shows what a gateway would close.

@@ -4,9 +4,11 @@ import contextlib
 import http.client
 import json
 import os
+import select
 import signal
 import ssl
 import subprocess
+import threading
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -31,18 +33,23 @@ class RealCluster:
         self.kubectl = server.kubectl
         self.folder = folder
         self.path = f"{Path(server.program).parent}:{os.environ['PATH']}"
+        self.lock = threading.Lock()
         self._read_config()
 
     def _read_config(self):
         self.config = yaml.safe_load((self.folder / "kubeconfig").read_text())
         self.port = urlsplit(self.config["clusters"][0]["cluster"]["server"]).port
-        self.tls = ssl.create_default_context(cafile=self.folder / "certs/apiserver.crt")
+        tls = ssl.create_default_context(cafile=self.folder / "certs/apiserver.crt")
+        self.link = http.client.HTTPSConnection("127.0.0.1", self.port, context=tls)
 
     def request(self, method, path, body=None, content_type="application/json", check=True):
         headers = {"Authorization": "Bearer " + self.config["users"][0]["user"]["token"], "Content-Type": content_type}
-        with contextlib.closing(http.client.HTTPSConnection("127.0.0.1", self.port, context=self.tls)) as link:
-            link.request(method, path, body and json.dumps(body), headers)
-            response = link.getresponse()
+        with self.lock:
+            # An idle connection has something to read only if the server has closed it.
+            if self.link.sock and select.select([self.link.sock], [], [], 0)[0]:
+                self.link.close()
+            self.link.request(method, path, body and json.dumps(body), headers)
+            response = self.link.getresponse()
             text = response.read()
         answer = json.loads(text) if text.startswith(b"{") else {"text": text}
         assert response.status < 300 or not check, answer

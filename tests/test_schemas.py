@@ -19,6 +19,7 @@ OUTPUTS = {
     "routes": ["routes all.yaml", "routes" + NGINX],
     "test": ["test cases.yaml all.yaml", "test cases.yaml" + NGINX],
     "diff": ["diff all.yaml wild.yaml", "diff nginx.yaml all.yaml --old-profile ingress-nginx"],
+    "convert": ["convert all.yaml -o new", "convert -o other" + NGINX],
     "inspect": ["inspect all.minke"],
     "status": ["status all.yaml --publish-address 192.0.2.1 --publish-address example.com"],
 }

@@ -98,6 +98,7 @@ class ConvertCommand : public Command {
 
   Result<> write(std::span<const convert::File> files) const {
     std::vector<std::pair<std::string, std::string>> texts;
+    texts.reserve(files.size());
     for (const auto& [name, text] : files)
       texts.emplace_back(name, repository::without_stand_ins(text));
     if (folder_.empty()) {

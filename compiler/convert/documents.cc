@@ -13,6 +13,7 @@ namespace minke::convert {
 namespace {
 
 constexpr size_t kMostListeners = 64, kMostGranted = 16;
+constexpr std::string_view kDefaultParentKind = "Gateway";
 constexpr auto kRouteKinds = enum_names("HTTPRoute", "GRPCRoute", "TLSRoute", "TCPRoute");
 
 using Annotations = std::map<std::string, std::string>;
@@ -24,9 +25,7 @@ std::string_view kind_name(const PlannedRoute& route) {
 Json new_object(std::string_view kind, const ObjectName& name,
                 const Annotations& annotations = {}) {
   Json object;
-  // Clusters from before Gateway API 1.5 have no v1 of a grant.
-  object["apiVersion"] =
-      fmt::format("{}/{}", kApiGroup, kind == "ReferenceGrant" ? "v1beta1" : "v1");
+  object["apiVersion"] = fmt::format("{}/v1", kApiGroup);
   object["kind"] = kind;
   Json& metadata = object["metadata"];
   metadata["name"] = name.name;
@@ -197,6 +196,8 @@ class DocumentWriter {
         const std::string title = to_lower(fmt::format("{}s-for-{}", to_kind, from));
         Json object = new_object("ReferenceGrant",
                                  {name_space, names_.take("ReferenceGrant", name_space, title)});
+        // Clusters from before Gateway API 1.5 have no v1 of a grant.
+        object["apiVersion"] = fmt::format("{}/v1beta1", kApiGroup);
         Json& spec = object["spec"];
         spec["from"].push_back({{"group", kApiGroup}, {"kind", from_kind}, {"namespace", from}});
         for (size_t count = 0; count < kMostGranted && name != wanted.end(); ++count, ++name)
@@ -211,7 +212,7 @@ class DocumentWriter {
     for (const uint32_t number : route.listeners) {
       const PlannedListener& listener = layout_.listeners[number];
       Json& parent = parents.emplace_back(Json::object());
-      if (listener.owner_kind != "Gateway") parent["kind"] = listener.owner_kind;
+      if (listener.owner_kind != kDefaultParentKind) parent["kind"] = listener.owner_kind;
       parent.update(reference_to(listener.owner, route.name_space));
       if (!listener.name.empty()) {
         parent["sectionName"] = listener.name;

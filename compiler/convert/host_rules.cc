@@ -406,7 +406,8 @@ class HostConverter {
     for (uint32_t i = entries_.size(); i-- > 0;) {
       if (!entries_[i].as_regex) continue;
       std::string& regex = entries_[i].form.regex;
-      while (regex.size() < std::min(least_size[i], kLongestPath - 1)) regex = "(" + regex + ")";
+      while (regex.size() < std::min(least_size[i], kLongestPath - 1))
+        regex = fmt::format("({})", regex);
       for (const uint32_t earlier : rivals_of(i))
         least_size[earlier] = std::max(least_size[earlier], regex.size() + 1);
     }

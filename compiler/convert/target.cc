@@ -21,7 +21,7 @@ std::string trial_text(const ObjectName& gateway, const std::string& class_name)
       {"path": {"type": "Exact", "value": "/h"},
        "headers": [{"type": "RegularExpression", "name": "h", "value": "^h.*"}]}]}]})");
   spec["parentRefs"] = Json::array({{{"name", gateway.name}}});
-  const std::string route = object("HTTPRoute", "trial", spec);
+  std::string route = object("HTTPRoute", "trial", spec);
   if (class_name.empty()) return route;
   spec = Json::parse(R"({"listeners": [{"name": "http", "port": 80, "protocol": "HTTP"}]})");
   spec["gatewayClassName"] = class_name;

@@ -277,9 +277,11 @@ class ChainDiff {
       return;
     if (!request.target.ends_with('/')) {
       const std::string longer = witness.path + "/";
-      const bool is_alike = !request.target.contains('?') && has_candidates_of(witness, longer);
-      is_alike ? void(request.target = spell(space_, longer))
-               : request.add_parameter("unnamed", "/");
+      if (!request.target.contains('?') && has_candidates_of(witness, longer)) {
+        request.target = spell(space_, longer);
+      } else {
+        request.add_parameter("unnamed", "/");
+      }
     }
     try_request(request, witness, before, after);
   }

@@ -191,7 +191,8 @@ an unset variable gives, is an error.
 
 *--target* _x86\_64|aarch64|portable_
 	The CPU to compile for, by default this one; portable alone gives tables
-	and no code (repeatable).
+	and no code (repeatable). Code needs LLVM 19. Without it the default is
+	portable, and naming a CPU is an error.
 
 *--cache-dir* _DIR_
 	Where code is kept between runs (default: ~/.cache/minke).

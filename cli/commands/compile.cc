@@ -91,7 +91,12 @@ class Compile : public Command {
       return kExitFound;
     }
     const Table& table = (*built)->table;
-    const auto linked = link_table(table);
+    auto linked = link_table(table);
+    // LLVM is not tried beforehand, since a build that finds its code cached never loads it.
+    if (const auto reason = linked ? std::nullopt : code_.fall_back_to_tables()) {
+      linked = link_table(table);
+      if (linked) report_note(*reason);
+    }
     if (!linked) return fail(linked);
     if (const auto written = replace_file(output_, linked->bytes); !written) return fail(written);
 

@@ -57,7 +57,6 @@ class SyncCommand : public Command {
     Result<> usable = check_servable(*options_.build.table.controller);
     if (usable) usable = check_artifact_output(options_.publish.path);
     if (!usable) return fail(usable);
-    options_.publish.targets = code_.targets();
     options_.publish.cache_folder = code_.cache_folder();
     options_.write_back = !no_write_back_;
 
@@ -65,6 +64,8 @@ class SyncCommand : public Command {
     // kubectl only passes bytes on, so frequent collections cost it little and keep it small.
     ::setenv("GOGC", "25", /*replace=*/0);
     const sigset_t signals = block_stop_signals();
+    if (const auto reason = code_.fall_back_to_tables()) log::warning("{}", *reason);
+    options_.publish.targets = code_.targets();
     const auto sync = cluster::Sync::start(std::move(options_));
     if (!sync) return fail(sync);
     int signal = 0;

@@ -1,1 +1,1 @@
-minke_component(input USES core render cluster driver lint routes repository objects diag artifact base)
+minke_component(input USES core render cluster driver codegen lint routes repository objects diag artifact base)

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "compiler/codegen/llvm.h"
+
 namespace minke::cli {
 
 void CodeFlags::declare(Flags& flags) {
@@ -24,6 +26,14 @@ std::vector<Target> CodeFlags::targets() const {
     if (named || (targets_.empty() && target == kThisCpu)) targets.push_back(target);
   }
   return targets;
+}
+
+std::optional<std::string> CodeFlags::fall_back_to_tables() {
+  if (!targets_.empty()) return std::nullopt;
+  const Result<> loaded = codegen::load_llvm();
+  if (loaded) return std::nullopt;
+  targets_ = {"portable"};
+  return "the artifact gets portable tables, which route the same; " + loaded.error();
 }
 
 std::string CodeFlags::cache_folder() const {

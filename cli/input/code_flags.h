@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,9 @@ class CodeFlags {
   void declare(Flags& flags);
 
   std::vector<Target> targets() const;
+
+  // If no target was named and LLVM does not load, chooses tables alone, and returns why.
+  std::optional<std::string> fall_back_to_tables();
 
   // Empty if nothing is to be kept.
   std::string cache_folder() const;

@@ -127,11 +127,18 @@ Result<LLVMTargetMachineRef> machine_for(Target target) {
 
 }  // namespace
 
+Result<> load_llvm() {
+  const std::string& error = LlvmLibrary::get().error;
+  if (error.empty()) return {};
+  return fail(
+      "machine code needs LLVM 19 ({}): install it (libllvm19 on Debian and Ubuntu), or ask for "
+      "tables alone with --target portable",
+      error);
+}
+
 Result<std::string> compile_ir(const std::string& ir, Target target) {
+  if (const Result<> loaded = load_llvm(); !loaded) return fail(loaded);
   const LlvmLibrary& llvm = LlvmLibrary::get();
-  if (!llvm.error.empty()) {
-    return fail("cannot load LLVM 19 ({}): install it, or use --target portable", llvm.error);
-  }
   const auto machine = machine_for(target);
   if (!machine) return fail(machine);
 

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(minke VERSION 0.1.0 DESCRIPTION "A compiler for Kubernetes ingress rules" LANGUAGES C CXX)
+project(minke VERSION 0.2.0 DESCRIPTION "A compiler for Kubernetes ingress rules" LANGUAGES C CXX)
 
 option(MINKE_WERROR "Treat warnings as errors" OFF)
 set(MINKE_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined or thread")

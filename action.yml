@@ -13,6 +13,9 @@ inputs:
   token:
     description: For the comment on the pull request, which needs pull-requests write. Empty for no comment
     default: ${{ github.token }}
+  sha256:
+    description: The checksum that the release's archive must have; by default, the one that the release lists
+    default: ""
 runs:
   using: composite
   steps:
@@ -23,4 +26,6 @@ runs:
         MINKE_FAIL_ON: ${{ inputs.fail-on }}
         MINKE_FETCH: ${{ inputs.fetch }}
         MINKE_TOKEN: ${{ inputs.token }}
+        MINKE_SHA256: ${{ inputs.sha256 }}
+        MINKE_REPOSITORY: ${{ github.action_repository }}
       run: '"$GITHUB_ACTION_PATH/scripts/github-action"'

@@ -6,16 +6,31 @@ file(MAKE_DIRECTORY ${generated})
 
 install(TARGETS minke COMPONENT minke)
 install(TARGETS minke-serve COMPONENT serve)
+# kubectl runs a program of this name for `kubectl minke`.
+file(CREATE_LINK minke ${PROJECT_BINARY_DIR}/kubectl-minke SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/kubectl-minke TYPE BIN COMPONENT minke)
 install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/minke COMPONENT minke)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT minke
         PATTERN __pycache__ EXCLUDE)
-install(FILES README.md CONTRIBUTING.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT minke)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT minke)
 install(FILES packaging/minke-serve.service DESTINATION lib/systemd/system COMPONENT serve)
+
+# The notices of the libraries that are compiled into both programs, where Debian keeps them.
+file(STRINGS packaging/compiled-in.txt packages)
+foreach(package IN LISTS packages)
+  set(notice FILES /usr/share/doc/${package}/copyright RENAME ${package}.txt OPTIONAL)
+  install(${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices COMPONENT minke)
+  install(${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}-serve/notices COMPONENT serve)
+endforeach()
+
+# All that is installed, without the tests and benchmarks.
+add_custom_target(installed DEPENDS minke minke-serve)
 
 function(minke_completions shell installed_as)
   add_custom_command(OUTPUT ${generated}/${shell} DEPENDS minke
                      COMMAND minke completions ${shell} > ${generated}/${shell})
   add_custom_target(completions_${shell} ALL DEPENDS ${generated}/${shell})
+  add_dependencies(installed completions_${shell})
   cmake_path(GET installed_as PARENT_PATH folder)
   cmake_path(GET installed_as FILENAME name)
   install(FILES ${generated}/${shell} DESTINATION ${CMAKE_INSTALL_DATADIR}/${folder} RENAME ${name}
@@ -44,6 +59,7 @@ if(SCDOC)
             COMPONENT ${component})
   endforeach()
   add_custom_target(manual ALL DEPENDS ${pages})
+  add_dependencies(installed manual)
 endif()
 
 set(CPACK_GENERATOR DEB)
@@ -58,11 +74,10 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
 set(CPACK_DEBIAN_MINKE_PACKAGE_NAME minke)
 set(CPACK_DEBIAN_MINKE_DESCRIPTION "Checks, explains, compiles and serves them, with one engine.")
-# LLVM is opened at run time, where dpkg-shlibdeps cannot see it. The floor on nghttp2 is the first
-# build with its fixes for floods and for a failed assertion.
+# The floor on nghttp2 is the first build with its fixes for floods and for a failed assertion.
 set(nghttp2 "libnghttp2-14 (>= 1.52.0-1+deb12u3)")
-set(CPACK_DEBIAN_MINKE_PACKAGE_DEPENDS "libllvm19, ${nghttp2}")
-set(CPACK_DEBIAN_MINKE_PACKAGE_RECOMMENDS minke-serve)
+set(CPACK_DEBIAN_MINKE_PACKAGE_DEPENDS ${nghttp2})
+set(CPACK_DEBIAN_MINKE_PACKAGE_RECOMMENDS "libllvm19, minke-serve")
 set(CPACK_DEBIAN_MINKE_PACKAGE_SUGGESTS "git, kubernetes-client")
 
 set(CPACK_DEBIAN_SERVE_PACKAGE_NAME minke-serve)

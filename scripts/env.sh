@@ -18,3 +18,6 @@ build() {
   cmake -S . -B "$folder" --log-level=WARNING
   cmake --build "$folder" --parallel "$(nproc)" ${1:+--target} "$@"
 }
+
+# version_in CHECKOUT
+version_in() { sed -n 's/^project(minke VERSION \([0-9.]*\).*/\1/p' "$1/CMakeLists.txt"; }

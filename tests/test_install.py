@@ -1,4 +1,4 @@
-"""What a stranger gets: the installed tree, the packages, the demo and the recipes for CI."""
+"""What a stranger gets: the installed tree, the demo and the recipes for CI."""
 
 import os
 import re
@@ -9,37 +9,11 @@ import subprocess
 import pytest
 import yaml
 
+from installed import check_installed, run
 from support import BUILD, ROOT, absent, git, ingress, program, with_minke
 
 USERS_OWN = dict(os.environ)  # Before a fixture moves the caches, and ccache's among them.
 MISTAKE = ingress("web", "Regex /a( web")
-
-
-def run(*command, status=0, **options):
-    done = subprocess.run(command, capture_output=True, text=True, **options)
-    assert done.returncode == status, done.stdout + done.stderr
-    return done.stdout
-
-
-def check_installed(prefix, folder):
-    """It lints, compiles and serves, away from the checkout."""
-    shop = prefix / "share/doc/minke/examples/shop"
-    assert "unreachable-route" in run(prefix / "bin/minke", "lint", shop, cwd=folder)
-    run(prefix / "bin/minke", "compile", shop, "-o", "shop.minke", "--no-cache", cwd=folder)
-    command = [prefix / "bin/minke-serve", "shop.minke", "--listen", "127.0.0.1:0", "--admin", "off"]
-    with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as gateway:
-        try:
-            log = ""
-            while "ready" not in log:
-                log += next(gateway.stderr)
-            address = re.search(r"127\.0\.0\.1:\d+", log)[0]
-            assert "native" in log
-            assert run("curl", "-s", "--noproxy", "*", "-o", os.devnull, "-w", "%{http_code}", address) == "502"
-        finally:
-            gateway.terminate()
-    for path in ("man/man1/minke-lint.1", "man/man1/minke-serve.1", "bash-completion/completions/minke",
-                 "minke/schemas/lint.schema.json"):
-        assert (prefix / "share" / path).stat().st_size > 0
 
 
 def test_a_clone_builds_and_installs_a_working_tree(tmp_path):
@@ -50,39 +24,12 @@ def test_a_clone_builds_and_installs_a_working_tree(tmp_path):
     # With the flags of our own build, ccache has every object.
     flags = re.findall(r"(?m)^(?:MINKE_WERROR|CMAKE_UNITY_BUILD\w*|CMAKE_BUILD_TYPE):.*",
                        (BUILD / "CMakeCache.txt").read_text())
-    run("cmake", "-S", clone, "-B", build, "-G", "Ninja", "-DBUILD_TESTING=OFF", *("-D" + flag for flag in flags))
-    run("nice", "cmake", "--build", build, "--parallel", str(len(os.sched_getaffinity(0))), env=USERS_OWN)
+    run("cmake", "--preset", "default", "-DBUILD_TESTING=OFF", *("-D" + flag for flag in flags), cwd=clone)
+    run("nice", "cmake", "--build", "--preset", "installed", "--parallel", str(len(os.sched_getaffinity(0))),
+        cwd=clone, env=USERS_OWN)
     run("cmake", "--install", build, "--prefix", tmp_path / "usr")
     shutil.rmtree(clone)
     check_installed(tmp_path / "usr", tmp_path)
-
-
-@pytest.fixture(scope="module")
-def packages(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("packages")
-    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder, cwd=folder)
-    return {package.name.split("_")[0]: package for package in folder.glob("*.deb")}
-
-
-def test_the_packages_install_work_and_go(packages, tmp_path):
-    root = tmp_path / "root"
-    (root / "var/lib/dpkg").mkdir(parents=True)
-    dpkg = ["dpkg", "--root", root, "--log", os.devnull, "--force-depends,not-root,script-chrootless,bad-path"]
-    # A container's own dpkg.cfg may leave out manuals.
-    run(*dpkg, "--path-include=*", "--install", *packages.values())
-    check_installed(root / "usr", tmp_path)
-    assert (root / "usr/lib/systemd/system/minke-serve.service").exists()
-    run(*dpkg, "--purge", *packages)
-    assert not [path for path in (root / "usr").rglob("*") if path.is_file()]
-
-
-@pytest.mark.parametrize("name", ["minke", "minke-serve"])
-def test_a_package_depends_on_each_library_that_its_program_names(packages, name):
-    depends = re.findall(r"(?:^|, )([^ ,\n]+)", run("dpkg-deb", "--field", packages[name], "Depends"))
-    provided = {file.rpartition("/")[2] for file in run("dpkg-query", "--listfiles", *depends).split()}
-    named = {found.decode() for found in re.findall(rb"\0(lib[\w+-]+\.so[.\d]+)(?=\0)", (BUILD / name).read_bytes())}
-    assert "libssl.so.3" in named and named <= provided
-    assert ("libllvm19" in depends) == (name == "minke") == any("LLVM" in library for library in named)
 
 
 def test_systemd_accepts_the_unit(tmp_path):
@@ -111,7 +58,8 @@ def recipe(heading):
 def test_the_github_action_annotates_and_its_recipe_passes_actionlint(minke):
     minke.write("my k8s/$(exit).yaml", MISTAKE)
     step = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][0]
-    given = {"MINKE_PATHS": "my k8s/$(exit).yaml\n", "MINKE_FAIL_ON": "", "MINKE_FETCH": "false", "MINKE_TOKEN": ""}
+    given = {"MINKE_PATHS": "my k8s/$(exit).yaml\n", "MINKE_FAIL_ON": "", "MINKE_FETCH": "false", "MINKE_TOKEN": "",
+             "MINKE_SHA256": "", "MINKE_REPOSITORY": ""}
     assert step["env"].keys() == given.keys()
     output = run("bash", "-c", step["run"], cwd=minke.folder, status=1,
                  env={**with_minke(), **given, "GITHUB_BASE_REF": "", "GITHUB_ACTION_PATH": str(ROOT)})
@@ -120,7 +68,7 @@ def test_the_github_action_annotates_and_its_recipe_passes_actionlint(minke):
     # As a local action, its own file and the recipe's inputs are checked too.
     run("git", "init", "-q", cwd=minke.folder)
     shutil.copy(ROOT / "action.yml", minke.folder)
-    minke.write(".github/workflows/routes.yaml", recipe("GitHub Actions").replace("your-org/minke@main", "./"))
+    minke.write(".github/workflows/routes.yaml", re.sub(r"your-org/minke@\S+", "./", recipe("GitHub Actions")))
     run(program("actionlint"), cwd=minke.folder)
 
 

@@ -8,4 +8,4 @@ resources:
 # Build the image from deploy/Dockerfile, and give its place in your registry as newName.
 images:
 - name: minke
-  newTag: 0.1.0
+  newTag: 0.2.0

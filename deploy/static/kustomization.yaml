@@ -7,4 +7,4 @@ resources:
 - deployment.yaml
 images:
 - name: minke-serve
-  newTag: 0.1.0
+  newTag: 0.2.0

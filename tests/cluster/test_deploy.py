@@ -1,4 +1,4 @@
-"""What can be checked of deploy/ without a container engine."""
+"""The containers' flags in deploy/. tests/test_release.py runs them from their images."""
 
 import re
 import signal
@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from cluster.controller import eventually
-from support import BUILD, ROOT, program
+from support import BUILD, ROOT
 
 
 @pytest.mark.parametrize("path", ["deploy/synced/deployment.yaml", "deploy/static/deployment.yaml"])
@@ -35,17 +35,3 @@ def test_a_stopping_pod_outlasts_a_slow_balancer(stage, path):
     eventually(lambda: gateway.get("/readyz", door="admin", host="localhost").status == 503)
     assert gateway.get(serve["readinessProbe"]["httpGet"]["path"], door="admin", host="localhost").status == 200
     assert gateway.get("/").status == 200
-
-
-def output_of(name, *args):
-    return subprocess.run([program(name), *args], capture_output=True, text=True).stdout
-
-
-@pytest.mark.parametrize("name", ["minke-serve", "minke"])
-def test_each_image_has_the_libraries_that_its_program_links(name):
-    dockerfile = (ROOT / "deploy/Dockerfile").read_text()
-    stages = dockerfile[dockerfile.index("AS minke-serve"):dockerfile.index(f'ENTRYPOINT ["{name}"]')]
-    in_every_image = ["libc6", "libgcc-s1", "libstdc++6"]
-    files = output_of("dpkg-query", "-L", *in_every_image, *re.findall(r" (lib\S+)", stages)).split()
-    needed = set(re.findall(r"\[(lib(?!\w+san\.).*)\]", output_of("readelf", "-d", BUILD / name)))
-    assert needed and needed <= {file.rpartition("/")[2] for file in files}

@@ -17,7 +17,7 @@ def add_glibc(root):
         shutil.copy(path, root / path[1:])
 
 
-def inside(root, *command, mounts=(), env=None, user=None, folder="/"):
+def inside(root, *command, mounts=(), env=None, user=None, folder="/", system=("/proc", "/dev")):
     """The command line that runs `command` there. A mount is (source, target, is_writable)."""
     if user and os.geteuid() != 0:
         absent("the right to run as another user")
@@ -25,7 +25,7 @@ def inside(root, *command, mounts=(), env=None, user=None, folder="/"):
     if subprocess.run([*unshare, "true"], capture_output=True).returncode != 0:
         absent("the right to make a mount namespace")
     steps = [["mount", "--bind", root, root]]
-    for source, target, is_writable in [("/proc", "/proc", True), ("/dev", "/dev", True), *mounts]:
+    for source, target, is_writable in [*((path, path, True) for path in system), *mounts]:
         (root / target[1:]).mkdir(parents=True, exist_ok=True)
         steps.append(["mount", "--rbind", source, root / target[1:]])
         if not is_writable:

@@ -51,7 +51,7 @@ def bare_root(release, tmp_path_factory):
 
 @pytest.fixture
 def in_bare_root(bare_root, tmp_path):
-    return functools.partial(inside, bare_root, mounts=[(tmp_path, "/work", True)], folder="/work")
+    return functools.partial(inside, bare_root, mounts=[(tmp_path, "/work", True)], folder="/work", system=[])
 
 
 def test_the_checksums_cover_every_file(release):
@@ -62,6 +62,12 @@ def test_the_checksums_cover_every_file(release):
 def test_the_archive_does_the_main_job_with_nothing_but_glibc(in_bare_root, tmp_path):
     compiled, log = check_main_job(Path("/", NAME), tmp_path, in_bare_root)
     assert "portable tables" in compiled and "libllvm19" in compiled and "table matcher" in log
+
+
+def test_with_proc_the_archive_may_lie_anywhere(bare_root, tmp_path):
+    add_glibc(tmp_path)
+    (tmp_path / "link").symlink_to("any where/bin/minke")
+    run(*inside(tmp_path, "/link", "--version", mounts=[(bare_root / NAME, "/any where", False)]))
 
 
 def test_without_llvm_the_default_is_portable_and_a_named_cpu_is_refused(in_bare_root, minke):

@@ -34,9 +34,11 @@ def loopback_address(log):
 
 
 def check_main_job(prefix, folder, launch=lambda *command: command):
-    """It lints, compiles and serves. Returns what compile and serve printed."""
+    """It lints, converts, compiles and serves. Returns what compile and serve printed."""
     minke, shop = prefix / "bin/minke", prefix / "share/doc/minke/examples/shop"
     assert "unreachable-route" in run(*launch(minke, "lint", shop), cwd=folder)
+    accepted = ["--accept", "controller-endpoints", "--accept", "no-route-status"]
+    assert "kind: HTTPRoute" in run(*launch(minke, "convert", shop, *accepted), cwd=folder)
     with started([sys.executable, ROOT / "examples/backend.py", "api"], "listening") as (_, backend):
         compiled = subprocess.run(
             launch(minke, "compile", shop, "-o", "shop.minke", "--no-cache",

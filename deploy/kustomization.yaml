@@ -6,7 +6,7 @@ resources:
 - synced
 - ingress-class.yaml
 - rbac.yaml
-# Build the image from deploy/Dockerfile, and give its place in your registry as newName.
+# Push the image to your registry (docs/install.md), and give its name there as newName.
 images:
 - name: minke
   newTag: 0.2.0

@@ -225,6 +225,14 @@ class DocumentWriter {
     return parents;
   }
 
+  // Several runs may each add a redirect to a Gateway that exists, so those go by their hosts.
+  std::string wanted_name(const PlannedRoute& route, bool is_first) const {
+    if (route.origin != kSharedOrigin)
+      return table_.origins[route.origin].name + (route.is_only_plain && !is_first ? "-http" : "");
+    const bool is_by_host = target_.exists() && !route.hosts.empty();
+    return (is_by_host ? route.hosts[0] : target_.gateway.name) + "-https-redirect";
+  }
+
   void add_routes() {
     const std::vector<PlannedRoute>& routes = layout_.routes;
     std::vector<std::string> names(routes.size());
@@ -233,11 +241,7 @@ class DocumentWriter {
       for (size_t i = 0; i < routes.size(); ++i) {
         const PlannedRoute& route = routes[i];
         if (is_first != (i == 0 || routes[i - 1].origin != route.origin)) continue;
-        const std::string wanted = route.origin == kSharedOrigin
-                                       ? target_.gateway.name + "-https-redirect"
-                                       : table_.origins[route.origin].name +
-                                             (route.is_only_plain && !is_first ? "-http" : "");
-        names[i] = names_.take(kind_name(route), route.name_space, wanted);
+        names[i] = names_.take(kind_name(route), route.name_space, wanted_name(route, is_first));
       }
     }
     const size_t start = documents_.size();

@@ -224,6 +224,17 @@ class Planner {
     return is_own ? table_.origins[origin].name_space : target_.gateway.name_space;
   }
 
+  // The namespace of a Gateway that exists may be another team's, so the redirect stays with its
+  // host.
+  std::string namespace_of(uint32_t origin, const View& view) const {
+    if (origin != kSharedOrigin || !target_.exists()) return namespace_of(origin);
+    for (const Set* set : view.sets) {
+      const auto owned = std::ranges::find_if_not(set->routes, &Route::is_built_in);
+      if (owned != set->routes.end()) return namespace_of(owned->origin);
+    }
+    return namespace_of(origin);
+  }
+
   // Named hosts that have the same rules share a route.
   void add_route(PlannedRoute route) {
     for (const uint32_t listener : route.listeners)
@@ -235,8 +246,8 @@ class Planner {
     const auto recent = std::span(routes).last(std::min<size_t>(routes.size(), 64));
     const auto alike = std::ranges::find_if(recent, [&](const PlannedRoute& one) {
       return is_named(one) && is_named(route) && one.hosts.size() < kMostHostnames &&
-             one.kind == route.kind && one.rules == route.rules &&
-             schemes_of(one) == schemes_of(route);
+             one.kind == route.kind && one.name_space == route.name_space &&
+             one.rules == route.rules && schemes_of(one) == schemes_of(route);
     });
     if (alike == recent.end()) return routes.push_back(std::move(route));
     alike->hosts.push_back(route.hosts[0]);
@@ -265,7 +276,7 @@ class Planner {
         if (route.rules.empty()) {
           route = {view.is_grpc ? RouteKind::kGrpc : RouteKind::kHttp,
                    rule.origin,
-                   namespace_of(rule.origin),
+                   namespace_of(rule.origin, view),
                    {},
                    {*view.listener}};
           if (!name.empty()) route.hosts = {name};

@@ -156,7 +156,11 @@ class Judge {
     const Evidence evidence = reason(change.cause, setting_text(change));
     const auto own = origins_.find(change.object);
     const auto written = record_.written.find(change.object);
-    if (own != origins_.end()) {
+    // One object names a certificate, and every object of its host is served with it.
+    if (change.cause == routes::cause::kCertificate && !change.host.empty() &&
+        hosts_.contains(change.host)) {
+      add_evidence(change.cause, evidence, causes_of_host(change.host));
+    } else if (own != origins_.end()) {
       add_evidence(change.cause, evidence, own_[own->second]);
     } else if (written != record_.written.end() && written->second != kSharedOrigin) {
       add_evidence(change.cause, evidence, own_[written->second]);

@@ -190,7 +190,9 @@ def test_routes_join_a_gateway_that_exists(minke):
     converted = convert(minke, site, edge, flags=["--parent", name])
     assert (converted.verdicts, converted.of_kind("Gateway")) == ({"a": "same"}, [])
     assert [one["spec"]["parentRefs"][0]["sectionName"] for one in converted.of_kind("HTTPRoute")] == ["web", "https"]
-    assert convert(minke, site, flags=["--parent", name]).verdicts == {"a": "differs certificate"}
+    converted = convert(minke, site, nginx("b", "Prefix /b b", host="a.test"), flags=["--parent", "infra/edge"])
+    assert converted.verdicts == {"a": "differs certificate", "b": "differs certificate"}
+    assert {one["metadata"]["namespace"] for one in converted.of_kind("HTTPRoute")} == {"default"}
 
 
 STREAMS = "---\n".join(f"""apiVersion: minke.org/v1alpha1

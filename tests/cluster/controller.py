@@ -42,11 +42,11 @@ class Sync:
         self.until(lambda: text in self.log)
 
     def fate(self, url):
-        """The name of the Service that gets the request, or the gateway's own status."""
+        """The name of the Service that gets the request, or the gateway's own status. None if nothing listens."""
         if not self.artifact.exists():
             return None
         outcome = self.minke.json("explain", url, self.artifact)
-        return outcome["status"] or outcome["backend"]["name"]
+        return None if outcome.get("closed") else outcome["status"] or outcome["backend"]["name"]
 
     def until_routed(self, url, fate):
         self.until(lambda: self.fate(url) == fate)

@@ -58,7 +58,8 @@ class Handler {
     const std::string path =
         std::string(site_.path).append(site_.type == PathMatch::Type::kExact ? "" : kSampleRest);
     spelt_ = spell_path(source_.table().semantics->decodes_every_escape, path);
-    const Regex* capturing = uses_groups(action) ? source_.regexes().find(route_.groups) : nullptr;
+    const Regex* capturing =
+        route_.groups.empty() ? nullptr : source_.regexes().find(route_.groups);
     const std::vector<std::string_view> groups =
         capturing != nullptr ? capturing->groups_in(path) : std::vector<std::string_view>();
     MatchedRequest request{site_.https, kSampleHost, kSampleHost, path, spelt_, "", 0, groups};
@@ -203,14 +204,14 @@ Handled handle(const Explainer& source, const Route& route, ActionId action, con
   return Handler(source, route, site).run(source.table().actions[action]);
 }
 
-bool fits_a_regex(const Action& action) {
+bool fits_a_regex(const Route& route, const Action& action) {
   const auto holds_path = [](const Template& text) {
     return text.uses(Part::kPath) || text.uses(Part::kNormalPath) || text.uses(Part::kEscapedPath);
   };
   const PathEdit& edit = path_edit_of(action);
   const auto* build = std::get_if<BuildPath>(&edit);
   const auto* replace = std::get_if<ReplacePrefix>(&edit);
-  return !uses_groups(action) && !strips_match(action) &&
+  return (route.groups.empty() || !uses_groups(action)) && !strips_match(action) &&
          (build == nullptr || !holds_path(build->path)) &&
          (replace == nullptr || replace->prefix.size() <= 1);
 }

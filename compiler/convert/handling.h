@@ -25,7 +25,7 @@ struct Site {
 Handled handle(const Explainer& source, const Route& route, ActionId action, const Site& site);
 
 // Whether the action can be written without a prefix to replace.
-bool fits_a_regex(const Action& action);
+bool fits_a_regex(const Route& route, const Action& action);
 
 // The path that a prefix rule gives for its own prefix and `rest`, in the form that a rule of
 // `type` at that place would have for the same effect.

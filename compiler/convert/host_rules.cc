@@ -225,7 +225,7 @@ class HostConverter {
   bool may_be_regex(const Entry& entry) const {
     return dialect_.has_path_regexes && entry.form.regex.size() <= kLongestPath &&
            std::ranges::all_of(entry.branches, [&](const Branch& branch) {
-             return fits_a_regex(table_.actions[branch.action]) &&
+             return fits_a_regex(*entry.route, table_.actions[branch.action]) &&
                     !stands_for_no_route(branch.action);
            });
   }
@@ -295,12 +295,11 @@ class HostConverter {
   void add_branch(const Entry& entry, const Branch& branch, const Site& site, const PathMatch& path,
                   Fate& fate) const {
     const Route& route = *entry.route;
-    Handled handled;
-    if (site.type != Type::kRegex || fits_a_regex(table_.actions[branch.action])) {
-      handled = handle(source_, route, branch.action, site);
-    }
-    if (site.type == Type::kRegex && (!fits_a_regex(table_.actions[branch.action]) ||
-                                      handled.does.path.type == PathChange::Type::kPrefix)) {
+    const bool fits =
+        site.type != Type::kRegex || fits_a_regex(route, table_.actions[branch.action]);
+    Handled handled = fits ? handle(source_, route, branch.action, site) : Handled();
+    if (!fits ||
+        (site.type == Type::kRegex && handled.does.path.type == PathChange::Type::kPrefix)) {
       handled = {
           .gaps = {{route.origin, "rewrite",
                     route.path + ": no filter can use a regex's groups, so it answers 500"}}};

@@ -63,7 +63,8 @@ std::optional<size_t> swapped_prefix(std::string_view regex, const Template& res
 }
 
 void add_captures(const Route& route, const Template& result, Rewriting& way) {
-  if (!result.uses(Part::kGroup)) return;
+  // Without a regex, every group is empty.
+  if (!result.uses(Part::kGroup) || route.groups.empty()) return;
   const std::optional<size_t> length = swapped_prefix(route.groups, result);
   way.captures = true;
   way.is_opaque |= !length;

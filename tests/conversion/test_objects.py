@@ -30,6 +30,7 @@ def rules_of(converted):
     ("/(.*)", "/bar/$1", ["PathPrefix / ReplacePrefixMatch /bar"], "same"),
     ("/1(/|$)(.*)", "/$2", ["PathPrefix /1 ReplacePrefixMatch /"], "same"),
     ("/foo$", "/x", ["RegularExpression (?i)^/foo$ ReplaceFullPath /x"], "same"),
+    ("/foo", "/x$1", ["RegularExpression (?i)^/foo.* ReplaceFullPath /x"], "same"),
     ("/(a|b)(/|$)(.*)", "/$3", ["PathPrefix /a ReplacePrefixMatch /", "PathPrefix /b ReplacePrefixMatch /"],
      "differs letter-case unproven"),
     ("/u/([0-9]+)/(.*)", "/$2/$1", ["RegularExpression (?i)^/u/([0-9]+)/(.*)"], "differs rewrite"),

@@ -144,7 +144,8 @@ class RouteLister {
 
     route.pattern = {MatchKind::kRegex, std::move(regex.pattern)};
     route.location = "~* ^" + text;
-    if (uses_groups(actions_.table().actions[route.action])) route.groups = std::move(regex.groups);
+    if (uses_groups(actions_.table().actions[route.action]) && count_groups(text) > 0)
+      route.groups = std::move(regex.groups);
     if (regex.reading != LocationRegex::Reading::kExact) {
       route.unknown = fmt::format("{} may match, and RE2 cannot read it: {}", text, regex.error);
     }

@@ -11,7 +11,8 @@ int main(int argc, char** argv) {
     fmt::print(stderr, "usage: bench_unobserved ARTIFACT [--io epoll]\n");
     return 2;
   }
-  minke::server::Options options{.artifact = argv[1], .listen = minke::HostPort{"127.0.0.1", 0}};
+  minke::server::Options options{.artifact = argv[1],
+                                 .bindings = {{minke::server::kHttpPort, {"127.0.0.1", 0}}}};
   if (epoll) options.io = minke::net::Io::kEpoll;
   minke::server::block_signals();
   minke::proxy::Monitor nobody;

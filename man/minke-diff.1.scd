@@ -35,10 +35,10 @@ _INPUT..._
 	Exit 0 although there are changes with this cause. It may be repeated.
 	The report names the causes.
 
-*--old-profile* _minke|kubernetes|ingress-nginx_
+*--old-profile* _minke|kubernetes|ingress-nginx|traefik|traefik-nginx_
 	The profile of the old side, in place of --profile.
 
-*--new-profile* _minke|kubernetes|ingress-nginx_
+*--new-profile* _minke|kubernetes|ingress-nginx|traefik|traefik-nginx_
 	The profile of the new side, in place of --profile.
 
 *-h*, *--help*

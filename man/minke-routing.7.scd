@@ -44,6 +44,11 @@ a host. Within a set the first match wins, and default backends come last.
 	A model of that controller, for *lint*, *explain*, *routes*, *test* and
 	*diff*.
 
+*--profile traefik*, *--profile traefik-nginx*
+	Models of Traefik, for the same commands: with its own provider of
+	Ingresses, and with the one that reads ingress-nginx's annotations. The
+	longest rule goes first.
+
 The order of files and documents never matters.
 
 # BACKENDS

@@ -140,7 +140,7 @@ an unset variable gives, is an error.
 
 ## Routing
 
-*--profile* _minke|kubernetes|ingress-nginx_
+*--profile* _minke|kubernetes|ingress-nginx|traefik|traefik-nginx_
 	How routes are ordered and matched (default: that of each class's
 	controller).
 

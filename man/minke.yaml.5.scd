@@ -10,7 +10,8 @@ Commands that read manifests take defaults from the first _.minke.yaml_ in the
 current folder or above it. *--config* names another file, and *--no-config*
 reads none. An unknown key or value is an error.
 
-Each key but *rules* and *environments* is the default of the flag of its name.
+Each key but *rules*, *environments* and *traefik* is the default of the flag of
+its name.
 
 *profile*, *default-namespace*, *selector*, *claim*, *endpoints*, *cluster-domain*
 	A string, which the flag replaces.
@@ -42,6 +43,14 @@ Each key but *rules* and *environments* is the default of the flag of its name.
 	A map from a name to a list of paths, or to *paths* and *vars*. A path is
 	a glob, or a map with *chart*, and perhaps *values*, *release* and
 	*namespace*. Paths start at this file.
+
+*traefik*
+	A map of Traefik's own settings. *strictPrefixMatching*,
+	*allowCrossNamespace*, *allowEmptyServices*, *allowExternalNameServices*,
+	*allowSnippetAnnotations*, *proxyRequestBuffering* and
+	*strictValidatePathType* take *true* or *false*, and *defaultRuleSyntax*
+	*v2* or *v3*. *entryPoints* is a map from a name to *port*, *tls*,
+	*asDefault* and *redirectToHttps*.
 
 # EXAMPLES
 

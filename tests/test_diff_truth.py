@@ -226,7 +226,7 @@ def another(value, rng):
     return value[:place] + rng.choice("abc123") + value[place:]
 
 
-@pytest.mark.parametrize("class_name", ["minke", "nginx", "traefik"])
+@pytest.mark.parametrize("class_name", ["minke", "nginx", "haproxy"])
 def test_a_change_to_any_one_field_is_reported(minke, class_name):
     rng = random.Random(class_name)
     text = OBJECTS.replace("CLASS", class_name) + ("---" + OTHER_KINDS if class_name == "minke" else "")

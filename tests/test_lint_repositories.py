@@ -130,12 +130,12 @@ def test_a_redirect_needs_no_service(minke):
                           service("web"))) == expected
 
 
-@pytest.mark.parametrize("class_name", ["alb", "gce", "tailscale", "traefik"])
+@pytest.mark.parametrize("class_name", ["alb", "gce", "tailscale", "haproxy"])
 def test_ingresses_with_addresses_of_their_own_do_not_compete(minke, class_name):
     def pair(host):
         return [ingress(name, f"Prefix /x {name}", host=host, default=name, ingressClassName=class_name)
                 for name in "ab"]
 
     rivalry = {"competing-default-backends", "unreachable-route"}
-    assert set(rules(lint(minke, *pair(None)))) == (rivalry if class_name == "traefik" else set())
+    assert set(rules(lint(minke, *pair(None)))) == (rivalry if class_name == "haproxy" else set())
     assert set(rules(lint(minke, *pair("example.com")))) == rivalry

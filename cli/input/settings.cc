@@ -7,6 +7,7 @@
 #include "cli/core/backslash.h"
 #include "compiler/lint/catalogue.h"
 #include "compiler/objects/manifests.h"
+#include "compiler/routes/controller.h"
 #include "compiler/yaml/tree.h"
 #include "runtime/base/text.h"
 
@@ -16,6 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 using manifest::Node;
 using manifest::NodeType;
+using ControllerSettings = std::map<std::string, std::string>;
 
 constexpr std::string_view kSettingsName = ".minke.yaml";
 
@@ -92,8 +94,12 @@ std::string glob_under(const fs::path& folder, std::string_view glob) {
 
 class SettingsFile {
  public:
-  SettingsFile(fs::path path, const Flags& flags, driver::Severities& severities)
-      : path_(std::move(path)), flags_(flags), severities_(severities) {}
+  SettingsFile(fs::path path, const Flags& flags, driver::Severities& severities,
+               ControllerSettings* controller_settings)
+      : path_(std::move(path)),
+        flags_(flags),
+        severities_(severities),
+        controller_settings_(controller_settings) {}
 
   Result<> apply() {
     const auto source = manifest::load_source(path_);
@@ -119,10 +125,14 @@ class SettingsFile {
 
   Result<> apply_entry(const Node& entry) {
     const auto* const setting = std::ranges::find(kSettings, entry.key, &Setting::key);
-    if (setting == kSettings.end()) return unknown_setting(entry);
+    const auto vendor =
+        std::ranges::find(routes::profiles(), entry.key, &routes::Controller::vendor);
+    const bool is_vendors = vendor != routes::profiles().end() && !entry.key.empty();
+    if (setting == kSettings.end() && !is_vendors) return unknown_setting(entry);
     if (entry.replaces_line != 0)
       return fail_at(entry.key_span,
                      fmt::format("{} is also set on line {}", entry.key, entry.replaces_line));
+    if (is_vendors) return apply_to_controller(**vendor, entry, "");
     if (entry.is(NodeType::kNull) || setting->form == Form::kEnvironments) return {};
     if (setting->form == Form::kRules) return apply_rules(entry);
     if (setting->form == Form::kControllers) return apply_controllers(entry);
@@ -147,6 +157,10 @@ class SettingsFile {
     std::vector<std::string_view> keys;
     keys.reserve(kSettings.size());
     for (const Setting& setting : kSettings) keys.push_back(setting.key);
+    for (const routes::Controller* controller : routes::profiles()) {
+      if (!controller->vendor.empty() && keys.back() != controller->vendor)
+        keys.push_back(controller->vendor);
+    }
     std::string hint = suggestion(entry.key, keys);
     if (hint.empty())
       hint = "; the settings are " + join(std::vector<std::string>(keys.begin(), keys.end()), ", ");
@@ -171,6 +185,33 @@ class SettingsFile {
       const auto accepted = flag->accept(fmt::format("{}={}", entry.key, entry.text));
       if (!accepted)
         return fail_at(entry.span, accepted.error().substr(std::string_view("--").size()));
+    }
+    return {};
+  }
+
+  // A controller gets each value of nested maps, with the keys that lead to it joined by dots.
+  Result<> apply_to_controller(const routes::Controller& controller, const Node& node,
+                               const std::string& key) const {
+    if (key.empty() && node.is(NodeType::kNull)) return {};
+    if (key.empty() && !node.is(NodeType::kMap))
+      return fail_at(node.span, fmt::format("{} takes a map of its settings", node.key));
+    if (!node.is(NodeType::kMap) || (!key.empty() && node.children.empty())) {
+      const std::string value(!node.is(NodeType::kBool) ? node.text
+                              : node.integer != 0       ? "true"
+                                                        : "false");
+      if (const auto checked = controller.check_setting(key, value); !checked)
+        return fail_at(node.key_span, checked.error());
+      if (controller_settings_ != nullptr)
+        (*controller_settings_)[fmt::format("{}.{}", controller.vendor, key)] = value;
+      return {};
+    }
+    for (const Node& entry : node.children) {
+      if (entry.replaces_line != 0)
+        return fail_at(entry.key_span,
+                       fmt::format("{} is also set on line {}", entry.key, entry.replaces_line));
+      const std::string inner = fmt::format("{}{}{}", key, key.empty() ? "" : ".", entry.key);
+      if (const auto applied = apply_to_controller(controller, entry, inner); !applied)
+        return applied;
     }
     return {};
   }
@@ -211,20 +252,23 @@ class SettingsFile {
   fs::path path_;
   const Flags& flags_;
   driver::Severities& severities_;
+  ControllerSettings* controller_settings_;  // Null if the command builds no table.
 };
 
 }  // namespace
 
-void declare_settings(Flags& flags, driver::Severities& severities) {
+void declare_settings(Flags& flags, driver::Severities& severities,
+                      ControllerSettings* controller_settings) {
   const auto take = [](const std::string&) { return Result<>(); };
   flags.group("Settings");
   flags.custom("--config", "FILE", take, "Read defaults from this file").default_text =
       "the nearest .minke.yaml";
   flags.custom("--no-config", "", take, "Read no such file");
-  flags.after_parsing([&severities](const Flags& parsed) -> Result<> {
+  flags.after_parsing([&severities, controller_settings](const Flags& parsed) -> Result<> {
     const auto path = settings_path(parsed);
     if (!path) return fail(path);
-    return path->empty() ? Result<>() : SettingsFile(*path, parsed, severities).apply();
+    return path->empty() ? Result<>()
+                         : SettingsFile(*path, parsed, severities, controller_settings).apply();
   });
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 
 #include "cli/core/command.h"
@@ -10,7 +11,8 @@
 namespace minke::cli {
 
 // Adds --config and --no-config, and applies the file once the command line is parsed.
-void declare_settings(Flags& flags, driver::Severities& severities);
+void declare_settings(Flags& flags, driver::Severities& severities,
+                      std::map<std::string, std::string>* controller_settings = nullptr);
 
 // The file that a parsed command line chooses. Empty if there is none.
 Result<std::filesystem::path> settings_path(const Flags& parsed);

@@ -123,7 +123,7 @@ void declare_routing(Flags& flags, driver::BuildOptions& options) {
       "--controller-config", "FILE",
       [&options](const std::string& path) { return load_controller_config(path, options.table); },
       "Take ingress-nginx's settings from this ConfigMap");
-  declare_settings(flags, options.severities);
+  declare_settings(flags, options.severities, &options.table.controller_settings);
   flags.after_parsing([&options](const Flags& parsed) {
     if (parsed.find("--profile")->given) options.profile = driver::ProfileFrom::kFlag;
     return Result<>();

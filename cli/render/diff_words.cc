@@ -155,7 +155,7 @@ std::string place_of(const Json& entry) {
   if (scope == "tcp-port") return "TCP port " + word_of(entry.at("port"));
   if (scope == "escaped-paths")
     return "paths with %2F, %25 or %0A, which ingress-nginx reads differently";
-  if (scope == "dotted-paths") return "paths with a . or .. segment, on any host";
+  if (scope == "dotted-paths") return "oddly spelt paths, on any host";
   return scope == "host"          ? word_of(entry.at("host"))
          : scope == "other-hosts" ? "any other host"
                                   : "every host";

@@ -99,7 +99,8 @@ Side::Side(const driver::Build& own, const driver::BuildOptions& options,
     if (api.settings != nullptr) api.settings(*catalog_, plan, table, settings_);
   }
   if (plan.controller->settings != nullptr)
-    plan.controller->settings(*catalog_, driver::options_for(plan, options), settings_);
+    plan.controller->settings(plan.declarations, *catalog_, driver::options_for(plan, options),
+                              settings_);
   if (is_move) keep_what_must_move();
 }
 

@@ -1,1 +1,1 @@
-minke_component(controllers BY_FOLDER USES apis lint routes objects diag model base)
+minke_component(controllers BY_FOLDER USES apis lint prove routes objects diag model base)

@@ -129,6 +129,7 @@ class BlockFinder {
     }
     holders.erase(nullptr);
     for (const manifest::Object* holder : holders) check_annotations(origin, *holder);
+    check_settings(origin, source_.settings().by_origin[origin]);
     const auto closure = build_.closures.find(declaration.object);
     if (closure != build_.closures.end() || declaration.object->invalid) {
       block(origin, "invalid",

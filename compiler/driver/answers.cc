@@ -63,6 +63,18 @@ void add_services_behind_unread(const routes::Catalog& catalog, std::vector<Unre
   }
 }
 
+// A vendor's middleware may also be named by a Gateway's route, or by an object that was left out.
+bool has_only_modelled_users(const manifest::Kind& kind, std::span<const Build> builds) {
+  const auto is_vendors = [&](const Build& one) {
+    return one.plan.controller->vendor == kind.vendor;
+  };
+  const auto is_open = [](const Build& one) {
+    return one.table.semantics->has_listeners || !one.left_out.empty() ||
+           one.plan.controller->model == routes::Controller::Model::kSpecOnly;
+  };
+  return std::ranges::any_of(builds, is_vendors) && std::ranges::none_of(builds, is_open);
+}
+
 }  // namespace
 
 std::string destination_of(const manifest::Service& service) {
@@ -109,6 +121,8 @@ std::vector<manifest::Unread> not_understood(std::span<const Build> builds) {
                      .reason = "kubectl would refuse a part of it",
                      .hash = hash64(finding.source->text())});
     }
+    for (const routes::Declaration* declaration : build.plan.of_other_vendors)
+      add(*declaration->object, "its controller leaves it out");
     for (const routes::Declaration* declaration : build.selected) {
       const manifest::Object& object = *declaration->object;
       if (object.invalid || build.closures.contains(&object)) add(object, "it has an error");
@@ -121,6 +135,12 @@ std::vector<manifest::Unread> not_understood(std::span<const Build> builds) {
     if (object->invalid && object->type->declare == nullptr) add(*object, "it has an error");
   }
   add_services_behind_unread(*builds[0].catalog, all);
+  for (const manifest::Kind& kind : manifest::kinds()) {
+    if (kind.vendor.empty() || kind.declare != nullptr || has_only_modelled_users(kind, builds))
+      continue;
+    for (const auto& object : builds[0].catalog->objects().store.of_kind(kind.name))
+      add(*object, "a route that minke does not follow may use it");
+  }
   return all;
 }
 

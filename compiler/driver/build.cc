@@ -149,6 +149,10 @@ Build build_planned(const std::shared_ptr<const Declared>& input, routes::TableP
   Build build{
       .input = input, .catalog = input->catalog.get(), .selected = std::move(plan.declarations)};
   build.plan = std::move(plan);
+  for (const routes::Declaration* declaration : build.plan.of_other_vendors)
+    build.left_out.insert(declaration->object);
+  if (!build.left_out.empty())
+    build.notes.push_back(routes::vendors_note(build.plan.of_other_vendors));
   if (const auto remarks = options.table.controller->remarks) {
     for (routes::Remark& remark : remarks(build.selected, *build.catalog, options.table)) {
       build.notes.push_back(std::move(remark.text));

@@ -36,7 +36,8 @@ ClassControllers::ClassControllers(const routes::Catalog& catalog,
                                    const BuildOptions& options)
     : catalog_(catalog), options_(options) {
   for (const Declaration& declaration : all) {
-    const lint::Vendor* vendor = is_classless(declaration) ? vendor_of(declaration) : nullptr;
+    const bool hints = is_classless(declaration) || !declaration.object->type->vendor.empty();
+    const lint::Vendor* vendor = hints ? vendor_of(declaration) : nullptr;
     if (vendor == nullptr) continue;
     for (const routes::HostRule& host : declaration.hosts) {
       if (host.kind != HostKind::kAny) vendors_by_host_.emplace(host.name.value, vendor);
@@ -52,6 +53,7 @@ bool ClassControllers::is_classless(const Declaration& declaration) const {
 // Taking an Ingress's last annotation away does not give it to another controller.
 const lint::Vendor* ClassControllers::vendor_of(const Declaration& declaration) const {
   const manifest::Object& object = *declaration.object;
+  if (!object.type->vendor.empty()) return lint::vendor_of_class(object.type->vendor);
   const lint::Vendor* own = lint::annotating_vendor(object);
   if (own != nullptr || options_.other_version == nullptr) return own;
   const manifest::Object* other =
@@ -116,8 +118,12 @@ void ClassControllers::assume(std::string_view name, routes::TablePlan& plan) co
   const manifest::IngressClass* described = catalog_.ingress_class(name);
   const Controller* modelled = described != nullptr ? named_in(described->controller) : nullptr;
   const auto mapped = options_.controllers.find(std::string(name));
-  if (modelled == nullptr && mapped != options_.controllers.end())
-    return choose(controller_named(mapped->second), "the setting controllers", mapped->second);
+  const Controller* named =
+      mapped != options_.controllers.end() ? controller_named(mapped->second) : nullptr;
+  // One controller may serve the IngressClass of another, in its place.
+  if (named != nullptr &&
+      (modelled == nullptr || modelled->class_controller == named->class_controller))
+    return choose(named, "the setting controllers", mapped->second);
   if (!plan.claim.empty() || routes::is_own_class(name, catalog_)) return choose(profile, "");
   if (described != nullptr) return choose(modelled, "its IngressClass", described->controller);
   if (name == routes::kNoClass && !profile->is_own()) return choose(profile, "the setting profile");

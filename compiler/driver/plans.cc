@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "compiler/driver/class_controllers.h"
 #include "compiler/routes/api.h"
@@ -38,6 +39,37 @@ bool is_selected(const Declaration& declaration, std::string_view class_name,
           is_named(class_name));
 }
 
+// Objects with no class join the table of a controller that serves them beside its own.
+void merge_classless(std::vector<TablePlan>& plans) {
+  const auto is_classless = [](const Declaration* one) {
+    return !one->written_class && one->object->type->is_standard;
+  };
+  for (TablePlan& plan : plans) {
+    if (!plan.controller->takes_classless || !std::ranges::all_of(plan.declarations, is_classless))
+      continue;
+    const std::string usual = fmt::format("class {}", plan.controller->usual_class);
+    const auto fitness = [&](const TablePlan& other) {
+      const bool fits = &other != &plan && other.controller == plan.controller &&
+                        !other.declarations.empty() && other.claim == plan.claim;
+      return fits ? 1 + (other.name == usual) : 0;
+    };
+    TablePlan& heir = *std::ranges::max_element(plans, {}, fitness);
+    if (fitness(heir) == 0) continue;
+    std::ranges::copy(std::exchange(plan.declarations, {}), std::back_inserter(heir.declarations));
+    std::ranges::sort(heir.declarations);
+  }
+  std::erase_if(plans, [](const TablePlan& plan) { return plan.declarations.empty(); });
+}
+
+void set_other_vendors_aside(TablePlan& plan) {
+  const auto aside = std::ranges::stable_partition(plan.declarations, [&](const Declaration* one) {
+    const std::string_view vendor = one->object->type->vendor;
+    return vendor.empty() || vendor == plan.controller->vendor;
+  });
+  plan.of_other_vendors.assign(aside.begin(), aside.end());
+  plan.declarations.erase(aside.begin(), aside.end());
+}
+
 std::vector<TablePlan> plans_by_class(const routes::Catalog& catalog,
                                       std::span<const routes::Declaration> all,
                                       const BuildOptions& options) {
@@ -69,6 +101,7 @@ std::vector<TablePlan> plans_by_class(const routes::Catalog& catalog,
     controllers.assume(name, plan);
     plans.push_back(std::move(plan));
   }
+  merge_classless(plans);
   return plans;
 }
 
@@ -96,6 +129,7 @@ Result<std::vector<TablePlan>> plan_tables(const routes::Catalog& catalog,
   std::vector<TablePlan> plans;
   if (selection.parent.empty()) plans = plans_by_class(catalog, all, options);
   if (selection.names_class()) merge_named(plans);
+  std::ranges::for_each(plans, set_other_vendors_aside);
   for (const routes::Api& api : routes::apis()) {
     if (api.plan_tables == nullptr) continue;
     auto more = api.plan_tables(catalog, all, selection);

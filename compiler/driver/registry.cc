@@ -11,6 +11,7 @@
 #include "compiler/controllers/kubernetes/controller.h"
 #include "compiler/controllers/minke/controller.h"
 #include "compiler/controllers/nginx/controller.h"
+#include "compiler/controllers/traefik/controller.h"
 #include "compiler/objects/core.h"
 #include "compiler/routes/front_ends.h"
 
@@ -18,10 +19,8 @@ namespace minke::routes {
 
 std::span<const Api> apis() {
   static const std::array kApis = {
-      ingress::api(),
-      point::api(),
-      kong::api(),
-      gateway::with_tables(gateway::api()),
+      ingress::api(), point::api(), kong::api(), gateway::with_tables(gateway::api()),
+      traefik::api(),
   };
   return kApis;
 }
@@ -35,9 +34,8 @@ bool is_served_by_class(const manifest::Object& object) {
 
 std::span<const Controller* const> profiles() {
   static const std::array kProfiles = {
-      &own::controller(),
-      &kubernetes::controller(),
-      &nginx::controller(),
+      &own::controller(),     &kubernetes::controller(),         &nginx::controller(),
+      &traefik::controller(), &traefik::for_nginx_annotations(),
   };
   return kProfiles;
 }

@@ -62,7 +62,8 @@ routes::Written BackendUse::port() const {
 }
 
 bool Routing::is_ours(const Declaration& declaration) const {
-  return controller.is_own() || !declaration.object->type->is_standard;
+  const manifest::Kind& kind = *declaration.object->type;
+  return controller.is_own() || (!kind.is_standard && kind.vendor.empty());
 }
 
 bool Routing::is_understood(const Declaration& declaration) const {

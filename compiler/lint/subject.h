@@ -89,8 +89,8 @@ class Routing {
   const routes::Controller& controller;
   const routes::TableOptions& options;
 
-  // Whether the object's regexes and annotations mean what they mean to minke. No other controller
-  // reads a kind other than Ingress.
+  // Whether the object's regexes and annotations mean what they mean to minke. Other controllers
+  // read only the standard kinds and their own.
   bool is_ours(const routes::Declaration& declaration) const;
 
   // Whether it is ours, or at least has no annotation that could change its meaning.

@@ -59,6 +59,8 @@ int32_t Field::int32(int32_t otherwise) const {
   return fits ? static_cast<int32_t>(node_->integer) : otherwise;
 }
 
+std::string Field::as_one_line() const { return flow_text(node()); }
+
 std::string Field::path() const { return path_to(*report_, step_, true); }
 
 std::string Field::name() const {

@@ -53,6 +53,7 @@ class Field {
   std::string string() const { return std::string(view()); }
   Text text() const { return {string(), span()}; }
   Text key() const { return {std::string(node().key), node().key_span}; }
+  std::string as_one_line() const;  // The same whatever the layout and the order of the keys.
   int32_t int32(int32_t otherwise = 0) const;
   bool boolean(bool otherwise) const {
     return is(NodeType::kBool) ? node_->integer != 0 : otherwise;

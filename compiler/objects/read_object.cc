@@ -194,6 +194,10 @@ void read_other(const Node& node, TypeName type, const Document& origin, Manifes
   if (!meant && has_body && type.kind.empty()) meant = find_near_miss({"", node.string_at("Kind")});
   if (meant && meant.kind->role == Role::kData) meant = {};
   if (foreign_role(type) == Unread::Role::kRoutes) meant = {};  // A UDPRoute is no misspelling.
+  // Nor is a vendor's kind that adds a word to one that minke reads, such as MiddlewareTCP.
+  if (meant && !meant.kind->vendor.empty() && type.kind.size() > meant.kind->name.size() + 1 &&
+      type.kind.starts_with(meant.kind->name))
+    meant = {};
   Report report;
   const Field root(node, report);
   if (meant) {

@@ -117,9 +117,12 @@ Cause cause_of(const Request& request, const Outcome& before, const Outcome& aft
   if (either_is(Outcome::Kind::kClosed)) return Cause::kListener;
   const auto clients = [](const Outcome& one) { return one.clients ? describe(*one.clients) : ""; };
   if (clients(before) != clients(after)) return Cause::kClientCertificate;
-  if (before.route == nullptr)
-    return after.route == nullptr ? Cause::kNoRouteStatus : Cause::kNewRoute;
-  if (after.route == nullptr) return Cause::kLostRoute;
+  // A controller may redirect a request by itself, with no object's route.
+  const auto is_unrouted = [](const Outcome& one) {
+    return one.route == nullptr && one.location.empty();
+  };
+  if (is_unrouted(before)) return is_unrouted(after) ? Cause::kNoRouteStatus : Cause::kNewRoute;
+  if (is_unrouted(after)) return Cause::kLostRoute;
   const auto forwards = [](const Outcome& outcome) {
     return std::ranges::count(shares_of(outcome), Outcome::Kind::kForwarded, &Outcome::kind) > 0;
   };

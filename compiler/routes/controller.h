@@ -82,7 +82,8 @@ struct Controller {
   // For diff, and each may be null. The first says whether its tables hold the whole meaning of an
   // annotation. Any other that it may read is compared as text, and so is what the second adds.
   bool (*models_annotation)(std::string_view key) = nullptr;
-  void (*settings)(const Catalog&, const TableOptions&, TableSettings&) = nullptr;
+  void (*settings)(std::span<const Declaration* const>, const Catalog&, const TableOptions&,
+                   TableSettings&) = nullptr;
 
   // For a snapshot of a cluster, and both may be null. The first adds the ConfigMaps that may hold
   // its settings for these objects. The second picks among those that were asked for by label.

@@ -91,6 +91,8 @@ void settle_class(Declaration& declaration, const Catalog& catalog) {
     declaration.class_name = claim->class_name.value;
   } else if (declaration.written_class) {
     declaration.class_name = declaration.written_class->value;
+  } else if (!declaration.class_name.empty()) {
+    // Its kind has a default class of its own.
   } else if (catalog.default_class() != nullptr) {
     declaration.class_name = catalog.default_class()->name.value;
   } else {

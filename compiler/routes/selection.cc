@@ -47,19 +47,30 @@ bool Selection::admits(const manifest::Object& object) const {
   return (namespaces.empty() || lists(namespaces, object.name_space)) && labels.matches(object);
 }
 
+std::string vendors_note(std::span<const Declaration* const> left_out) {
+  Counts kinds;
+  for (const Declaration* declaration : left_out) ++kinds[declaration->object->kind];
+  return fmt::format("left out by kind: {}, which only {} reads", describe_counts(kinds),
+                     left_out[0]->object->type->vendor);
+}
+
 Result<Selected> select(std::span<const Declaration> all, const Selection& selection,
                         WithoutOwnClass otherwise) {
   Selected selected;
   Counts other_claims;
+  std::vector<const Declaration*> of_vendors;
   for (const Declaration& declaration : all) {
     if (!selection.admits(*declaration.object) || !is_served_by_class(*declaration.object))
       continue;
-    if (declaration.claim.value == selection.claim) {
+    if (!declaration.object->type->vendor.empty()) {
+      of_vendors.push_back(&declaration);
+    } else if (declaration.claim.value == selection.claim) {
       selected.declarations.push_back(&declaration);
     } else if (selection.claim.empty()) {
       ++other_claims[declaration.claim.value];
     }
   }
+  if (!of_vendors.empty()) selected.notes.push_back(vendors_note(of_vendors));
   if (!other_claims.empty()) {
     selected.notes.push_back(
         fmt::format("left out by claim: {}; choose with --claim", describe_counts(other_claims)));

@@ -32,6 +32,9 @@ struct Selected {
   std::vector<std::string> notes;                // What was left out.
 };
 
+// Says that these objects, of kinds that only one vendor's controller reads, are left out.
+std::string vendors_note(std::span<const Declaration* const> left_out);
+
 Result<Selected> select(std::span<const Declaration> all, const Selection& selection,
                         WithoutOwnClass otherwise);
 

@@ -190,11 +190,10 @@ Json route_json(const Table& table, const Route& route) {
     if (condition.on.source != Attribute::Source::kMethod)
       json["conditions"].push_back(describe(condition));
   }
-  if (!table.semantics->has_locations) return json;
-  json["nginx_location"] = text_or_null(route.location);
-  json["implicit"] = route.implicit;
-  if (route.place.line == 0)
-    json["object"] = json["file"] = json["line"] = json["column"] = nullptr;
+  if (table.semantics->has_locations) json["nginx_location"] = text_or_null(route.location);
+  if (table.semantics->has_locations || (route.implicit && !table.semantics->has_listeners))
+    json["implicit"] = route.implicit;
+  if (route.is_built_in()) json["object"] = json["file"] = json["line"] = json["column"] = nullptr;
   return json;
 }
 

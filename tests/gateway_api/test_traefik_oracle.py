@@ -1,15 +1,8 @@
 """Random plain-HTTP tables give the same backend in minke and in a real Traefik."""
 
 import contextlib
-import http.client
-import http.server
-import json
 import os
 import random
-import socket
-import subprocess
-import threading
-import time
 from urllib.parse import urlsplit
 
 import yaml
@@ -17,36 +10,11 @@ import yaml
 from apiserver import running_api_server
 from gateway_api.objects import gateway, gateway_class, listener, parent, route, rule
 from gateway_api.oracle import failures, random_match, requests
-from lint_support import thing
+from real_traefik import backend_called, free_ports, running_traefik, service_at
 from support import program, shared
 
 TABLES = int(os.environ.get("MINKE_SEEDS", 30))
 BACKENDS = "uvw"
-
-
-@contextlib.contextmanager
-def backend_called(name):
-    class Handler(http.server.BaseHTTPRequestHandler):
-        protocol_version = "HTTP/1.1"
-
-        def do_GET(self):
-            self.send_response_only(200)
-            self.send_header("Backend", name)
-            self.send_header("Content-Length", "0")
-            self.end_headers()
-        do_POST = do_GET
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-        yield server.server_port
-        server.shutdown()
-
-
-def service_at(name, port):
-    endpoints = thing("discovery.k8s.io/v1", "EndpointSlice", f"default/{name}", addressType="FQDN",
-                      ports=[{"name": "http", "port": port}],
-                      endpoints=[{"addresses": ["127.0.0.1"], "conditions": {"ready": True}}])
-    endpoints["metadata"]["labels"] = {"kubernetes.io/service-name": name}
-    return [thing("v1", "Service", f"default/{name}", spec={"ports": [{"name": "http", "port": 80}]}), endpoints]
 
 
 def random_table(rng, number):
@@ -58,31 +26,10 @@ def random_table(rng, number):
                   hosts=hosts, parents=[parent("edge")]) for name in "ab"]
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-def ask(connection, request):
+def ask(traefik, request):
     url = urlsplit(request.url)
-    connection.request(request.method, url._replace(scheme="", netloc="").geturl(),
-                       headers={"Host": url.hostname, **dict(request.headers)})
-    response = connection.getresponse()
-    response.read()
+    response = traefik.ask(request.method, url.hostname, url._replace(scheme="", netloc="").geturl(), request.headers)
     return {"backend": response.headers["Backend"]} if response.status == 200 else {"status": response.status}
-
-
-def wait_for_routers(port, count, process):
-    deadline = time.monotonic() + 300
-    while process.poll() is None and time.monotonic() < deadline:
-        with contextlib.suppress(OSError, ValueError), contextlib.closing(
-                http.client.HTTPConnection("127.0.0.1", port)) as connection:
-            connection.request("GET", "/api/rawdata")
-            routers = json.load(connection.getresponse()).get("routers", {})
-            if sum(name.endswith("@kubernetesgateway") for name in routers) >= count:
-                return routers
-        time.sleep(0.1)
-    raise AssertionError("Traefik did not load the routes")
 
 
 def untied(routers):
@@ -94,27 +41,25 @@ def untied(routers):
 
 
 def test_random_tables_agree_with_traefik(minke, tmp_path):
-    traefik, crds = program("traefik"), shared("cases/gateway-api/crds")
+    program("traefik")
+    crds = shared("cases/gateway-api/crds")
     routes = [one for number in range(TABLES) for one in random_table(random.Random(number), number)]
     with contextlib.ExitStack() as stack:
         server = stack.enter_context(running_api_server(tmp_path / "server"))
         server.kubectl("apply", "--server-side", "-f", crds)
         server.kubectl("wait", "--for=condition=Established", "crd", "--all", "--timeout=300s")
-        web, api = free_port(), free_port()
+        web, api = free_ports(2)
         objects = [gateway_class("traefik", "traefik.io/gateway-controller"),
                    gateway(listener(port=web), name="default/edge", class_name="traefik"), *routes]
         for name in BACKENDS:
             objects += service_at(name, stack.enter_context(backend_called(name)))
         server.kubectl("create", "-f", "-", stdin=yaml.safe_dump_all(objects))
-        process = stack.enter_context(subprocess.Popen(
-            [traefik, "--global.checkNewVersion=false", "--global.sendAnonymousUsage=false",
-             f"--entryPoints.web.address=127.0.0.1:{web}", f"--entryPoints.traefik.address=127.0.0.1:{api}",
-             "--api.insecure=true", "--providers.providersThrottleDuration=10ms", "--providers.kubernetesGateway=true"],
-            env={"KUBECONFIG": str(server.kubeconfig)}, stdout=subprocess.DEVNULL))
-        stack.callback(process.kill)
-        routers = wait_for_routers(api, sum(len(one["spec"]["rules"]) for one in routes), process)
-        connection = stack.enter_context(contextlib.closing(http.client.HTTPConnection("127.0.0.1", web)))
-        answers = [(request, ask(connection, request))
+        count = sum(len(one["spec"]["rules"]) for one in routes)
+        traefik = stack.enter_context(running_traefik(
+            server, {"web": web, "traefik": api}, ["--providers.kubernetesGateway=true"],
+            lambda routers: sum(name.endswith("@kubernetesgateway") for name in routers) >= count))
+        routers = traefik.routers
+        answers = [(request, ask(traefik, request))
                    for request in requests(["http"], [f"a.t{number}.test:{web}" for number in untied(routers)])]
     assert len(list(untied(routers))) > TABLES // 2 and {"backend": "u"} in [answer for _, answer in answers]
     assert not failures(minke, minke.write("in.yaml", *objects), answers)

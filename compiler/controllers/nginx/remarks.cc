@@ -150,7 +150,8 @@ bool models_annotation(std::string_view key) {
              key.substr(kKeyPrefix.size()));
 }
 
-void add_settings(const routes::Catalog& catalog, const routes::TableOptions& options,
+void add_settings(std::span<const routes::Declaration* const> /*declarations*/,
+                  const routes::Catalog& catalog, const routes::TableOptions& options,
                   routes::TableSettings& settings) {
   for (routes::Settings& own : settings.by_origin) mark_held(catalog, own);
   const manifest::ConfigMap* first = read_global_settings({}, catalog, options).source;

@@ -14,7 +14,8 @@ std::vector<routes::Remark> remarks(std::span<const routes::Declaration* const> 
 bool models_annotation(std::string_view key);
 
 // The keys of the controller's ConfigMap.
-void add_settings(const routes::Catalog& catalog, const routes::TableOptions& options,
+void add_settings(std::span<const routes::Declaration* const> /*declarations*/,
+                  const routes::Catalog& catalog, const routes::TableOptions& options,
                   routes::TableSettings& settings);
 
 }  // namespace minke::nginx

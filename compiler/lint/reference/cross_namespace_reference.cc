@@ -8,7 +8,8 @@ void check_cross_namespace_reference(const Routing& routing, Report& report) {
   const bool followed = routing.options.allow_cross_namespace;
   if (followed && routing.input.purpose != Purpose::kLint) return;
   for (const BackendUse& use : routing.backends()) {
-    if (use.ref->name_space == use.holder().name_space) continue;
+    if (use.ref->name_space == use.holder().name_space || !use.holder().type->vendor.empty())
+      continue;
     Problem& problem = report.add(use.holder(), use.ref->name,
                                   fmt::format("the Service {} is in another namespace, {}",
                                               quote(use.ref->name.value), use.ref->name_space));

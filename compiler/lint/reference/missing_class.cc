@@ -11,7 +11,9 @@ void check_missing_class(const Routing& routing, Report& report) {
     const auto& named = declaration->written_class;
     if (!named || named->path != "spec.ingressClassName" || named->value == routes::kOwnClass)
       continue;
-    if (catalog.ingress_class(named->value) != nullptr) continue;
+    if (catalog.ingress_class(named->value) != nullptr ||
+        !declaration->object->type->vendor.empty())
+      continue;
     report
         .add(*declaration->object, *named,
              fmt::format("there is no IngressClass {}", quote(named->value)))

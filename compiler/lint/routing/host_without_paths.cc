@@ -7,7 +7,8 @@ namespace minke::lint {
 namespace {
 
 std::vector<bool> hosts_with_paths(const routes::Declaration& declaration) {
-  std::vector<bool> served(declaration.hosts.size(), declaration.default_backend.has_value());
+  std::vector<bool> served(declaration.hosts.size(), declaration.default_backend ||
+                                                         !declaration.object->type->vendor.empty());
   for (const routes::PathRule& rule : declaration.paths) served[rule.host] = true;
   return served;
 }

@@ -26,7 +26,8 @@ std::string describe_rival(const Contest& contest, uint32_t number, std::string_
   const std::string path = rival.path.empty()       ? "empty path"
                            : rival.path.size() > 80 ? quote(rival.path)
                                                     : rival.path;
-  if (rival.implicit || rival.place.line == 0) {
+  if ((rival.implicit && contest.routing.controller.semantics->has_locations) ||
+      rival.place.line == 0) {
     return fmt::format("{} adds the location {}, which comes first and takes {}",
                        contest.routing.controller.name(), rival.location, share);
   }
@@ -80,7 +81,8 @@ std::string reordering(const Contest& contest, Rivals rivals) {
 }
 
 std::string rivalry_fix(const Contest& contest, Rivals rivals) {
-  if (contest.set.routes[rivals[0].route].implicit && contest.route().path == "/")
+  if (contest.routing.controller.semantics->has_locations &&
+      contest.set.routes[rivals[0].route].implicit && contest.route().path == "/")
     return "write pathType: Prefix, to replace that location";
   const bool has_twin = std::ranges::any_of(rivals, [&](const prove::Rival& rival) {
     const Route& other = contest.set.routes[rival.route];
@@ -107,6 +109,13 @@ void for_each_path(const Routing& routing, const std::function<void(const Contes
       if (!route.implicit && !is_default) visit({routing, sets[s], r, reach[s][r], last_decided});
     }
   }
+}
+
+bool is_beaten_exact_path(const Contest& contest) {
+  const prove::Reach& reach = contest.reach;
+  return reach.written_path_is_dead && contest.route().pattern.kind == MatchKind::kExact &&
+         !reach.rivals.empty() &&
+         contest.set.routes[reach.rivals[0].route].pattern != contest.route().pattern;
 }
 
 void set_example(const Request& request, Problem& problem) {

@@ -27,6 +27,9 @@ struct Contest {
 // Every route that stands for a written path, and so no default backend.
 void for_each_path(const Routing& routing, const std::function<void(const Contest&)>& visit);
 
+// Whether it is an exact path, and a route that is none takes all its requests.
+bool is_beaten_exact_path(const Contest& contest);
+
 void set_example(const Request& request, Problem& problem);
 
 // Adds the notes, the example and the fix. `share` is what each rival takes of the route's

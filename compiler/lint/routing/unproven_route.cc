@@ -16,6 +16,7 @@ void check_unproven_route(const Routing& routing, Report& report) {
   for_each_path(routing, [&](const Contest& contest) {
     if (contest.reach.state != prove::Reach::State::kUnproven) return;
     const Route& blamed = contest.set.routes[contest.reach.obstacle];
+    if (blamed.implicit && blamed.procedure) return;  // Its controller's own rules speak of it.
     const Route& obstacle = blamed.place.line != 0 ? blamed : contest.route();
     auto& [route, unproven] = obstacles[{obstacle.origin, obstacle.field}];
     route = &obstacle;

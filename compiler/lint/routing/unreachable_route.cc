@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "compiler/lint/routing/odd_paths.h"
 #include "compiler/lint/routing/rivals.h"
@@ -67,15 +68,20 @@ void check_across_listeners(const Routing& routing,
 
 void check_unreachable_route(const Routing& routing, Report& report) {
   std::map<WrittenPath, std::vector<Contest>> dead;
+  std::set<WrittenPath> alive;
   for_each_path(routing, [&](const Contest& contest) {
-    if (contest.reach.written_path_is_dead)
-      dead[{contest.route().origin, contest.route().field}].push_back(contest);
+    const WrittenPath path(contest.route().origin, contest.route().field);
+    if (routing.controller.reports_dead_exact_paths && is_beaten_exact_path(contest)) return;
+    if (contest.reach.written_path_is_dead) dead[path].push_back(contest);
+    if (contest.reach.state != prove::Reach::State::kDead) alive.insert(path);
   });
   if (routing.controller.semantics->has_listeners && !dead.empty())
     return check_across_listeners(routing, dead, report);
   for (const auto& [path, contests] : dead) {
     const Contest& first = contests[0];
-    report_dead(first, first.reach, lives_on_another_host(routing, first.route(), contests.size()),
+    report_dead(first, first.reach,
+                (alive.contains(path) && !first.set.host.empty()) ||
+                    lives_on_another_host(routing, first.route(), contests.size()),
                 report);
   }
 }

@@ -1,0 +1,299 @@
+#include "compiler/controllers/traefik/actions.h"
+
+#include <algorithm>
+
+#include "compiler/controllers/traefik/layout.h"
+#include "compiler/prove/stems.h"
+#include "runtime/base/text.h"
+#include "runtime/model/host.h"
+
+namespace minke::traefik {
+namespace {
+
+bool is_plain_path(std::string_view text, std::string_view punctuation = "/-_.~") {
+  return text.starts_with('/') && !text.contains("//") && !text.contains("/.") &&
+         std::ranges::all_of(text, [&](char c) { return is_alnum(c) || punctuation.contains(c); });
+}
+
+// For these the table's action and the steps agree.
+bool is_plain_request(const Request& request, const ReadTarget& target) {
+  std::string scratch;
+  return is_plain_path(target.spelt_path, "/-_") && target.query != "?" &&
+         !request.target.contains(';') &&
+         normalize_host(request.authority, scratch) == request.authority;
+}
+
+// The regex takes the whole of each path that its route matches, so it is replaced just once.
+bool takes_whole_path(std::string_view regex) {
+  for (const std::string_view rest : {"(/|$)(.*)", "($|/)(.*)", "?(.*)", "(.*)", "(.+)", "(/.*)"}) {
+    if (regex.ends_with(rest))
+      return is_plain_path(regex.substr(0, regex.size() - rest.size()), "/-_");
+  }
+  return false;
+}
+
+std::optional<Template> as_template(std::string_view replacement) {
+  if (!is_plain_path(replacement, "/-_.~${}")) return std::nullopt;
+  Template made{.written = std::string(replacement)};
+  for (size_t at = 0; (at = replacement.find('$')) != std::string_view::npos;) {
+    const auto [name, length] = group_reference_at(replacement.substr(at));
+    if (name.size() != 1 || name[0] < '1' || name[0] > '9') return std::nullopt;
+    made.add({.text = std::string(replacement.substr(0, at))});
+    made.add({.part = Template::Part::kGroup, .group = static_cast<uint8_t>(name[0] - '0')});
+    replacement.remove_prefix(at + length);
+  }
+  made.add({.text = std::string(replacement)});
+  return made;
+}
+
+// Text that every path of the pattern starts with.
+std::string fixed_start_of(const Pattern& pattern) {
+  if (pattern.kind != MatchKind::kRegex) return pattern.text;
+  const std::string_view stem = prove::stem_of(pattern);
+  // A stem leaves out a last byte that a flag group could hand on to a repetition.
+  const std::string longer = routes::literal_prefix(pattern.text);
+  const bool is_plain_group = pattern.text.starts_with(longer + "(?:");
+  return !stem.empty() && is_plain_group ? longer : std::string(stem);
+}
+
+// Turns steps into branches and edits, as far as those can say what the steps do.
+class StepCompiler {
+ public:
+  StepCompiler(const Route& route, std::string unknown_end)
+      : route_(route), unknown_end_(std::move(unknown_end)) {}
+
+  // False if only a procedure can say it.
+  bool run(std::span<const Step> steps, Action last) {
+    action = std::move(last);
+    for (const Step& step : steps) {
+      if (is_answered_) break;
+      if (!add(step)) return false;
+    }
+    if (auto* forward = std::get_if<Forward>(&action)) forward->edits = std::move(edits_);
+    return true;
+  }
+
+  Action action;
+  std::vector<std::pair<Conditions, Action>> branches;
+  std::string groups;
+
+ private:
+  bool is_edited() const { return !std::holds_alternative<KeepPath>(edits_.path); }
+  bool is_only(const char* scheme) const {
+    return std::ranges::count(route_.conditions, scheme_is(scheme)) > 0;
+  }
+
+  bool add(const Step& step) {
+    if (step.edits_path() && route_.pattern.kind == MatchKind::kExact &&
+        step.kind != Step::Kind::kAddPrefix && step.kind != Step::Kind::kStripPrefix &&
+        !step.text.contains("://")) {
+      return !is_edited() && replace_exact_path(step);
+    }
+    switch (step.kind) {
+      case Step::Kind::kStripPrefix:
+        return strip_prefix(step);
+      case Step::Kind::kAddPrefix:
+        return add_prefix(step.text);
+      case Step::Kind::kReplacePath:
+        edits_.path = ReplacePath{step.text};
+        return is_plain_path(step.text);
+      case Step::Kind::kReplacePathRegex:
+        return false;
+      case Step::Kind::kRewriteTarget:
+        return rewrite_target(step);
+      case Step::Kind::kSetHost:
+        edits_.host = Template::literal(step.text);
+        return true;
+      case Step::Kind::kRedirectScheme:
+        return redirect_scheme(step);
+      case Step::Kind::kRedirectRegex:
+        if (step.location.empty()) return false;
+        return answer(redirect_by_method({}, step, step.location));
+      case Step::Kind::kUnknown:
+        break;
+    }
+    return answer(Unknown{step.text + unknown_end_});
+  }
+
+  bool answer(Action last) {
+    action = std::move(last);
+    return is_answered_ = true;
+  }
+
+  // Adds the branch for GET, if that has a status of its own, and gives the action for the rest.
+  Redirect redirect_by_method(Conditions when, const Step& step, const Template& location) {
+    when.push_back(method_is({"GET"}));
+    Redirect redirect{.status = step.status, .location = location, .reason = step.written};
+    if (step.status != step.other_status) branches.emplace_back(std::move(when), redirect);
+    redirect.status = step.other_status;
+    return redirect;
+  }
+
+  bool redirect_scheme(const Step& step) {
+    using Part = Template::Part;
+    if (step.text != "https" || !step.port.empty()) return false;
+    may_end_in_slash_ |= is_edited();
+    if (is_only("https") || is_secured_) return true;
+    if (is_edited()) return false;
+    const Template location{{{.text = "https://"}, {Part::kHost}, {Part::kPath}, {Part::kQuery}},
+                            "https://$host$request_uri"};
+    if (is_only("http")) return answer(redirect_by_method({}, step, location));
+    const Redirect others = redirect_by_method({scheme_is("http")}, step, location);
+    branches.emplace_back(Conditions{scheme_is("http")}, others);
+    return is_secured_ = true;
+  }
+
+  bool replace_exact_path(const Step& step) {
+    const std::string& path = route_.pattern.text;
+    const Action result = run_steps({&step, 1}, forward_to(0), {}, {path, path});
+    const auto* forward = std::get_if<Forward>(&result);
+    if (forward == nullptr || !is_plain_path(path)) return false;
+    edits_.request.append(forward->edits.request);
+    edits_.path = forward->edits.path;
+    return true;
+  }
+
+  bool strip_prefix(const Step& step) {
+    const Pattern& pattern = route_.pattern;
+    if (is_edited() || !step.regexes.empty()) return false;
+    const std::string start = fixed_start_of(pattern);
+    for (const std::string& prefix : step.prefixes) {
+      if (start.starts_with(prefix))
+        return is_plain_path(prefix) && strip(prefix, start.substr(prefix.size()));
+      if (pattern.kind != MatchKind::kExact && prefix.starts_with(start))
+        return false;  // It fits some.
+    }
+    return true;
+  }
+
+  // Every path of the route starts with `prefix` and then `rest`.
+  bool strip(const std::string& prefix, const std::string& rest) {
+    const MatchKind kind = route_.pattern.kind;
+    edits_.request.set("X-Forwarded-Prefix", prefix);
+    may_end_in_slash_ = prefix.ends_with('/');
+    const bool ends_segment = kind != MatchKind::kStringPrefix || rest.ends_with('/');
+    if (kind != MatchKind::kRegex && (rest.empty() || (is_plain_path(rest) && ends_segment))) {
+      edits_.path = ReplacePrefix{true, rest == "/" ? "" : rest};
+    } else {
+      edits_.path = BuildPath{.path = *as_template("/$1"), .written = "/$1"};
+      groups = "^" + quote_meta(prefix) + (prefix.ends_with('/') ? "(.*)" : "/?(.*)");
+    }
+    return true;
+  }
+
+  bool add_prefix(const std::string& prefix) {
+    if (!is_plain_path(prefix) || prefix.ends_with('/') || may_end_in_slash_ || !groups.empty())
+      return false;
+    if (auto* whole = std::get_if<ReplacePath>(&edits_.path)) {
+      whole->path.insert(0, prefix);
+    } else if (auto* replace = std::get_if<ReplacePrefix>(&edits_.path)) {
+      replace->prefix.insert(0, prefix);
+    } else {
+      edits_.path = ReplacePrefix{false, prefix + "/"};
+    }
+    return true;
+  }
+
+  bool rewrite_target(const Step& step) {
+    const std::optional<Template> path = as_template(step.text);
+    if (step.path_regex.empty() && is_plain_path(step.text) && step.forwarded_prefix.empty()) {
+      edits_.path = ReplacePath{step.text};
+      return true;
+    }
+    if (!path || route_.pattern.kind != MatchKind::kRegex || !takes_whole_path(step.path_regex) ||
+        step.forwarded_prefix.contains('$')) {
+      return false;
+    }
+    edits_.path = BuildPath{.path = *path, .written = step.text};
+    groups = "(?i-s)" + step.path_regex;
+    if (!step.forwarded_prefix.empty())
+      edits_.request.set("X-Forwarded-Prefix", step.forwarded_prefix);
+    return true;
+  }
+
+  const Route& route_;
+  std::string unknown_end_;
+  Edits edits_;
+  bool is_answered_ = false;
+  bool is_secured_ = false;        // A branch takes all of plain HTTP.
+  bool may_end_in_slash_ = false;  // After a prefix is added, where a ReplacePrefix would not.
+};
+
+}  // namespace
+
+// The router decides the protocol, and the Service's appProtocol does not.
+BackendId Actions::backend_for(const Server& server) {
+  using enum Server::Scheme;
+  const BackendId id = lowering_.parts.backend(server.ref).index;
+  if (server.scheme == kHttp && table_.backends[id].protocol == Protocol::kHttp1) return id;
+  const auto [entry, is_new] = by_scheme_.try_emplace({id, server.scheme}, table_.backends.size());
+  if (!is_new) return entry->second;
+  Backend& backend = table_.backends.emplace_back(Backend(table_.backends[id]));
+  const bool is_h2 = server.scheme == kH2c || server.scheme == kUncheckedGrpcs;
+  backend.protocol = is_h2 ? Protocol::kH2c : Protocol::kHttp1;
+  if (server.scheme == kHttps) backend.tls = {.server_name = "its address"};
+  if (server.scheme > kHttps)
+    backend.tls = {.server_name = "any name", .authorities = {"any certificate"}};
+  return entry->second;
+}
+
+Action Actions::last_action_of(const Router& router) {
+  if (router.object == nullptr)
+    return Respond{.status = 404, .reason = "no route matches", .means_no_route = true};
+  if (router.servers.empty()) return Respond{503, "none of its services has a weight"};
+  Forward forward;
+  for (const Server& server : router.servers) {
+    Share& share = forward.shares.emplace_back();
+    share.weight = static_cast<uint32_t>(server.weight);
+    share.to = backend_for(server);
+    share.edits.extras.not_understood = router.not_understood;
+    if (!server.passes_host) share.edits.host = Template::literal("(the endpoint's address)");
+  }
+  return forward;
+}
+
+void Actions::add(const Router& router, bool is_usual_port, Route& route, Procedure& procedure) {
+  const auto closed = lowering_.closures.find(router.object);
+  if (closed != lowering_.closures.end()) {
+    route.action = table_.add(Respond{closed->second.status, closed->second.reason});
+    return;
+  }
+  const Action last = last_action_of(router);
+  std::vector<Step> all = router.steps;
+  if (entry_redirect_ && is_usual_port) all.insert(all.begin(), *entry_redirect_);
+  if (all.empty()) {
+    route.action = table_.add(last);
+    return;
+  }
+  std::vector<std::string> steps, backends;
+  for (const Step& step : all) steps.push_back(step.written);
+  if (const auto* forward = std::get_if<Forward>(&last)) {
+    for (const Share& share : forward->shares) {
+      const Backend& backend = table_.backends[std::get<BackendId>(share.to)];
+      backends.push_back(backend.id() + (backend.endpoints.empty() ? " (no address)" : ""));
+    }
+  }
+  const std::string end =
+      backends.empty() ? "" : "; requests that pass go to " + join(backends, " or ");
+  procedure.key += behaviour_of(router) + end;
+
+  StepCompiler compiler(route, end);
+  const bool has_redirect = std::ranges::count(all, Step::Kind::kRedirectScheme, &Step::kind) > 0;
+  const bool is_data = (is_usual_port || !has_redirect) && compiler.run(all, last);
+  if (is_data) {
+    route.action = table_.add(std::move(compiler.action));
+    route.groups = std::move(compiler.groups);
+    for (auto& [when, action] : compiler.branches)
+      route.branches.push_back({std::move(when), table_.add(std::move(action))});
+  } else {
+    route.action = table_.add(Unknown{"it depends on the URL: " + join(steps, ", then ") + end});
+    procedure.forward = table_.add(last);
+  }
+  procedure.action_for = [all, last, is_data](const Request& request, const ReadTarget& target) {
+    return is_data && is_plain_request(request, target)
+               ? std::nullopt
+               : std::optional(run_steps(all, last, request, target));
+  };
+}
+
+}  // namespace minke::traefik

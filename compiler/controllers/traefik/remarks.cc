@@ -1,0 +1,86 @@
+#include "compiler/controllers/traefik/remarks.h"
+
+#include <map>
+
+#include "compiler/controllers/traefik/ingress_paths.h"
+#include "compiler/controllers/traefik/layout.h"
+#include "runtime/base/text.h"
+
+namespace minke::traefik {
+
+std::vector<routes::Remark> remarks(std::span<const routes::Declaration* const> declarations,
+                                    const routes::Catalog& catalog,
+                                    const routes::TableOptions& options) {
+  constexpr size_t kMostNamed = 10;
+  const Sources sources = sources_for(declarations, catalog, options);
+  // Other settings, or objects in other files, could bring these back. So none is proven unchanged.
+  std::map<std::string, std::pair<const manifest::Object*, std::string>> partly_absent;
+  for (const Router& router : make_routers(sources)) {
+    const std::string why =
+        router.removal ? router.removal->reason : why_unheard(router, sources.options);
+    if (!why.empty() && !router.is_default)
+      partly_absent.try_emplace(router.object->id(), router.object, why);
+  }
+  std::vector<routes::Remark> all;
+  for (const auto& [id, absent] : partly_absent) {
+    if (all.size() <= kMostNamed) {
+      all.push_back({all.size() < kMostNamed
+                         ? fmt::format("left out: a router of {}, since {}", id, absent.second)
+                         : fmt::format("left out: routers of {}; see minke lint",
+                                       plural(partly_absent.size() - kMostNamed, "more object"))});
+    }
+    all.back().left_out.push_back(absent.first);
+  }
+  if (catalog.is_whole() && catalog.all<IngressRoute>().empty() &&
+      catalog.all<Middleware>().empty())
+    all.push_back(
+        {"Traefik's own kinds are not read from a cluster; give any that it has as files"});
+  routes::Remark nested, foreign;
+  for (const routes::Declaration* declaration : declarations) {
+    const manifest::Object* object = declaration->object;
+    if (object->kind != IngressRoute::kKind) {
+      if (as_ingress(*declaration) == nullptr || !declaration->passed_limit.empty())
+        foreign.left_out.push_back(object);
+    } else if (!static_cast<const IngressRoute*>(object)->parents.empty()) {
+      nested.left_out.push_back(object);
+    }
+  }
+  nested.text = fmt::format("left out: {} with parentRefs, whose parents' requests are unknown",
+                            plural(nested.left_out.size(), "IngressRoute"));
+  foreign.text = fmt::format("left out: {} that the model of Traefik does not read",
+                             plural(foreign.left_out.size(), "object"));
+  for (routes::Remark* remark : {&nested, &foreign}) {
+    if (!remark->left_out.empty()) all.push_back(std::move(*remark));
+  }
+  return all;
+}
+
+void add_settings(std::span<const routes::Declaration* const> declarations,
+                  const routes::Catalog& catalog, const routes::TableOptions& options,
+                  routes::TableSettings& settings) {
+  const Sources sources = sources_for(declarations, catalog, options);
+  for (Router& router : make_routers(sources)) {
+    if (router.settings.empty()) continue;
+    if (router.removal || !why_unheard(router, sources.options).empty()) {
+      // Under other settings, the real Traefik may have this router.
+      for (const auto& [name, setting] : router.settings) {
+        if (setting.cause == routes::cause::kAccess)
+          settings.by_origin[router.origin][name + " on a router that is left out"] = setting;
+      }
+      continue;
+    }
+    // TLS options hold for the connection, and so for every router of the host.
+    if (const auto tls = router.settings.find("tls.options"); tls != router.settings.end()) {
+      for (const routes::HostRule& host : declarations[router.origin]->hosts)
+        settings.by_host[host.name.value].insert(*tls);
+    }
+    // The provider for ingress-nginx has only annotations of the whole Ingress.
+    const bool is_whole =
+        sources.reads_nginx_annotations && router.object->kind != IngressRoute::kKind;
+    (is_whole ? settings.by_origin[router.origin]
+              : settings.by_path[{router.origin, router.at.path}])
+        .merge(router.settings);
+  }
+}
+
+}  // namespace minke::traefik

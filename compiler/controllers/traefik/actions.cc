@@ -266,6 +266,7 @@ void Actions::add(const Router& router, bool is_usual_port, Route& route, Proced
     return;
   }
   std::vector<std::string> steps, backends;
+  steps.reserve(all.size());
   for (const Step& step : all) steps.push_back(step.written);
   if (const auto* forward = std::get_if<Forward>(&last)) {
     for (const Share& share : forward->shares) {

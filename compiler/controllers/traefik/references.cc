@@ -38,13 +38,15 @@ bool spread_weights(std::vector<std::pair<uint64_t, std::vector<Server>>>& group
   uint64_t common = 1;
   for (const auto& [weight, servers] : groups) {
     const uint64_t total = total_of(servers);
-    if (total == 0 || total > UINT32_MAX || (common = std::lcm(common, total)) > UINT32_MAX)
-      return false;
+    if (total == 0 || total > UINT32_MAX) return false;
+    common = std::lcm(common, total);
+    if (common > UINT32_MAX) return false;
   }
   for (auto& [weight, servers] : groups) {
     const uint64_t factor = common / total_of(servers);
     for (Server& server : servers) {
-      if (weight > UINT32_MAX || (server.weight *= factor * weight) > UINT32_MAX) return false;
+      server.weight *= factor * weight;
+      if (weight > UINT32_MAX || server.weight > UINT32_MAX) return false;
     }
   }
   return true;

@@ -224,11 +224,11 @@ class RuleParser {
       }
       if (is_raw || rest_[i] != '\\') {
         text += rest_[i];
-      } else if (++i < rest_.size() && kLetters.contains(rest_[i])) {
-        text += kBytes[kLetters.find(rest_[i])];
+      } else if (i + 1 < rest_.size() && kLetters.contains(rest_[i + 1])) {
+        text += kBytes[kLetters.find(rest_[++i])];
       } else {
         // Go would read an escape by number.
-        is_past_limit_ = i < rest_.size() && std::string_view("xuU01234567").contains(rest_[i]);
+        is_past_limit_ = rest_.find_first_of("xuU01234567", i) == i + 1;
         break;
       }
     }

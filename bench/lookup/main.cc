@@ -15,7 +15,7 @@
 
 #include "bench/lookup/workloads.h"
 #include "compiler/link/matchers.h"
-#include "runtime/artifact/dfa_table.h"
+#include "runtime/artifact/prefilter.h"
 #include "tests/unit/loaded_code.h"
 
 namespace minke::bench {
@@ -64,27 +64,54 @@ class MinkeMatchers {
     }
     const auto built = link::build_matchers(inputs, {.targets = {kThisCpu.value()}});
     if (!built) give_up(built.error());
-    std::string code;
     for (const auto& matcher : *built) {
-      if (!matcher->fallback.empty() || matcher->code.empty()) give_up("a set is past its budget");
-      tables_.push_back(matcher->table);
-      code.append(-code.size() % kCodeAlignment, '\0');
-      entries_.push_back(code.size());
-      code += matcher->code.at(*kThisCpu).bytes;
+      Set& set = sets_.emplace_back(Set{add(matcher)});
+      if (matcher->fallback.empty()) continue;
+      set.finder = add(matcher->finder);
+      for (size_t i = 0; i < matcher->filtered.size(); ++i) {
+        const automaton::Filtered& member = matcher->filtered[i];
+        set.members.push_back({member.route, add(matcher->own[i]), member.next});
+      }
     }
-    code_.emplace(code);
+    code_.emplace(bytes_);
   }
 
   uint32_t native(size_t set, std::string_view path) const {
-    return code_->at(entries_[set])(path.begin());
+    return find(sets_[set], path, [&](uint32_t at) { return Runnable{code_->at(entries_[at])}; });
   }
   uint32_t table(size_t set, std::string_view path) const {
-    return run_table(tables_[set], path.begin());
+    return find(sets_[set], path, [&](uint32_t at) { return Runnable{nullptr, tables_[at]}; });
   }
 
  private:
+  struct Set {
+    uint32_t main = 0, finder = 0;
+    std::vector<format::Filtered> members;
+  };
+
+  uint32_t add(const std::shared_ptr<const link::Matcher>& matcher) {
+    if (!matcher || matcher->code.empty()) give_up("a set is not all in machine code");
+    tables_.push_back(matcher->table);
+    bytes_.append(-bytes_.size() % kCodeAlignment, '\0');
+    entries_.push_back(bytes_.size());
+    bytes_ += matcher->code.at(*kThisCpu).bytes;
+    return tables_.size() - 1;
+  }
+
+  template <typename Load>
+  static uint32_t find(const Set& set, std::string_view path, Load load) {
+    const uint32_t first = load(set.main)(path.begin());
+    if (set.members.empty()) return first;
+    for (const auto& [route, own, next] : prefilter(set.members, load(set.finder), path)) {
+      if (route < first && load(own)(path.begin()) != kNoMatch) return route;
+    }
+    return first;
+  }
+
+  std::vector<Set> sets_;
   std::vector<std::string> tables_;
   std::vector<size_t> entries_;
+  std::string bytes_;
   std::optional<link::LoadedCode> code_;
 };
 

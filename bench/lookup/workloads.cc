@@ -67,6 +67,13 @@ class Generator {
     }
   }
 
+  // A dozen of these pass the state budget.
+  Shape floating() {
+    const std::string name = service();
+    return {{MatchKind::kRegex, fmt::format("/.*/{}/.*\\.json$", name)},
+            fmt::format("/@/{}/#.json", name)};
+  }
+
   Shape rest_endpoint() {
     std::string text = "/api/v1", path = text;
     for (size_t depth = 0, levels = 1 + below(3); depth < levels; ++depth) {
@@ -108,7 +115,9 @@ std::vector<Workload> lookup_workloads() {
           generator.make("10,000 prefixes", 1, 10'000, &Generator::prefix),
           generator.make("10,000 prefixes on 1,000 hosts", 1000, 10, &Generator::prefix),
           generator.make("1,000 regexes", 1, 1000, &Generator::regex),
-          generator.make("REST API, 300 endpoints", 1, 300, &Generator::rest_endpoint)};
+          generator.make("REST API, 300 endpoints", 1, 300, &Generator::rest_endpoint),
+          generator.make("5,000 regexes", 1, 5000, &Generator::regex),
+          generator.make("1,000 floating regexes", 1, 1000, &Generator::floating)};
 }
 
 }  // namespace minke::bench

@@ -46,6 +46,8 @@ def measures() -> list[Measure]:
         Measure("one", f"{cpu}, 1 route", one, list(PEERS), load.http1, 0.7),
         Measure("prefixes", f"{cpu}, 10,000 prefixes", tables.prefixes(1000, 10), list(PEERS), load.http1, 0.7),
         Measure("regexes", f"{cpu}, 1,000 regexes", tables.regexes(1000), [*MAIN_PEERS, "Traefik"], load.http1, 0.5),
+        Measure("floating", f"{cpu}, 1,000 floating regexes", tables.floating_regexes(1000), MAIN_PEERS,
+                load.http1, 0.5),
         Measure("http2", f"{cpu}, HTTP/2", one, MAIN_PEERS, load.http2, 0.9),
         Measure("tls", f"{cpu}, TLS", one, MAIN_PEERS, load.tls, 0.9),
         Measure("body", "ms of CPU per GiB of body", one, MAIN_PEERS, load.large_bodies, 0.9),

@@ -48,8 +48,9 @@ def ratios(rows: list[Row]) -> Iterator[list[str]]:
             yield ["", "the relay on the same loop", "1.15",
                    *(verdict(row.rounds[name], row.rounds[floor], 1.15) for name, floor in FLOORS.items())]
         if set(FLOORS) <= set(row.rounds) and one_route and row.title.endswith("regexes"):
-            yield ["", "its own 1 route", "1.05",
-                   *(verdict(row.rounds[name], one_route.rounds[name], 1.05) for name in FLOORS)]
+            most = 2 if "floating" in row.title else 1.05
+            yield ["", "its own 1 route", str(most),
+                   *(verdict(row.rounds[name], one_route.rounds[name], most) for name in FLOORS)]
 
 
 def tables(rows: list[Row]) -> str:

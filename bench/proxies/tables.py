@@ -65,3 +65,13 @@ def regexes(count: int) -> Table:
         routes.append(Route("shop.example.com", f"{stem}/v[0-9]+/[a-z]+/[0-9]+$", True, number % BACKENDS,
                             stem + "/v2/items/{}"))
     return Table(f"{count:,} regexes", routes)
+
+
+def floating_regexes(count: int) -> Table:
+    """A dozen of these pass the state budget of one DFA."""
+    routes = []
+    for number in range(count):
+        word = f"{WORDS[number % 10]}{number}"
+        routes.append(Route("shop.example.com", f"/.*/{word}/.*\\.json$", True, number % BACKENDS,
+                            f"/v2/{word}/items/{{}}.json"))
+    return Table(f"{count:,} floating regexes", routes)

@@ -29,7 +29,9 @@ Json describe_artifact(const Artifact& artifact) {
   json["certificates"] = artifact.certificates.size();
   json["streams"] = artifact.streams.size();
   json["automata"] = artifact.automata.size();
-  json["fallback_regexes"] = artifact.fallbacks.size();
+  json["fallback_regexes"] =
+      artifact.fallbacks.size() - artifact.filtered.size() +
+      std::ranges::count(artifact.filtered, format::kAbsent, &format::Filtered::automaton);
   json["table_bytes"] = artifact.tables.size();
   json["targets"] = targets;
   json["native_code_bytes"] = code_bytes;

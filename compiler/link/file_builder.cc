@@ -18,7 +18,9 @@ format::Str FileBuilder::intern(std::string_view text) {
 }
 
 void FileBuilder::add(format::SectionKind kind, std::string bytes, Target target) {
-  const bool optional = target != Target{};  // The tables can stand in for any code.
+  // The tables can stand in for any code, and RE2 for any prefilter.
+  const bool optional = target != Target{} || kind == format::SectionKind::kPrefilters ||
+                        kind == format::SectionKind::kFiltered;
   directory_.push_back(
       {.kind = kind, .required = !optional, .target = target, .size = bytes.size()});
   contents_.push_back(std::move(bytes));

@@ -215,29 +215,53 @@ class ArtifactWriter {
       const std::vector<std::shared_ptr<const Matcher>>& matchers) {
     std::vector<const Matcher*> distinct;
     std::unordered_map<const Matcher*, uint32_t> numbers;
-    std::vector<format::Automaton> automata;
-    std::vector<uint32_t> fallbacks;
-    std::string tables;
+    std::vector<uint32_t> route_counts;
+    const auto number = [&](const std::shared_ptr<const Matcher>& matcher, size_t route_count) {
+      if (!matcher) return kAbsent;
+      const auto [entry, added] = numbers.try_emplace(matcher.get(), distinct.size());
+      if (added) {
+        distinct.push_back(matcher.get());
+        route_counts.push_back(route_count);
+      }
+      return entry->second;
+    };
     for (size_t i = 0; i < matchers.size(); ++i) {
       const Matcher& matcher = *matchers[i];
-      const auto [entry, added] = numbers.try_emplace(&matcher, distinct.size());
-      dispatches_[i].automaton = entry->second;
-      linked_.fallback_routes += matcher.fallback.size();
-      if (!added) continue;
+      dispatches_[i].automaton = number(matchers[i], inputs_[i].size());
+      linked_.fallback_routes +=
+          matcher.finder ? std::ranges::count(matcher.own, nullptr) : matcher.fallback.size();
+    }
+    std::vector<format::Automaton> automata;
+    std::vector<format::Prefilter> prefilters;
+    std::vector<format::Filtered> filtered;
+    std::vector<uint32_t> fallbacks;
+    std::string tables;
+    while (automata.size() < distinct.size()) {  // A prefilter adds more.
+      const Matcher& matcher = *distinct[automata.size()];
+      for (size_t i = 0; i < matcher.filtered.size(); ++i) {
+        filtered.push_back(
+            {matcher.filtered[i].route, number(matcher.own[i], 1), matcher.filtered[i].next});
+      }
+      prefilters.push_back(
+          {number(matcher.finder, matcher.filtered.size()),
+           range_from(filtered.size() - matcher.filtered.size(), filtered.size())});
       linked_.awaits_code |= matcher.uncompiled != nullptr;
-      distinct.push_back(&matcher);
       if (details_) details_->candidates.push_back(matcher.candidates);
       const size_t table_start = pad_to(tables, format::kSectionAlignment);
       tables += matcher.table;
       fallbacks.insert(fallbacks.end(), matcher.fallback.begin(), matcher.fallback.end());
       automata.push_back({range_from(table_start, tables.size()),
                           range_from(fallbacks.size() - matcher.fallback.size(), fallbacks.size()),
-                          static_cast<uint32_t>(inputs_[i].size())});
+                          route_counts[automata.size()]});
     }
     file_.add(SectionKind::kDispatches, dispatches_);
     file_.add(SectionKind::kAutomata, automata);
     file_.add(SectionKind::kFallbacks, fallbacks);
     file_.add(SectionKind::kTables, std::move(tables));
+    if (!filtered.empty()) {
+      file_.add(SectionKind::kPrefilters, prefilters);
+      file_.add(SectionKind::kFiltered, filtered);
+    }
     return distinct;
   }
 

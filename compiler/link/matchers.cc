@@ -1,10 +1,10 @@
 #include "compiler/link/matchers.h"
 
 #include <algorithm>
+#include <deque>
 #include <mutex>
 #include <optional>
 
-#include "compiler/automaton/set_dfa.h"
 #include "compiler/automaton/steps.h"
 #include "compiler/codegen/linker.h"
 #include "compiler/codegen/llvm.h"
@@ -42,13 +42,14 @@ struct MatcherJob {
 };
 
 void build_automaton(MatcherJob& job, bool wants_code) {
-  if (job.matcher->uncompiled) return;
-  auto [dfa, fallback, work, count, lists] = automaton::build_set_dfa(*job.input, *job.conditional);
-  dfa = minimise(dfa);
-  const automaton::Steps steps = to_steps(dfa);
+  if (!job.matcher->table.empty()) return;
+  auto [set, filtered] = automaton::split_set(*job.input, *job.conditional);
+  set.dfa = minimise(set.dfa);
+  const automaton::Steps steps = to_steps(set.dfa);
   job.matcher->table = encode_table(steps);
-  job.matcher->fallback = std::move(fallback);
-  job.matcher->candidates = std::move(lists);
+  job.matcher->fallback = std::move(set.fallback);
+  job.matcher->candidates = std::move(set.lists);
+  job.matcher->filtered = std::move(filtered);
   const size_t max_steps = kMaxCodeSteps + kMaxCodeStepsPerRoute * job.input->size();
   if (wants_code && steps.steps.size() <= max_steps)
     job.matcher->uncompiled =
@@ -144,31 +145,85 @@ std::shared_ptr<const Matcher> from_last_build(const MatcherCache* cache, const 
   return cache && cache->last_build.contains(key) ? cache->last_build.at(key) : nullptr;
 }
 
+bool awaits_code(const std::shared_ptr<const Matcher>& matcher) {
+  return matcher && (matcher->uncompiled || awaits_code(matcher->finder) ||
+                     std::ranges::any_of(matcher->own, awaits_code));
+}
+
+// The distinct matchers of one build.
+class MatcherBuild {
+ public:
+  explicit MatcherBuild(const MatcherOptions& options) : options_(options) {}
+
+  // It is complete only after finish().
+  std::shared_ptr<const Matcher> request(const MatcherInput& input,
+                                         const std::vector<bool>& conditional = kNone) {
+    const std::string key = key_of(input, conditional, options_.targets);
+    auto& matcher = by_key_[key];
+    if (matcher) return matcher;
+    matcher = from_last_build(options_.cache, key);
+    if (!matcher || (awaits_code(matcher) && !options_.cached_code_only)) {
+      jobs_.push_back(
+          {&input, &conditional, std::make_shared<Matcher>(matcher ? *matcher : Matcher())});
+      matcher = jobs_.back().matcher;
+    } else {
+      request_parts(*matcher, input);  // So that the next build has them too.
+    }
+    return matcher;
+  }
+
+  Result<> finish() {
+    for (size_t done = 0; done < jobs_.size();) {
+      const size_t end = jobs_.size();
+      parallel_for(end - done,
+                   [&](size_t i) { build_automaton(jobs_[done + i], !options_.targets.empty()); });
+      for (; done < end; ++done) {
+        Matcher& matcher = *jobs_[done].matcher;
+        std::tie(matcher.finder, matcher.own) = request_parts(matcher, *jobs_[done].input);
+      }
+    }
+    if (const auto added = add_code(jobs_, options_); !added) return added;
+    if (options_.cache) options_.cache->last_build = std::move(by_key_);
+    return {};
+  }
+
+ private:
+  using Parts =
+      std::pair<std::shared_ptr<const Matcher>, std::vector<std::shared_ptr<const Matcher>>>;
+  static inline const std::vector<bool> kNone;
+
+  Parts request_parts(const Matcher& matcher, const MatcherInput& input) {
+    Parts parts;
+    if (matcher.filtered.empty()) return parts;
+    MatcherInput& literals = part_inputs_.emplace_back();
+    for (const automaton::Filtered& member : matcher.filtered) {
+      literals.push_back(&member.literal);
+      parts.second.push_back(member.has_automaton
+                                 ? request(part_inputs_.emplace_back(1, input[member.route]))
+                                 : nullptr);
+    }
+    parts.first = request(literals);
+    return parts;
+  }
+
+  const MatcherOptions& options_;
+  std::unordered_map<std::string, std::shared_ptr<const Matcher>> by_key_;
+  std::vector<MatcherJob> jobs_;
+  std::deque<MatcherInput> part_inputs_;
+};
+
 }  // namespace
 
 Result<std::vector<std::shared_ptr<const Matcher>>> build_matchers(
     std::span<const MatcherInput> inputs, const MatcherOptions& options,
     std::span<const std::vector<bool>> conditional) {
-  const std::vector<bool> none;
-  std::unordered_map<std::string, std::shared_ptr<const Matcher>> by_key;
-  std::vector<std::shared_ptr<const Matcher>> matchers;
-  std::vector<MatcherJob> jobs;
-  for (const MatcherInput& input : inputs) {
-    const std::vector<bool>& flags = conditional.empty() ? none : conditional[matchers.size()];
-    const std::string key = key_of(input, flags, options.targets);
-    auto& matcher = by_key[key];
-    if (!matcher) {
-      matcher = from_last_build(options.cache, key);
-      if (!matcher || (matcher->uncompiled && !options.cached_code_only)) {
-        jobs.push_back({&input, &flags, std::make_shared<Matcher>(matcher ? *matcher : Matcher())});
-        matcher = jobs.back().matcher;
-      }
-    }
-    matchers.push_back(matcher);
+  MatcherBuild build(options);
+  std::vector<std::shared_ptr<const Matcher>> matchers(inputs.size());
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    matchers[i] =
+        conditional.empty() ? build.request(inputs[i]) : build.request(inputs[i], conditional[i]);
   }
-  parallel_for(jobs.size(), [&](size_t i) { build_automaton(jobs[i], !options.targets.empty()); });
-  if (const auto added = add_code(jobs, options); !added) return fail(added);
-  if (options.cache) options.cache->last_build = std::move(by_key);
+  if (const auto finished = build.finish(); !finished) return fail(finished);
   return matchers;
 }
 

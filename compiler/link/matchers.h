@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "compiler/automaton/split.h"
 #include "compiler/codegen/pieces.h"
 #include "runtime/base/result.h"
 #include "runtime/model/pattern.h"
@@ -27,12 +28,17 @@ struct MachineCode {
 
 struct Matcher {
   std::string table;               // As runtime/artifact/dfa_table.h reads it.
-  std::vector<uint32_t> fallback;  // Ascending: regexes past the state budget, left to RE2.
+  std::vector<uint32_t> fallback;  // Ascending: the routes that the table leaves out.
   std::vector<std::vector<uint32_t>> candidates;  // As automaton::SetDfa::lists.
   std::map<Target, MachineCode> code;
   // What LLVM has yet to compile, so that no later build makes the automaton again. Null if the
   // matcher has all the code that it will get.
   std::shared_ptr<const std::vector<codegen::Piece>> uncompiled;
+
+  // The prefilter of `fallback`, if it has one. `own` holds each member's matcher, or null for RE2.
+  std::vector<automaton::Filtered> filtered;
+  std::shared_ptr<const Matcher> finder;
+  std::vector<std::shared_ptr<const Matcher>> own;
 };
 
 // Matchers from earlier builds, so that only a changed set is compiled again.

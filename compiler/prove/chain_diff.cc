@@ -6,7 +6,8 @@
 
 #include <algorithm>
 
-#include "compiler/automaton/set_dfa.h"
+#include "compiler/automaton/budget.h"
+#include "compiler/automaton/split.h"
 #include "compiler/prove/attributes.h"
 #include "compiler/prove/change_list.h"
 #include "compiler/prove/fates.h"
@@ -16,6 +17,9 @@
 
 namespace minke::prove {
 namespace {
+
+constexpr const char* kRegexPastBudget =
+    "this regex is past the state budget, so the requests that it matches were not compared";
 
 // One of the things that a chain may do: a route's own action, one of its branches, or the end.
 struct Leaf {
@@ -62,6 +66,8 @@ bool only_trims(const Action& one, const Action& other) {
 struct Side {
   const ChainSide& from;
   automaton::SetDfa automaton;
+  std::vector<const Pattern*> patterns;  // What it was built from.
+  std::vector<bool> conditional;
 
   const Table& table() const { return from.explainer->table(); }
 
@@ -144,14 +150,47 @@ class Findings {
 // Compares one pair of chains for one class of method.
 class ChainDiff {
  public:
-  ChainDiff(const ChainPair& pair, const std::string& method, Depth depth, Findings& findings)
-      : old_{pair.before}, new_{pair.after}, ways_(pair.ways), depth_(depth), findings_(findings) {
+  // It leaves the rules in `aside` out of both chains.
+  ChainDiff(const ChainPair& pair, const std::string& method, Depth depth, Findings& findings,
+            const std::set<uint32_t>& aside)
+      : old_{pair.before},
+        new_{pair.after},
+        ways_(pair.ways),
+        depth_(depth),
+        findings_(findings),
+        aside_(aside) {
     for (Request& way : ways_) way.method = method;
     build_automaton(old_, method);
     build_automaton(new_, method);
   }
 
+  // Rules that both chains have, and whose regexes pass the budget only together.
+  std::set<uint32_t> separable_rules() const {
+    std::set<uint32_t> rules;
+    for (const Side* side : {&old_, &new_}) {
+      if (side->automaton.fallback.empty() || !read_alike()) continue;
+      for (const auto& member : automaton::split_set(side->patterns, side->conditional).filtered) {
+        const ChainRoute& one = side->from.chain[member.route];
+        if (member.has_automaton && one.route && one.route->unknown.empty() &&
+            !one.route->procedure)
+          rules.insert(one.rule);
+      }
+    }
+    return rules.empty() ? rules : rules_in_one_order(old_.from.chain, new_.from.chain, rules);
+  }
+
+  // After run(): the rules set aside that took an example, whose class is therefore undecided.
+  const std::set<uint32_t>& in_the_way() const { return in_the_way_; }
+
+  size_t work() const {
+    return tried_ * old_.patterns.size() + old_.automaton.work + new_.automaton.work +
+           automaton::kProofStatesPerState *
+               (old_.automaton.dfa.size() + new_.automaton.dfa.size());
+  }
+
   void run() {
+    doubt_left_out(old_);
+    doubt_left_out(new_);
     if (read_alike()) return compare_in(path_space(old_.table()));
     compare_in(Space::kSharedPaths);
     if (depth_ == Depth::kBrief) return;
@@ -170,21 +209,39 @@ class ChainDiff {
   }
 
   void build_automaton(Side& side, const std::string& method) {
-    std::vector<const Pattern*> patterns;
-    std::vector<bool> conditional;
     for (const ChainRoute& one : side.from.chain) {
-      patterns.push_back(!one.route || one.route->takes(method) ? &one.pattern() : nullptr);
-      conditional.push_back(one.route && one.route->is_conditional());
+      const bool takes_part =
+          (!one.route || one.route->takes(method)) && !aside_.contains(one.rule);
+      side.patterns.push_back(takes_part ? &one.pattern() : nullptr);
+      side.conditional.push_back(one.route && one.route->is_conditional());
+    }
+    side.automaton = automaton::build_set_dfa(side.patterns, side.conditional);
+  }
+
+  void doubt_left_out(const Side& side) {
+    for (const ChainRoute& one : side.from.chain) {
       if (one.route && !one.route->unknown.empty())
         doubt_route(side, one.route->unknown, one.route);
     }
-    side.automaton = automaton::build_set_dfa(patterns, conditional);
-    for (const uint32_t left_out : side.automaton.fallback) {
-      doubt_route(
-          side,
-          "this regex is past the state budget, so the requests that it matches were not compared",
-          side.from.chain[left_out].route);
+    for (const uint32_t left_out : side.automaton.fallback)
+      doubt_route(side, kRegexPastBudget, side.from.chain[left_out].route);
+  }
+
+  // Whether a rule that was set aside takes the request before the leaf's route can.
+  bool is_taken(const Side& side, const Request& request, const Leaf& leaf) {
+    if (aside_.empty()) return false;
+    ++tried_;
+    const Explainer& explainer = *side.from.explainer;
+    const auto target = side.table().semantics->read_target(request.target);
+    for (const ChainRoute& one : side.from.chain) {
+      if (!target || one.route == leaf.route) break;
+      if (aside_.contains(one.rule) && explainer.matches(one.pattern(), target->normal_path) &&
+          first_unmet(one.route->conditions, request, explainer.regexes()) == nullptr) {
+        in_the_way_.insert(one.rule);
+        return true;
+      }
     }
+    return false;
   }
 
   void compare_in(Space space) {
@@ -232,6 +289,7 @@ class ChainDiff {
                       const Leaf& after) {
     if (before.label != after.label && before.route != nullptr && after.route != nullptr &&
         space_ != Space::kEscapedPaths) {
+      if (is_taken(old_, request, before) || is_taken(new_, request, after)) return;
       findings_.note_labels(before.route, after.route);
     }
     if (before.key() == after.key()) return;
@@ -356,6 +414,7 @@ class ChainDiff {
   // Lists the request as a change or as a doubt, if it is one. True if no other need be tried.
   bool try_request(const Request& request, const Witness& witness, const Leaf& old_leaf,
                    const Leaf& new_leaf) {
+    if (is_taken(old_, request, old_leaf) || is_taken(new_, request, new_leaf)) return true;
     Outcome before = old_.decide(request, old_leaf), after = new_.decide(request, new_leaf);
     if (before.is_unknown()) doubt_route(old_, before.reason, before.route);
     if (after.is_unknown()) doubt_route(new_, after.reason, after.route);
@@ -375,10 +434,47 @@ class ChainDiff {
   std::vector<Request> ways_;
   Depth depth_;
   Findings& findings_;
+  const std::set<uint32_t>& aside_;
+  std::set<uint32_t> in_the_way_;
+  size_t tried_ = 1;                                           // Passes over a whole chain.
   Space space_ = Space::kSharedPaths;                          // The one in hand.
   std::map<std::string, std::vector<Witness>> samples_after_;  // For that space, by stem.
   std::set<std::tuple<WrittenPath, WrittenPath, bool, uint16_t>> trimmed_;
 };
+
+// Of rules that both chains have in one order, only the first that takes a request matters to it.
+// So regexes that are too many for one DFA are put back one at a time, and every change shows in
+// one of those comparisons. A rule that takes the examples of others is put back for good.
+void compare_pair(const ChainPair& pair, const std::string& method, Depth depth,
+                  Findings& findings) {
+  std::set<uint32_t> aside;
+  ChainDiff whole(pair, method, depth, findings, aside);
+  const std::set<uint32_t> separable = whole.separable_rules();
+  if (separable.empty()) return whole.run();
+
+  aside = separable;
+  const size_t budget =
+      automaton::kNarrowWork + automaton::kNarrowWorkPerRoute * pair.before.chain.size();
+  size_t work = 0;
+  std::set<uint32_t> doubted;
+  for (const uint32_t rule : separable) {
+    const bool was_aside = aside.erase(rule) > 0;
+    std::set<uint32_t> undecided = {rule};
+    while (!undecided.empty() && work < budget) {
+      ChainDiff part(pair, method, depth, findings, aside);
+      part.run();
+      work += part.work();
+      undecided = part.in_the_way();
+      if (separable.size() - aside.size() + undecided.size() > automaton::kNarrowRivals) break;
+      for (const uint32_t rival : undecided) aside.erase(rival);
+    }
+    doubted.merge(undecided);
+    if (was_aside) aside.insert(rule);
+  }
+  for (const ChainRoute& one : pair.before.chain) {
+    if (doubted.contains(one.rule)) findings.doubt(kRegexPastBudget, one.route, nullptr);
+  }
+}
 
 }  // namespace
 
@@ -398,8 +494,7 @@ std::vector<Change> diff_chains(std::vector<ChainPair> pairs, Depth depth, Subje
   Findings findings(subject);
   for (const ChainPair& pair : pairs) {
     if (pair.before.chain.empty()) continue;
-    for (const MethodClass& method : methods)
-      ChainDiff(pair, method.example, depth, findings).run();
+    for (const MethodClass& method : methods) compare_pair(pair, method.example, depth, findings);
   }
   std::ranges::move(findings.changes.take(/*escaped=*/false, methods),
                     std::back_inserter(subject.changes));

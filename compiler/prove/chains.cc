@@ -127,4 +127,21 @@ void keep_what_differs(Chain& before, Chain& after) {
   }
 }
 
+std::set<uint32_t> rules_in_one_order(const Chain& before, const Chain& after,
+                                      const std::set<uint32_t>& rules) {
+  std::unordered_map<uint32_t, size_t> counts;
+  std::unordered_map<uint32_t, std::vector<size_t>> places;
+  for (const ChainRoute& one : before) ++counts[one.rule];
+  for (size_t i = 0; i < after.size(); ++i) places[after[i].rule].push_back(i);
+  std::vector<std::optional<size_t>> partners(before.size());
+  for (size_t i = 0; i < before.size(); ++i) {
+    const uint32_t rule = before[i].rule;
+    if (rules.contains(rule) && counts[rule] == 1 && places[rule].size() == 1)
+      partners[i] = places[rule][0];
+  }
+  std::set<uint32_t> kept;
+  for (const size_t i : longest_rise(partners)) kept.insert(before[i].rule);
+  return kept;
+}
+
 }  // namespace minke::prove

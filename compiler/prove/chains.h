@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -48,5 +49,9 @@ class RuleNumbers {
 // Leaves only the routes that may share a request with one that was added, removed or moved. Other
 // requests meet the same rules in the same order. So both are left empty if nothing differs.
 void keep_what_differs(Chain& before, Chain& after);
+
+// As many of `rules` as can be found that each chain has once, and both in the same order.
+std::set<uint32_t> rules_in_one_order(const Chain& before, const Chain& after,
+                                      const std::set<uint32_t>& rules);
 
 }  // namespace minke::prove

@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "compiler/prove/fates.h"
+#include "tests/unit/floating.h"
 #include "tests/unit/rounds.h"
 #include "tests/unit/small_tables.h"
 
@@ -245,6 +246,43 @@ TEST_CASE("streams are compared by name and by port") {
   CHECK(diff.subjects[0].changes.at(0).after.stream->mode == StreamMode::kTerminate);
   CHECK(diff.subjects[1].changes.at(0).example.url() == "https://example.com/");
   CHECK(diff.subjects[2].name == "5432");
+}
+
+TEST_CASE("regexes that pass the budget together are compared one at a time") {
+  automaton::Sampler sampler(13);
+  size_t changes = 0;
+  for (int round = 0; round < rounds(4); ++round) {
+    CAPTURE(round);
+    const Table before = table_of(floating_routes(sampler, 22));
+    Table after = before;
+    std::vector<Route>& routes = after.sets[0].routes;
+    const auto one = routes.begin() + sampler.below(routes.size());
+    if (round % 4 == 0) one->action = (one->action + 1) % 3;
+    if (round % 4 == 1) routes.insert(one, floating_route(sampler));
+    if (round % 4 == 2) routes.erase(one);
+    if (round % 4 == 3) std::swap(*one, routes.front());
+    const Comparison comparison(before, after);
+    for (const Subject& subject : comparison.diff.subjects) {
+      CHECK(subject.doubts.empty());
+      for (const Change& change : subject.changes) comparison.check_example(change);
+      changes += subject.changes.size();
+    }
+    for (int n = 0; n < 3000; ++n) {
+      const Request request{"GET", false, "example.com", floating_path(sampler)};
+      if (comparison.is_missed(request)) FAIL(request.url());
+    }
+  }
+  CHECK(changes > rounds(10));
+}
+
+TEST_CASE(
+    "among regexes past the budget, removing one that never wins is proven to change nothing") {
+  std::vector<Route> routes(16);
+  for (size_t n = 0; n < routes.size(); ++n)
+    routes[n] = route_to(0, MatchKind::kRegex, fmt::format(R"(/.*/w{}/.*\.json$)", n));
+  const Table after = table_of(routes);
+  routes.push_back(route_to(1, MatchKind::kRegex, R"(/.*/w9/x\.json$)"));
+  CHECK(diff_tables(table_of(routes), after).subjects.empty());
 }
 
 }  // namespace

@@ -2,23 +2,25 @@
 
 #include <algorithm>
 
+#include "compiler/automaton/budget.h"
 #include "compiler/prove/attributes.h"
 
 namespace minke::prove {
 
 MethodView::MethodView(const Explainer& explainer, const Set& set, Request base,
-                       const StemSet& focus)
+                       const StemSet& focus, const std::set<uint32_t>& only)
     : explainer_(explainer),
       set_(set),
       base_(std::move(base)),
       space_(path_space(explainer.table())) {
   std::vector<const Pattern*> patterns(set.routes.size());
   std::vector<bool> conditional(set.routes.size());
-  for (uint32_t number = 0; number < patterns.size(); ++number) {
+  const size_t end = only.empty() ? patterns.size() : *only.rbegin() + 1;
+  for (uint32_t number = 0; number < end; ++number) {
     const Route& route = set.routes[number];
     if (!route.takes(base_.method) || !focus.may_overlap(route.pattern)) continue;
     conditional[number] = route.is_conditional();
-    if (route.unknown.empty()) {
+    if (route.unknown.empty() && (only.empty() || only.contains(number))) {
       patterns[number] = &route.pattern;
     } else {
       left_out_.push_back(number);
@@ -27,6 +29,11 @@ MethodView::MethodView(const Explainer& explainer, const Set& set, Request base,
   automaton_ = automaton::build_set_dfa(patterns, conditional);
   left_out_.insert(left_out_.end(), automaton_.fallback.begin(), automaton_.fallback.end());
   std::ranges::sort(left_out_);
+}
+
+size_t MethodView::work() const {
+  return automaton_.work + automaton::kProofStatesPerState * automaton_.dfa.size() +
+         set_.routes.size();
 }
 
 // Of the requests for the witness's path that meet `wanted`. False if they are past the budget.

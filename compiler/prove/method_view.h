@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "compiler/automaton/set_dfa.h"
 #include "compiler/prove/stems.h"
@@ -21,7 +22,12 @@ class MethodView {
  public:
   // It holds only the routes that may overlap `focus`, and is right only about paths in there.
   // Its requests differ from `base` only in their paths, queries and headers.
-  MethodView(const Explainer& explainer, const Set& set, Request base, const StemSet& focus);
+  // With `only`, it ends at the last of those routes, and leaves all others out of its DFA.
+  MethodView(const Explainer& explainer, const Set& set, Request base, const StemSet& focus,
+             const std::set<uint32_t>& only = {});
+
+  // What it took to build, and a measure of what a search through it takes.
+  size_t work() const;
 
   // Ascending: regexes past the state budget, and unknown routes.
   const std::vector<uint32_t>& left_out() const { return left_out_; }

@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "compiler/automaton/budget.h"
 #include "compiler/automaton/set_dfa.h"
 #include "compiler/prove/classes.h"
 #include "compiler/prove/method_view.h"
@@ -138,13 +139,8 @@ class SetProver {
     std::ranges::transform(open, stems.begin(),
                            [&](uint32_t route) { return stem_of(set_.routes[route].pattern); });
     const StemSet focus(std::move(stems));
-    std::vector<MethodView> views;
-    for (const MethodClass& method : methods_) {
-      for (Request way : std::span(ways_).first(depends_on_scheme_ ? ways_.size() : 1)) {
-        way.method = method.example;
-        mark_winners(views.emplace_back(explainer_, set_, way, focus));
-      }
-    }
+    std::vector<MethodView> views = views_of(focus);
+    for (const MethodView& view : views) mark_winners(view);
     const std::vector<bool> contested = may_be_taken_over();
     for (const uint32_t route : open) {
       Reach& reach = reach_[route];
@@ -153,7 +149,63 @@ class SetProver {
       if (reach.state == State::kReachable && contested[route])
         reach.takeovers = takeovers_of(route, views);
     }
+    settle_unproven(contested);
     if (std::ranges::count(reach_, State::kDead, &Reach::state) > 0) mark_written_paths();
+  }
+
+  std::vector<MethodView> views_of(const StemSet& focus,
+                                   const std::set<uint32_t>& only = {}) const {
+    std::vector<MethodView> views;
+    for (const MethodClass& method : methods_) {
+      for (Request way : std::span(ways_).first(depends_on_scheme_ ? ways_.size() : 1)) {
+        way.method = method.example;
+        views.emplace_back(explainer_, set_, way, focus, only);
+      }
+    }
+    return views;
+  }
+
+  // Regexes that pass the budget together can still be proven one by one. That finds no takeovers,
+  // so a route that may have some stays unproven unless it is dead.
+  void settle_unproven(const std::vector<bool>& contested) {
+    const size_t budget = automaton::kNarrowWork + automaton::kNarrowWorkPerRoute * reach_.size();
+    size_t work = 0;
+    for (uint32_t route = 0; route < reach_.size() && !set_.routes[route].procedure; ++route) {
+      if (reach_[route].state != State::kUnproven || !set_.routes[route].unknown.empty()) continue;
+      std::set<uint32_t> only = {route};
+      std::optional<Reach> reach;
+      for (size_t size = 0; !reach && size < only.size() && work < budget &&
+                            only.size() <= automaton::kNarrowRivals + 1;) {
+        size = only.size();
+        reach = reach_among(route, only, work);
+      }
+      if (reach && (reach->state == State::kDead || !contested[route]))
+        reach_[route] = std::move(*reach);
+    }
+  }
+
+  // A route that loses every request to a few others is dead, and one whose example no other route
+  // takes is reachable. Otherwise, adds the routes that took its examples to `only`.
+  std::optional<Reach> reach_among(uint32_t route, std::set<uint32_t>& only, size_t& work) const {
+    std::vector<MethodView> views = views_of(StemSet({stem_of(set_.routes[route].pattern)}), only);
+    for (const MethodView& view : views) work += view.work();
+    bool may_win = false;
+    for (const MethodView& view : views) {
+      std::vector<uint32_t> undecided;
+      const auto wins = view.winners(undecided);
+      may_win |= !wins || std::ranges::count(undecided, route) > 0 ||
+                 std::ranges::binary_search(view.left_out(), route);
+      if (!wins) continue;
+      for (const Win& win : *wins) {
+        if (win.route != route) continue;
+        const auto obstacle = view.obstacle(win);
+        if (!obstacle) return Reach{State::kReachable, for_winner(route, win.request)};
+        only.insert(*obstacle);
+        may_win = true;
+      }
+    }
+    if (may_win) return std::nullopt;
+    return Reach{.state = State::kDead, .rivals = rivals_of(route, views, kMaxRivals)};
   }
 
   void mark_unproven(uint32_t route, uint32_t obstacle) {

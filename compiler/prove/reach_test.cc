@@ -7,6 +7,7 @@
 #include "compiler/prove/witness.h"
 #include "runtime/model/explain.h"
 #include "runtime/model/request_path.h"
+#include "tests/unit/floating.h"
 #include "tests/unit/rounds.h"
 #include "tests/unit/small_tables.h"
 
@@ -187,6 +188,30 @@ TEST_CASE("a regex past the budget leaves unproven only what it is in the way of
   CHECK(reach[2].state == kDead);
   CHECK(reach[3].state == kUnproven);
   CHECK(reach[3].obstacle == 0);
+}
+
+TEST_CASE("regexes that pass the budget together are proven one at a time") {
+  automaton::Sampler sampler(12);
+  for (int round = 0; round < rounds(3); ++round) {
+    std::vector<Route> routes = floating_routes(sampler, 30);
+    for (Route& route : routes) {
+      if (sampler.below(6) == 0) route.conditions = {header_is("h", "a")};
+    }
+    for (const char* end : {"[a-m]", "[^a-m]", "."})
+      routes.push_back(route_to(0, kRegex, fmt::format("/.*/two/.*{}$", end)));
+    const Table table = table_of(routes);
+    const Explainer explainer(table);
+    const std::vector<Reach> reach = find_reachability(table)[0];
+    for (uint32_t r = 0; r < routes.size(); ++r)
+      check_examples(explainer, table.sets[0], r, reach[r]);
+    CHECK(reach.back().state == kDead);
+    CHECK(reach.back().rivals.size() >= 2);
+    for (int n = 0; n < 2000; ++n) {
+      const Route* winner =
+          explainer.decide(small_request(sampler, "example.com", floating_path(sampler))).route;
+      if (winner) REQUIRE(reach[winner - table.sets[0].routes.data()].state == kReachable);
+    }
+  }
 }
 
 }  // namespace

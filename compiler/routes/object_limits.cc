@@ -7,7 +7,7 @@
 #include <set>
 
 #include "compiler/automaton/regex_dfa.h"
-#include "compiler/automaton/set_dfa.h"
+#include "compiler/automaton/split.h"
 #include "compiler/automaton/steps.h"
 #include "compiler/routes/build_table.h"
 #include "compiler/routes/front_ends.h"
@@ -48,7 +48,7 @@ std::string passed_automaton_limit(const RegexesByHost& hosts, size_t copies) {
   std::string too_slow =
       fmt::format("its regexes take more than {} steps to compile", kMaxObjectAutomatonWork);
   size_t work = 0, bytes = 0;
-  std::set<std::string_view> seen_regexes;
+  std::set<std::string_view> seen_regexes, seen_own;
   std::set<std::vector<std::string_view>> seen_lists;
   for (const auto& [host, patterns] : hosts) {
     std::vector<std::string_view> list;
@@ -62,6 +62,11 @@ std::string passed_automaton_limit(const RegexesByHost& hosts, size_t copies) {
     work += set.work * copies;
     if (work > kMaxObjectAutomatonWork) return too_slow;
     bytes += encode_table(to_steps(minimise(set.dfa))).size() * copies;
+    for (const uint32_t route : set.fallback) {
+      const Pattern& pattern = *patterns[route];
+      if (automaton::gets_own_automaton(pattern) && seen_own.insert(pattern.text).second)
+        bytes += encode_table(to_steps(*automaton::regex_dfa(pattern.text))).size();
+    }
     if (bytes > kMaxObjectAutomatonBytes)
       return fmt::format("its regexes compile to more than {} MiB", kMaxObjectAutomatonBytes >> 20);
   }

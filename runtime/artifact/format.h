@@ -73,6 +73,8 @@ enum class SectionKind : uint16_t {
   kEntries,  // For one target: each automaton's uint32_t offset into kCode, or kAbsent.
   kCode,     // For one target, starting on a page. target.h gives the calling convention.
   kDetails,  // As details.h describes. It is required, so a reader that lacks it refuses the file.
+  kPrefilters,  // One for each automaton. A reader that skips it runs all fallbacks in RE2.
+  kFiltered,    // What the prefilters choose from.
 };
 
 struct Section {
@@ -132,8 +134,20 @@ struct Dispatch {
 // Sets with the same patterns share one.
 struct Automaton {
   Range table;      // Bytes of kTables, from a multiple of 8.
-  Range fallbacks;  // Ascending: regex routes that the table leaves to RE2.
+  Range fallbacks;  // Ascending: regex routes that the table leaves out.
   uint32_t route_count;
+};
+
+// Finds the few fallbacks of an automaton that a path may match, as prefilter.h describes.
+struct Prefilter {
+  uint32_t finder;  // An automaton that answers with a number within `members`, or kAbsent.
+  Range members;    // Of kFiltered: one for each fallback, if there is a finder.
+};
+
+struct Filtered {
+  uint32_t route;      // Its number within the set.
+  uint32_t automaton;  // Of this route's pattern alone, or kAbsent for RE2.
+  uint32_t next;       // The next member whose literal this one's starts with, or kAbsent.
 };
 
 struct Route {

@@ -24,7 +24,7 @@ bool is_known(const format::Section& section) {
   if (section.kind == SectionKind::kEntries || section.kind == SectionKind::kCode) {
     return section.target == Target::kX86_64 || section.target == Target::kAarch64;
   }
-  return section.kind >= SectionKind::kStrings && section.kind <= SectionKind::kDetails;
+  return section.kind >= SectionKind::kStrings && section.kind <= SectionKind::kFiltered;
 }
 
 // False if the section's size or place does not suit its kind.
@@ -49,6 +49,10 @@ bool adopt(Sections& to, const format::Section& section, std::string_view bytes)
       return view_as(bytes, to.automata);
     case SectionKind::kFallbacks:
       return view_as(bytes, to.fallbacks);
+    case SectionKind::kPrefilters:
+      return view_as(bytes, to.prefilters);
+    case SectionKind::kFiltered:
+      return view_as(bytes, to.filtered);
     case SectionKind::kRoutes:
       return view_as(bytes, to.routes);
     case SectionKind::kOrigins:

@@ -30,6 +30,8 @@ struct Sections {
   std::span<const format::Dispatch> dispatches;
   std::span<const format::Automaton> automata;
   std::span<const uint32_t> fallbacks;
+  std::span<const format::Prefilter> prefilters;  // Empty if no automaton has one.
+  std::span<const format::Filtered> filtered;
   std::span<const format::Route> routes;
   std::span<const format::Origin> origins;
   std::span<const format::Policy> policies;

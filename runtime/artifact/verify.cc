@@ -33,6 +33,7 @@ class Verifier {
     check("backend", s_.backends);
     check("route", s_.routes);
     check("automaton", s_.automata);
+    check("prefilter", s_.prefilters);
     check("dispatch", s_.dispatches);
     check("set", s_.sets);
     check("host slot", s_.host_slots);
@@ -74,7 +75,7 @@ class Verifier {
     return probing_ends && valid(settings.address) &&
            settings.semantics < format::kSemantics.size() &&
            format::kSemantics[settings.semantics]->has_listeners == (s_.details != nullptr) &&
-           (!s_.details || details_fit(s_)) &&
+           (!s_.details || details_fit(s_)) && s_.filtered.size() <= s_.fallbacks.size() &&
            (settings.hostless_set == kAbsent || settings.hostless_set < s_.sets.size());
   }
 
@@ -114,6 +115,20 @@ class Verifier {
            fits(automaton.fallbacks, s_.fallbacks.size()) &&
            std::ranges::all_of(slice(s_.fallbacks, automaton.fallbacks), in_set) &&
            is_valid_table(s_.tables.substr(automaton.table.first, automaton.table.count), answers);
+  }
+
+  bool valid(const format::Prefilter& prefilter) const {
+    if (s_.prefilters.size() != s_.automata.size()) return false;
+    if (prefilter.finder == kAbsent) return true;
+    const format::Automaton& owner = s_.automata[&prefilter - s_.prefilters.data()];
+    const auto is_member = [&](const format::Filtered& member) {
+      return member.route < owner.route_count &&
+             (member.automaton == kAbsent || member.automaton < s_.automata.size()) &&
+             (member.next == kAbsent || member.next < prefilter.members.count);
+    };
+    return prefilter.finder < s_.automata.size() && fits(prefilter.members, s_.filtered.size()) &&
+           prefilter.members.count == owner.fallbacks.count &&
+           std::ranges::all_of(slice(s_.filtered, prefilter.members), is_member);
   }
 
   bool valid(const format::Dispatch& dispatch) const {

@@ -44,10 +44,17 @@ Result<> Router::compile_regexes() {
   }
   for (const format::Set& set : artifact.sets) {
     for (const format::Dispatch& dispatch : slice(artifact.dispatches, set.dispatches)) {
-      for (const uint32_t number :
-           slice(artifact.fallbacks, artifact.automata[dispatch.automaton].fallbacks)) {
+      const auto need = [&](uint32_t number) {
         const format::Route& route = artifact.routes[set.routes.first + number];
         if (route.kind == MatchKind::kRegex || !artifact.details) needed.insert(route.pattern);
+      };
+      if (const format::Prefilter* filter = prefilter_of(dispatch.automaton)) {
+        for (const format::Filtered& member : slice(artifact.filtered, filter->members)) {
+          if (member.automaton == format::kAbsent) need(member.route);
+        }
+      } else {
+        std::ranges::for_each(
+            slice(artifact.fallbacks, artifact.automata[dispatch.automaton].fallbacks), need);
       }
     }
   }
@@ -104,12 +111,20 @@ const format::Set* Router::find_set(HostKind kind, std::string_view key, uint32_
   }
 }
 
-uint32_t Router::run_automaton(uint32_t index, std::string_view path) const {
+Runnable Router::runnable(uint32_t index) const {
   if (code_ && entries_[index] != format::kAbsent)
-    return reinterpret_cast<NativeMatcher>(const_cast<char*>(code_.get()) +
-                                           entries_[index])(path.data());
+    return {reinterpret_cast<NativeMatcher>(const_cast<char*>(code_.get()) + entries_[index])};
   const format::Range table = artifact_->automata[index].table;
-  return run_table(artifact_->tables.substr(table.first, table.count), path.data());
+  return {nullptr, artifact_->tables.substr(table.first, table.count)};
+}
+
+uint32_t Router::run_automaton(uint32_t index, std::string_view path) const {
+  return runnable(index)(path.data());
+}
+
+const format::Prefilter* Router::prefilter_of(uint32_t index) const {
+  const auto all = artifact_->prefilters;
+  return !all.empty() && all[index].finder != format::kAbsent ? &all[index] : nullptr;
 }
 
 const format::Route* Router::find_in(const format::Set& set, std::string_view method,
@@ -120,14 +135,11 @@ const format::Route* Router::find_in(const format::Set& set, std::string_view me
     return artifact.text(dispatch.method) == method;
   };
   const uint32_t index = std::find_if(dispatches.begin(), dispatches.end() - 1, named)->automaton;
-  const format::Automaton& automaton = artifact.automata[index];
-
-  const uint32_t first = run_automaton(index, path);
   const auto routes = slice(artifact.routes, set.routes);
-  for (const uint32_t number : slice(artifact.fallbacks, automaton.fallbacks)) {
-    if (number >= first) break;
-    if (regexes_.at(routes[number].pattern).matches(path)) return &routes[number];
-  }
+  const uint32_t first = first_with_fallbacks(
+      index, path, run_automaton(index, path),
+      [&](uint32_t number) { return regexes_.at(routes[number].pattern).matches(path); },
+      [](uint32_t) { return true; });
   return first < routes.size() ? &routes[first] : nullptr;
 }
 

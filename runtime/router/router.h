@@ -8,6 +8,7 @@
 
 #include "runtime/artifact/artifact.h"
 #include "runtime/artifact/details.h"
+#include "runtime/artifact/prefilter.h"
 #include "runtime/artifact/route_action.h"
 #include "runtime/model/apply.h"
 #include "runtime/model/listener_index.h"
@@ -58,7 +59,34 @@ class Router {
   Result<> map_native_code();
   Result<> compile_regexes();
   const format::Set* find_set(HostKind kind, std::string_view key, uint32_t listener) const;
+  Runnable runnable(uint32_t index) const;
   uint32_t run_automaton(uint32_t index, std::string_view path) const;
+  const format::Prefilter* prefilter_of(uint32_t index) const;
+
+  // The first route that an automaton leaves out and that takes the request, if it comes before
+  // `first`. Else `first`. `matches` tests the path of a route that has no automaton of its own.
+  template <typename Matches, typename Admits>
+  uint32_t first_with_fallbacks(uint32_t index, std::string_view path, uint32_t first,
+                                Matches matches, Admits admits) const {
+    const auto fallbacks = slice(artifact_->fallbacks, artifact_->automata[index].fallbacks);
+    if (fallbacks.empty() || fallbacks[0] >= first) return first;
+    if (const format::Prefilter* filter = prefilter_of(index)) {
+      for (const auto& [number, own, next] :
+           prefilter(slice(artifact_->filtered, filter->members), runnable(filter->finder), path)) {
+        if (number >= first) break;
+        const bool has_path =
+            own == format::kAbsent ? matches(number) : run_automaton(own, path) != kNoMatch;
+        if (has_path && admits(number)) return number;
+      }
+      return first;
+    }
+    for (const uint32_t number : fallbacks) {
+      if (number >= first) break;
+      if (matches(number) && admits(number)) return number;
+    }
+    return first;
+  }
+
   const format::Route* find_in(const format::Set& set, std::string_view method,
                                std::string_view path) const;
 

@@ -29,12 +29,10 @@ class Router::Search {
     }
     const auto found =
         std::ranges::find_if(candidates, [&](uint32_t number) { return admits(routes[number]); });
-    const uint32_t first = found != candidates.end() ? *found : kNoMatch;
-
-    for (const uint32_t number : slice(artifact_.fallbacks, automaton.fallbacks)) {
-      if (number >= first) break;
-      if (matches_path(routes[number]) && admits(routes[number])) return &routes[number];
-    }
+    const uint32_t first = router_.first_with_fallbacks(
+        index, path_, found != candidates.end() ? *found : kNoMatch,
+        [&](uint32_t number) { return matches_path(routes[number]); },
+        [&](uint32_t number) { return admits(routes[number]); });
     return first != kNoMatch ? &routes[first] : nullptr;
   }
 

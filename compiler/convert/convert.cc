@@ -22,6 +22,12 @@ struct Move {
       : target(std::move(to)), source(from, how, target.trial) {
     record.primaries = find_primaries(from);
     record.blocks = find_blocks(source, record.primaries, how.table);
+    const auto note_user = [&](uint32_t origin, const routes::Settings& settings) {
+      for (const auto& [name, setting] : settings) record.users[setting.object].insert(origin);
+    };
+    for (uint32_t origin = 0; origin < source.settings().by_origin.size(); ++origin)
+      note_user(origin, source.settings().by_origin[origin]);
+    for (const auto& [path, settings] : source.settings().by_path) note_user(path.first, settings);
   }
 
   Target target;

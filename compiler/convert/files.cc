@@ -47,6 +47,12 @@ std::string remarks_on(uint32_t origin, const compare::Side& source, const Recor
     if (!record.blocks.contains(origin) || setting.cause != routes::cause::kAccess)
       text += comment("Left out: " + name);
   }
+  const auto& by_path = source.settings().by_path;
+  for (auto path = by_path.lower_bound({origin, ""});
+       path != by_path.end() && path->first.first == origin; ++path) {
+    for (const auto& [name, setting] : path->second)
+      text += comment(fmt::format("Left out of {}: {}", path->first.second, name));
+  }
   for (auto gap = layout.gaps.lower_bound({origin});
        gap != layout.gaps.end() && gap->origin == origin; ++gap)
     text += comment("Left out: " + gap->text);

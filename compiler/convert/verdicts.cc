@@ -162,6 +162,10 @@ class Judge {
       add_evidence(change.cause, evidence, causes_of_host(change.host));
     } else if (own != origins_.end()) {
       add_evidence(change.cause, evidence, own_[own->second]);
+    } else if (const auto users = record_.users.find(change.object);
+               users != record_.users.end() && !change.object.empty() && !change.host.empty()) {
+      for (const uint32_t origin : users->second)
+        add_evidence(change.cause, evidence, own_[origin]);
     } else if (written != record_.written.end() && written->second != kSharedOrigin) {
       add_evidence(change.cause, evidence, own_[written->second]);
     } else if (change.host.empty() || hosts_.contains(change.host)) {

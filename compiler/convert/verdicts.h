@@ -34,6 +34,9 @@ struct Record {
   Primaries primaries;
   Blocks blocks;
   std::set<Gap> gaps;
+
+  // By the id of an object that holds settings, such as a middleware, the origins that use them.
+  std::map<std::string, std::set<uint32_t>> users;
   std::unordered_map<std::string, uint32_t> written;  // By id, the origin of each new object.
 };
 

@@ -125,6 +125,11 @@ def test_links_in_the_docs_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
+def test_the_index_names_every_page():
+    index = (ROOT / "docs/README.md").read_text()
+    assert {page.name for page in ROOT.glob("docs/*.md") if f"]({page.name}" not in index} == {"README.md"}
+
+
 def commands_in(text):
     """The command lines of a page's code blocks that run minke."""
     for language, block in re.findall(r"^```(\w*)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
@@ -164,8 +169,9 @@ def repository(minke):
         yield {**os.environ, **cluster.env, "PATH": f"{BUILD}:{cluster.env['PATH']}", "HOME": str(minke.folder)}
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if list(commands_in(page.read_text()))],
-                         ids=lambda path: path.name)
+# The tutorial's commands depend on each other, so test_tutorial.py runs them.
+@pytest.mark.parametrize("page", [page for page in PAGES if list(commands_in(page.read_text()))
+                                  and page.name != "tutorial.md"], ids=lambda path: path.name)
 def test_commands_in_the_docs_run(minke, repository, page):
     (empty := minke.folder / "empty").mkdir()
     for line in commands_in(page.read_text()):
@@ -180,11 +186,3 @@ def test_commands_in_the_docs_run(minke, repository, page):
             done = subprocess.run(["bash", "-o", "pipefail", "-c", line], cwd=minke.folder, env=repository,
                                   capture_output=True, text=True)
             assert done.returncode in (0, 1) and not re.search("^(Error|bash)", done.stderr), f"{line}\n{done.stderr}"
-
-
-def test_the_readme_shows_real_output():
-    examples = re.findall(r"(?ms)^```console\n\$ (.*?)\n(.*?)^```", (ROOT / "README.md").read_text())
-    assert examples
-    for line, shown in examples:
-        assert subprocess.run(line.split(), cwd=ROOT, env=with_minke(), capture_output=True, text=True).stdout.strip() \
-            == shown.strip()

@@ -101,6 +101,8 @@ def test_a_tie_is_unknown_only_where_both_match_and_says_between_what(minke):
     [web("a", "Prefix / web", annotations={"entrypoints": "https"})],
     [route(ROOT_RULE, services=[]), own_kind("IngressRoute", "child", parentRefs=[{"name": "r"}], routes=[])],
     [route(" && ".join(["(Path(`/`) || Method(`GET`))"] * 40))],
+    [own_kind("IngressRoute", "twice", routes=[route(ROOT_RULE, *names)["spec"]["routes"][0]
+                                               for names in ([], ["absent"])]), GUARD],
     [route("(" * 5000 + ROOT_RULE + ")" * 5000)],
 ])
 def test_what_the_input_does_not_tell_is_unknown(minke, objects):

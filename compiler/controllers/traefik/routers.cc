@@ -9,8 +9,26 @@
 namespace minke::traefik {
 namespace {
 
+// A router that Traefik only later finds broken has taken the name of another by then.
+void doubt_behind_broken(std::span<Router> routers) {
+  std::map<std::string_view, const Router*> last_broken;
+  for (const Router& router : routers) {
+    if (!router.name.empty() && router.removal) last_broken[router.name] = &router;
+  }
+  for (Router& router : routers) {
+    const auto found = last_broken.find(router.name);
+    if (router.removal || found == last_broken.end()) continue;
+    const Router& broken = *found->second;
+    // The paths of one Ingress share all that could break them so late.
+    const bool is_later_route = router.object->kind == IngressRoute::kKind && &broken > &router;
+    if (broken.object != router.object || is_later_route)
+      router.doubt = fmt::format("a broken router of {} may replace this one", broken.object->id());
+  }
+}
+
 // Within one object the last router of a name stays. Between objects, any one does.
 void settle_names(std::span<Router> routers) {
+  doubt_behind_broken(routers);
   std::map<std::string_view, std::vector<Router*>> by_name;
   for (Router& router : routers) {
     if (!router.name.empty() && !router.removal) by_name[router.name].push_back(&router);

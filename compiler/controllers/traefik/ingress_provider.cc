@@ -44,9 +44,11 @@ class IngressTranslator {
     if (!declaration_.default_backend) return;
     Router& router = routers.emplace_back(common_);
     place_at_default(declaration_, router);
-    if (!as_ingress(declaration_)->rules.empty())
+    if (as_ingress(declaration_)->rules.empty()) {
+      router.name = "default-router";
+    } else {
       router.remove("a default backend counts only in an Ingress without rules", router.at);
-    router.name = "default-router";
+    }
     router.priority = kLowestPriority;
     router.set_rule(R"(PathPrefix("/"))", /*is_v2=*/false);
     add_backend(*declaration_.default_backend, router);

@@ -67,6 +67,36 @@ def test_other_letters_do_not_get_past_a_guard(minke, name, wide):
     assert fates(minke, SITE + "/ADMIN/x") == ["500"]
 
 
+TRAEFIK = """\
+apiVersion: traefik.io/v1alpha1
+kind: Middleware
+metadata: {name: auth}
+spec: {basicAuth: {secret: users}}
+---
+apiVersion: traefik.io/v1alpha1
+kind: IngressRoute
+metadata: {name: web}
+spec:
+  routes:
+  - {kind: Rule, match: "Host(`a.test`)", services: [{name: web, port: 80}]}
+---
+apiVersion: traefik.io/v1alpha1
+kind: IngressRoute
+metadata: {name: admin}
+spec:
+  routes:
+  - kind: Rule
+    match: Host(`a.test`) && PathPrefix(`/admin`)
+    middlewares: [{name: auth}]
+    services: [{name: web, port: 80}]
+"""
+
+
+def test_a_middleware_is_a_guard_too(minke):
+    assert convert(minke, TRAEFIK).verdicts == {"admin": "blocked access", "web": "same"}
+    assert fates(minke, "http://a.test/adminx", "http://a.test/x") == ["500", "web /x"]
+
+
 def test_a_file_that_cannot_be_read_stops_it(minke):
     minke.write("old.yaml", WIDE, "kind: Ingress\napiVersion: networking.k8s.io/v1\nmetadata: {name: admin\n")
     assert minke("convert", "old.yaml", status=2).stdout == ""

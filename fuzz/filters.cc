@@ -137,7 +137,7 @@ void check_input(std::string_view input) {
                                .matched = 2};
   check_forward(script, request);
   check_redirect(script, request);
-  check_edits(cors_headers(script.cors, proxy::ReceivedRequest(head, false)), {});
+  check_edits(exclusive_cors_headers(script.cors, proxy::ReceivedRequest(head, false)), {});
 }
 
 }  // namespace minke::fuzz

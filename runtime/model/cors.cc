@@ -64,6 +64,16 @@ HeaderEdits cors_headers(const Cors& cors, const RequestView& request) {
   return edits;
 }
 
+HeaderEdits exclusive_cors_headers(const Cors& cors, const RequestView& request) {
+  HeaderEdits edits;
+  if (request.header("origin", ',') && !is_preflight(request)) {
+    edits.remove("Access-Control-Allow-Origin");
+    edits.remove("Access-Control-Allow-Credentials");
+  }
+  edits.append(cors_headers(cors, request));
+  return edits;
+}
+
 std::string describe(const Cors& cors) {
   std::string text;
   const auto add = [&](std::string_view name, std::vector<std::string> list) {

@@ -27,6 +27,10 @@ bool is_preflight(const RequestView& request);
 // What the response gains. It is only Vary unless the request's origin is allowed.
 HeaderEdits cors_headers(const Cors& cors, const RequestView& request);
 
+// As Gateway API has it: besides, a backend can grant no origin or credentials that `cors` does
+// not.
+HeaderEdits exclusive_cors_headers(const Cors& cors, const RequestView& request);
+
 // "origins https://a.example; methods GET, PUT; max age 5". Equal for policies that do the same.
 std::string describe(const Cors& cors);
 

@@ -6,6 +6,7 @@
 #include "runtime/model/host.h"
 #include "runtime/model/procedure.h"
 #include "runtime/model/request_view.h"
+#include "runtime/model/semantics.h"
 
 namespace minke {
 namespace {
@@ -62,7 +63,8 @@ class ActionRunner {
                  .extras = std::move(outcome.extras),
                  .weight = outcome.weight};
     }
-    outcome.response_edits.append(cors_headers(*outcome.extras.cors, view));
+    const auto headers = table_.semantics->has_listeners ? exclusive_cors_headers : cors_headers;
+    outcome.response_edits.append(headers(*outcome.extras.cors, view));
     return outcome;
   }
 

@@ -269,14 +269,22 @@ class Exchange final : public BackendCall, public net::Recycled {
     client_->send_head(head, end);
   }
 
+  http::Fields other_fields(http::FieldSpan received) {
+    http::Fields fields(received.begin(), received.end());
+    for (const FilterPtr& filter : filters_) filter->on_other_response_fields(fields);
+    return fields;
+  }
+
   bool asked_for(std::string_view protocol) const {
     return !protocol.empty() && http::list_contains(request_.head().upgrade, protocol);
   }
 
   // Flow control does not cover heads, so their number is bounded.
-  void relay_interim(const http::ResponseHead& head) {
+  void relay_interim(http::ResponseHead head) {
     if (interim_responses_ == kMaxInterimResponses) return;
     ++interim_responses_;
+    const http::Fields fields = other_fields(head.fields);
+    head.fields = fields;
     client_->send_head(head, false);
     regulate();
   }
@@ -292,7 +300,8 @@ class Exchange final : public BackendCall, public net::Recycled {
   }
 
   void on_response_trailers(http::FieldSpan fields) {
-    client_->send_trailers(fields);
+    filters_.empty() ? client_->send_trailers(fields)
+                     : client_->send_trailers(other_fields(fields));
     complete();
   }
 

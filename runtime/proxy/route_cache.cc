@@ -37,6 +37,7 @@ void RouteCache::use(std::shared_ptr<const LoadedTable> table,
                      std::shared_ptr<const Keyring> keyring) {
   backends_ = {};
   forwards_ = {};
+  filters_ = {};
   table_ = std::move(table);
   keyring_ = std::move(keyring);
   auto old = std::exchange(endpoints_, {});

@@ -48,6 +48,8 @@ struct FilterSettings {
   net::Duration request_timeout{}, call_timeout{};  // Zero means none.
 };
 
+using SettingsPtr = std::shared_ptr<const FilterSettings>;
+
 struct LiveRoute {
   bool has_endpoints() const { return backend && !backend->endpoints.empty(); }
 
@@ -58,7 +60,7 @@ struct LiveRoute {
   std::optional<uint32_t> retries;
   Timeouts timeouts;
   bool https_only = false;
-  std::shared_ptr<const FilterSettings> filters;  // Null if there are none.
+  SettingsPtr filters;  // Null if there are none.
   RouteLabel label;
 
   // If there are several, each is a route of its own, and this one only leads to them.
@@ -93,9 +95,11 @@ class RouteCache {
  private:
   // route_shares.cc has these, for a table with listeners.
   LiveRoute copy_action(const format::Route& route, uint32_t listener, uint64_t id);
-  LiveRoute copy_share(LiveRoute whole, uint32_t origin, uint32_t number);
-  void add_mirrors(const Edits& edits, uint32_t origin, const LiveRoute& as,
-                   FilterSettings& filters);
+  LiveRoute copy_share(LiveRoute whole, uint32_t number, SettingsPtr filters);
+  // One for each share, or just one if the action does not forward.
+  std::vector<SettingsPtr> filters_of(const Action& action, uint32_t origin);
+  void add_edits(const Edits& edits, std::string_view host, uint32_t origin,
+                 FilterSettings& filters);
   void add_stream_details(const Stream& stream, LiveRoute& copy);
 
   RoutePtr& slot(size_t index);
@@ -113,6 +117,8 @@ class RouteCache {
   std::unordered_map<uint32_t, std::shared_ptr<const LiveBackend>> backends_;
   std::unordered_map<uint32_t, std::shared_ptr<const Action>>
       forwards_;  // By policy, or by action.
+  // By action and origin, since a rule has a route for each match, host and listener.
+  std::map<std::pair<uint32_t, uint32_t>, std::vector<SettingsPtr>> filters_;
   std::vector<std::string> listener_labels_;
   std::unordered_map<uint32_t, RoutePtr> unrouted_;  // By listener.
   std::map<Endpoint::Key, std::shared_ptr<Endpoint>> endpoints_;

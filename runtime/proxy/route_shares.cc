@@ -30,22 +30,13 @@ void add_shares(const auto& shares, LiveRoute& whole, auto copy) {
   whole.shares = std::move(routes);
 }
 
-// A route that sets its own timeouts may wait longer than the gateway would, or for ever.
-void apply_timeouts(const minke::Timeouts& timeouts, LiveRoute& route, FilterSettings& filters) {
-  if (!timeouts.request_ms && !timeouts.call_ms) return;
-  filters.request_timeout = std::chrono::milliseconds(timeouts.request_ms.value_or(0));
-  filters.call_timeout = std::chrono::milliseconds(timeouts.call_ms.value_or(0));
-  route.timeouts.response = route.timeouts.read = {};
+// Empty if the client's is sent on. A share's replaces its rule's.
+std::string_view host_of(const Edits& rule, const Edits& share) {
+  const Template& host = (share.host.empty() ? rule : share).host;
+  return host.empty() ? std::string_view() : host.pieces[0].text;
 }
 
-void apply_edits(const Edits& edits, LiveRoute& route, FilterSettings& filters) {
-  if (!edits.host.empty()) route.host = edits.host.pieces[0].text;
-  filters.request.append(edits.request);
-  filters.response.append(edits.response);
-  if (edits.extras.cors) filters.cors = edits.extras.cors;
-}
-
-std::shared_ptr<const FilterSettings> unless_empty(FilterSettings filters) {
+SettingsPtr unless_empty(FilterSettings filters) {
   const bool is_empty = filters.request.edits().empty() && filters.response.edits().empty() &&
                         !filters.cors && filters.mirrors.empty() &&
                         filters.request_timeout + filters.call_timeout == net::Duration();
@@ -82,16 +73,19 @@ LiveRoute RouteCache::copy_action(const format::Route& route, uint32_t listener,
   copy.label.id = route_id_on(copy.label.listener, id);
   copy.label.path = artifact.text(route.path);
   copy.label.conditions = conditions_label(detail.conditions);
-  if (const auto* redirect = std::get_if<Redirect>(action.get()))
-    copy.filters = unless_empty({.response = redirect->response, .cors = redirect->extras.cors});
+  std::vector<SettingsPtr>& filters = filters_[{detail.action, route.origin}];
+  if (filters.empty()) filters = filters_of(*action, route.origin);
   const auto* forward = std::get_if<Forward>(action.get());
-  if (forward == nullptr) return copy;
-  if (forward->shares.size() == 1) return copy_share(std::move(copy), route.origin, 0);
-  add_shares(forward->shares, copy, [&](uint32_t i) { return copy_share(copy, route.origin, i); });
+  if (forward == nullptr) {
+    copy.filters = filters[0];
+    return copy;
+  }
+  if (forward->shares.size() == 1) return copy_share(std::move(copy), 0, filters[0]);
+  add_shares(forward->shares, copy, [&](uint32_t i) { return copy_share(copy, i, filters[i]); });
   return copy;
 }
 
-LiveRoute RouteCache::copy_share(LiveRoute whole, uint32_t origin, uint32_t number) {
+LiveRoute RouteCache::copy_share(LiveRoute whole, uint32_t number, SettingsPtr filters) {
   const Forward& forward = std::get<Forward>(*whole.action);
   const Share& share = forward.shares[number];
   LiveRoute route = std::move(whole);
@@ -101,23 +95,47 @@ LiveRoute RouteCache::copy_share(LiveRoute whole, uint32_t origin, uint32_t numb
     route.backend = backend_at(*backend);
     route.label.backend = backend_label(table_->artifact(), table_->artifact().backends[*backend]);
   }
-  FilterSettings filters;
-  apply_timeouts(forward.timeouts, route, filters);
-  // In this order, the rule's mirrors never see a header that is meant for one backend.
-  for (const Edits* edits : {&forward.edits, &share.edits}) {
-    apply_edits(*edits, route, filters);
-    add_mirrors(*edits, origin, route, filters);
-  }
-  route.filters = unless_empty(std::move(filters));
+  route.host = host_of(forward.edits, share.edits);
+  route.filters = std::move(filters);
+  // A route that sets its own timeouts may wait longer than the gateway would, or for ever.
+  if (forward.timeouts.request_ms || forward.timeouts.call_ms)
+    route.timeouts.response = route.timeouts.read = {};
   return route;
 }
 
-void RouteCache::add_mirrors(const Edits& edits, uint32_t origin, const LiveRoute& as,
-                             FilterSettings& filters) {
+std::vector<SettingsPtr> RouteCache::filters_of(const Action& action, uint32_t origin) {
+  if (const auto* redirect = std::get_if<Redirect>(&action))
+    return {unless_empty({.response = redirect->response, .cors = redirect->extras.cors})};
+  const auto* forward = std::get_if<Forward>(&action);
+  if (forward == nullptr) return {nullptr};
+
+  using std::chrono::milliseconds;
+  FilterSettings rule{.request_timeout = milliseconds(forward->timeouts.request_ms.value_or(0)),
+                      .call_timeout = milliseconds(forward->timeouts.call_ms.value_or(0))};
+  // In this order, the rule's mirrors never see a header that is meant for one backend.
+  add_edits(forward->edits, host_of(forward->edits, {}), origin, rule);
+  std::vector<SettingsPtr> all(forward->shares.size(), unless_empty(rule));
+  for (size_t i = 0; i < all.size(); ++i) {
+    const Edits& own = forward->shares[i].edits;
+    if (own == Edits()) continue;
+    FilterSettings share = rule;
+    add_edits(own, host_of(forward->edits, own), origin, share);
+    all[i] = unless_empty(std::move(share));
+  }
+  return all;
+}
+
+void RouteCache::add_edits(const Edits& edits, std::string_view host, uint32_t origin,
+                           FilterSettings& filters) {
+  filters.request.append(edits.request);
+  filters.response.append(edits.response);
+  if (edits.extras.cors) filters.cors = edits.extras.cors;
+  if (edits.extras.mirrors.empty()) return;
+  const SettingsPtr of_copies = unless_empty({.request = filters.request});
   for (const auto& [backend, numerator, denominator] : edits.extras.mirrors) {
     LiveRoute mirror = copy_route(origin, backend);
-    mirror.host = as.host;
-    mirror.filters = unless_empty({.request = filters.request});
+    mirror.host = host;
+    mirror.filters = of_copies;
     filters.mirrors.push_back(
         {std::make_shared<const LiveRoute>(std::move(mirror)), numerator, denominator});
   }

@@ -9,6 +9,7 @@ import grpc
 import pytest
 
 from gateway.grpc_peer import GrpcBackend, grpc_channel
+from gateway.h2peer import H2Peer
 from gateway.harness import TLS_FLAGS, echoed, service, wait_until
 from gateway.test_websocket import SWITCH, UPGRADE
 from gateway.wire import head, request, response
@@ -114,6 +115,34 @@ class TestHeaders:
         client.send(request("/", "Transfer-Encoding: chunked", method="POST"), head("0", "X-User: root", "X-Sum: 1"))
         assert backend.accept().read_message().trailers == [("x-sum", "1")]
 
+    @pytest.mark.parametrize("http2", [False, True])
+    @pytest.mark.parametrize("kept", [[], [("x-sum", "1")]])
+    def test_a_removed_header_is_in_no_part_of_the_response(self, stage, backend, http2, kept):
+        wire = serving(stage, rule("/", "web", filters=[edits("Response", remove=["X-Node"])]), web=backend).connect()
+        client = H2Peer(wire) if http2 else wire
+        client.request("/", ("te", "trailers")) if http2 else client.send(request("/", "TE: trailers"))
+        fields = ["X-Node: db1", *map(": ".join, kept)]
+        upstream = backend.accept()
+        upstream.read_head()
+        upstream.send(head("HTTP/1.1 103 Early Hints", *fields))
+        if not http2:
+            assert client.read_head().fields == kept
+        upstream.send(head("HTTP/1.1 200 OK", "Transfer-Encoding: chunked", *fields), "2\r\nhi\r\n", head("0", *fields))
+        answer = client.read_message()
+        assert (answer["x-node"], answer.body, answer.trailers) == (None, b"hi", kept)
+
+    def test_a_rule_holds_its_edits_once_for_all_its_matches_backends_and_mirrors(self, stage):
+        large = edits("Request", {f"X-{i}": "v" * 4096 for i in range(16)})
+        filters = [large, with_filter("CORS", allowOrigins=["*"]), *[mirror("web")] * 14]
+        paths = [f"/{i}" for i in range(64)]
+        wide = rule("/", *["web"] * 16, filters=filters) | {"matches": [match(path) for path in paths]}
+        gateway = serving(stage, wide, web=stage.dead_backend())
+        client, before = gateway.connect(), gateway.memory()
+        for path in paths:  # A preflight loads the route, and leaves no buffers behind.
+            assert client.ask(path, "Origin: null", "Access-Control-Request-Method: GET",
+                              method="OPTIONS").status == 204
+        assert gateway.memory() - before < 32 << 20
+
 
 def test_a_redirect_stays_on_its_host(stage):
     gateway = serving(stage, rule("/", filters=[with_filter("RequestRedirect", scheme="https", statusCode=308)]),
@@ -153,6 +182,16 @@ def test_cors(stage):
             answer = gateway.get(path, f"Origin: {origin}")
             assert (answer.status, answer["access-control-allow-origin"], answer["vary"]) == (
                 status, origin if allowed else None, "Origin")
+
+
+@pytest.mark.parametrize("origin, allowed", [("https://a.test", "https://a.test"), ("https://b.test", None)])
+def test_a_backend_cannot_widen_what_cors_allows(stage, backend, origin, allowed):
+    cors = with_filter("CORS", allowOrigins=["https://a.test"])
+    client = serving(stage, rule("/", "web", filters=[cors]), web=backend).connect()
+    client.send(request("/", f"Origin: {origin}"))
+    backend.accept().answer("", "Access-Control-Allow-Origin: https://b.test", "Access-Control-Allow-Credentials: true")
+    answer = client.read_message()
+    assert (answer["access-control-allow-origin"], answer["access-control-allow-credentials"]) == (allowed, None)
 
 
 class TestMirrors:

@@ -25,7 +25,7 @@ class CorsFilter final : public Filter {
 
 FilterPtr cors_filter(const Cors& cors, const Incoming& request) {
   return std::make_unique<CorsFilter>(
-      cors_headers(cors, ReceivedRequest(request.head, request.stream.peer().tls)));
+      exclusive_cors_headers(cors, ReceivedRequest(request.head, request.stream.peer().tls)));
 }
 
 }  // namespace minke::proxy

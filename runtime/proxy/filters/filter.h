@@ -30,6 +30,8 @@ class Filter {
   virtual void on_response_head(http::ResponseHead& /*head*/, http::Fields& /*fields*/) {}
   // In place of that, if the gateway answers with an error or to a preflight.
   virtual void on_own_answer(http::Fields& /*fields*/) {}
+  // The backend's other fields: those of an interim response, before the head, or its trailers.
+  virtual void on_other_response_fields(http::Fields& /*fields*/) {}
 
   // The request has ended. It is not called if the gateway stops.
   virtual void on_end() {}

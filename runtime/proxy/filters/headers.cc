@@ -12,6 +12,10 @@ bool removes(const HeaderEdits& edits, std::string_view name) {
   return found != edits.edits().end() && found->second.removes;
 }
 
+void make_removals(const HeaderEdits& edits, http::Fields& fields) {
+  std::erase_if(fields, [&](const http::HeaderField& field) { return removes(edits, field.name); });
+}
+
 class HeaderFilter final : public Filter {
  public:
   explicit HeaderFilter(const FilterSettings& settings) : settings_(settings) {}
@@ -26,15 +30,17 @@ class HeaderFilter final : public Filter {
 
   // Some backends add trailers to the head's fields, which would bring back what was removed.
   void on_request_trailers(http::Fields& fields) override {
-    std::erase_if(fields, [&](const http::HeaderField& field) {
-      return removes(settings_.request, field.name);
-    });
+    make_removals(settings_.request, fields);
   }
 
   void on_response_head(http::ResponseHead& head, http::Fields& fields) override {
     editor_.apply(settings_.response, fields);
     head.needs_server = !removes(settings_.response, "server");
     head.needs_date = !removes(settings_.response, "date");
+  }
+
+  void on_other_response_fields(http::Fields& fields) override {
+    make_removals(settings_.response, fields);
   }
 
  private:

@@ -118,6 +118,34 @@ def test_an_invalid_tls_policy_never_means_plain_http(minke):
     assert statuses(minke, "/") == [503]
 
 
+def test_a_tls_policy_for_a_named_port_is_never_passed_over_in_silence(minke):
+    policy = resource("BackendTLSPolicy", "shop/p",
+                      targetRefs=[{"group": "", "kind": "Service", "name": "web", "sectionName": "tls"}],
+                      validation={"hostname": "web.test", "wellKnownCACertificates": "System"})
+
+    def with_port(name):
+        web = thing("v1", "Service", "shop/web", spec={"ports": [{"name": name, "port": 80}]})
+        return [gateway(), WEB, policy, web]
+
+    assert "add the Service shop/web" in compiled(minke, gateway(), WEB, policy, status=1)
+    compiled(minke, gateway(), WEB, policy, flags=["--skip-invalid"])
+    assert statuses(minke, "/") == [503]
+    assert 'has no port named "tls"' in compiled(minke, *with_port("other"))
+    assert "TargetNotFound" in minke("status", "in.yaml", "--format", "json", status=None).stdout
+    assert "warning" not in compiled(minke, *with_port("tls"))
+    assert "TLS to the backend as web.test" in minke("explain", "http://shop.test/", "out.minke").stdout
+
+
+@pytest.mark.parametrize("target, is_told", [("web", True), ("unused", False)])
+def test_compile_tells_of_a_fault_in_its_backends_tls_policy(minke, target, is_told):
+    policy = resource("BackendTLSPolicy", "shop/p", targetRefs=[{"group": "", "kind": "Service", "name": target}],
+                      validation={"hostname": "web.test",
+                                  "caCertificateRefs": [{"group": "", "kind": "ConfigMap", "name": "ca"}]})
+    empty = thing("v1", "ConfigMap", "shop/ca", data={})
+    services = [thing("v1", "Service", f"shop/{name}", spec={"ports": [{"port": 80}]}) for name in ["web", "unused"]]
+    assert ("no certificate in ca.crt" in compiled(minke, gateway(), WEB, policy, empty, *services)) == is_told
+
+
 @pytest.mark.parametrize("fault", [{"port": 0}, {"port": 65616}, {"hostname": "a*b"},
                                    {"tls": {"certificateRefs": [{"name": "../key"}]}}])
 def test_a_bad_listener_gives_no_artifact_or_one_that_loads(minke, fault):

@@ -36,6 +36,20 @@ const manifest::ServicePort* port_of(const Service& service, const Reference& ba
   return found != service.ports.end() ? &*found : nullptr;
 }
 
+// Of a policy's target number `i`. It then applies to nothing.
+std::optional<Fault> check_section(const Service* service, const Reference& target, size_t i) {
+  const std::string& name = target.section.value;
+  if (service == nullptr || name.empty() ||
+      std::ranges::any_of(service->ports, [&](const auto& port) { return port.name == name; }))
+    return std::nullopt;
+  return Fault{
+      "TargetNotFound",
+      fmt::format("{} has no port named {}, so this target encrypts nothing", lint::title(*service),
+                  quote(name)),
+      routes::written_as(target.section, fmt::format("spec.targetRefs[{}].sectionName", i)),
+      "name one of its ports, or leave out sectionName for all of them", service};
+}
+
 bool grants(const ReferenceGrant& grant, const Resource& from, const Reference& to) {
   const auto names_referrer = [&](const Reference& entry) {
     return entry.is(kGroup, from.kind) && entry.name_space == from.name_space;
@@ -104,6 +118,9 @@ void References::add_policy(const BackendTlsPolicy& policy) {
   for (size_t i = 0; i < policy.targets.size() && !policy.invalid; ++i) {
     const Reference& target = policy.targets[i];
     if (!target.is("", Service::kKind)) continue;
+    if (auto fault =
+            check_section(catalog_.service(policy.name_space, target.name.value), target, i))
+      state.unresolved.push_back(std::move(*fault));
     const auto [entry, is_new] = policy_numbers_.try_emplace(
         {policy.name_space, target.name.value, target.section.value}, policies_.size());
     if (is_new || entry->second == policies_.size()) continue;

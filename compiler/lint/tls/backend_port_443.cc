@@ -27,8 +27,9 @@ extern const Rule kBackendPort443{
     .runs_in = RunsIn::kServing,
     .summary = "a backend's port is 443, and minke sends it plain HTTP",
     .help =
-        R"(minke does not speak TLS to backends, and port 443 usually expects it. Use the Service's plain
-port. If this one is plain, say so with `appProtocol: http` on the Service's port.)",
+        R"(An Ingress's backends get no TLS, and port 443 usually expects it. Use the Service's plain
+port, or an HTTPRoute with a BackendTLSPolicy.
+If this one is plain, say so with `appProtocol: http` on the Service's port.)",
     .check_routing = check_backend_port_443,
 };
 

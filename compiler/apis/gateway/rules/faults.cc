@@ -4,13 +4,34 @@
 #include <set>
 
 namespace minke::gateway {
+namespace {
 
-void report_fault(const manifest::Object& object, const Fault& fault, lint::Report& report) {
-  if (fault.at.path.empty() || !fault.is_sure) return;
+// Null if the fault is not one to report.
+lint::Problem* add_fault(const manifest::Object& object, const Fault& fault, lint::Report& report) {
+  if (fault.at.path.empty() || !fault.is_sure) return nullptr;
   lint::Problem& problem = report.add(object, fault.at, fault.message);
   problem.fix = fault.fix;
   problem.notes = {fmt::format("a controller reports this as {}", fault.reason)};
   if (fault.involved != nullptr) problem.involved = {fault.involved};
+  return &problem;
+}
+
+// It concerns each table that leads to one of the policy's Services.
+void report_policy_fault(const BackendTlsPolicy& policy, const Fault& fault,
+                         const routes::Catalog& catalog, lint::Report& report) {
+  lint::Problem* problem = add_fault(policy, fault, report);
+  if (problem == nullptr) return;
+  problem->fallout = lint::Fallout::kDrop;
+  for (const Reference& target : policy.targets) {
+    if (const auto* service = catalog.service(policy.name_space, target.name.value))
+      problem->involved.push_back(service);
+  }
+}
+
+}  // namespace
+
+void report_fault(const manifest::Object& object, const Fault& fault, lint::Report& report) {
+  add_fault(object, fault, report);
 }
 
 void report_references(const lint::Input& input, bool lacking_grants, lint::Report& report) {
@@ -33,7 +54,10 @@ void report_references(const lint::Input& input, bool lacking_grants, lint::Repo
     }
   }
   for (const PolicyState& policy : topology.references.policies()) {
-    for (const Fault& fault : policy.unresolved) add(*policy.policy, fault);
+    for (const Fault& fault : policy.unresolved) {
+      if ((fault.reason == kRefNotPermitted) == lacking_grants)
+        report_policy_fault(*policy.policy, fault, input.catalog, report);
+    }
   }
 }
 

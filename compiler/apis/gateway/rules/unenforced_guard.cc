@@ -76,13 +76,37 @@ void report_invalid_tls(const gateway::BackendTlsPolicy& policy, const Routing& 
   }
 }
 
+// A route names a port by its number and a policy by its name. Only the Service links the two.
+void report_unknown_ports(const gateway::BackendTlsPolicy& policy, const Routing& routing,
+                          Report& report) {
+  const routes::Catalog& catalog = routing.input.catalog;
+  for (const gateway::Reference& target : policy.targets) {
+    if (catalog.is_whole() || !target.is("", manifest::Service::kKind) ||
+        target.section.value.empty() ||
+        catalog.service(policy.name_space, target.name.value) != nullptr)
+      continue;
+    const Unread::Target service{std::string(manifest::Service::kKind), policy.name_space,
+                                 target.name.value};
+    for (const manifest::Object* object : objects_under({&service, 1}, routing)) {
+      Problem& problem = report.add(
+          *object, routes::Written{policy.id(), object->name.span, "metadata.name"},
+          fmt::format("{} is for the port {} of a Service that the input lacks, so requests to it "
+                      "would not be encrypted",
+                      cite(policy), quote(target.section.value)));
+      problem.fallout = Fallout::kClose;
+      problem.fix =
+          fmt::format("add the Service {}/{} to the input", service.name_space, service.name);
+    }
+  }
+}
+
 void check_unenforced_guard(const Routing& routing, Report& report) {
   if (!gateway::is_served_by_minke(routing)) return;
   for (const gateway::AnyRoute* route : gateway::routes_of(routing)) report_filters(*route, report);
   for (const Unread& unread : routing.input.catalog.objects().unread)
     report_policy(unread, routing, report);
   for (const auto* policy : routing.input.catalog.all<gateway::BackendTlsPolicy>()) {
-    if (policy->invalid) report_invalid_tls(*policy, routing, report);
+    (policy->invalid ? report_invalid_tls : report_unknown_ports)(*policy, routing, report);
   }
 }
 
@@ -106,7 +130,8 @@ Guard the backend in another way. Then remove the filter or the policy, or name 
 500, and what a policy targets answers 403. Of a cluster's policies, minke reads SecurityPolicy,
 AuthorizationPolicy, TrafficPolicy and AuthPolicy.
 
-An invalid BackendTLSPolicy counts too, since its backends would get plain HTTP. Their routes answer 503.)",
+An invalid BackendTLSPolicy counts too, since its backends would get plain HTTP. So does one that
+names a port of a Service that the input lacks. Their routes answer 503.)",
     .check_routing = check_unenforced_guard,
 };
 

@@ -28,6 +28,7 @@ extern const Rule kUnresolvedReference{
     .help =
         R"(The object names a GatewayClass that is not there, a kind that cannot be a backend, a certificate
 or a CA, a ConfigMap with no `ca.crt`, or a kind of route that its listener's protocol cannot carry.
+Or a BackendTLSPolicy names a port that its Service lacks, and so leaves the others in plain text.
 
 A backend's share of the requests then gets 500, and a listener does not serve. Files that hold no
 GatewayClass, or no ConfigMap of the namespace, are taken as partial.)",

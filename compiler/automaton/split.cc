@@ -25,8 +25,6 @@ class RequiredTexts {
     }
   }
 
-  const std::string& start() const { return runs_[0]; }
-
   // Whether text follows a loop that crosses segments, as in `.*/a`. Such regexes multiply states.
   bool floats() const { return floats_; }
 
@@ -78,21 +76,16 @@ class RequiredTexts {
   bool crossed_ = false, floats_ = false;
 };
 
-// The few floating regexes that fit beside those left out would fill the whole budget, and leave
+// The floating regexes that fit beside those left out would fill the whole budget, and leave
 // the DFA too tangled for machine code. So they go as well.
-void leave_out_alike(SetDfa& set, std::span<const Pattern* const> patterns,
-                     const std::vector<bool>& conditional) {
+void leave_out_floating(SetDfa& set, std::span<const Pattern* const> patterns,
+                        const std::vector<bool>& conditional) {
   std::vector<uint32_t> left_out = set.fallback;
   std::vector<const Pattern*> kept(patterns.begin(), patterns.end());
-  std::set<std::string> starts;
-  for (const uint32_t route : left_out) {
-    starts.insert(RequiredTexts(*kept[route]).start());
-    kept[route] = nullptr;
-  }
+  for (const uint32_t route : left_out) kept[route] = nullptr;
   for (uint32_t route = 0; route < kept.size(); ++route) {
-    if (kept[route] == nullptr || kept[route]->kind != MatchKind::kRegex) continue;
-    const RequiredTexts texts(*kept[route]);
-    if (!texts.floats() || !starts.contains(texts.start()) || !gets_own_automaton(*kept[route]))
+    const Pattern* pattern = kept[route];
+    if (pattern == nullptr || !RequiredTexts(*pattern).floats() || !gets_own_automaton(*pattern))
       continue;
     left_out.push_back(route);
     kept[route] = nullptr;
@@ -153,7 +146,7 @@ SplitSet split_set(std::span<const Pattern* const> patterns, const std::vector<b
   SplitSet set{.main = build_set_dfa(patterns, conditional)};
   const auto is_small = [&](uint32_t route) { return gets_own_automaton(*patterns[route]); };
   if (std::ranges::none_of(set.main.fallback, is_small)) return set;
-  leave_out_alike(set.main, patterns, conditional);
+  leave_out_floating(set.main, patterns, conditional);
   set.filtered = choose_literals(patterns, set.main.fallback);
   chain_by_literal(set.filtered);
   return set;

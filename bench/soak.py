@@ -121,8 +121,8 @@ class Soak:
                                "--data-binary", "@-", self.gateway.url(path)], input=sent, capture_output=True)
         self.judge("HTTP/2", path, sent, done.stdout if done.returncode == 0 else None)
 
-    def tunnel(self, rng: random.Random, kind: str = "WebSocket", door: str | int = "HTTP") -> None:
-        with contextlib.closing(self.gateway.connect(door)) as client:
+    def tunnel(self, rng: random.Random, kind: str = "WebSocket", listener: str | int = "HTTP") -> None:
+        with contextlib.closing(self.gateway.connect(listener)) as client:
             client.send(wire.request("/steady", "Connection: Upgrade", "Upgrade: websocket")).read_head()
             for _ in range(10):
                 sent = rng.randbytes(rng.randrange(1, 30_000))

@@ -32,6 +32,6 @@ def test_a_stopping_pod_outlasts_a_slow_balancer(stage, path):
 
     gateway = stage.gateway(stage.echo(), *flags)
     gateway.process.send_signal(signal.SIGTERM)
-    eventually(lambda: gateway.get("/readyz", door="admin", host="localhost").status == 503)
-    assert gateway.get(serve["readinessProbe"]["httpGet"]["path"], door="admin", host="localhost").status == 200
+    eventually(lambda: gateway.get("/readyz", listener="admin", host="localhost").status == 503)
+    assert gateway.get(serve["readinessProbe"]["httpGet"]["path"], listener="admin", host="localhost").status == 200
     assert gateway.get("/").status == 200

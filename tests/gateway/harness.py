@@ -116,12 +116,12 @@ class Gateway:
         wait_until(lambda: self.log.count(text) >= times or self.process.poll() is not None, f"{text!r} in the log")
         assert self.log.count(text) >= times, self.log
 
-    def url(self, path="/", door="HTTP"):
-        return f"{'https' if door == 'TLS' else 'http'}://127.0.0.1:{self.ports[door]}{path}"
+    def url(self, path="/", listener="HTTP"):
+        return f"{'https' if listener == 'TLS' else 'http'}://127.0.0.1:{self.ports[listener]}{path}"
 
-    def connect(self, door="HTTP", host="127.0.0.1"):
-        """`door` may also be a port's number."""
-        sock = socket.create_connection((host, self.ports.get(door, door)), PATIENCE)
+    def connect(self, listener="HTTP", host="127.0.0.1"):
+        """`listener` may also be a port's number."""
+        sock = socket.create_connection((host, self.ports.get(listener, listener)), PATIENCE)
         return Wire(self.stage.cleanup.enter_context(sock))
 
     def connect_tls(self, name="example.com", alpn=None, context=None, session=None, wire=None):
@@ -129,8 +129,8 @@ class Gateway:
         sock = context.wrap_socket((wire or self.connect("TLS")).socket, server_hostname=name, session=session)
         return Wire(self.stage.cleanup.enter_context(sock))
 
-    def get(self, *args, door="HTTP", **options):
-        with contextlib.closing(self.connect(door)) as wire:
+    def get(self, *args, listener="HTTP", **options):
+        with contextlib.closing(self.connect(listener)) as wire:
             return wire.ask(*args, **options)
 
     def catch_up(self):

@@ -82,7 +82,7 @@ def test_a_crowd_of_slow_heads_handshakes_and_bodies(gateway, harmless):
                   ("HTTP", request("/", "Content-Length: 999", method="POST"))]
 
     def dawdle():
-        crowd = [gateway.connect(door).send(text) for door, text in beginnings * 50]
+        crowd = [gateway.connect(listener).send(text) for listener, text in beginnings * 50]
         for wire in crowd * 5:
             wire.send(b"\x03" if wire.socket.getpeername()[1] == gateway.ports["TLS"] else b"\x41")
 

@@ -241,11 +241,11 @@ def test_real_clients_and_servers_in_every_mix(stage, h2c):
     address = (stage.start([program("nghttpd"), "--no-tls", "-a", "127.0.0.1", "-d", stage.folder, port], port)
                if h2c else stage.nginx(f"root {stage.folder};"))
     gateway = stage.tls_gateway(address, h2c=h2c, workers=2)
-    for door in ["HTTP", "TLS"]:
-        assert run("curl", "-sSfk", "--http1.1", gateway.url("/big", door)) == data
-        assert run("nghttp", gateway.url("/big", door)) == data
+    for listener in ["HTTP", "TLS"]:
+        assert run("curl", "-sSfk", "--http1.1", gateway.url("/big", listener)) == data
+        assert run("nghttp", gateway.url("/big", listener)) == data
         for mode in [["-m", "20"], ["--h1"]]:
-            report = run("h2load", "-n", 500, "-c", 4, *mode, gateway.url("/small", door))
+            report = run("h2load", "-n", 500, "-c", 4, *mode, gateway.url("/small", listener))
             assert b"500 succeeded" in report and b"500 2xx" in report
 
 

@@ -34,7 +34,7 @@ def test_they_arrive_whole_each_way_and_what_follows_is_read_as_a_request(gatewa
     assert client.read_message().body == b"ok"
 
     def counted(name):
-        lines = gateway.get("/metrics", door="admin", host="localhost").body.decode().splitlines()
+        lines = gateway.get("/metrics", listener="admin", host="localhost").body.decode().splitlines()
         return sum(float(line.split()[-1]) for line in lines if line.startswith(name + "{"))
     wait_until(lambda: counted("minke_response_bytes_total") == SIZE + 2)
     assert counted("minke_request_bytes_total") == SIZE

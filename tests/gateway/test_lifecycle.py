@@ -134,7 +134,7 @@ def test_reloads_under_traffic_on_every_worker(stage, tables):
 
     def watch():
         paths = ["/metrics", "/status", "/debug/routes", "/debug/backends", "/debug/explain?url=a/"]
-        return max(gateway.get(path, door="admin", host="localhost").status for path in paths)
+        return max(gateway.get(path, listener="admin", host="localhost").status for path in paths)
 
     with ThreadPoolExecutor() as pool:
         plain, secure, admin = (pool.submit(visit, once) for once in (lambda: serving(gateway), over_tls, watch))
@@ -167,15 +167,15 @@ def test_requests_and_pools_outlive_the_table_and_do_not_keep_it(stage, backend,
 
 def test_sigterm_goes_unready_then_drains(stage, backend):
     gateway = stage.gateway(backend, "--shutdown-delay", "2s")
-    assert gateway.get("/readyz", door="admin").status == 200
+    assert gateway.get("/readyz", listener="admin").status == 200
     idle = gateway.connect()
     idle.ask("/%")
     gateway.process.terminate()
-    wait_until(lambda: gateway.get("/readyz", door="admin").status == 503)
+    wait_until(lambda: gateway.get("/readyz", listener="admin").status == 503)
     late = gateway.connect().send(request())
     upstream = backend.accept()
     assert idle.is_closed() and not is_listening(gateway.ports["HTTP"])
-    assert gateway.get("/livez", door="admin").status == 200
+    assert gateway.get("/livez", listener="admin").status == 200
     upstream.answer("finished")
     got = late.read_message()
     assert (got.body, got["connection"]) == (b"finished", "close")

@@ -63,7 +63,7 @@ def test_old_versions_and_plain_http_are_refused(stage):
     context.minimum_version = context.maximum_version = ssl.TLSVersion.TLSv1_1
     with pytest.raises(ssl.SSLError, match="ALERT_PROTOCOL_VERSION"):
         gateway.connect_tls(context=context)
-    assert gateway.get(door="TLS").body == b"This port speaks HTTPS.\n"
+    assert gateway.get(listener="TLS").body == b"This port speaks HTTPS.\n"
 
 
 def test_a_handshake_that_stalls_is_closed(stage):

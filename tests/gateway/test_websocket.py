@@ -86,8 +86,8 @@ def test_a_real_client_and_server(stage):
     async def scenario():
         async with websockets.serve(echo, "127.0.0.1", 0) as server:
             gateway = stage.tls_gateway(f"127.0.0.1:{server.sockets[0].getsockname()[1]}")
-            for door, context in [("HTTP", None), ("TLS", tls_client())]:
-                async with websockets.connect(gateway.url("/", door).replace("http", "ws"), ssl=context) as socket:
+            for listener, context in [("HTTP", None), ("TLS", tls_client())]:
+                async with websockets.connect(gateway.url("/", listener).replace("http", "ws"), ssl=context) as socket:
                     for message in ["text", os.urandom(900000)]:
                         await socket.send(message)
                         assert await socket.recv() == message

@@ -43,7 +43,7 @@ def test_ports_come_and_go_and_the_others_keep_their_connections(stage, io):
     assert other.ask().status == 421 and other.is_closed()
 
     assert reload(running, more, web=web).ports["81"] == first_address
-    assert running.get(door="81").status == kept.ask().status == 200
+    assert running.get(listener="81").status == kept.ask().status == 200
 
 
 def test_a_port_changes_its_protocol(stage):
@@ -71,7 +71,7 @@ def test_a_port_without_a_flag_is_on_the_first_host_and_waits_while_it_is_busy(s
 
     def gauge_is(value):
         line = f'minke_port_open{{port="{busy.port}",protocol="HTTP"}} {value}\n'
-        return line in running.get("/metrics", door="admin", host="localhost").body.decode()
+        return line in running.get("/metrics", listener="admin", host="localhost").body.decode()
     assert gauge_is(0)
     busy.close()
     wait_until(lambda: gauge_is(1))
@@ -172,7 +172,7 @@ def test_connections_are_shared_out_by_weight(stage):
     seen = collections.Counter()
     for _ in range(300):
         try:
-            seen[echoed(running.get(door="80"))["name"]] += 1
+            seen[echoed(running.get(listener="80"))["name"]] += 1
         except (EOFError, ConnectionError):
             seen["closed"] += 1
     # Each bound is more than five standard deviations away.

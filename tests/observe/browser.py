@@ -26,7 +26,7 @@ class Page:
         self.driver = driver
 
     def open(self, gateway, link=""):
-        self.driver.get(gateway.url(door="admin") + link)
+        self.driver.get(gateway.url(listener="admin") + link)
         self.wait_for("#summary", "ready")
 
     def find(self, selector):

@@ -54,8 +54,8 @@ def test_what_the_end_of_the_drain_cuts_off_is_logged(stage):
     backend, port, log = stage.backend(), free_port(), stage.new_path("jsonl")
     artifact = stage.compile(ingress("web", "Prefix / web"), point("db", port=port), web=backend, db=backend)
     gateway = stage.serve(artifact, "--access-log", log, "--drain-timeout", "10ms")
-    for door in ["HTTP", port]:
-        gateway.connect(door).send(request())
+    for listener in ["HTTP", port]:
+        gateway.connect(listener).send(request())
         backend.accept().read_message()
     gateway.process.terminate()
     assert gateway.process.wait(PATIENCE) == 0

@@ -89,7 +89,7 @@ def test_routes_backends_the_status_and_metrics_count_the_same_errors(stage):
 def test_a_gateway_explains_as_its_artifact_does(shop, minke):
     for url, status in [("example.com/api/billing/a+b%2Fc?x=1&y=2", 0), ("https://other.test/", 1)]:
         local = minke("explain", url, shop.artifact, "-X", "PUT", status=status)
-        remote = minke("explain", url, "--gateway", shop.url(door="admin"), "-X", "PUT", status=status)
+        remote = minke("explain", url, "--gateway", shop.url(listener="admin"), "-X", "PUT", status=status)
         assert remote.stdout == local.stdout
     answer = minke.json("explain", "example.com/api", "--gateway", f"localhost:{shop.ports['admin']}")
     conforming(answer, "debug-explain")

@@ -50,7 +50,7 @@ def test_markup_stays_text(stage, page):
     assert page.texts("body script, body img") == [] and page.driver.title == "minke"
     assert "default-src 'none'; script-src 'self';" in admin(gateway, "/")["content-security-policy"]
     loaded = page.driver.execute_script("return performance.getEntriesByType('resource').map((each) => each.name)")
-    assert loaded and all(name.startswith(gateway.url(door="admin")) for name in loaded)
+    assert loaded and all(name.startswith(gateway.url(listener="admin")) for name in loaded)
 
 
 def test_ten_thousand_routes_make_a_small_page(stage, page):

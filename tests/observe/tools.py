@@ -12,7 +12,7 @@ from support import ROOT
 
 def admin(gateway, path, host="localhost", method="GET", **query):
     target = f"{path}?{urlencode(query)}" if query else path
-    return gateway.get(target, door="admin", host=host, method=method)
+    return gateway.get(target, listener="admin", host=host, method=method)
 
 
 def conforming(value, name):

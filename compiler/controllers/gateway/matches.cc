@@ -16,7 +16,7 @@ using Anchoring = Implementation::Anchoring;
 // keeps its plain start, which the prover uses to tell paths apart.
 std::string anchored(std::string_view regex, Anchoring anchoring) {
   const bool is_simple = !regex.contains('|') && !regex.contains("\\Q");
-  const std::string group = is_simple ? std::string(regex) : fmt::format("(?:{})", regex);
+  std::string group = is_simple ? std::string(regex) : fmt::format("(?:{})", regex);
   if (anchoring == Anchoring::kWhole) return group + "$";
   if (anchoring == Anchoring::kStart || (is_simple && regex.starts_with("^/"))) return group;
   return ".*" + group;

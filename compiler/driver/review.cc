@@ -124,7 +124,7 @@ class Reviewer {
     const bool usual_method = problem.method.empty() || problem.method == "GET";
     std::string headers;
     for (const auto& [name, value] : problem.example_headers)
-      headers += "-H " + lint::shell_word(name + ": " + value) + " ";
+      headers += fmt::format("-H {} ", lint::shell_word(fmt::format("{}: {}", name, value)));
     problem.notes.push_back(
         fmt::format("try: minke explain {}{}{}{}{}",
                     usual_method ? "" : "-X " + lint::shell_word(problem.method) + " ", headers,

@@ -1,5 +1,8 @@
 #include "cli/monitor/live_gateway.h"
 
+#include <algorithm>
+
+#include "runtime/base/text.h"
 #include "runtime/model/host.h"
 
 namespace minke::cli {
@@ -37,8 +40,17 @@ Result<> LiveGateway::add_address(std::string_view text) {
 }
 
 bool LiveGateway::may_send(const Request& request) const {
-  return sends_unsafe_ || request.method == "GET" || request.method == "HEAD" ||
-         request.method == "OPTIONS";
+  const auto is_safe = [](std::string_view method) {
+    return method == "GET" || method == "HEAD" || method == "OPTIONS";
+  };
+  // Many frameworks take the method from one of these headers.
+  const auto is_harmless = [&](const Header& header) {
+    const std::string name = to_lower(header.name);
+    return is_safe(header.value) || (name != "x-http-method-override" && name != "x-http-method" &&
+                                     name != "x-method-override");
+  };
+  return sends_unsafe_ ||
+         (is_safe(request.method) && std::ranges::all_of(request.headers, is_harmless));
 }
 
 Result<> LiveGateway::load_trust() {

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "compiler/compare/annotations.h"
+#include "compiler/driver/plans.h"
 #include "compiler/lint/annotation/vendors.h"
 #include "compiler/objects/names.h"
 #include "compiler/routes/api.h"
@@ -50,6 +51,17 @@ ObjectName gateway_for(const Build& source) {
   return {is_alone && !manifest::dns_label(first) ? first : "default", std::string(name)};
 }
 
+// Whether it may hold routes of the same controller, such as an encrypted Ingress.
+bool may_share_table(const manifest::Unread& unread, const routes::Controller& controller) {
+  if (unread.role == manifest::Unread::Role::kFailure) return true;
+  return unread.role == manifest::Unread::Role::kRoutes &&
+         std::ranges::any_of(manifest::kinds(), [&](const manifest::Kind& kind) {
+           if (kind.name != unread.noun || kind.declare == nullptr) return false;
+           return kind.vendor.empty() ? unread.reason.contains("SOPS")
+                                      : kind.vendor == controller.vendor;
+         });
+}
+
 // An object in a part that cannot be read may be the one that guards a path.
 Result<> check_readable(const Build& source) {
   for (const Finding& finding : source.findings) {
@@ -57,6 +69,11 @@ Result<> check_readable(const Build& source) {
       continue;
     return fail("a part of {} cannot be read, and its routes would be lost; mend it first",
                 finding.source->name());
+  }
+  for (const manifest::Unread& unread : source.catalog->objects().unread) {
+    if (!may_share_table(unread, *source.plan.controller)) continue;
+    return fail("{} is not read ({}), and may guard a path; mend it, or leave it out",
+                unread.name.empty() ? "a " + unread.noun : unread.name, unread.reason);
   }
   return {};
 }
@@ -123,7 +140,8 @@ class Converter {
       const Build& source = move.source.build;
       Record& record = move.record;
       if (!record.blocks.empty())
-        move.closed = closed_table(source, record.blocks, record.primaries, move.target.dialect);
+        move.closed = closed_table(source, record.blocks, record.primaries, move.target.dialect,
+                                   driver::options_for(source.plan, how_));
       const Table& table = move.closed ? *move.closed : source.table;
       Layout layout = lay_out(table, catalog(), move.target, options_.default_certificate);
       const std::vector<Document> documents =

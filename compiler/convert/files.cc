@@ -24,6 +24,11 @@ std::string closed_paths(const routes::Declaration& declaration) {
                                 rule.path.value, rule.backend.name.value,
                                 port.name.empty() ? std::to_string(port.number) : port.name));
   }
+  for (const routes::BackendRef& backend : declaration.rule_backends) {
+    const manifest::PortRef& port = backend.port;
+    text += comment(fmt::format("  {} was {}:{}", backend.name.path, backend.name.value,
+                                port.name.empty() ? std::to_string(port.number) : port.name));
+  }
   return text;
 }
 

@@ -29,7 +29,7 @@ bool means_no_route(const Table& table, const Route& route) {
 
 // These hold for the connection or the server, and so for every object's paths on the host.
 bool guards_whole_host(std::string_view key) {
-  const std::string_view name = key.substr(key.find('/') + 1);
+  const std::string name = to_lower(key.substr(key.find('/') + 1));
   return name.starts_with("auth-tls-") || name == "client-ca" || name == "ssl-passthrough" ||
          name == "mutual-authentication" || name == "router.tls.options" ||
          name.starts_with("server-snippet");
@@ -46,6 +46,7 @@ class BlockFinder {
     }
     for (uint32_t origin = 0; origin < build_.selected.size(); ++origin) check_object(origin);
     check_controller();
+    for (const manifest::Unread& policy : build_.catalog->objects().unread) check_policy(policy);
     spread_over_hosts();
     for (const auto& [canary, origins] : primaries) {
       for (const uint32_t primary : origins) share_block(canary, primary);
@@ -166,6 +167,24 @@ class BlockFinder {
     }
   }
 
+  bool is_under(const manifest::Unread::Target& target, const routes::Declaration& one) const {
+    const manifest::Object& object = *one.object;
+    if (target.kind == "IngressClass")
+      return target.name == one.class_name || target.name == build_.plan.controller->vendor;
+    return target.kind == object.kind && target.name_space == object.name_space &&
+           (target.name.empty() || target.name == object.name.value);
+  }
+
+  void check_policy(const manifest::Unread& policy) {
+    if (is_ignored(policy.name)) return;
+    for (const manifest::Unread::Target& target : policy.guarded) {
+      for (uint32_t origin = 0; origin < build_.selected.size(); ++origin) {
+        if (is_under(target, *build_.selected[origin]))
+          block(origin, cause::kAccess, policy.name + " may restrict access to it");
+      }
+    }
+  }
+
   void spread_over_hosts() {
     for (const Set& set : table_.sets) {
       const auto own = source_.settings().by_host.find(set.host);
@@ -198,12 +217,39 @@ class BlockFinder {
   std::map<std::string_view, uint32_t> guarded_hosts_;
 };
 
+// A controller with settings of its own may serve what the model leaves out, and only its folder
+// can tell where such a rule would stand.
+Table with_left_out(const driver::Build& source, const Blocks& blocks,
+                    const routes::TableOptions& options) {
+  routes::Closures closures = source.closures;
+  for (const auto& [origin, reasons] : blocks) {
+    const manifest::Object* object = source.selected[origin]->object;
+    if (source.left_out.contains(object)) closures[object] = {500, "it is blocked"};
+  }
+  if (source.plan.controller->vendor.empty() || closures.empty()) return source.table;
+  return routes::build_table(source.selected, *source.catalog, options, closures);
+}
+
+// The other names under which an object's hosts are served.
+std::vector<routes::HostRule> aliases_of(const manifest::Object& object) {
+  std::vector<routes::HostRule> aliases;
+  for (const auto& [key, value] : object.annotations) {
+    if (!key.value.ends_with("/server-alias")) continue;
+    for (const std::string_view item : split(value.value, ',')) {
+      const std::string name = to_lower(trim(item));
+      if (!name.empty() && !manifest::rule_host(name))
+        aliases.push_back({name.starts_with('*') ? HostKind::kOneLabel : HostKind::kExact, {name}});
+    }
+  }
+  return aliases;
+}
+
 class Closer {
  public:
-  Closer(const driver::Build& source, const Blocks& blocks)
+  Closer(const driver::Build& source, const Blocks& blocks, Table table)
       : source_(source),
         blocks_(blocks),
-        table_(source.table),
+        table_(std::move(table)),
         closed_(table_.add(Respond{500, "it is blocked"})) {}
 
   Table run(const Primaries& primaries, const Dialect& dialect) {
@@ -221,6 +267,7 @@ class Closer {
       stream.backend.reset();
       stream.shares.clear();
     }
+    survey_hosts();
     for (const auto& [origin, reasons] : blocks_) {
       if (!routed.contains(origin) && !primaries.contains(origin)) add_declared_paths(origin);
     }
@@ -269,7 +316,7 @@ class Closer {
   // A host that the table lacks starts with the routes that its requests met.
   std::vector<Route>& routes_of(const routes::HostRule& host) {
     const auto found = std::ranges::find_if(table_.sets, [&](const Set& set) {
-      return set.kind == host.kind && set.host == host.name.value;
+      return set.host == host.name.value && set.listener == 0;
     });
     if (found != table_.sets.end()) return found->routes;
     Set added{host.kind, host.name.value};
@@ -279,12 +326,24 @@ class Closer {
     return table_.sets.emplace_back(std::move(added)).routes;
   }
 
+  // One object's annotations hold for all paths of its hosts.
+  void survey_hosts() {
+    for (const routes::Declaration* declaration : source_.selected) {
+      const bool has_regexes = lint::has_foreign_annotation(
+          *declaration->object, source_.plan.controller->regex_annotations);
+      const std::vector<routes::HostRule> aliases = aliases_of(*declaration->object);
+      for (const routes::HostRule& host : declaration->hosts) {
+        if (has_regexes) regex_hosts_.insert(host.name.value);
+        for (const routes::HostRule& alias : aliases)
+          aliases_[host.name.value].emplace(alias.name.value, alias);
+      }
+    }
+  }
+
   // The model may leave out an object, as for a snippet, that the real controller is set to take.
   void add_declared_paths(uint32_t origin) {
     const routes::Declaration& declaration = *source_.selected[origin];
-    const bool are_regexes = lint::has_foreign_annotation(
-        *declaration.object, source_.plan.controller->regex_annotations);
-    const auto add = [&](const routes::HostRule& host, Route route) {
+    const auto add_on = [&](const routes::HostRule& host, Route route) {
       std::vector<Route>& routes = routes_of(host);
       const auto place = std::ranges::find_if(routes, [&](const Route& one) {
         return one.path.size() <= route.path.size() &&
@@ -295,9 +354,14 @@ class Closer {
       route.place = {declaration.object->span.line};
       routes.insert(place, std::move(route));
     };
+    const auto add = [&](const routes::HostRule& host, const Route& route) {
+      add_on(host, route);
+      for (const auto& [name, alias] : aliases_[host.name.value]) add_on(alias, route);
+    };
     for (const routes::PathRule& rule : declaration.paths) {
       Route route{.pattern = rule.pattern, .path = rule.path.value, .field = rule.path.path};
-      if (are_regexes) route.pattern = {MatchKind::kRegex, "(?i)" + route.path};
+      if (regex_hosts_.contains(declaration.hosts[rule.host].name.value))
+        route.pattern = {MatchKind::kRegex, "(?i)" + route.path};
       if (route.pattern.kind == MatchKind::kRegex && !Regex::compile(route.pattern.text))
         route.pattern = {MatchKind::kStringPrefix, routes::literal_prefix(route.path)};
       add(declaration.hosts[rule.host], std::move(route));
@@ -335,6 +399,8 @@ class Closer {
   const Blocks& blocks_;
   Table table_;
   ActionId closed_;
+  std::set<std::string> regex_hosts_;
+  std::map<std::string, std::map<std::string, routes::HostRule>> aliases_;  // By host, and by name.
 };
 
 // A copy with only the named hosts that are wanted.
@@ -398,8 +464,8 @@ Blocks find_blocks(const compare::Side& source, const Primaries& primaries,
 }
 
 Table closed_table(const driver::Build& source, const Blocks& blocks, const Primaries& primaries,
-                   const Dialect& dialect) {
-  return Closer(source, blocks).run(primaries, dialect);
+                   const Dialect& dialect, const routes::TableOptions& options) {
+  return Closer(source, blocks, with_left_out(source, blocks, options)).run(primaries, dialect);
 }
 
 std::vector<Leak> find_leaks(const Table& closed, const Blocks& blocks, const Table& result) {

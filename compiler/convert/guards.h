@@ -23,7 +23,7 @@ Blocks find_blocks(const compare::Side& source, const Primaries& primaries,
 
 // The source's table, in which the paths of blocked objects keep their place and answer 500.
 Table closed_table(const driver::Build& source, const Blocks& blocks, const Primaries& primaries,
-                   const Dialect& dialect);
+                   const Dialect& dialect, const routes::TableOptions& options);
 
 // A route of `result` that may forward a request which `closed` refuses for a blocked object.
 struct Leak {

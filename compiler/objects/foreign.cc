@@ -133,6 +133,26 @@ std::vector<Unread::Target> guarded_by(const CustomObject& policy) {
   return targets;
 }
 
+std::string_view class_guarded_by(const Node& object, TypeName type) {
+  constexpr std::string_view kWatchers =
+      "correlation-id datadog file-log http-log loggly opentelemetry prometheus statsd syslog "
+      "tcp-log udp-log zipkin";
+  const Node* metadata = object.find("metadata");
+  if (metadata == nullptr) return "";
+  if (type.api_version.starts_with("traefik.") && type.kind == "TLSOption") {
+    const bool checks_clients = !maps_at(object.find("spec"), "clientAuth").empty();
+    return checks_clients && metadata->string_at("name") == "default" ? "traefik" : "";
+  }
+  const Node *labels = metadata->find("labels"), *annotations = metadata->find("annotations");
+  if (type.kind != "KongClusterPlugin" || labels == nullptr ||
+      labels->string_at("global") != "true" || has_word(kWatchers, object.string_at("plugin"))) {
+    return "";
+  }
+  const std::string_view name =
+      annotations != nullptr ? annotations->string_at("kubernetes.io/ingress.class") : "";
+  return name.empty() ? "kong" : name;
+}
+
 std::optional<Unread::Role> role_by_attachment(const Node& object, const CustomObject& custom) {
   if (!maps_at(object.find("spec"), "parentRefs").empty()) return Unread::Role::kRoutes;
   const bool is_policy = std::ranges::any_of(custom.targets, [&](const auto& target) {

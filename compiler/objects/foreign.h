@@ -16,7 +16,10 @@ std::optional<Unread::Role> foreign_role(TypeName type);
 // lays down.
 std::vector<Unread::Target> guarded_by(const CustomObject& policy);
 
-// The same for any kind, by what the object attaches to.
+// The class whose every route the object may guard, though no route names it. Empty if none.
+std::string_view class_guarded_by(const Node& object, TypeName type);
+
+// The role of any kind, by what the object attaches to.
 std::optional<Unread::Role> role_by_attachment(const Node& object, const CustomObject& custom);
 
 // False for the groups that Kubernetes has built in.

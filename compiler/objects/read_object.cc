@@ -169,6 +169,8 @@ void note_foreign(const Node& node, TypeName type, const Document& origin, Manif
   Unread& unread = into.unread.emplace_back(unread_object(node, type.kind, origin));
   unread.role = *role;
   unread.guarded = std::move(guarded);
+  if (const std::string_view name = class_guarded_by(node, type); !name.empty())
+    unread.guarded.push_back({"IngressClass", "", std::string(name)});
   unread.reason = *role == Unread::Role::kDeployer ? "rendered only when found in a folder"
                                                    : "minke does not read this kind";
 }

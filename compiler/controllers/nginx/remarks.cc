@@ -34,7 +34,8 @@ bool contains_any(std::string_view key, std::initializer_list<std::string_view> 
 }
 
 std::string_view cause_of(std::string_view key) {
-  if (contains_any(key, {"auth", "source-range", "block-", "modsecurity", "owasp", "-snippet"}))
+  if (contains_any(key, {"auth", "source-range", "block-", "modsecurity", "owasp", "-snippet"}) ||
+      key == "plugins")
     return routes::cause::kAccess;
   return contains_any(key, {"buffer", "body-size", "-timeout"}) ? routes::cause::kTuning
                                                                 : routes::cause::kSetting;

@@ -81,6 +81,19 @@ std::optional<Step> add_entry_redirect(const Options& options, std::vector<Route
                            "the entry point " + entry.name);
 }
 
+// A closed object's rules keep their place, even those that Traefik takes only under other
+// settings.
+void keep_closed(const routes::Closures& closures, std::span<Router> routers) {
+  for (Router& router : routers) {
+    if (!router.removal || router.is_default || !closures.contains(router.object)) continue;
+    for (const bool is_v2 : {false, true}) {
+      if (router.rule.empty() && !router.rule_text.empty())
+        router.rule = parse_rule(router.rule_text, is_v2).value_or(Rule());
+    }
+    if (!router.rule.empty()) router.removal.reset();
+  }
+}
+
 Set set_for(const HostSlots& laid_out, Actions& actions, Table& table) {
   Set set{.kind = laid_out.kind, .host = laid_out.host, .listener = laid_out.listener};
   auto tie = laid_out.ties.begin();
@@ -120,6 +133,7 @@ void lower(routes::Lowering& lowering) {
   for (Origin& origin : table.origins) origin.priority.reset();  // Traefik does not read minke's.
   const Sources sources = sources_for(lowering.declarations, lowering.catalog, lowering.options);
   std::vector<Router> routers = make_routers(sources);
+  keep_closed(lowering.closures, routers);
   Actions actions(lowering, add_entry_redirect(sources.options, routers));
   const std::vector<const EntryPoint*> others = other_listeners(sources.options);
   for (const EntryPoint* entry : others) table.listeners.push_back({.port = entry->port});

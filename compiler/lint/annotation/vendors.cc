@@ -9,7 +9,7 @@ namespace minke::lint {
 namespace {
 
 // The first that has a key counts. The last one's prefix is shared by several controllers.
-constexpr std::array<Vendor, 14> kVendors = {{
+constexpr std::array<Vendor, 18> kVendors = {{
     {"ingress-nginx", "nginx", "nginx.ingress.kubernetes.io/*",
      "auth-* *list-source-range satisfy enable-global-auth enable-modsecurity "
      "enable-owasp-core-rules modsecurity-* *-snippet",
@@ -31,6 +31,7 @@ constexpr std::array<Vendor, 14> kVendors = {{
      "router.middlewares router.tls.options router.entrypoints auth-* whitelist-source-range",
      "router.priority router.pathmatcher service.serversscheme service.passhostheader "
      "rewrite-target app-root redirect-regex request-modifier rule-type service-weights priority"},
+    {"Traefik", "traefik", "hub.traefik.io/access-control-policy", "*"},
     {"Kong", "kong", "konghq.com/* plugins.konghq.com configuration.konghq.com",
      "plugins plugins.konghq.com",
      "strip-path rewrite path methods headers.* snis host-header host-aliases preserve-host "
@@ -55,6 +56,14 @@ constexpr std::array<Vendor, 14> kVendors = {{
      "upstream-protocol.h2c upstream-protocol.h2"},
     {"OpenShift's router", "openshift-default", "haproxy.router.openshift.io/*",
      "ip_whitelist ip_allowlist", "rewrite-target"},
+    {"APISIX", "apisix", "k8s.apisix.apache.org/*",
+     "auth-* *list-source-range http-allow-methods http-block-methods enable-csrf "
+     "plugin-config-name",
+     "rewrite-target* use-regex http-redirect"},
+    {"Higress", "higress", "higress.io/*", "auth-* *list-source-range",
+     "rewrite-target destination"},
+    {"Pomerium", "pomerium", "ingress.pomerium.io/*",
+     "policy allowed_* allow_any_authenticated_user", "prefix_rewrite regex_rewrite_* path_regex"},
     {"another controller", "", "ingress.kubernetes.io/*",
      "auth-* *list-source-range satisfy enable-global-auth enable-modsecurity "
      "enable-owasp-core-rules modsecurity-* "
@@ -88,6 +97,12 @@ bool matches_any(std::string_view globs, std::string_view text) {
 }
 
 std::string_view name_in(std::string_view key) { return key.substr(key.find('/') + 1); }
+
+// Traefik reads the names of its annotations in any case.
+bool is_restricting(const Vendor& vendor, std::string_view name) {
+  return vendor.keys.starts_with("traefik.") ? matches_any(vendor.restricting, to_lower(name))
+                                             : matches_any(vendor.restricting, name);
+}
 
 // cert-manager puts "0.0.0.0/0,::/0" on every solver. To HAProxy, "!" marks an exception.
 bool allows_everyone(std::string_view list) {
@@ -154,7 +169,7 @@ AnnotationKind kind_of(const manifest::Entry& annotation, const manifest::Object
   const Vendor* known = vendor_of(annotation.key.value);
   if (known == nullptr) return AnnotationKind::kNone;
   const std::string_view name = name_in(annotation.key.value);
-  if (matches_any(known->restricting, name)) {
+  if (is_restricting(*known, name)) {
     if (matches_any(kAllowLists, name) && allows_everyone(annotation.value.value))
       return AnnotationKind::kNone;
     if (!restricts_nothing(annotation, object)) return AnnotationKind::kRestrictAccess;
@@ -167,7 +182,7 @@ AnnotationKind kind_of(const manifest::Entry& annotation, const manifest::Object
 
 bool may_restrict_access(const manifest::Entry& annotation) {
   const Vendor* known = vendor_of(annotation.key.value);
-  return known != nullptr && matches_any(known->restricting, name_in(annotation.key.value));
+  return known != nullptr && is_restricting(*known, name_in(annotation.key.value));
 }
 
 bool has_foreign_annotation(const manifest::Object& object, std::string_view names) {

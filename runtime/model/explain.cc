@@ -95,7 +95,7 @@ bool Explainer::matches(const Pattern& pattern, std::string_view normal_path) co
 
 Explanation Explainer::run(const Request& request, bool list_candidates) const {
   const Semantics& semantics = *table_.semantics;
-  const Explanation bad_host{bad_request("the host is not valid")};
+  Explanation bad_host{bad_request("the host is not valid")};
   if (std::string scratch; !normalize_host(request.authority, scratch)) return bad_host;
   if (!table_.refusals.empty())
     return {{.kind = Kind::kRefused, .reason = table_.refusals[0].reason}};

@@ -47,6 +47,8 @@ SettingsPtr unless_empty(FilterSettings filters) {
 
 const RoutePtr& draw(const RoutePtr& route) {
   const std::vector<RoutePtr>& shares = route->shares;
+  // A copy would cost each request an atomic count.
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter)
   if (shares.empty()) return route;
   return *std::ranges::upper_bound(
       shares, random_below(shares.back()->weights_so_far), {},

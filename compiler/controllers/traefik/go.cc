@@ -36,12 +36,11 @@ void expand_groups(const RE2& regex, std::span<const re2::StringPiece> groups,
     const auto [name, length] = group_reference_at(replacement.substr(at));
     replacement.remove_prefix(at + length);
     const auto named = regex.NamedCapturingGroups().find(std::string(name));
-    std::optional<size_t> number = parse_integer<size_t>(name);
-    if (name.size() > 1 && name[0] == '0') number.reset();
-    if (!number && named != regex.NamedCapturingGroups().end()) number = named->second;
+    size_t number = named != regex.NamedCapturingGroups().end() ? named->second : groups.size();
+    if (name.size() == 1 || !name.starts_with('0'))
+      number = parse_integer<size_t>(name).value_or(number);
     if (name.empty()) out += '$';
-    if (number && *number < groups.size())
-      out.append(groups[*number].begin(), groups[*number].end());
+    if (number < groups.size()) out.append(groups[number].begin(), groups[number].end());
   }
   out += replacement;
 }

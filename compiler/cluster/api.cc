@@ -141,13 +141,24 @@ Answer<bool> Watch::read(const std::function<void(WatchEvent)>& take) {
 
 Answer<std::set<std::string>> list_plurals(ApiClient& client, const Resource& resource,
                                            const std::stop_token& stop) {
+  const auto kinds = list_kinds(client, resource, stop);
+  if (!kinds) return std::unexpected(kinds.error());
   std::set<std::string> plurals;
-  const auto answer = get_listed(client, resource.group_path(), "resources", stop);
-  if (!answer && answer.error().cause == Cause::kNotFound) return plurals;
-  if (!answer) return std::unexpected(answer.error());
-  for (const SortedJson& served : (*answer)["resources"])
-    plurals.insert(string_at(served, "/name"));
+  for (const auto& [plural, kind] : *kinds) plurals.insert(plural);
   return plurals;
+}
+
+Answer<std::map<std::string, std::string>> list_kinds(ApiClient& client, const Resource& resource,
+                                                      const std::stop_token& stop) {
+  std::map<std::string, std::string> kinds;
+  const auto answer = get_listed(client, resource.group_path(), "resources", stop);
+  if (!answer && answer.error().cause == Cause::kNotFound) return kinds;
+  if (!answer) return std::unexpected(answer.error());
+  for (const SortedJson& served : (*answer)["resources"]) {
+    const std::string plural = string_at(served, "/name");
+    if (is_object_name(plural)) kinds[plural] = string_at(served, "/kind");
+  }
+  return kinds;
 }
 
 Answer<std::set<std::string>> list_groups(ApiClient& client, const std::stop_token& stop) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <set>
 #include <stop_token>
 #include <string>
@@ -55,6 +56,10 @@ class Watch {
 // The resources that the server has in the group and version of this one, as their plurals.
 Answer<std::set<std::string>> list_plurals(ApiClient& client, const Resource& resource,
                                            const std::stop_token& stop = {});
+
+// The same, without subresources, and each with its kind.
+Answer<std::map<std::string, std::string>> list_kinds(ApiClient& client, const Resource& resource,
+                                                      const std::stop_token& stop = {});
 
 // The names of the API groups that the server has.
 Answer<std::set<std::string>> list_groups(ApiClient& client, const std::stop_token& stop = {});

@@ -56,7 +56,8 @@ const std::vector<Resource>& resources() {
         const size_t after_slash = name.find('/') + 1;
         if (is_followed && !version.is_listed) continue;
         all.push_back({kind.name, name.substr(0, after_slash == 0 ? 0 : after_slash - 1),
-                       name.substr(after_slash), kind.plural, kind.role, kind.is_crd, is_followed});
+                       name.substr(after_slash), kind.plural, kind.role, kind.is_crd, is_followed,
+                       /*is_guard=*/false, kind.vendor});
       }
     }
     all.push_back(guard("AuthorizationPolicy", "security.istio.io", "v1", "authorizationpolicies"));

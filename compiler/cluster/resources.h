@@ -19,9 +19,11 @@ struct Resource {
   std::string_view plural;
   Role role;
   bool is_crd;       // Then it may be absent, or come later.
-  bool is_followed;  // Every reading has it. The others are read only for Gateway API, or by name.
+  bool is_followed;  // Every reading has it. The others are for Gateway API, a vendor, or a name.
   bool is_guard =
       false;  // Another project's policy, which may restrict access to a Gateway's routes.
+  std::string_view vendor;     // As Kind::vendor.
+  bool is_discovered = false;  // Only the server named it, so it is not among resources().
 
   bool is_gateway_api() const { return group == "gateway.networking.k8s.io"; }
   // The same kind in each version that a server may have, the newest first.

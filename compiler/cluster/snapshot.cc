@@ -25,6 +25,7 @@ Result<> first_failure(std::span<const Listing> listings,
   for (size_t i = 0; i < answers.size(); ++i) {
     if (answers[i]) continue;
     only_gateway_api &= !listings[i].resource->is_followed &&
+                        listings[i].resource->vendor.empty() &&
                         answers[i].error().cause == ApiError::Cause::kForbidden;
     if (message.empty()) {
       message = answers[i].error().message;
@@ -60,14 +61,20 @@ void sift_settings(const Listing& listing, Answer<Listed>& answer, Snapshot& sna
   answer = Listed();
 }
 
-// The ConfigMaps that controllers would read for these objects, but for those `asked` for before.
-void add_settings_listings(const manifest::Store& objects, std::set<manifest::Need>& asked,
-                           std::vector<Listing>& listings) {
+std::set<manifest::Need> needs_of_controllers(const manifest::Store& objects,
+                                              std::string_view kind) {
   std::set<manifest::Need> needs;
   for (const routes::Controller* controller : routes::profiles()) {
     if (controller->add_needs != nullptr) controller->add_needs(objects, needs);
   }
-  for (const manifest::Need& need : needs) {
+  std::erase_if(needs, [&](const manifest::Need& need) { return need.kind != kind; });
+  return needs;
+}
+
+// The ConfigMaps that controllers would read for these objects, but for those `asked` for before.
+void add_settings_listings(const manifest::Store& objects, std::set<manifest::Need>& asked,
+                           std::vector<Listing>& listings) {
+  for (const manifest::Need& need : needs_of_controllers(objects, manifest::ConfigMap::kKind)) {
     if ((need.name_space.empty() || is_namespace_name(need.name_space)) &&
         (need.name.empty() || is_object_name(need.name)) && asked.insert(need).second) {
       listings.push_back({.resource = find_resource("v1", need.kind),
@@ -113,14 +120,16 @@ Result<> add_listings(ApiClient& client, std::span<const Listing> listings, Snap
 std::vector<Listing> backends_elsewhere(const Snapshot& snapshot, const Scope& scope) {
   Scope others;
   const routes::Catalog catalog(to_manifests(snapshot));
+  const auto add = [&](const std::string& name_space) {
+    if (is_namespace_name(name_space) && std::ranges::count(scope.namespaces, name_space) == 0)
+      others.namespaces.push_back(name_space);
+  };
   for (const routes::Declaration& declaration : routes::declare_all(catalog)) {
-    for (const routes::BackendRef* ref : declaration.backends()) {
-      if (is_namespace_name(ref->name_space) &&
-          std::ranges::count(scope.namespaces, ref->name_space) == 0) {
-        others.namespaces.push_back(ref->name_space);
-      }
-    }
+    for (const routes::BackendRef* ref : declaration.backends()) add(ref->name_space);
   }
+  for (const manifest::Need& need :
+       needs_of_controllers(catalog.objects().store, manifest::Service::kKind))
+    add(need.name_space);
   if (others.namespaces.empty()) return {};
   std::vector<Listing> listings = listings_for(others);
   std::erase_if(listings,
@@ -132,6 +141,12 @@ std::vector<Listing> backends_elsewhere(const Snapshot& snapshot, const Scope& s
 // settings and an authority, the fuller copy stays.
 void sort_without_repeats(std::vector<Stored>& objects) {
   std::ranges::sort(objects, [](const Stored& one, const Stored& other) {
+    const Resource &ones = *one.key.resource, &others = *other.key.resource;
+    // The address of a discovered resource differs from run to run.
+    if (&ones != &others && (ones.is_discovered || others.is_discovered)) {
+      return std::tie(ones.is_discovered, ones.kind, ones.group) <
+             std::tie(others.is_discovered, others.kind, others.group);
+    }
     if (one.key != other.key) return one.key < other.key;
     return one.source->text().size() > other.source->text().size();
   });
@@ -144,10 +159,15 @@ Result<> add_all(ApiClient& client, const Scope& scope, const manifest::Store& l
   std::vector<Listing> listings = listings_for(scope);
   auto gateway_api = GatewayApiListings::discover(client, scope);
   if (gateway_api) std::ranges::move(gateway_api->first(), std::back_inserter(listings));
+  const auto of_vendors = snapshot.vendor_kinds->discover(client, scope);
+  if (of_vendors) std::ranges::copy(*of_vendors, std::back_inserter(listings));
   // A list's failure says more than that of discovery, so it comes first.
   if (auto added = add_listings(client, listings, snapshot); !added) return added;
   if (!gateway_api)
     return fail("cannot tell whether the cluster has Gateway API: {}", gateway_api.error().message);
+  if (!of_vendors)
+    return fail("cannot tell which controllers' kinds the cluster has: {}",
+                of_vendors.error().message);
   std::set<manifest::Need> asked;
   const auto follow = [&](const manifest::Store& objects) {
     std::ranges::move(gateway_api->next(objects), std::back_inserter(listings));

@@ -1,11 +1,13 @@
 // One reading of a cluster, for the commands that do not follow it.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "compiler/cluster/kubectl.h"
 #include "compiler/cluster/stored.h"
+#include "compiler/cluster/vendor_kinds.h"
 
 namespace minke::cluster {
 
@@ -13,6 +15,7 @@ struct Snapshot {
   std::vector<Stored> objects;  // Sorted by key, and parsed.
   bool secrets_listed = false;
   std::string warning;  // Of settings that this user may not read.
+  std::shared_ptr<VendorKinds> vendor_kinds = std::make_shared<VendorKinds>();  // For the keys.
 
   size_t size() const { return objects.size(); }
 };

@@ -76,6 +76,41 @@ bool nests_deeper(const SortedJson& value, int levels) {
          });
 }
 
+// It is a loop, since the depth has not been checked yet.
+void replace_strings_by_fingerprints(SortedJson& root) {
+  for (std::vector<SortedJson*> left = {&root}; !left.empty();) {
+    SortedJson& value = *left.back();
+    left.pop_back();
+    if (value.is_string()) {
+      value = std::string(routes::kValueRemoved) +
+              routes::secret_fingerprint(value.get_ref<const std::string&>());
+    } else if (value.is_structured()) {
+      for (SortedJson& child : value) left.push_back(&child);
+    }
+  }
+}
+
+const manifest::Shape* member_of(const manifest::Shape& shape, std::string_view name) {
+  const auto found = std::ranges::find(shape.members, name, &manifest::Shape::Member::name);
+  return found != shape.members.end() ? &found->shape : nullptr;
+}
+
+// In what a vendor's routes refer to, a part of the spec that the shape does not name may hold a
+// token. The same goes for that kind in the vendor's older group.
+void reduce_vendors_object(const Resource& resource, SortedJson& object) {
+  const manifest::KindVersion type = manifest::find_current_version(resource.kind);
+  if (!type || type.kind->vendor != resource.vendor || type.kind->declare != nullptr) return;
+  const manifest::Shape* spec = member_of(type.version->shape(), "spec");
+  if (!object.contains("spec")) return;
+  bool may_hold_token = false;
+  for (const auto& [key, value] : object["spec"].items()) {
+    if (spec != nullptr && member_of(*spec, key) != nullptr) continue;
+    replace_strings_by_fingerprints(value);
+    may_hold_token = true;
+  }
+  if (may_hold_token) keep_only_with_labels(object, {"metadata", "spec"});
+}
+
 // Findings quote single lines, so what people write is indented. Not so what the reader will refuse
 // for its depth, since indentation grows with the square of that.
 std::string source_text(const Resource& resource, const SortedJson& object) {
@@ -115,6 +150,7 @@ std::optional<Stored> to_stored(const Listing& listing, SortedJson object) {
   if (resource.role == Role::kSecret && !reduce_secret(object)) return stored;
   if (resource.plural == "configmaps") reduce_config_map(object, listing.is_for_settings);
   if (resource.is_guard) reduce_guard(object);
+  if (!resource.vendor.empty()) reduce_vendors_object(resource, object);
   if (resource.plural == "namespaces") keep_only_with_labels(object, {"metadata"});
   if (object.contains("status")) stored.status = object["status"].dump();
   object.erase("status");

@@ -34,6 +34,8 @@ wait
 """
 CUSTOM = {"minke.org": ["claims", "ingresspoints"], "k8s.cdiscount.com": ["kongroutes", "kongservices"],
           "apim.cdiscount.com": ["kongroutes", "kongservices"]}
+TRAEFIK = {group: ["IngressRoute", "IngressRouteTCP", "Middleware", "MiddlewareTCP", "TraefikService", "TLSOption"]
+           for group in ("traefik.io", "traefik.containo.us")}  # Not installed, unless a test does so.
 
 
 class Call(http.server.BaseHTTPRequestHandler):
@@ -149,14 +151,16 @@ class FakeCluster:
     def serve(self, call):
         with self.lock:
             self.calls.append(call)
-            absent = call.group in set(CUSTOM) - self.installed and NOT_FOUND
+            absent = call.group in {*CUSTOM, *TRAEFIK} - self.installed and NOT_FOUND
             answer = self.fault(call) or absent or getattr(self, "_" + call.verb)(call)
         if answer:
             call.say(**answer, end=True)
 
     def _get(self, call):
-        return {"out": json.dumps({"groups": [{"name": name} for name in self.installed],
-                                   "resources": [{"name": name} for name in CUSTOM.get(call.group, [])]})}
+        resources = [{"name": name} for name in CUSTOM.get(call.group, [])]
+        resources += [{"name": kind.lower() + end, "kind": kind}
+                      for kind in TRAEFIK.get(call.group, []) for end in ("s", "s/status")]
+        return {"out": json.dumps({"groups": [{"name": name} for name in self.installed], "resources": resources})}
 
     def _list(self, call):
         start = int(call.query.get("continue", "0+/=").removesuffix("+/="))

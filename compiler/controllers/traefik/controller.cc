@@ -2,6 +2,7 @@
 
 #include "compiler/controllers/traefik/annotations.h"
 #include "compiler/controllers/traefik/lower.h"
+#include "compiler/controllers/traefik/needs.h"
 #include "compiler/controllers/traefik/remarks.h"
 #include "compiler/controllers/traefik/semantics.h"
 
@@ -28,6 +29,7 @@ const routes::Controller& controller() {
                                               .remarks = remarks,
                                               .models_annotation = models_own_annotation,
                                               .settings = add_settings,
+                                              .add_needs = add_service_needs,
                                               .class_field_wins = true,
                                               .takes_classless = true,
                                               .reports_dead_exact_paths = true,

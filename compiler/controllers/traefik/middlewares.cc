@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "runtime/base/hash.h"
 #include "runtime/base/text.h"
 
 namespace minke::traefik {
@@ -66,7 +65,7 @@ void add_as_setting(const Middleware& middleware, Router& router) {
   const bool may_guard = !is_among(kHarmlessTypes, type) || middleware.checks_hosts;
   const bool may_hold_token = !is_known || is_among("headers forwardAuth", type);
   const std::string value = may_hold_token
-                                ? "content " + fingerprint(middleware.content).substr(0, 12)
+                                ? "content " + middleware.content_fingerprint.substr(0, 12)
                                 : middleware.content;
   std::string name = "middleware " + type;
   for (int number = 2; router.settings.contains(name); ++number)

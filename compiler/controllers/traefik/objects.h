@@ -52,8 +52,9 @@ struct IngressRoute : manifest::Object {
 struct Middleware : manifest::Object {
   static constexpr std::string_view kKind = "Middleware";
 
-  std::vector<std::string> types;  // The keys of its spec. Traefik wants exactly one.
-  std::string content;             // As text. It may hold a token.
+  std::vector<std::string> types;   // The keys of its spec. Traefik wants exactly one.
+  std::string content;              // As text. It may hold a token.
+  std::string content_fingerprint;  // A file and a dump give the same.
 
   // Each is of the types that have such a field.
   std::vector<std::string> list;  // prefixes, or stripPrefixRegex's regex.

@@ -6,6 +6,7 @@
 #include "compiler/objects/metadata.h"
 #include "compiler/routes/api.h"
 #include "compiler/routes/front_ends.h"
+#include "runtime/base/hash.h"
 #include "runtime/base/text.h"
 
 namespace minke::traefik {
@@ -44,11 +45,13 @@ Shape ingress_route_shape() {
                                                 {"tls", fields({{"secretName", kString}})}})}});
 }
 
+// A snapshot of a cluster has fingerprints for the strings of each type that is not named here,
+// such as headers, forwardAuth and plugin.
 Shape middleware_shape() {
   using namespace manifest;
   const Shape replacing =
       fields({{"regex", kString}, {"replacement", kString}, {"permanent", kBool}});
-  const Shape spec = fields(
+  Shape spec = fields(
       {{"addPrefix", fields({{"prefix", kString}})},
        {"chain", fields({{"middlewares", list_of(reference_shape())}})},
        {"redirectRegex", replacing},
@@ -57,13 +60,20 @@ Shape middleware_shape() {
        {"replacePathRegex", replacing},
        {"stripPrefix", fields({{"prefixes", list_of(kString)}})},
        {"stripPrefixRegex", fields({{"regex", list_of(kString)}})}});
+  for (const char* type : {"basicAuth", "buffering", "circuitBreaker", "compress", "contentType",
+                           "digestAuth", "errors", "grpcWeb", "inFlightReq", "ipAllowList",
+                           "ipWhiteList", "passTLSClientCert", "rateLimit", "retry"})
+    spec.members.push_back({type, kAny});
   return partial_object_shape({{"spec", spec}});
 }
 
 Shape traefik_service_shape() {
-  using manifest::fields;
-  return manifest::partial_object_shape(
-      {{"spec", fields({{"weighted", fields({{"services", services_shape()}})}})}});
+  using namespace manifest;
+  return partial_object_shape(
+      {{"spec", fields({{"weighted", fields({{"services", services_shape()}})},
+                        {"failover", kAny},
+                        {"highestRandomWeight", kAny},
+                        {"mirroring", kAny}})}});
 }
 
 Written written_at(const Field& field) { return {field.string(), field.span(), field.path()}; }
@@ -152,6 +162,22 @@ std::string odd_field_of(const Field& spec) {
   return "";
 }
 
+// It is the same for a value and for what a snapshot of a cluster holds in its place.
+std::string fingerprint_of(const Field& field) {
+  if (field.is(NodeType::kString)) return routes::secret_fingerprint(field.view());
+  std::vector<std::string> parts;
+  if (field.is(NodeType::kMap)) {
+    for (const Field& entry : field.entries()) {
+      if (entry) parts.push_back(fmt::format("{}: {}", entry.node().key, fingerprint_of(entry)));
+    }
+    std::ranges::sort(parts);
+    return fingerprint("{" + join(parts, ", "));
+  }
+  if (!field.is(NodeType::kList)) return field ? field.as_one_line() : "null";
+  for (const Field& element : field.elements()) parts.push_back(fingerprint_of(element));
+  return fingerprint("[" + join(parts, ", "));
+}
+
 void read_middleware(const Field& root, Middleware& middleware) {
   const Field spec = root["spec"];
   for (const Field& entry : spec.entries()) {
@@ -160,6 +186,8 @@ void read_middleware(const Field& root, Middleware& middleware) {
   if (middleware.types.empty()) return;
   const Field own = spec[middleware.types[0]];
   middleware.content = own.as_one_line();
+  middleware.content_fingerprint = fingerprint_of(spec);
+  middleware.content_hash = hash64(middleware.content_fingerprint);
   middleware.list = strings_at(own["prefixes"] ? own["prefixes"] : own["regex"]);
   for (const char* name : {"prefix", "path", "regex", "scheme"})
     middleware.text += own[name].view();

@@ -64,7 +64,7 @@ References::References(const Sources& sources) : sources_(sources) {
     services_.emplace(crd_id(one->name_space, one->name.value), one);
     namespaces_.insert(one->name_space);
   }
-  // A cluster or a dump shows all its Services, even if Traefik's kinds were not listed.
+  // A list that kubectl saved may show all Services, though Traefik's kinds were not asked for.
   const bool has_own_kinds = !namespaces_.empty() || !catalog.all<IngressRoute>().empty();
   if (!catalog.is_whole() || has_own_kinds) {
     for (const auto* one : catalog.all<manifest::Service>()) namespaces_.insert(one->name_space);

@@ -31,10 +31,6 @@ std::vector<routes::Remark> remarks(std::span<const routes::Declaration* const> 
     }
     all.back().left_out.push_back(absent.first);
   }
-  if (catalog.is_whole() && catalog.all<IngressRoute>().empty() &&
-      catalog.all<Middleware>().empty())
-    all.push_back(
-        {"Traefik's own kinds are not read from a cluster; give any that it has as files"});
   routes::Remark nested, foreign;
   for (const routes::Declaration* declaration : declarations) {
     const manifest::Object* object = declaration->object;

@@ -218,3 +218,9 @@ def test_convert_keeps_what_it_can_prove_and_blocks_what_is_guarded(minke):
     for name in ("guarded", "unread", "elsewhere", "annotated"):
         assert verdicts[name][0] == "blocked" and "access" in verdicts[name][1], name
     assert {verdicts[name][0] for name in ("split", "stripped")} <= {"same", "differs"}
+
+
+def test_lint_counts_the_routes_of_an_ingress_route(minke):
+    objects = [route(ROOT_RULE), route("Host(`other.example.com`)", name="s"), service("web")]
+    done = minke("lint", minke.write("in.yaml", *objects))
+    assert "in 2 routes" in done.stdout + done.stderr

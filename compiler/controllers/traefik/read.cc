@@ -241,6 +241,7 @@ routes::Declaration declare_ingress_route(const IngressRoute& object,
   if (!object.class_name.value.empty()) declaration.written_class = object.class_name;
   if (!declaration.written_class) declaration.class_name = usual_class_in(catalog);
   declaration.hosts = hosts_named_by(object);
+  declaration.rule_matches = object.routes.size();
   for (const IngressRoute::Route& route : object.routes) {
     for (const ServiceReference& service : route.services) {
       if (!service.is_traefik_service && !service.name.value.contains('@'))

@@ -364,7 +364,7 @@ class Closer {
         route.pattern = {MatchKind::kRegex, "(?i)" + route.path};
       if (route.pattern.kind == MatchKind::kRegex && !Regex::compile(route.pattern.text))
         route.pattern = {MatchKind::kStringPrefix, routes::literal_prefix(route.path)};
-      add(declaration.hosts[rule.host], std::move(route));
+      add(declaration.hosts[rule.host], route);
     }
     for (const routes::HostRule& host : declaration.hosts) {
       if (declaration.default_backend) add(host, {.field = "spec.defaultBackend"});

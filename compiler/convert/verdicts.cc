@@ -160,7 +160,9 @@ class Judge {
     if (change.cause == routes::cause::kCertificate && !change.host.empty() &&
         hosts_.contains(change.host)) {
       add_evidence(change.cause, evidence, causes_of_host(change.host));
-    } else if (own != origins_.end()) {
+      return;
+    }
+    if (own != origins_.end()) {
       add_evidence(change.cause, evidence, own_[own->second]);
     } else if (const auto users = record_.users.find(change.object);
                users != record_.users.end() && !change.object.empty() && !change.host.empty()) {

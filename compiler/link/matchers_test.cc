@@ -140,6 +140,7 @@ class Aarch64Program {
         "cd '{}' && llvm-mc-19 -triple=aarch64 -filetype=obj a.s -o a.o && "
         "mold -m aarch64linux -static a.o -o a && qemu-aarch64 a >answers",
         scratch.path);
+    // NOLINTNEXTLINE(bugprone-command-processor)
     REQUIRE(std::system(command.c_str()) == 0);
     REQUIRE(read_file(scratch.path + "/answers")
                 .value()
@@ -157,6 +158,7 @@ class Aarch64Program {
 };
 
 TEST_CASE("the AArch64 code agrees with the table under qemu") {
+  // NOLINTNEXTLINE(bugprone-command-processor)
   if (std::system("(command -v qemu-aarch64 && command -v mold) >/dev/null") != 0) {
     const char* ci = std::getenv("CI");
     if (ci && ci == std::string_view("true"))

@@ -232,8 +232,8 @@ class Pod:
         """Starts serve in a network of its own, which also has BACKEND. Gives its log, and a curl for there."""
         [serve] = self.spec["containers"]
         network = f'{program("ip")} link set lo up && ip address add {BACKEND}/32 dev lo && exec "$@"'
-        backend = (ROOT / "examples/backend.py").read_text().replace('"127.0.0.1", 0', f'"{BACKEND}", 80')
-        with started(["unshare", "--net", "sh", "-c", network, "sh", sys.executable, "-c", backend, "web"],
+        backend = (ROOT / "examples/backend.py").read_text().replace("127.0.0.1", BACKEND)
+        with started(["unshare", "--net", "sh", "-c", network, "sh", sys.executable, "-c", backend, "web", "80"],
                      "listening") as (process, _):
             there = ["nsenter", f"--net=/proc/{process.pid}/ns/net"]
             with started([*there, *self.command(serve)], "ready") as (gateway, log):

@@ -74,9 +74,8 @@ void warn_of_unparsed(const manifest::Manifests& state) {
 
 // Freeing a large input, object by object, would add about a tenth to the run.
 void keep_until_exit(driver::Review review) {
-  // Volatile, so that leak checkers can find it.
-  [[maybe_unused]] static driver::Review* volatile kept = nullptr;
-  kept = new driver::Review(std::move(review));
+  static auto* const kKept = new std::vector<driver::Review>;
+  kKept->push_back(std::move(review));
 }
 
 class Lint : public Command {

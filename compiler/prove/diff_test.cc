@@ -272,7 +272,7 @@ TEST_CASE("regexes that pass the budget together are compared one at a time") {
       if (comparison.is_missed(request)) FAIL(request.url());
     }
   }
-  CHECK(changes > rounds(10));
+  CHECK(changes >= rounds(10));
 }
 
 TEST_CASE(

@@ -5,6 +5,7 @@
 #include "compiler/objects/names.h"
 #include "runtime/base/text.h"
 #include "runtime/model/apply.h"
+#include "runtime/model/sendable.h"
 
 namespace minke::convert {
 namespace {
@@ -20,11 +21,7 @@ bool has_variable(std::string_view value) {
          (is_alnum(value[at + 1]) || value[at + 1] == '{');
 }
 
-bool is_header_name(std::string_view name) {
-  return !name.empty() && name.size() <= 256 && std::ranges::all_of(name, [](char c) {
-    return is_alnum(c) || std::string_view("!#$%&'*+-.^_`|~").contains(c);
-  });
-}
+bool fits_header_name(std::string_view name) { return name.size() <= 256 && is_header_name(name); }
 
 class Handler {
  public:
@@ -107,7 +104,7 @@ class Handler {
     HeaderEdits kept;
     for (const auto& [key, edit] : edits.edits()) {
       const std::string value = join(edit.added, ",");
-      if (has_variable(value) || value.size() > kLongestValue || !is_header_name(edit.name) ||
+      if (has_variable(value) || value.size() > kLongestValue || !fits_header_name(edit.name) ||
           kept.edits().size() == kMostHeaders || (value.empty() && !edit.added.empty())) {
         add_gap("headers", fmt::format("no filter can set the header {} as it was", edit.name));
         continue;

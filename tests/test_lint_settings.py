@@ -101,7 +101,8 @@ class TestSettings:
     @pytest.mark.parametrize("text, message", [
         ("profil: minke", '1:1: there is no setting "profil"; did you mean "profile"?'),
         ("\nprofile: kubernets",
-         '2:10: profile takes one of minke, kubernetes, ingress-nginx, traefik, traefik-nginx, not "kubernets"'),
+         '2:10: profile takes one of minke, kubernetes, ingress-nginx, traefik, traefik-nginx, '
+         'not "kubernets"; did you'),
         ("rules:\n  missing-servce: off", '2:3: there is no rule or group "missing-servce"; did you mean'),
         ("rules: {tls: warn}", "1:9: tls takes off, note, warning or error"),
         ("rules: [tls]", "rules takes a map"),
@@ -125,7 +126,7 @@ class TestSettings:
         minke.write(".minke.yaml", "zzzzzz: 1\n")
         known = minke("lint", status=2).stderr.split("the settings are ")[1].strip().split(", ")
         page = (ROOT / "docs/configuration.md").read_text()
-        assert sorted(known) == sorted(schema("config")["properties"]) and all(f"`{key}`" in page for key in known)
+        assert known == list(schema("config")["properties"]) and all(f"`{key}`" in page for key in known)
         example = re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1]
         jsonschema.validate(yaml.safe_load(example), schema("config"))
         minke.write(".minke.yaml", example)

@@ -251,7 +251,7 @@ TEST_CASE("streams are compared by name and by port") {
 TEST_CASE("regexes that pass the budget together are compared one at a time") {
   automaton::Sampler sampler(13);
   size_t changes = 0;
-  for (int round = 0; round < rounds(4); ++round) {
+  for (int round = 0; round < 4; ++round) {
     CAPTURE(round);
     const Table before = table_of(floating_routes(sampler, 22));
     Table after = before;
@@ -272,7 +272,7 @@ TEST_CASE("regexes that pass the budget together are compared one at a time") {
       if (comparison.is_missed(request)) FAIL(request.url());
     }
   }
-  CHECK(changes >= rounds(10));
+  CHECK(changes > 10);
 }
 
 TEST_CASE(

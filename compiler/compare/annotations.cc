@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "compiler/lint/annotation/vendors.h"
+#include "compiler/objects/words.h"
 #include "compiler/routes/annotations.h"
+#include "compiler/routes/vendors.h"
 #include "runtime/base/text.h"
 
 namespace minke::compare {
@@ -18,10 +19,6 @@ bool is_under(std::string_view key, std::initializer_list<std::string_view> doma
     return domain == wanted ||
            (domain.ends_with(wanted) && domain[domain.size() - wanted.size() - 1] == '.');
   });
-}
-
-bool has_any(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](std::string_view word) { return text.contains(word); });
 }
 
 bool is_for_certificates(std::string_view key) {
@@ -42,25 +39,26 @@ bool is_for_no_controller(std::string_view key) {
 }
 
 bool may_read(const Controller& controller, bool is_same_controller, std::string_view key) {
-  if (const lint::Vendor* vendor = lint::vendor_of(key)) {
+  if (const routes::Vendor* vendor = routes::vendor_of(key)) {
     if (is_same_controller || controller.model == Controller::Model::kSpecOnly) return true;
     return !controller.is_own() && vendor->usual_class == controller.usual_class;
   }
   if (is_for_no_controller(key) || is_for_certificates(key) || asks_for_dns(key)) return false;
   return controller.model == Controller::Model::kSpecOnly ||
-         (is_same_controller && has_any(key, {"ingress", "gateway", "route"}));
+         (is_same_controller && contains_any(key, {"ingress", "gateway", "route"}));
 }
 
 std::string_view cause_of(const manifest::Entry& annotation) {
   const std::string_view key = annotation.key.value, name = key.substr(key.find('/') + 1);
-  if (lint::may_restrict_access(annotation)) return cause::kAccess;
-  if (has_any(name, {"protocol", "ssl-passthrough", "serversscheme", "proxy-ssl"}))
+  if (routes::may_restrict_access(annotation)) return cause::kAccess;
+  if (contains_any(name, {"protocol", "ssl-passthrough", "serversscheme", "proxy-ssl"}))
     return cause::kProtocol;
-  const bool is_tuning = has_any(name, {"buffer", "body-size", "temp-file-size", "read-timeout",
-                                        "send-timeout", "connect-timeout", "idle-timeout"});
-  return is_tuning                                                ? cause::kTuning
-         : has_any(name, {"timeout", "retries", "next-upstream"}) ? cause::kTimeouts
-                                                                  : cause::kAnnotation;
+  const bool is_tuning =
+      contains_any(name, {"buffer", "body-size", "temp-file-size", "read-timeout", "send-timeout",
+                          "connect-timeout", "idle-timeout"});
+  return is_tuning                                                     ? cause::kTuning
+         : contains_any(name, {"timeout", "retries", "next-upstream"}) ? cause::kTimeouts
+                                                                       : cause::kAnnotation;
 }
 
 }  // namespace

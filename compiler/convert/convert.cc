@@ -5,10 +5,10 @@
 
 #include "compiler/compare/annotations.h"
 #include "compiler/driver/plans.h"
-#include "compiler/lint/annotation/vendors.h"
 #include "compiler/objects/names.h"
 #include "compiler/routes/api.h"
 #include "compiler/routes/front_ends.h"
+#include "compiler/routes/vendors.h"
 #include "runtime/base/parallel.h"
 #include "runtime/base/text.h"
 
@@ -257,7 +257,7 @@ class Converter {
           note(
               "turn on cert-manager's Gateway API support, and give HTTP-01 issuers a "
               "gatewayHTTPRoute solver");
-        const lint::Vendor* vendor = lint::vendor_of(key.value);
+        const routes::Vendor* vendor = routes::vendor_of(key.value);
         if (vendor != nullptr && !vendor->usual_class.empty() &&
             source.plan.controller->model == routes::Controller::Model::kModelled &&
             vendor->usual_class != source.plan.controller->usual_class) {

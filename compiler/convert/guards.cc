@@ -3,17 +3,18 @@
 #include <algorithm>
 
 #include "compiler/convert/path_form.h"
-#include "compiler/lint/annotation/vendors.h"
 #include "compiler/objects/names.h"
 #include "compiler/prove/diff.h"
 #include "compiler/prove/overlap.h"
+#include "compiler/routes/regex_text.h"
+#include "compiler/routes/vendors.h"
 #include "runtime/base/text.h"
 
 namespace minke::convert {
 namespace {
 
 namespace cause = routes::cause;
-using lint::AnnotationKind;
+using routes::AnnotationKind;
 
 constexpr std::string_view kBackendTlsCause = "backend-tls";
 
@@ -72,7 +73,7 @@ class BlockFinder {
   void check_settings(uint32_t origin, const routes::Settings& settings) {
     for (const auto& [name, setting] : settings) {
       if (setting.cause == cause::kAccess && !is_ignored(name) &&
-          (lint::vendor_of(name) == nullptr || is_modelled(name)))
+          (routes::vendor_of(name) == nullptr || is_modelled(name)))
         block(origin, cause::kAccess, "it has " + name);
     }
   }
@@ -106,7 +107,7 @@ class BlockFinder {
     for (const manifest::Entry& annotation : object.annotations) {
       const std::string& key = annotation.key.value;
       if (is_ignored(key) || is_modelled(key)) continue;
-      const AnnotationKind kind = lint::kind_of(annotation, object);
+      const AnnotationKind kind = routes::kind_of(annotation, object);
       if (kind == AnnotationKind::kRestrictAccess) {
         block(origin, cause::kAccess, "it has " + key);
       } else if (kind != AnnotationKind::kBackendTls ||
@@ -146,8 +147,9 @@ class BlockFinder {
     for (const auto& [name, setting] : source_.settings().of_table) {
       const std::string key =
           std::string(build_.plan.controller->annotation_prefix) + name.substr(name.rfind(' ') + 1);
-      const bool allows_all = !key.contains("deny") && key.contains("source-range") &&
-                              lint::kind_of({{key}, {setting.value}}, {}) == AnnotationKind::kNone;
+      const bool allows_all =
+          !key.contains("deny") && key.contains("source-range") &&
+          routes::kind_of({{key}, {setting.value}}, {}) == AnnotationKind::kNone;
       if (setting.cause != cause::kAccess || setting.value.empty() || setting.value == "false" ||
           allows_all || is_ignored(key)) {
         continue;
@@ -329,7 +331,7 @@ class Closer {
   // One object's annotations hold for all paths of its hosts.
   void survey_hosts() {
     for (const routes::Declaration* declaration : source_.selected) {
-      const bool has_regexes = lint::has_foreign_annotation(
+      const bool has_regexes = routes::has_foreign_annotation(
           *declaration->object, source_.plan.controller->regex_annotations);
       const std::vector<routes::HostRule> aliases = aliases_of(*declaration->object);
       for (const routes::HostRule& host : declaration->hosts) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/automaton/syntax.h"
+#include "compiler/objects/words.h"
 #include "compiler/prove/stems.h"
 #include "runtime/base/text.h"
 
@@ -12,15 +13,6 @@ namespace minke::convert {
 namespace {
 
 using automaton::Syntax;
-
-// True if there was any.
-bool replace_all(std::string& text, std::string_view part, std::string_view by) {
-  size_t at = text.find(part);
-  const bool is_found = at != std::string::npos;
-  for (; at != std::string::npos; at = text.find(part, at + by.size()))
-    text.replace(at, part.size(), by);
-  return is_found;
-}
 
 // Without the parts that matter only for a path with a line break.
 std::string tidied(std::string_view regex) {

@@ -37,7 +37,7 @@ ClassControllers::ClassControllers(const routes::Catalog& catalog,
     : catalog_(catalog), options_(options) {
   for (const Declaration& declaration : all) {
     const bool hints = is_classless(declaration) || !declaration.object->type->vendor.empty();
-    const lint::Vendor* vendor = hints ? vendor_of(declaration) : nullptr;
+    const routes::Vendor* vendor = hints ? vendor_of(declaration) : nullptr;
     if (vendor == nullptr) continue;
     for (const routes::HostRule& host : declaration.hosts) {
       if (host.kind != HostKind::kAny) vendors_by_host_.emplace(host.name.value, vendor);
@@ -51,27 +51,27 @@ bool ClassControllers::is_classless(const Declaration& declaration) const {
 }
 
 // Taking an Ingress's last annotation away does not give it to another controller.
-const lint::Vendor* ClassControllers::vendor_of(const Declaration& declaration) const {
+const routes::Vendor* ClassControllers::vendor_of(const Declaration& declaration) const {
   const manifest::Object& object = *declaration.object;
-  if (!object.type->vendor.empty()) return lint::vendor_of_class(object.type->vendor);
-  const lint::Vendor* own = lint::annotating_vendor(object);
+  if (!object.type->vendor.empty()) return routes::vendor_of_class(object.type->vendor);
+  const routes::Vendor* own = routes::annotating_vendor(object);
   if (own != nullptr || options_.other_version == nullptr) return own;
   const manifest::Object* other =
       options_.other_version->find(object.kind, object.name_space, object.name.value);
-  return other != nullptr ? lint::annotating_vendor(*other) : nullptr;
+  return other != nullptr ? routes::annotating_vendor(*other) : nullptr;
 }
 
-const lint::Vendor* ClassControllers::commonest_vendor(const routes::TablePlan& plan) const {
-  std::map<const lint::Vendor*, size_t> counts;
+const routes::Vendor* ClassControllers::commonest_vendor(const routes::TablePlan& plan) const {
+  std::map<const routes::Vendor*, size_t> counts;
   for (const Declaration* declaration : plan.declarations) {
-    if (const lint::Vendor* vendor = vendor_of(*declaration)) ++counts[vendor];
+    if (const routes::Vendor* vendor = vendor_of(*declaration)) ++counts[vendor];
   }
   const auto most =
       std::ranges::max_element(counts, {}, [](const auto& one) { return one.second; });
   return most != counts.end() ? most->first : nullptr;
 }
 
-std::string_view ClassControllers::class_for(const lint::Vendor& vendor) const {
+std::string_view ClassControllers::class_for(const routes::Vendor& vendor) const {
   const Controller* modelled = with_usual_class(vendor.usual_class);
   if (modelled == nullptr)
     return vendor.usual_class.empty() ? routes::kNoClass : vendor.usual_class;
@@ -88,7 +88,7 @@ std::string_view ClassControllers::class_of(const Declaration& declaration) cons
       options_.controllers.contains(declaration.class_name)) {
     return declaration.class_name;
   }
-  const lint::Vendor* vendor = vendor_of(declaration);
+  const routes::Vendor* vendor = vendor_of(declaration);
   for (const routes::HostRule& host : declaration.hosts) {
     const auto found = vendors_by_host_.find(host.name.value);
     if (vendor == nullptr && found != vendors_by_host_.end()) vendor = found->second;
@@ -132,10 +132,10 @@ void ClassControllers::assume(std::string_view name, routes::TablePlan& plan) co
       plan.declarations, [&](const Declaration* one) { return one->class_name == name; });
   const Controller* usual = with_usual_class(name);
   if (usual != nullptr && is_written) return choose(usual, "its name");
-  if (const lint::Vendor* vendor = commonest_vendor(plan);
-      vendor != nullptr && !lint::vendor_of_class(name))
+  if (const routes::Vendor* vendor = commonest_vendor(plan);
+      vendor != nullptr && !routes::vendor_of_class(name))
     return choose(with_usual_class(vendor->usual_class), "its objects' annotations", vendor->name);
-  if (const lint::Vendor* vendor = lint::vendor_of_class(name))
+  if (const routes::Vendor* vendor = routes::vendor_of_class(name))
     return choose(usual, is_written ? "its name" : "its objects' annotations", vendor->name);
   usual = find_modelled([&](const Controller& one) { return name.contains(one.usual_class); });
   // Whoever names a class that nothing else accounts for would have compile take it.
@@ -146,7 +146,7 @@ void ClassControllers::assume(std::string_view name, routes::TablePlan& plan) co
 const Controller* controller_named(std::string_view name) {
   if (const Controller* profile = routes::find_profile(name)) return profile;
   if (const Controller* usual = with_usual_class(name)) return usual;
-  return name == "other" || lint::vendor_of_class(name) != nullptr
+  return name == "other" || routes::vendor_of_class(name) != nullptr
              ? &routes::unmodelled_controller()
              : nullptr;
 }

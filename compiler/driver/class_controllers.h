@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "compiler/driver/build.h"
-#include "compiler/lint/annotation/vendors.h"
+#include "compiler/routes/vendors.h"
 
 namespace minke::driver {
 
@@ -25,13 +25,13 @@ class ClassControllers {
 
  private:
   bool is_classless(const routes::Declaration& declaration) const;
-  const lint::Vendor* vendor_of(const routes::Declaration& declaration) const;
-  const lint::Vendor* commonest_vendor(const routes::TablePlan& plan) const;
-  std::string_view class_for(const lint::Vendor& vendor) const;
+  const routes::Vendor* vendor_of(const routes::Declaration& declaration) const;
+  const routes::Vendor* commonest_vendor(const routes::TablePlan& plan) const;
+  std::string_view class_for(const routes::Vendor& vendor) const;
 
   const routes::Catalog& catalog_;
   const BuildOptions& options_;
-  std::unordered_map<std::string_view, const lint::Vendor*> vendors_by_host_;
+  std::unordered_map<std::string_view, const routes::Vendor*> vendors_by_host_;
 };
 
 }  // namespace minke::driver

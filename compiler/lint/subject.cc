@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include "compiler/lint/annotation/vendors.h"
 #include "compiler/lint/reference/deployment.h"
 #include "compiler/objects/field.h"
 #include "compiler/routes/order.h"
+#include "compiler/routes/vendors.h"
 
 namespace minke::lint {
 namespace {
@@ -67,7 +67,7 @@ bool Routing::is_ours(const Declaration& declaration) const {
 }
 
 bool Routing::is_understood(const Declaration& declaration) const {
-  return is_ours(declaration) || annotating_vendor(*declaration.object) == nullptr;
+  return is_ours(declaration) || routes::annotating_vendor(*declaration.object) == nullptr;
 }
 
 const std::vector<BackendUse>& Routing::backends() const {

@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "compiler/objects/words.h"
 #include "runtime/base/text.h"
 
 namespace minke::manifest {
@@ -71,10 +72,6 @@ constexpr auto kForeignGroups = std::to_array<ForeignGroup>({
     {"kustomize.toolkit.fluxcd.io", "Kustomization", "", kDeployer},
     {"argoproj.io", "Application ApplicationSet", "", kDeployer},
 });
-
-bool has_word(std::string_view words, std::string_view word) {
-  return std::ranges::count(split(words, ' '), word) > 0;
-}
 
 // A map, or the maps of a list, under `key`.
 std::span<const Node> maps_at(const Node* parent, std::string_view key) {

@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "compiler/diag/excerpt.h"
+#include "compiler/objects/words.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/process.h"
 #include "runtime/base/text.h"
@@ -51,10 +52,6 @@ std::string error_line(std::string_view errors) {
   std::string line(first_characters(trim(errors.substr(0, errors.find("\n\n"))), kLongest));
   std::ranges::replace(line, '\n', ' ');
   return line;
-}
-
-void erase_all(std::string& text, const std::string& part) {
-  for (size_t at = 0; (at = text.find(part, at)) != std::string::npos;) text.erase(at, part.size());
 }
 
 Result<> write_files(const fs::path& folder, const std::map<std::string, std::string>& files) {
@@ -105,8 +102,8 @@ Result<std::string> Tools::run_staged(const Invocation& invocation, Network netw
   words.insert(words.end(), invocation.arguments.begin(), invocation.arguments.end());
   Result<std::string> output = run(words, *folder, network);
   if (!output) {
-    erase_all(output.error(), *folder / "repository/");
-    erase_all(output.error(), *folder / "");
+    replace_all(output.error(), (*folder / "repository/").native(), "");
+    replace_all(output.error(), (*folder / "").native(), "");
   }
   std::error_code ignored;
   fs::remove_all(*folder, ignored);
@@ -148,7 +145,7 @@ Result<std::string> Tools::run(const std::vector<std::string>& words, const fs::
                                                 .max_memory_bytes = kMaxRenderMemoryBytes});
   if (!finished) {
     std::string message = finished.error();
-    erase_all(message, fs::path(arguments[0]).parent_path() / "");
+    replace_all(message, (fs::path(arguments[0]).parent_path() / "").native(), "");
     return fail("{}", message);
   }
   if (finished->status != 0) return fail("{}: {}", words[0], error_line(finished->errors));

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "runtime/base/text.h"
+#include "compiler/routes/go_values.h"
 
 namespace minke::routes {
 
@@ -32,8 +32,7 @@ Priority read_priority(const manifest::Object& object) {
   for (const manifest::Entry& annotation : object.annotations) {
     if (own_annotation_name(annotation.key.value) != kPriorityName) continue;
     const std::string_view text = annotation.value.value;
-    const bool has_plus = text.size() > 1 && text[0] == '+' && is_digit(text[1]);
-    const auto number = parse_integer<int64_t>(text.substr(has_plus ? 1 : 0));
+    const auto number = parse_go_integer(text);
     if (!number) {
       priority.fault = &annotation;
       priority.problem = fmt::format("the priority \"{}\" is not an integer", text);

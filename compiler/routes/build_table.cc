@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "compiler/routes/front_ends.h"
 #include "compiler/routes/lowering.h"
-#include "runtime/base/text.h"
 
 namespace minke::routes {
 
@@ -33,22 +31,6 @@ Table build_table(const std::vector<const Declaration*>& declarations, const Cat
   options.controller->lower(lowering);
   std::ranges::stable_sort(table.certificates, {}, &Certificate::host);
   return table;
-}
-
-std::string literal_prefix(std::string_view regex) {
-  std::string prefix;
-  for (size_t i = regex.starts_with('^') ? 1 : 0; i < regex.size(); ++i) {
-    if (regex[i] == '\\' && i + 1 < regex.size() && !is_alnum(regex[i + 1])) {
-      prefix += regex[++i];
-    } else if (!has_regex_syntax(regex.substr(i, 1))) {
-      prefix += regex[i];
-    } else {
-      const bool last_is_optional = std::string_view("*?{").contains(regex[i]);
-      if (last_is_optional && !prefix.empty()) prefix.pop_back();
-      break;
-    }
-  }
-  return prefix;
 }
 
 }  // namespace minke::routes

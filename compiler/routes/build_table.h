@@ -44,7 +44,4 @@ Table build_table(const std::vector<const Declaration*>& declarations, const Cat
                   const TableOptions& options, const Closures& closures = {},
                   std::vector<Takeover>* takeovers = nullptr);
 
-// The plain text that every match of a regex would start with, as far as a broken one can tell.
-std::string literal_prefix(std::string_view regex);
-
 }  // namespace minke::routes

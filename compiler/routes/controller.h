@@ -95,6 +95,7 @@ struct Controller {
 
   // Where controllers differ in ways that the shared code has to know.
   bool longest_path_first = false;
+  bool oldest_wins = false;       // Of two objects that have the same route.
   bool class_field_wins = false;  // spec.ingressClassName beats the annotation.
   bool takes_classless = false;   // It serves objects with no class beside those of its own.
   bool reports_dead_exact_paths = false;  // A rule of its own does, so unreachable-route does not.

@@ -1,7 +1,5 @@
 #include "compiler/routes/front_ends.h"
 
-#include <fmt/compile.h>
-
 #include <algorithm>
 #include <tuple>
 
@@ -126,28 +124,6 @@ void set_regex(PathRule& rule, std::string regex, const manifest::Object& object
     return;
   }
   rule.pattern = {MatchKind::kRegex, std::move(regex)};
-}
-
-bool has_regex_syntax(std::string_view text) {
-  return text.find_first_of(R"(\.+*?()|[]{}^$)") != std::string_view::npos;
-}
-
-std::string BackendRef::key() const {
-  return fmt::format(FMT_COMPILE("{}/{}:{}:{}:{}:{}"), name_space, name.value, port.name,
-                     port.number, usual_port, external);
-}
-
-std::vector<const BackendRef*> Declaration::backends() const {
-  std::vector<const BackendRef*> all;
-  if (missing_holder) return all;
-  for (const PathRule& rule : paths) {
-    all.push_back(&rule.backend);
-    if (rule.backend.holder != object) break;  // A KongRoute's paths share one.
-  }
-  if (default_backend) all.push_back(&*default_backend);
-  if (stream) all.push_back(&stream->backend);
-  for (const BackendRef& ref : rule_backends) all.push_back(&ref);
-  return all;
 }
 
 }  // namespace minke::routes

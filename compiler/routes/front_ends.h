@@ -43,6 +43,4 @@ HostRule host_rule(Written name);
 // A regex, or a plain string if the object's path-match annotation says so. check_paths reads it.
 void set_regex(PathRule& rule, std::string regex, const manifest::Object& object);
 
-bool has_regex_syntax(std::string_view text);
-
 }  // namespace minke::routes

@@ -23,8 +23,8 @@ HostKind wide_host_kind(std::string_view host);
 // --host-owner: the namespaces that may have rules and certificates for a host.
 class HostOwners {
  public:
-  using Ownership =
-      std::pair<const std::string, std::vector<std::string>>;  // A host and its owners.
+  // A host and its owners.
+  using Ownership = std::pair<const std::string, std::vector<std::string>>;
 
   // "HOST=NAMESPACE[,NAMESPACE...]"
   Result<> add(std::string_view assignment);

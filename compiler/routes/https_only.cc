@@ -4,7 +4,8 @@
 #include <array>
 
 #include "compiler/automaton/regex_dfa.h"
-#include "compiler/routes/front_ends.h"
+#include "compiler/routes/go_values.h"
+#include "compiler/routes/regex_text.h"
 #include "runtime/base/text.h"
 #include "runtime/model/acme.h"
 #include "runtime/model/apply.h"
@@ -13,8 +14,8 @@ namespace minke::routes {
 namespace {
 
 // Each test gets the value in lower case.
-bool is_true(std::string_view value) { return value == "true" || value == "t" || value == "1"; }
-bool is_false(std::string_view value) { return value == "false" || value == "f" || value == "0"; }
+bool is_true(std::string_view value) { return parse_go_bool(value) == true; }
+bool is_false(std::string_view value) { return parse_go_bool(value) == false; }
 bool is_set(std::string_view value) { return !value.empty(); }
 bool is_enabled(std::string_view value) { return value == "enabled" || is_true(value); }
 bool is_not_allow(std::string_view value) { return value == "redirect" || value == "disallow"; }

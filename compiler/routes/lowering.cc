@@ -5,6 +5,7 @@
 
 #include "compiler/routes/front_ends.h"
 #include "compiler/routes/order.h"
+#include "compiler/routes/regex_text.h"
 #include "compiler/routes/secrets.h"
 #include "runtime/base/text.h"
 

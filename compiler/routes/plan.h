@@ -10,8 +10,8 @@ struct TablePlan {
   std::string name;  // "class nginx", or "Gateway infra/edge". diff pairs tables by it.
   const Controller* controller = nullptr;
   std::vector<const Declaration*> declarations;  // In the order of objects.
-  std::vector<const Declaration*>
-      of_other_vendors;  // Of its class, but of kinds that it cannot read.
+  // Of its class, but of kinds that it cannot read.
+  std::vector<const Declaration*> of_other_vendors;
   std::string claim;
   const manifest::Object* parent = nullptr;  // The object that describes the gateway, if one does.
   bool is_assumed = false;                   // The input lacks that object.

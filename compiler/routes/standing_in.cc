@@ -4,6 +4,7 @@
 #include <map>
 
 #include "compiler/routes/front_ends.h"
+#include "compiler/routes/go_values.h"
 #include "compiler/routes/https_only.h"
 #include "compiler/routes/order.h"
 #include "runtime/base/text.h"
@@ -63,8 +64,7 @@ const manifest::Entry* canary_mark(const Declaration& declaration, const TableOp
   const manifest::Entry* mark =
       declaration.object->annotation("nginx.ingress.kubernetes.io/canary");
   if (mark == nullptr || is_ignored(mark->key.value, options)) return nullptr;
-  const std::string value = to_lower(mark->value.value);
-  return value == "true" || value == "t" || value == "1" ? mark : nullptr;
+  return parse_go_bool(to_lower(mark->value.value)) == true ? mark : nullptr;
 }
 
 void leave_out_canaries(std::vector<Set>& sets, std::span<const Declaration* const> origins,

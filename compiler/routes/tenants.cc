@@ -7,6 +7,7 @@
 
 #include "compiler/prove/overlap.h"
 #include "compiler/prove/stems.h"
+#include "compiler/routes/order.h"
 #include "compiler/routes/secrets.h"
 #include "runtime/model/acme.h"
 
@@ -71,7 +72,8 @@ class PathJudge {
       judge_object({first, last}, takeovers);
       first = last;
     }
-    remove_left_out();
+    if (!left_out_.empty())
+      erase_routes(set_.routes, [&](const Route& route) { return is_left_out(route); });
   }
 
  private:
@@ -136,22 +138,6 @@ class PathJudge {
       return prove::compare_patterns({MatchKind::kStringPrefix, own.text}, theirs) != overlap;
     }
     return overlap == prove::Overlap::kOther;
-  }
-
-  // Each route that stays keeps the weightiest reason for its place.
-  void remove_left_out() {
-    if (left_out_.empty()) return;
-    std::vector<Route> kept;
-    constexpr auto kLightest = static_cast<uint8_t>(Criterion::kWritten);
-    uint8_t after = kLightest;
-    for (Route& route : set_.routes) {
-      after = std::min(after, route.after);
-      if (is_left_out(route)) continue;
-      route.after = kept.empty() ? kLightest : after;
-      after = kLightest;
-      kept.push_back(std::move(route));
-    }
-    set_.routes = std::move(kept);
   }
 
   Set& set_;

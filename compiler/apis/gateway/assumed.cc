@@ -3,14 +3,11 @@
 #include <algorithm>
 
 #include "compiler/apis/gateway/topology.h"
+#include "compiler/objects/words.h"
 #include "runtime/base/text.h"
 
 namespace minke::gateway {
 namespace {
-
-bool has_any(std::string_view name, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](auto word) { return name.contains(word); });
-}
 
 // A route that only sends its own host to https belongs on the plain listener.
 bool only_upgrades(const AnyRoute& route) {
@@ -29,8 +26,8 @@ std::optional<Transport> likely_transport(const AnyRoute& route, const Reference
   const int32_t port = parent.port.value;
   if (only_upgrades(route)) return Transport::kHttp;
   if (port != 0) return port % 1000 == 443 ? Transport::kHttps : Transport::kHttp;
-  if (has_any(name, {"insecure", "plain"})) return Transport::kHttp;
-  if (has_any(name, {"https", "secure", "tls", "ssl", "443"})) return Transport::kHttps;
+  if (contains_any(name, {"insecure", "plain"})) return Transport::kHttp;
+  if (contains_any(name, {"https", "secure", "tls", "ssl", "443"})) return Transport::kHttps;
   if (name.contains("http") || name == "web") return Transport::kHttp;
   return std::nullopt;
 }

@@ -4,6 +4,7 @@
 
 #include "compiler/lint/rule.h"
 #include "compiler/routes/front_ends.h"
+#include "compiler/routes/regex_text.h"
 #include "runtime/base/text.h"
 #include "runtime/model/host.h"
 #include "runtime/model/regex.h"

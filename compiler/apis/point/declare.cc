@@ -1,6 +1,7 @@
 #include "compiler/apis/point/objects.h"
 #include "compiler/routes/annotations.h"
 #include "compiler/routes/front_ends.h"
+#include "compiler/routes/regex_text.h"
 #include "runtime/model/request_path.h"
 
 namespace minke::routes {

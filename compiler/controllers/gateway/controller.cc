@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "compiler/controllers/gateway/beyond.h"
+#include "compiler/controllers/gateway/diff_settings.h"
 #include "compiler/controllers/gateway/lower.h"
-#include "compiler/controllers/gateway/settings.h"
+#include "compiler/controllers/gateway/settings_beyond.h"
 #include "compiler/lint/rule.h"
 #include "runtime/base/text.h"
 
@@ -17,7 +17,8 @@ using routes::TablePlan;
 using Objects = std::unordered_set<const manifest::Object*>;
 
 const routes::Controller& controller() {
-  static const routes::Controller kController{.semantics = &kGatewaySemantics, .lower = lower};
+  static const routes::Controller kController{
+      .semantics = &kGatewaySemantics, .lower = lower, .oldest_wins = true};
   return kController;
 }
 

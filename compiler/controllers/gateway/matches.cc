@@ -2,8 +2,7 @@
 
 #include <re2/re2.h>
 
-#include "compiler/routes/build_table.h"
-#include "compiler/routes/front_ends.h"
+#include "compiler/routes/regex_text.h"
 #include "runtime/model/regex.h"
 #include "runtime/model/request_path.h"
 

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <array>
 
-#include "compiler/controllers/nginx/directives.h"
 #include "compiler/objects/names.h"
+#include "compiler/objects/words.h"
+#include "compiler/routes/go_values.h"
 #include "runtime/base/text.h"
 
 namespace minke::nginx {
@@ -39,12 +40,11 @@ Fault regex_value(std::string_view text) { return only_with(kRegexMarks, text); 
 Fault server_name_value(std::string_view text) { return regex_value(trim(text)); }
 
 Fault bool_value(std::string_view text) {
-  return unless(parse_bool(text).has_value(), "must be true or false");
+  return unless(routes::parse_go_bool(text).has_value(), "must be true or false");
 }
 
 Fault number_value(std::string_view text) {
-  return unless(parse_integer<int64_t>(text.substr(text.starts_with('+') ? 1 : 0)).has_value(),
-                "must be a whole number, with no unit");
+  return unless(routes::parse_go_integer(text).has_value(), "must be a whole number, with no unit");
 }
 
 Fault protocol_value(std::string_view text) {

@@ -7,6 +7,8 @@
 #include "compiler/controllers/nginx/checks.h"
 #include "compiler/controllers/nginx/controller.h"
 #include "compiler/objects/need.h"
+#include "compiler/objects/words.h"
+#include "compiler/routes/go_values.h"
 #include "runtime/base/text.h"
 
 namespace minke::nginx {
@@ -58,7 +60,7 @@ std::optional<int> minor_version(const ConfigMap& map) {
 }
 
 bool flag_of(const GlobalSettings& global, std::string_view key, bool otherwise) {
-  return parse_bool(global.value(key)).value_or(otherwise);
+  return routes::parse_go_bool(global.value(key)).value_or(otherwise);
 }
 
 // Release 1.9 forbade snippets by default, and 1.12 turned on the other checks.
@@ -134,11 +136,7 @@ std::string_view GlobalSettings::value(std::string_view key) const {
 }
 
 std::vector<std::string> GlobalSettings::list(std::string_view key) const {
-  std::vector<std::string> items;
-  for (const std::string_view item : split(value(key), ',')) {
-    if (!trim(item).empty()) items.emplace_back(trim(item));
-  }
-  return items;
+  return comma_items(value(key));
 }
 
 const ConfigMap* GlobalSettings::find_config_map(std::string_view name) const {
@@ -195,13 +193,6 @@ GlobalSettings read_global_settings(std::span<const routes::Declaration* const> 
   global.request_headers = headers_named_by(global, "proxy-set-headers");
   global.response_headers = headers_named_by(global, "add-headers");
   return global;
-}
-
-std::optional<bool> parse_bool(std::string_view text) {
-  constexpr std::array<std::string_view, 6> kTrue = {"1", "t", "T", "true", "True", "TRUE"},
-                                            kFalse = {"0", "f", "F", "false", "False", "FALSE"};
-  if (std::ranges::count(kTrue, text) > 0) return true;
-  return std::ranges::count(kFalse, text) > 0 ? std::optional(false) : std::nullopt;
 }
 
 }  // namespace minke::nginx

@@ -52,7 +52,4 @@ GlobalSettings read_global_settings(std::span<const routes::Declaration* const> 
                                     const routes::Catalog& catalog,
                                     const routes::TableOptions& options);
 
-// The spellings are those of Go's ParseBool.
-std::optional<bool> parse_bool(std::string_view text);
-
 }  // namespace minke::nginx

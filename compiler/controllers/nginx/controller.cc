@@ -2,6 +2,7 @@
 
 #include "compiler/controllers/nginx/checks.h"
 #include "compiler/controllers/nginx/config_map.h"
+#include "compiler/controllers/nginx/diff_settings.h"
 #include "compiler/controllers/nginx/implied.h"
 #include "compiler/controllers/nginx/lower.h"
 #include "compiler/controllers/nginx/remarks.h"
@@ -30,6 +31,7 @@ const routes::Controller& controller() {
       .rules = {&kDroppedPath, &kInvalidAnnotation, &kMissingGroup, &kMissingUseRegex,
                 &kRefusedByWebhook, &kRefusedConfiguration, &kRegexMode, &kSnippet, &kUnusedCanary,
                 &kUnusedDefaultBackend},
+      .oldest_wins = true,
       .class_field_wins = true,
       .accepts_target_port = true,
       // path-regex is an annotation of F5's controller, whose class is often nginx too.

@@ -79,14 +79,4 @@ std::optional<std::vector<Directive>> parse_directives(std::string_view text) {
   return DirectiveParser(text).block(0);
 }
 
-bool has_word(std::string_view words, std::string_view word) {
-  if (word.empty()) return false;
-  for (size_t at = 0; (at = words.find(word, at)) != std::string_view::npos; ++at) {
-    const size_t end = at + word.size();
-    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' '))
-      return true;
-  }
-  return false;
-}
-
 }  // namespace minke::nginx

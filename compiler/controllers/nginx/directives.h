@@ -17,7 +17,4 @@ struct Directive {
 // Nothing if the text is not a list of whole directives. Blocks of Lua often are not.
 std::optional<std::vector<Directive>> parse_directives(std::string_view text);
 
-// `words` has spaces between them.
-bool has_word(std::string_view words, std::string_view word);
-
 }  // namespace minke::nginx

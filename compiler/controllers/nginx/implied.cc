@@ -5,6 +5,7 @@
 #include <set>
 
 #include "compiler/controllers/nginx/settings.h"
+#include "compiler/routes/go_values.h"
 
 namespace minke::nginx {
 namespace {
@@ -31,7 +32,7 @@ void add_guards(const routes::Declaration& declaration, const GlobalSettings& gl
   for (const auto& [key, own] : kGlobalGuards) {
     const std::vector<std::string> values = global.list(key);
     const bool is_open = key.starts_with("white") && std::ranges::count(values, "0.0.0.0/0") > 0;
-    if (values.empty() || is_open || parse_bool(values[0]) == false) continue;
+    if (values.empty() || is_open || routes::parse_go_bool(values[0]) == false) continue;
     if (declaration.object->annotation(fmt::format("{}{}", kKeyPrefix, own)) != nullptr) continue;
     duties.push_back(
         {.duty = Implied::Duty::kRestrictAccess,

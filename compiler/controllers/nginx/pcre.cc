@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "compiler/routes/build_table.h"
-#include "compiler/routes/front_ends.h"
+#include "compiler/routes/regex_text.h"
 #include "runtime/base/text.h"
 #include "runtime/model/regex.h"
 
@@ -55,15 +54,6 @@ bool is_broken_in_pcre(std::string_view text, std::string_view error) {
          std::ranges::any_of(kFaults, [&](const char* fault) { return error.starts_with(fault); });
 }
 
-std::string regex_quoted(std::string_view literal) {
-  std::string regex;
-  for (const char& c : literal) {
-    if (routes::has_regex_syntax({&c, 1})) regex += '\\';
-    regex += c;
-  }
-  return regex;
-}
-
 }  // namespace
 
 std::string respell(std::string_view pcre) {
@@ -95,11 +85,11 @@ LocationRegex translate_location(std::string_view text) {
   const bool loose = has_outer_choice(text);
   if (const auto compiled = routes::has_regex_syntax(text) ? Regex::compile(body) : Result<Regex>();
       !compiled) {
-    return {
-        .reading = is_broken_in_pcre(text, compiled.error()) ? LocationRegex::Reading::kBroken
-                                                             : LocationRegex::Reading::kUnknown,
-        .pattern = std::string(kFlags) + (loose ? "" : regex_quoted(routes::literal_prefix(text))),
-        .error = compiled.error()};
+    return {.reading = is_broken_in_pcre(text, compiled.error()) ? LocationRegex::Reading::kBroken
+                                                                 : LocationRegex::Reading::kUnknown,
+            .pattern = std::string(kFlags) +
+                       (loose ? "" : routes::quote_meta(routes::literal_prefix(text))),
+            .error = compiled.error()};
   }
   return {.pattern = loose ? fmt::format(".*(?:{}^{})", kFlags, body) : flagged, .groups = flagged};
 }

@@ -1,4 +1,4 @@
-// What users are told beside a table, and what diff compares beside it.
+// What users are told beside a table.
 #pragma once
 
 #include "compiler/routes/build_table.h"
@@ -9,13 +9,5 @@ namespace minke::nginx {
 std::vector<routes::Remark> remarks(std::span<const routes::Declaration* const> declarations,
                                     const routes::Catalog& catalog,
                                     const routes::TableOptions& options);
-
-// Whether the table holds all that the annotation does.
-bool models_annotation(std::string_view key);
-
-// The keys of the controller's ConfigMap.
-void add_settings(std::span<const routes::Declaration* const> /*declarations*/,
-                  const routes::Catalog& catalog, const routes::TableOptions& options,
-                  routes::TableSettings& settings);
 
 }  // namespace minke::nginx

@@ -1,8 +1,10 @@
 #include "compiler/controllers/nginx/settings.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "compiler/controllers/nginx/directives.h"
+#include "compiler/objects/words.h"
+#include "compiler/routes/go_values.h"
 #include "runtime/base/text.h"
 #include "runtime/model/regex.h"
 
@@ -21,14 +23,16 @@ class AnnotationReader {
     return is_rejected || value_of(found).empty() ? nullptr : found;
   }
 
-  std::optional<bool> flag(std::string_view name) const { return parse_bool(value_of(text(name))); }
+  std::optional<bool> flag(std::string_view name) const {
+    return routes::parse_go_bool(value_of(text(name)));
+  }
   const manifest::Entry* on(std::string_view name) const {
     return flag(name).value_or(false) ? text(name) : nullptr;
   }
 
   std::optional<uint32_t> number(std::string_view name) const {
-    const std::string value = value_of(text(name));
-    return parse_integer<uint32_t>(value.substr(value.starts_with('+') ? 1 : 0));
+    const int64_t value = routes::parse_go_integer(value_of(text(name))).value_or(-1);
+    return std::in_range<uint32_t>(value) ? std::optional<uint32_t>(value) : std::nullopt;
   }
 
  private:

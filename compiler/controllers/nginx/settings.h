@@ -48,8 +48,8 @@ struct Settings {
   const manifest::Entry* server_snippet = nullptr;
   std::vector<Rejection> rejections;
   std::string denial;  // Why its locations answer 503, if they do.
-  LocationSnippet
-      snippet;  // Its own, with its custom-headers and the ConfigMap's location-snippet.
+  // Its own, with its custom-headers and the ConfigMap's location-snippet.
+  LocationSnippet snippet;
   BackendProtocol protocol;
   uint16_t redirect_status = 0;
   bool ssl_redirect = true;

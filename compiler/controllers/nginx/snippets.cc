@@ -6,6 +6,7 @@
 #include "compiler/controllers/nginx/directives.h"
 #include "compiler/controllers/nginx/pcre.h"
 #include "compiler/controllers/nginx/variables.h"
+#include "compiler/objects/words.h"
 #include "runtime/base/text.h"
 
 namespace minke::nginx {

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include "compiler/objects/words.h"
 #include "runtime/base/text.h"
 
 namespace minke::traefik {
 namespace {
 
 bool is_listed_in(std::string_view names, std::string_view prefix, std::string_view key) {
-  return key.starts_with(prefix) &&
-         std::ranges::count(split(names, ' '), key.substr(prefix.size())) > 0;
+  return key.starts_with(prefix) && has_word(names, key.substr(prefix.size()));
 }
 
 // The table holds all that these mean. The limit on bodies is a router's setting, where it holds.
@@ -43,11 +43,6 @@ std::optional<std::string> name_under(const manifest::Entry& annotation, std::st
   if (!key.starts_with(kOwnPrefix) || !key.substr(kOwnPrefix.size()).starts_with(group))
     return std::nullopt;
   return to_lower(key.substr(kOwnPrefix.size() + group.size()));
-}
-
-std::optional<bool> parse_go_bool(std::string_view text) {
-  if (is_listed_in("1 t T true True TRUE", "", text)) return true;
-  return is_listed_in("0 f F false False FALSE", "", text) ? std::optional(false) : std::nullopt;
 }
 
 bool own_provider_reads(std::string_view key) {

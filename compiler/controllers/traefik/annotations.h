@@ -14,8 +14,6 @@ inline constexpr std::string_view kNginxPrefix = "nginx.ingress.kubernetes.io/";
 // "priority" for router.priority under "router.", in lower case. Nothing for any other key.
 std::optional<std::string> name_under(const manifest::Entry& annotation, std::string_view group);
 
-std::optional<bool> parse_go_bool(std::string_view text);
-
 bool own_provider_reads(std::string_view key);
 bool nginx_provider_reads(std::string_view key);
 

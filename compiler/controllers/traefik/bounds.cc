@@ -5,6 +5,7 @@
 
 #include "compiler/prove/overlap.h"
 #include "compiler/prove/stems.h"
+#include "compiler/routes/regex_text.h"
 #include "runtime/base/text.h"
 #include "runtime/model/host.h"
 
@@ -143,7 +144,7 @@ bool cut_holes(Bounds& bounds, std::vector<Pattern> holes) {
   }
   if (holes.empty()) return true;
   if (own.kind == MatchKind::kStringPrefix && bytes < kMaxHoleBytes) {
-    own = {MatchKind::kRegex, quote_meta(own.text) + rests_outside(holes, own.text)};
+    own = {MatchKind::kRegex, routes::quote_meta(own.text) + rests_outside(holes, own.text)};
   } else {
     loosen(bounds, "its rule leaves out some paths");
   }
@@ -212,7 +213,7 @@ std::optional<Condition> as_cookie(const Matcher& matcher) {
   const std::string_view pair =
       text.substr(kStart.size(), text.size() - kStart.size() - kEnd.size());
   const std::vector<std::string_view> sides = split(pair, '=');
-  if (sides.size() != 2 || quote_meta(pair) != pair) return std::nullopt;
+  if (sides.size() != 2 || routes::quote_meta(pair) != pair) return std::nullopt;
   return Condition{{Attribute::Source::kCookie, std::string(sides[0])},
                    OneOf{{std::string(sides[1])}}};
 }

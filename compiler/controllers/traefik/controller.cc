@@ -1,6 +1,7 @@
 #include "compiler/controllers/traefik/controller.h"
 
 #include "compiler/controllers/traefik/annotations.h"
+#include "compiler/controllers/traefik/diff_settings.h"
 #include "compiler/controllers/traefik/lower.h"
 #include "compiler/controllers/traefik/needs.h"
 #include "compiler/controllers/traefik/remarks.h"

@@ -1,5 +1,5 @@
-// A model of Traefik 3.7. Its providers make routers of the objects (routers.h), those are laid out
-// as a table's sets (layout.h), and their middlewares become actions (actions.h).
+// A model of Traefik 3.7. Its providers/ make routers of the objects (routers.h), those are laid
+// out as a table's sets (layout.h), and their middlewares become actions (actions.h).
 #pragma once
 
 #include "compiler/routes/api.h"

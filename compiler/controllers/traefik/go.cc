@@ -114,15 +114,6 @@ GroupReference group_reference_at(std::string_view text) {
   return {name, name.size() + (is_braced ? 3 : 1)};
 }
 
-std::string quote_meta(std::string_view text) {
-  std::string quoted;
-  for (const char c : text) {
-    if (std::string_view(R"(\.+*?()|[]{}^$)").contains(c)) quoted += '\\';
-    quoted += c;
-  }
-  return quoted;
-}
-
 std::string go_quoted(std::string_view text) {
   constexpr std::string_view kSpecial = "\"\\\a\b\f\n\r\t\v", kLetters = R"("\abfnrtv)";
   std::string quoted = "\"";

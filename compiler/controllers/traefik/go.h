@@ -40,8 +40,6 @@ struct GroupReference {
 };
 GroupReference group_reference_at(std::string_view text);
 
-std::string quote_meta(std::string_view text);
-
 // As the verb %q does.
 std::string go_quoted(std::string_view text);
 

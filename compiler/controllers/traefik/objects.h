@@ -76,6 +76,10 @@ struct TraefikService : manifest::Object {
 
 std::vector<manifest::Kind> kinds();
 
+routes::Declaration declare_ingress_route(const IngressRoute& object,
+                                          const routes::Catalog& catalog,
+                                          const routes::Controller& controller);
+
 routes::BackendRef backend_of(const ServiceReference& service, const manifest::Object& holder);
 
 }  // namespace minke::traefik

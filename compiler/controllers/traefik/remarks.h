@@ -1,4 +1,4 @@
-// What a table does not show of Traefik: what it leaves out, and what diff compares as text.
+// What users are told beside a table: the routers and objects that Traefik leaves out.
 #pragma once
 
 #include "compiler/routes/api.h"
@@ -8,9 +8,5 @@ namespace minke::traefik {
 std::vector<routes::Remark> remarks(std::span<const routes::Declaration* const> declarations,
                                     const routes::Catalog& catalog,
                                     const routes::TableOptions& options);
-
-void add_settings(std::span<const routes::Declaration* const> declarations,
-                  const routes::Catalog& catalog, const routes::TableOptions& options,
-                  routes::TableSettings& settings);
 
 }  // namespace minke::traefik

@@ -103,12 +103,4 @@ std::string strict_prefix_rule(std::string_view path) {
                      go_quoted(std::string(path) + "/"));
 }
 
-std::vector<std::string> items_of(std::string_view list) {
-  std::vector<std::string> items;
-  for (const std::string_view item : split(list, ',')) {
-    if (!trim(item).empty()) items.emplace_back(trim(item));
-  }
-  return items;
-}
-
 }  // namespace minke::traefik

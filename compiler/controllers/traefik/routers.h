@@ -86,7 +86,4 @@ std::string normal_name(std::string_view text);
 // (Path("/a") || PathPrefix("/a/"))
 std::string strict_prefix_rule(std::string_view path);
 
-// The items of a value with commas in it.
-std::vector<std::string> items_of(std::string_view list);
-
 }  // namespace minke::traefik

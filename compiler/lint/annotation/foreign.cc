@@ -36,7 +36,7 @@ std::vector<ForeignAnnotation> find_foreign(const Routing& routing, AnnotationKi
                           const std::vector<const manifest::Object*>& users,
                           const routes::Declaration* declaration) {
     for (const manifest::Entry& annotation : object.annotations) {
-      if (kind_of(annotation, object) == wanted && !routing.input.ignores(annotation))
+      if (routes::kind_of(annotation, object) == wanted && !routing.input.ignores(annotation))
         found.push_back(
             {&object, &annotation, users, declaration, of_other_classes.contains(&object)});
     }
@@ -105,7 +105,7 @@ Problem& report_foreign(const ForeignAnnotation& foreign, std::string_view fault
   Problem& problem =
       report.add(*foreign.object, *foreign.annotation, fmt::format("{} {}", key, fault));
   problem.involved = foreign.users;
-  problem.notes = {fmt::format("it is an annotation of {}", vendor_of(key)->name)};
+  problem.notes = {fmt::format("it is an annotation of {}", routes::vendor_of(key)->name)};
   if (!foreign.users.empty())
     problem.notes.push_back(fmt::format("{} sends requests here", cite(*foreign.users[0])));
   return problem;

@@ -1,10 +1,12 @@
 // Finds what other controllers' annotations ask of a table that minke serves.
 #pragma once
 
-#include "compiler/lint/annotation/vendors.h"
 #include "compiler/lint/rule.h"
+#include "compiler/routes/vendors.h"
 
 namespace minke::lint {
+
+using routes::AnnotationKind;
 
 struct ForeignAnnotation {
   // A routing object, or a Service or KongService of one.

@@ -1,9 +1,9 @@
 #include <set>
 
-#include "compiler/lint/annotation/vendors.h"
 #include "compiler/lint/reference/deployment.h"
 #include "compiler/lint/rule.h"
 #include "compiler/routes/front_ends.h"
+#include "compiler/routes/vendors.h"
 
 namespace minke::lint {
 namespace {
@@ -23,7 +23,7 @@ bool names_alb_action(const Routing& routing, const routes::BackendRef& ref) {
 // Kubernetes demands a backend even of an Ingress that never uses one.
 bool only_redirects(const Routing& routing, const manifest::Object& object) {
   return !routing.controller.is_own() &&
-         has_foreign_annotation(object, "permanent-redirect temporal-redirect");
+         routes::has_foreign_annotation(object, "permanent-redirect temporal-redirect");
 }
 
 void check_missing_service(const Routing& routing, Report& report) {

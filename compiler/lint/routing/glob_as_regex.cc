@@ -1,5 +1,6 @@
 #include "compiler/lint/rule.h"
 #include "compiler/routes/front_ends.h"
+#include "compiler/routes/regex_text.h"
 #include "runtime/base/text.h"
 #include "runtime/model/request_path.h"
 

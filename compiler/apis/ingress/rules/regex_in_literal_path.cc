@@ -1,8 +1,8 @@
 #include <set>
 
-#include "compiler/lint/annotation/vendors.h"
 #include "compiler/lint/routing/odd_paths.h"
 #include "compiler/lint/rule.h"
+#include "compiler/routes/vendors.h"
 
 namespace minke::lint {
 namespace {
@@ -12,7 +12,7 @@ std::set<std::string_view> hosts_with_regexes(const Routing& routing) {
   std::set<std::string_view> hosts;
 
   for (const routes::Declaration* declaration : routing.declarations) {
-    if (!has_foreign_annotation(*declaration->object, routing.controller.regex_annotations))
+    if (!routes::has_foreign_annotation(*declaration->object, routing.controller.regex_annotations))
       continue;
     for (const routes::HostRule& host : declaration->hosts) hosts.insert(host.name.value);
   }

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "compiler/lint/annotation/vendors.h"
 #include "compiler/lint/routing/classless_hosts.h"
 #include "compiler/lint/rule.h"
 #include "compiler/objects/field.h"
+#include "compiler/routes/vendors.h"
 
 namespace minke::lint {
 namespace {
@@ -47,7 +47,7 @@ bool may_serve_any_host(const Routing& routing, const routes::Declaration& decla
                           [](const auto& host) { return host.kind == HostKind::kAny; }))
     return true;
   if (routing.controller.model == routes::Controller::Model::kModelled) {
-    return has_foreign_annotation(*declaration.object, routing.controller.host_annotations);
+    return routes::has_foreign_annotation(*declaration.object, routing.controller.host_annotations);
   }
   return !routing.is_ours(declaration) &&
          (declaration.default_backend || !routing.is_understood(declaration));

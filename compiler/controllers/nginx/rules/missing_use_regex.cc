@@ -1,6 +1,6 @@
 #include "compiler/controllers/nginx/rules/each_server.h"
-#include "compiler/lint/annotation/vendors.h"
 #include "compiler/lint/routing/odd_paths.h"
+#include "compiler/routes/vendors.h"
 
 namespace minke::nginx {
 namespace {
@@ -14,7 +14,7 @@ void check_missing_use_regex(const Routing& routing, Report& report) {
       if (rule == nullptr || entry.exact || rule->pattern.kind == MatchKind::kPrefix) continue;
       // path-regex is an annotation of F5's controller, whose class is often nginx too.
       if (!looks_like_pattern(entry.text) ||
-          has_foreign_annotation(entry.bid.ingress->object(), "path-regex"))
+          routes::has_foreign_annotation(entry.bid.ingress->object(), "path-regex"))
         continue;
       report
           .add(entry.bid.ingress->object(), rule->path,

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "compiler/controllers/nginx/rules/each_server.h"
-#include "compiler/lint/annotation/vendors.h"
+#include "compiler/routes/vendors.h"
 #include "runtime/base/text.h"
 
 namespace minke::nginx {
@@ -54,7 +54,8 @@ void check_refused_by_webhook(const Routing& routing, Report& report) {
   for_each_ingress(routing, [&](const routes::Declaration& declaration,
                                 const Settings& /*settings*/, const GlobalSettings& global) {
     // path-regex is an annotation of F5's controller, whose class is often nginx too.
-    if (global.strict_path_types && !has_foreign_annotation(*declaration.object, "path-regex"))
+    if (global.strict_path_types &&
+        !routes::has_foreign_annotation(*declaration.object, "path-regex"))
       check_path_types(declaration, report);
   });
   for_each_server(

@@ -1,6 +1,6 @@
 #include "compiler/controllers/traefik/annotations.h"
 #include "compiler/controllers/traefik/rules/each_router.h"
-#include "compiler/lint/annotation/vendors.h"
+#include "compiler/routes/vendors.h"
 
 namespace minke::traefik {
 namespace {
@@ -14,7 +14,7 @@ void check_ignored_access_control(const lint::Routing& routing, lint::Report& re
     for (const manifest::Entry& annotation : object.annotations) {
       const bool is_read = object.kind != IngressRoute::kKind && reads(annotation.key.value);
       if (is_read || routing.input.ignores(annotation) ||
-          lint::kind_of(annotation, object) != lint::AnnotationKind::kRestrictAccess) {
+          routes::kind_of(annotation, object) != routes::AnnotationKind::kRestrictAccess) {
         continue;
       }
       report

@@ -1,4 +1,4 @@
-#include "compiler/controllers/gateway/settings.h"
+#include "compiler/controllers/gateway/diff_settings.h"
 
 #include "compiler/controllers/gateway/lower.h"
 #include "compiler/controllers/gateway/policies.h"

@@ -5,7 +5,7 @@
 
 #include "compiler/objects/objects.h"
 
-namespace minke::lint {
+namespace minke::routes {
 
 // Keys are given as globs, with spaces between them.
 struct Vendor {
@@ -36,4 +36,4 @@ bool may_restrict_access(const manifest::Entry& annotation);
 // Whether the object has another controller's annotation with one of these names after the slash.
 bool has_foreign_annotation(const manifest::Object& object, std::string_view names);
 
-}  // namespace minke::lint
+}  // namespace minke::routes

@@ -4,7 +4,9 @@
 #include <map>
 #include <set>
 
-#include "compiler/controllers/traefik/nginx_annotations.h"
+#include "compiler/controllers/traefik/providers/nginx_annotations.h"
+#include "compiler/objects/words.h"
+#include "compiler/routes/regex_text.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
 
@@ -32,8 +34,9 @@ std::string path_key(const NginxIngress& ingress, const IngressPath& path) {
 }
 
 std::string cookie_rule(const std::string& name, std::string_view value) {
-  return fmt::format(R"(HeaderRegexp("Cookie", {}))",
-                     go_quoted(fmt::format(R"((^|;\s*){}={}(;|$))", quote_meta(name), value)));
+  return fmt::format(
+      R"(HeaderRegexp("Cookie", {}))",
+      go_quoted(fmt::format(R"((^|;\s*){}={}(;|$))", routes::quote_meta(name), value)));
 }
 
 // What a request must have to go to the canary, and to stay away from it. Either may be empty.
@@ -105,7 +108,7 @@ class NginxTranslator {
   }
 
   void survey(const NginxIngress& ingress) {
-    for (const std::string& alias : items_of(ingress.text("server-alias")))
+    for (const std::string& alias : comma_items(ingress.text("server-alias")))
       aliases_[to_lower(alias)].offer(ingress, "the alias " + alias);
     for (const manifest::IngressRule& rule : as_ingress(*ingress.declaration)->rules) {
       const std::string& host = rule.host.value;
@@ -153,7 +156,7 @@ class NginxTranslator {
                             Router& router) const {
     if (host.empty()) return "";
     std::vector<std::string> rules = {fmt::format("Host({})", go_quoted(host))};
-    for (const std::string& alias : items_of(ingress.text("server-alias"))) {
+    for (const std::string& alias : comma_items(ingress.text("server-alias"))) {
       const Claimant& claimant = aliases_.at(to_lower(alias));
       if (hosts_.contains(to_lower(alias))) continue;
       if (!claimant.doubt.empty()) router.doubt = claimant.doubt;

@@ -1,11 +1,11 @@
-#include "compiler/lint/annotation/vendors.h"
+#include "compiler/routes/vendors.h"
 
 #include <algorithm>
 #include <array>
 
 #include "runtime/base/text.h"
 
-namespace minke::lint {
+namespace minke::routes {
 namespace {
 
 // The first that has a key counts. The last one's prefix is shared by several controllers.
@@ -192,4 +192,4 @@ bool has_foreign_annotation(const manifest::Object& object, std::string_view nam
   });
 }
 
-}  // namespace minke::lint
+}  // namespace minke::routes

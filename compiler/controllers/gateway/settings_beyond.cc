@@ -1,4 +1,4 @@
-#include "compiler/controllers/gateway/beyond.h"
+#include "compiler/controllers/gateway/settings_beyond.h"
 
 #include <algorithm>
 #include <array>

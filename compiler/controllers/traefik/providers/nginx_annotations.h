@@ -1,7 +1,7 @@
 // ingress-nginx's annotations, as the provider kubernetesIngressNGINX reads them.
 #pragma once
 
-#include "compiler/controllers/traefik/ingress_paths.h"
+#include "compiler/controllers/traefik/providers/ingress_paths.h"
 
 namespace minke::traefik {
 

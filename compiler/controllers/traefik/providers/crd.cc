@@ -1,5 +1,5 @@
 // The provider kubernetesCRD, which reads IngressRoutes.
-#include "compiler/controllers/traefik/references.h"
+#include "compiler/controllers/traefik/providers/references.h"
 
 namespace minke::traefik {
 namespace {

@@ -2,24 +2,22 @@
 #include <algorithm>
 
 #include "compiler/controllers/traefik/annotations.h"
-#include "compiler/controllers/traefik/ingress_paths.h"
-#include "compiler/controllers/traefik/references.h"
+#include "compiler/controllers/traefik/providers/ingress_paths.h"
+#include "compiler/controllers/traefik/providers/references.h"
+#include "compiler/objects/words.h"
 #include "compiler/routes/annotations.h"
+#include "compiler/routes/go_values.h"
 #include "runtime/base/text.h"
 
 namespace minke::traefik {
 namespace {
-
-std::optional<int64_t> parse_priority(std::string_view text) {
-  return parse_integer<int64_t>(text.substr(text.starts_with('+') ? 1 : 0));
-}
 
 bool is_router_key(std::string_view name) {
   constexpr std::string_view kNames =
       "entrypoints middlewares pathmatcher priority rulesyntax tls tls.certresolver tls.options "
       "observability.accesslogs observability.metrics observability.tracing "
       "observability.traceverbosity";
-  return std::ranges::count(split(kNames, ' '), name) > 0 || name.starts_with("tls.domains");
+  return has_word(kNames, name) || name.starts_with("tls.domains");
 }
 
 class IngressTranslator {
@@ -63,17 +61,17 @@ class IngressTranslator {
                      at);
     };
     if (!is_router_key(name)) drop("is no annotation of Traefik's");
-    if (name == "entrypoints") common_.entry_points = items_of(value);
+    if (name == "entrypoints") common_.entry_points = comma_items(value);
     if (name == "pathmatcher" && !value.empty()) path_matcher_ = value;
     if (name == "rulesyntax" && !value.empty()) is_v2_ = value == "v2";
     if (name.starts_with("tls")) common_.tls = Router::Tls::kYes;
     if (name == "tls") is_tls_off_ = !value.empty() && !equals_ignoring_case(value, "true");
     if (name == "priority") {
-      if (!parse_priority(value)) drop("is no whole number");
-      common_.priority = parse_priority(value).value_or(0);
+      if (!routes::parse_go_integer(value)) drop("is no whole number");
+      common_.priority = routes::parse_go_integer(value).value_or(0);
     }
     if (name != "middlewares") return;
-    for (const std::string& id : items_of(value)) references_.add_middleware(id, at, common_);
+    for (const std::string& id : comma_items(value)) references_.add_middleware(id, at, common_);
   }
 
   std::string host_rule_for(const std::string& host) const {
@@ -126,8 +124,9 @@ class IngressTranslator {
         const std::optional<std::string> name = name_under(annotation, "service.");
         const std::string& value = annotation.value.value;
         if (name == "serversscheme") scheme = value;
-        if (name == "passhostheader") server.passes_host = parse_go_bool(value) != false;
-        if (name == "nativelb" || name == "nodeportlb") is_native |= parse_go_bool(value) == true;
+        if (name == "passhostheader") server.passes_host = routes::parse_go_bool(value) != false;
+        if (name == "nativelb" || name == "nodeportlb")
+          is_native |= routes::parse_go_bool(value) == true;
         if (name != "middlewares") continue;
         const std::string what = fmt::format("middlewares of {}", service->id());
         router.steps.push_back(unknown_step("minke has no model of the " + what));

@@ -1,15 +1,12 @@
-#include "compiler/controllers/traefik/middlewares.h"
+#include "compiler/controllers/traefik/providers/middlewares.h"
 
 #include <algorithm>
 
+#include "compiler/objects/words.h"
 #include "runtime/base/text.h"
 
 namespace minke::traefik {
 namespace {
-
-bool is_among(std::string_view names, std::string_view name) {
-  return std::ranges::count(split(names, ' '), name) > 0;
-}
 
 constexpr std::string_view kStepTypes =
     "stripPrefix stripPrefixRegex addPrefix replacePath replacePathRegex redirectScheme "
@@ -60,10 +57,10 @@ Result<Step> step_for(const Middleware& middleware) {
 
 void add_as_setting(const Middleware& middleware, Router& router) {
   const std::string& type = middleware.types[0];
-  const bool is_known = is_among(kGuardTypes, type) || is_among(kHarmlessTypes, type);
+  const bool is_known = has_word(kGuardTypes, type) || has_word(kHarmlessTypes, type);
   // A plugin may do anything, and so may a type of a later release.
-  const bool may_guard = !is_among(kHarmlessTypes, type) || middleware.checks_hosts;
-  const bool may_hold_token = !is_known || is_among("headers forwardAuth", type);
+  const bool may_guard = !has_word(kHarmlessTypes, type) || middleware.checks_hosts;
+  const bool may_hold_token = !is_known || has_word("headers forwardAuth", type);
   const std::string value = may_hold_token
                                 ? "content " + middleware.content_fingerprint.substr(0, 12)
                                 : middleware.content;
@@ -91,8 +88,8 @@ Result<> add_effects(const Middleware& middleware, Router& router) {
   routes::Setting& order = router.settings[std::string(kOrderSetting)];
   order.value += (order.value.empty() ? "" : ", ") + type;
   order.object = router.object->id();
-  if (is_among(kGuardTypes, type)) order.cause = routes::cause::kAccess;
-  if (!is_among(kStepTypes, type) || !middleware.odd_field.empty()) {
+  if (has_word(kGuardTypes, type)) order.cause = routes::cause::kAccess;
+  if (!has_word(kStepTypes, type) || !middleware.odd_field.empty()) {
     add_as_setting(middleware, router);
     return {};
   }

@@ -1,9 +1,10 @@
-#include "compiler/controllers/traefik/nginx_annotations.h"
+#include "compiler/controllers/traefik/providers/nginx_annotations.h"
 
 #include <algorithm>
 
 #include "compiler/controllers/traefik/annotations.h"
 #include "compiler/routes/annotations.h"
+#include "compiler/routes/go_values.h"
 #include "runtime/base/text.h"
 
 namespace minke::traefik {
@@ -74,12 +75,11 @@ std::string NginxIngress::text(std::string_view name) const {
 }
 
 std::optional<bool> NginxIngress::flag(std::string_view name) const {
-  return parse_go_bool(text(name));
+  return routes::parse_go_bool(text(name));
 }
 
 std::optional<int64_t> NginxIngress::number(std::string_view name) const {
-  const std::string value = text(name);
-  return parse_integer<int64_t>(value.substr(value.starts_with('+') ? 1 : 0));
+  return routes::parse_go_integer(text(name));
 }
 
 Written NginxIngress::place_of(std::string_view name) const {

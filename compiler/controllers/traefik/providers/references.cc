@@ -1,9 +1,9 @@
-#include "compiler/controllers/traefik/references.h"
+#include "compiler/controllers/traefik/providers/references.h"
 
 #include <algorithm>
 #include <numeric>
 
-#include "compiler/controllers/traefik/middlewares.h"
+#include "compiler/controllers/traefik/providers/middlewares.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
 

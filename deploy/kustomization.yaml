@@ -7,6 +7,7 @@ resources:
 - ingress-class.yaml
 - rbac.yaml
 # Push the image to your registry (docs/install.md), and give its name there as newName.
+# No name under .invalid resolves, so until then the cluster pulls nobody else's image.
 images:
-- name: minke
+- name: your-registry.invalid/minke
   newTag: 0.2.0

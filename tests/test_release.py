@@ -218,7 +218,7 @@ class Pod:
             os.chown(volume, *self.user)
 
     def command(self, container, *command, **variables):
-        root, settings = self.images[container["image"]]
+        root, settings = self.images[container["image"].rpartition("/")[2]]
         assert settings["User"] == "{}:{}".format(*self.user)
         env = dict(entry.split("=", 1) for entry in settings["Env"])
         env |= {entry["name"]: entry["value"] for entry in container.get("env", [])} | variables

@@ -2,8 +2,9 @@
 mode: ingress
 
 image:
-  # Where you pushed the image minke.
-  repository: minke
+  # Where you pushed the image minke. No name under .invalid resolves, so until you set this the
+  # cluster pulls nobody else's image.
+  repository: your-registry.invalid/minke
   # By default, the chart's version.
   tag: ""
   # It takes the tag's place.

@@ -37,7 +37,7 @@ spec:
             app.kubernetes.io/name: minke
       containers:
       - name: serve
-        image: minke-serve
+        image: your-registry.invalid/minke-serve
         command: [minke-serve]
         args:
         - /run/minke/routes/routes.minke

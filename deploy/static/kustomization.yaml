@@ -5,6 +5,8 @@ kind: Kustomization
 resources:
 - ../common
 - deployment.yaml
+# Push the image to your registry (docs/install.md), and give its name there as newName.
+# No name under .invalid resolves, so until then the cluster pulls nobody else's image.
 images:
-- name: minke-serve
+- name: your-registry.invalid/minke-serve
   newTag: 0.2.0

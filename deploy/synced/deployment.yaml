@@ -40,7 +40,7 @@ spec:
       initContainers:
       - name: sync
         restartPolicy: Always
-        image: minke
+        image: your-registry.invalid/minke
         command: [minke, sync]
         args:
         - --output=/run/minke/routes/routes.minke
@@ -71,7 +71,7 @@ spec:
         - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
       containers:
       - name: serve
-        image: minke
+        image: your-registry.invalid/minke
         command: [minke-serve]
         args:
         - /run/minke/routes/routes.minke

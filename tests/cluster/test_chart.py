@@ -54,6 +54,17 @@ def test_the_default_rendering_is_deploy(folder, namespace, values):
     assert render(namespace, values) == expected
 
 
+@pytest.mark.parametrize("folder", sorted(str(path.parent.relative_to(ROOT))
+                                          for path in ROOT.glob("deploy/**/kustomization.yaml")
+                                          if path.parent.name != "common"))
+def test_no_default_image_can_be_pulled_from_a_stranger(folder):
+    # A name with no host would be looked up in a public registry.
+    pod = by_name(subprocess.check_output([program("kustomize"), "build", ROOT / folder]))["Deployment", "minke"]
+    pod = pod["spec"]["template"]["spec"]
+    images = [container["image"] for container in pod["containers"] + pod.get("initContainers", [])]
+    assert images and all(image.split("/")[0].endswith(".invalid") for image in images)
+
+
 def test_the_chart_and_the_images_have_the_programs_version():
     version = subprocess.check_output([BUILD / "minke", "--version"], text=True).split()[1]
     chart = yaml.safe_load((CHART / "Chart.yaml").read_text())
@@ -109,6 +120,7 @@ def test_a_real_server_takes_it_and_uninstalling_leaves_the_users_objects(tmp_pa
             # The server does the validating, and warns of any pod that is not "restricted".
             done = helm("install", name, CHART, "--disable-openapi-validation", *where, values=values)
             assert "PodSecurity" not in done.stderr and "unknown field" not in done.stderr
+            assert ("--set image.repository" in done.stdout) == ("image" not in (values or {}))
         assert deployments() == len(releases)
         helm("uninstall", *releases, *where)
         assert deployments() == 0

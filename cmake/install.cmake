@@ -10,10 +10,14 @@ install(TARGETS minke-serve COMPONENT serve)
 file(CREATE_LINK minke ${PROJECT_BINARY_DIR}/kubectl-minke SYMBOLIC)
 install(FILES ${PROJECT_BINARY_DIR}/kubectl-minke TYPE BIN COMPONENT minke)
 install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/minke COMPONENT minke)
-install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT minke
-        PATTERN __pycache__ EXCLUDE)
-install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT minke)
 install(FILES packaging/minke-serve.service DESTINATION lib/systemd/system COMPONENT serve)
+
+# The docs' folder is laid out like a checkout, so that the manual's links and commands work there.
+install(DIRECTORY deploy docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT minke
+        PATTERN __pycache__ EXCLUDE PATTERN Dockerfile EXCLUDE PATTERN *.md EXCLUDE)
+file(RELATIVE_PATH schemas ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_DATADIR}/minke/schemas)
+file(CREATE_LINK ${schemas} ${generated}/schemas SYMBOLIC)
+install(FILES ${generated}/schemas DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT minke)
 
 # The notices of the libraries that are compiled into both programs, where Debian keeps them.
 file(STRINGS packaging/compiled-in.txt packages)
@@ -25,6 +29,21 @@ endforeach()
 
 # All that is installed, without the tests and benchmarks.
 add_custom_target(installed DEPENDS minke minke-serve)
+
+# The sources are not installed, so a link to one becomes plain text.
+file(MAKE_DIRECTORY ${generated}/docs)
+file(GLOB guides CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} docs/*.md)
+list(APPEND guides README.md CHANGELOG.md CONTRIBUTING.md)
+foreach(guide IN LISTS guides)
+  add_custom_command(OUTPUT ${generated}/${guide} DEPENDS ${guide} packaging/unlink-sources.sed
+                     COMMAND sed -E -f ${PROJECT_SOURCE_DIR}/packaging/unlink-sources.sed
+                             ${PROJECT_SOURCE_DIR}/${guide} > ${generated}/${guide})
+  cmake_path(GET guide PARENT_PATH folder)
+  install(FILES ${generated}/${guide} DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder} COMPONENT minke)
+endforeach()
+list(TRANSFORM guides PREPEND ${generated}/)
+add_custom_target(guides ALL DEPENDS ${guides})
+add_dependencies(installed guides)
 
 function(minke_completions shell installed_as)
   add_custom_command(OUTPUT ${generated}/${shell} DEPENDS minke

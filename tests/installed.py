@@ -51,6 +51,16 @@ def check_main_job(prefix, folder, launch=lambda *command: command):
     return compiled.stderr, log
 
 
+def check_links(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        linked = page.parent / target if target else page
+        assert linked.exists(), f"{page.name}: {target}"
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(), re.MULTILINE)
+            anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+            assert anchor in anchors, f"{page.name}: {target}#{anchor}"
+
+
 def check_installed(prefix, folder):
     """On this machine, which has LLVM."""
     _, log = check_main_job(prefix, folder)
@@ -59,3 +69,7 @@ def check_installed(prefix, folder):
                  "minke/schemas/lint.schema.json", "doc/minke-serve/notices/node-llhttp.txt"):
         assert (prefix / "share" / path).stat().st_size > 0
     assert (prefix / "bin/kubectl-minke").samefile(prefix / "bin/minke")
+    pages = list((prefix / "share/doc/minke").rglob("*.md"))
+    assert {"README.md", "CHANGELOG.md", "tutorial.md"} <= {page.name for page in pages}
+    for page in pages:
+        check_links(page)

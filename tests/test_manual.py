@@ -10,6 +10,7 @@ import subprocess
 import pytest
 
 from cluster.fake_cluster import FakeCluster
+from installed import check_links
 from support import BUILD, ROOT, git, ingress, program, with_minke
 
 DOCS = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -117,12 +118,7 @@ def test_zsh_completes_commands_flags_and_choices(minke):
 
 @pytest.mark.parametrize("page", DOCS, ids=lambda path: path.name)
 def test_links_in_the_docs_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
-        linked = page.parent / target if target else page
-        assert linked.exists(), target
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", linked.read_text(), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+    check_links(page)
 
 
 def test_the_index_names_every_page():

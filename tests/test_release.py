@@ -96,6 +96,14 @@ def test_the_archive_uses_the_systems_llvm_and_is_a_kubectl_plugin(bare_root, tm
     assert run(program("kubectl"), "minke", "--version", env={**os.environ, "PATH": path}) == f"minke {VERSION}\n"
 
 
+def test_the_tutorials_first_step_finds_the_program_and_the_examples(release, tmp_path):
+    (tmp_path / ARCHIVE).symlink_to(release / ARCHIVE)
+    step = re.search(r"(?s)```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text())[1]
+    script = step.replace("x86_64", os.uname().machine) + 'command -v minke; minke lint "$examples/shop"'
+    printed = run("bash", "-ec", script, cwd=tmp_path)
+    assert printed.startswith(f"{tmp_path}/{NAME}/bin/minke\n") and "unreachable-route" in printed
+
+
 def test_the_archive_has_a_notice_for_each_library(bare_root):
     notices = bare_root / NAME / "share/doc/minke/notices"
     packages = [path.stem for path in notices.glob("*.txt")]
@@ -108,6 +116,12 @@ def test_the_archive_has_a_notice_for_each_library(bare_root):
 
 def test_helm_reads_the_packed_chart(release):
     assert f"minke:{VERSION}" in run(program("helm"), "template", release / f"minke-chart-{VERSION}.tgz")
+
+
+@pytest.mark.parametrize("folder", ["deploy", "deploy/gateway", "deploy/static", "schemas/crds"])
+def test_the_archive_has_the_manifests_that_its_manual_applies(bare_root, folder):
+    build = functools.partial(run, program("kustomize"), "build", folder)
+    assert build(cwd=bare_root / NAME / "share/doc/minke") == build(cwd=ROOT)
 
 
 @pytest.fixture

@@ -55,6 +55,7 @@ The order of files and documents never matters.
 
 A backend's addresses are the first that exist of: *--backend*; the Service's
 ready endpoints; its external name or cluster IP; its name in the cluster's DNS.
+*compile* skips the endpoints, unless it has *--endpoints pods*.
 Each request goes to one at random. No address means 503, a failed connection
 502, and a timeout 504.
 

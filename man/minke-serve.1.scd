@@ -197,4 +197,5 @@ minke serve edge.minke --listen 127.0.0.1:8080 --bind 5432=127.0.0.1:15432
 
 # SEE ALSO
 
-*minke*(1), *minke-compile*(1), *minke-sync*(1), *minke-artifact*(5)
+*minke*(1), *minke-compile*(1), *minke-sync*(1), *minke-artifact*(5), and
+_gateway.md_ in _/usr/share/doc/minke/docs_

@@ -1,5 +1,3 @@
-#include "compiler/convert/convert.h"
-
 #include <algorithm>
 #include <utility>
 
@@ -7,6 +5,8 @@
 #include "cli/input/output_folder.h"
 #include "cli/input/table_input.h"
 #include "cli/render/conversion_formats.h"
+#include "compiler/compare/report.h"
+#include "compiler/convert/convert.h"
 #include "compiler/objects/names.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"

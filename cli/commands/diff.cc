@@ -7,6 +7,9 @@
 #include "cli/input/table_input.h"
 #include "cli/render/environments.h"
 #include "compiler/compare/compare.h"
+#include "compiler/compare/lend_backends.h"
+#include "compiler/compare/report.h"
+#include "compiler/compare/unread.h"
 #include "compiler/driver/answers.h"
 #include "runtime/artifact/artifact.h"
 #include "runtime/base/json.h"
@@ -107,8 +110,8 @@ class DiffCommand : public Command {
     Json json =
         compare::compare_inputs({before.tables, before.options}, {after.tables, after.options},
                                 {accepted_.begin(), accepted_.end()});
-    doubt_unrendered(before.passed_over.unrendered, after.passed_over.unrendered, json);
-    doubt_unread(before.passed_over.unread, after.passed_over.unread, json);
+    compare::doubt_unrendered(before.passed_over.unrendered, after.passed_over.unrendered, json);
+    compare::doubt_unread(before.passed_over.unread, after.passed_over.unread, json);
     unread_.add(after.passed_over, environment);
     const bool is_quiet =
         json.at("changes").empty() && json.at("settings").empty() && json.at("unproven").empty();

@@ -4,6 +4,7 @@
 
 #include "cli/render/diff_words.h"
 #include "cli/render/table_words.h"
+#include "compiler/compare/report.h"
 #include "compiler/driver/answers.h"
 #include "compiler/prove/diff_json.h"
 #include "runtime/base/json.h"

@@ -123,19 +123,6 @@ std::string remark_on(const Json& change) {
   return join(parts, "; ");
 }
 
-DiffRow row_of(const Json& change) {
-  const std::string url = word_of(change.at("example").at("url")),
-                    host = word_of(change.at("host"));
-  const std::string_view address = std::string_view(url).substr(url.find("//") + 2);
-  // Under its host's heading, the path says it all.
-  const std::string target(
-      !host.empty() && address.starts_with(host + "/") ? address.substr(host.size()) : url);
-  return {url.starts_with("tcp:") ? "connect"
-                                  : word_of(change.at("example").at("method")) + " " + target,
-          fate_text(change.at("old"), change.at("new"), url),
-          fate_text(change.at("new"), change.at("old"), url), remark_on(change)};
-}
-
 std::string doubt_text(const Json& doubt) {
   std::vector<std::string> routes;
   for (const std::string side : {"old", "new"}) {
@@ -243,7 +230,18 @@ std::string DiffSection::counts() const {
   return plural(rows.size(), "change") + (doubts.empty() ? "" : ", " + unproven);
 }
 
-DiffRow change_row(const Json& change) { return row_of(change); }
+DiffRow change_row(const Json& change) {
+  const std::string url = word_of(change.at("example").at("url")),
+                    host = word_of(change.at("host"));
+  const std::string_view address = std::string_view(url).substr(url.find("//") + 2);
+  // Under its host's heading, the path says it all.
+  const std::string target(
+      !host.empty() && address.starts_with(host + "/") ? address.substr(host.size()) : url);
+  return {url.starts_with("tcp:") ? "connect"
+                                  : word_of(change.at("example").at("method")) + " " + target,
+          fate_text(change.at("old"), change.at("new"), url),
+          fate_text(change.at("new"), change.at("old"), url), remark_on(change)};
+}
 
 std::vector<DiffSection> sections_of(const Json& diff) {
   std::vector sections = {settings_section("access control", diff.at("settings"), true)};
@@ -265,7 +263,7 @@ std::vector<DiffSection> sections_of(const Json& diff) {
     if (section.rows.size() == most) {
       ++section.left_out;
     } else {
-      section.rows.push_back(row_of(change));
+      section.rows.push_back(change_row(change));
     }
   }
   sections.push_back(settings_section("settings", diff.at("settings"), false));

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -39,13 +38,5 @@ class UnreadList {
   std::vector<Item> entries_;
   std::map<std::string, size_t> indexes_;
 };
-
-// Puts into a diff's "unproven" each object that was not read and that differs between the sides.
-void doubt_unread(std::span<const manifest::Unread> before, std::span<const manifest::Unread> after,
-                  Json& diff);
-
-// The same for templates and patches, a change to which could change any request.
-void doubt_unrendered(std::span<const manifest::Unrendered> before,
-                      std::span<const manifest::Unrendered> after, Json& diff);
 
 }  // namespace minke::cli

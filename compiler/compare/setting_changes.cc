@@ -7,6 +7,7 @@
 #include "compiler/prove/reach.h"
 #include "compiler/routes/api.h"
 #include "compiler/routes/custom_objects.h"
+#include "compiler/routes/route_actions.h"
 
 namespace minke::compare {
 namespace {
@@ -40,18 +41,12 @@ Hosts hosts_of(const routes::Declaration& declaration) {
   return hosts.empty() ? Hosts{""} : hosts;
 }
 
-// What stands in for "no route" has no settings of its own.
-bool serves(const Table& table, const Route& route) {
-  const auto* respond = std::get_if<Respond>(&table.actions[route.action]);
-  return !route.is_built_in() && (respond == nullptr || !respond->means_no_route);
-}
-
 // A path that moves to another object, or loses to another, gets that object's settings.
 void compare_routes(const Side& before, const Side& after, const prove::Diff& diff,
                     SettingChanges& changes) {
   for (const prove::Subject& subject : diff.subjects) {
     for (const auto& [one, other] : subject.relabelled) {
-      if (!serves(before.table, *one) || !serves(after.table, *other)) continue;
+      if (!routes::serves(before.table, *one) || !routes::serves(after.table, *other)) continue;
       Settings olds = before.of_route(*one), news = after.of_route(*other);
       // One route of an Ingress becomes a redirect for http, and a forward for https.
       if (!before.table.backend_of(*one) || !after.table.backend_of(*other)) {
@@ -113,17 +108,8 @@ void compare_objects(const Side& before, const Side& after, SettingChanges& chan
 std::vector<Hosts> hosts_by_backend(const Table& table) {
   std::vector<Hosts> hosts(table.backends.size());
   for (const Set& set : table.sets) {
-    const auto add = [&](ActionId action) {
-      const auto* forward = std::get_if<Forward>(&table.actions[action]);
-      for (const Share& share :
-           forward != nullptr ? std::span(forward->shares) : std::span<const Share>()) {
-        if (const auto* id = std::get_if<BackendId>(&share.to)) hosts[*id].insert(set.host);
-      }
-    };
-    for (const Route& route : set.routes) {
-      add(route.action);
-      for (const Branch& branch : route.branches) add(branch.action);
-    }
+    for (const Route& route : set.routes)
+      routes::for_each_backend(table, route, [&](BackendId id) { hosts[id].insert(set.host); });
   }
   return hosts;
 }

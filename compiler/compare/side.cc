@@ -194,9 +194,7 @@ void Side::add_service(const Backend& backend, Settings& settings) const {
   for (const manifest::ServicePort& port : service->ports) {
     if (std::to_string(port.port) != backend.port || port.protocol != "TCP") continue;
     const manifest::PortRef& target = port.target;
-    add("targetPort", !target.name.empty()
-                          ? target.name
-                          : std::to_string(target.number != 0 ? target.number : port.port));
+    add("targetPort", target.name.empty() ? std::to_string(target.number) : target.name);
     if (!is_move && backend.protocol == Protocol::kHttp1 &&
         !equals_ignoring_case(port.app_protocol.value, "http"))
       add("appProtocol", port.app_protocol.value, cause::kProtocol);

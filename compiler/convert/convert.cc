@@ -4,6 +4,10 @@
 #include <deque>
 
 #include "compiler/compare/annotations.h"
+#include "compiler/compare/lend_backends.h"
+#include "compiler/convert/closed_table.h"
+#include "compiler/convert/leaks.h"
+#include "compiler/convert/unseen.h"
 #include "compiler/driver/plans.h"
 #include "compiler/objects/names.h"
 #include "compiler/routes/api.h"
@@ -51,31 +55,16 @@ ObjectName gateway_for(const Build& source) {
   return {is_alone && !manifest::dns_label(first) ? first : "default", std::string(name)};
 }
 
-// Whether it may hold routes of the same controller, such as an encrypted Ingress.
-bool may_share_table(const manifest::Unread& unread, const routes::Controller& controller) {
-  if (unread.role == manifest::Unread::Role::kFailure) return true;
-  return unread.role == manifest::Unread::Role::kRoutes &&
-         std::ranges::any_of(manifest::kinds(), [&](const manifest::Kind& kind) {
-           if (kind.name != unread.noun || kind.declare == nullptr) return false;
-           return kind.vendor.empty() ? unread.reason.contains("SOPS")
-                                      : kind.vendor == controller.vendor;
-         });
-}
-
-// An object in a part that cannot be read may be the one that guards a path.
-Result<> check_readable(const Build& source) {
-  for (const Finding& finding : source.findings) {
-    if (finding.severity != Severity::kError || !finding.object.empty() || !finding.source)
-      continue;
-    return fail("a part of {} cannot be read, and its routes would be lost; mend it first",
-                finding.source->name());
+// Those that have a written path on the host.
+std::set<uint32_t> origins_on(const Table& table, std::string_view host) {
+  std::set<uint32_t> origins;
+  for (const Set& set : table.sets) {
+    if (set.host != host) continue;
+    for (const Route& route : set.routes) {
+      if (!route.implicit) origins.insert(route.origin);
+    }
   }
-  for (const manifest::Unread& unread : source.catalog->objects().unread) {
-    if (!may_share_table(unread, *source.plan.controller)) continue;
-    return fail("{} is not read ({}), and may guard a path; mend it, or leave it out",
-                unread.name.empty() ? "a " + unread.noun : unread.name, unread.reason);
-  }
-  return {};
+  return origins;
 }
 
 class Converter {
@@ -213,15 +202,12 @@ class Converter {
         has_more = true;
       };
       for (const Leak& leak : find_leaks(*move.closed, known, move.result->table)) {
-        if (const auto own = record.written.find(leak.object); own != record.written.end()) {
+        if (leak.object.empty()) {
+          for (const uint32_t origin : origins_on(*move.closed, leak.host)) block(origin, leak);
+        } else if (const auto own = record.written.find(leak.object); own != record.written.end()) {
           block(own->second, leak);
-        } else if (!leak.object.empty()) {
+        } else {
           note(fmt::format("{} is not yours to convert, and {}", leak.object, leak.reason));
-        }
-        for (const Set& set : leak.object.empty() ? move.closed->sets : std::span<const Set>()) {
-          for (const Route& route : set.host == leak.host ? set.routes : std::span<const Route>()) {
-            if (!route.implicit) block(route.origin, leak);
-          }
         }
       }
     }

@@ -16,19 +16,19 @@ std::string comment(std::string_view text) {
   return line + "\n";
 }
 
+std::string backend_text(const routes::BackendRef& backend) {
+  const manifest::PortRef& port = backend.port;
+  return backend.name.value + ":" + (port.name.empty() ? std::to_string(port.number) : port.name);
+}
+
 std::string closed_paths(const routes::Declaration& declaration) {
   std::string text;
   for (const routes::PathRule& rule : declaration.paths) {
-    const manifest::PortRef& port = rule.backend.port;
-    text += comment(fmt::format("  {}{} went to {}:{}", declaration.hosts[rule.host].name.value,
-                                rule.path.value, rule.backend.name.value,
-                                port.name.empty() ? std::to_string(port.number) : port.name));
+    text += comment(fmt::format("  {}{} went to {}", declaration.hosts[rule.host].name.value,
+                                rule.path.value, backend_text(rule.backend)));
   }
-  for (const routes::BackendRef& backend : declaration.rule_backends) {
-    const manifest::PortRef& port = backend.port;
-    text += comment(fmt::format("  {} was {}:{}", backend.name.path, backend.name.value,
-                                port.name.empty() ? std::to_string(port.number) : port.name));
-  }
+  for (const routes::BackendRef& backend : declaration.rule_backends)
+    text += comment(fmt::format("  {} was {}", backend.name.path, backend_text(backend)));
   return text;
 }
 

@@ -16,6 +16,7 @@
 #include "compiler/prove/change_list.h"
 #include "compiler/prove/overlap.h"
 #include "compiler/prove/witness.h"
+#include "compiler/routes/route_actions.h"
 #include "runtime/base/text.h"
 
 namespace minke::convert {
@@ -218,8 +219,7 @@ class HostConverter {
   }
 
   bool stands_for_no_route(ActionId action) const {
-    const auto* respond = std::get_if<Respond>(&table_.actions[action]);
-    return respond != nullptr && respond->means_no_route;
+    return routes::means_no_route(table_.actions[action]);
   }
 
   bool may_be_regex(const Entry& entry) const {

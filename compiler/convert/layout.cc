@@ -8,7 +8,7 @@
 #include "compiler/convert/host_rules.h"
 #include "compiler/objects/names.h"
 #include "compiler/prove/classes.h"
-
+#include "compiler/routes/front_ends.h"
 #include "runtime/base/parallel.h"
 #include "runtime/base/text.h"
 #include "runtime/model/host.h"
@@ -85,10 +85,7 @@ class Planner {
     const prove::HostClasses classes({&table_});
     const auto add = [&](const std::string& name) {
       if ((!name.empty() && manifest::rule_host(name)) || hosts_.contains(name)) return;
-      const HostKind kind = name.empty()            ? HostKind::kAny
-                            : name.starts_with('*') ? HostKind::kOneLabel
-                                                    : HostKind::kExact;
-      Host& host = hosts_[name] = {classes.example_for({kind, name})};
+      Host& host = hosts_[name] = {classes.example_for({routes::host_rule({name}).kind, name})};
       for (const bool https : {false, true})
         host.views[https].sets = source_.receive(request_to(host.example, https, 0)).choice.sets;
     };

@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "compiler/compare/compare.h"
-#include "compiler/convert/guards.h"
+#include "compiler/convert/blocks.h"
 
 namespace minke::convert {
 

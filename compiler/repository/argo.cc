@@ -50,7 +50,7 @@ class SourcePlanner {
     std::vector<fs::path> shared = find_shared_values();
     for (const fs::path& file : shared) {
       if (file.empty()) continue;
-      identity.push_back(parse_value(files_.bytes(file).value_or("")).value_or(Value()));
+      identity.push_back(value_or_null(files_.bytes(file).value_or("")));
       part_.plan.used.insert(file);
     }
     if (part_.failed) {
@@ -143,8 +143,7 @@ class SourcePlanner {
         .name = helm.contains("releaseName") ? text_at(helm, "releaseName") : request_.object.name,
         .name_space = helm.contains("namespace") ? text_at(helm, "namespace") : part_.name_space,
         .values = value_at(helm, "valuesObject")};
-    if (release.values.is_null())
-      release.values = parse_value(text_at(helm, "values")).value_or(Value());
+    if (release.values.is_null()) release.values = value_or_null(text_at(helm, "values"));
     for (size_t i = 0; i < shared.size(); ++i) {
       const std::string name = scalar_text(list_at(helm, "valueFiles")[i]);
       const auto file = !shared[i].empty()      ? shared[i]

@@ -84,7 +84,7 @@ class Generator {
       const Generated rows = from_git(git);
       if (rows) hash = hash64(to_text(*rows));
       for (const fs::path& file : used)
-        hash += hash64(to_text(parse_value(files_.bytes(file).value_or("")).value_or(Value())));
+        hash += hash64(to_text(value_or_null(files_.bytes(file).value_or(""))));
     } else if (value.is_structured()) {
       for (const Value& child : value) hash += hash_inputs(child);
     }
@@ -139,8 +139,7 @@ class Generator {
       });
       if (is_excluded) continue;
       if (wants_files) used.insert(real);
-      const Value content =
-          wants_files ? parse_value(files_.bytes(real).value_or("")).value_or(Value()) : Value();
+      const Value content = wants_files ? value_or_null(files_.bytes(real).value_or("")) : Value();
       for (const Value& entry : content.is_array() ? content : Value::array({content})) {
         Parameters& parameters = all.emplace_back();
         flatten(entry, "", parameters);

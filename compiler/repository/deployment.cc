@@ -24,8 +24,7 @@ std::string Deployment::key() const {
   return fingerprint(text);
 }
 
-void Deployment::render_all(std::span<Deployment* const> deployments,
-                            const ProgressFunction& progress) {
+void Deployment::render_all(std::span<Deployment* const> deployments, const Progress& progress) {
   std::atomic<size_t> done = 0;
   for (bool is_first = true;; is_first = false) {
     std::vector<std::pair<Deployment*, Task>> tasks;

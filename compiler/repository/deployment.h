@@ -12,8 +12,6 @@
 
 namespace minke::repository {
 
-using ProgressFunction = std::function<void(size_t done, size_t total)>;
-
 // A part that the repository's layout or .minke.yaml gives, and no deployer.
 struct Seed {
   Part part;  // Planned with no downloads.
@@ -30,8 +28,7 @@ class Deployment {
         planning_(planning) {}
 
   // The renders of all of them run side by side.
-  static void render_all(std::span<Deployment* const> deployments,
-                         const ProgressFunction& progress);
+  static void render_all(std::span<Deployment* const> deployments, const Progress& progress);
 
   const std::vector<Seed>& seeds() const { return seeds_; }
 

@@ -164,7 +164,7 @@ Manifests Environment::read(const ReadMode& mode, const Environment* other) {
 void Environment::read_output(const Part& part, const ReadMode& mode, Manifests& into) {
   Origins origins(part.plan);
   for (manifest::Piece document : manifest::split_documents(part.output)) {
-    if (document.text.contains("\nkind: CustomResourceDefinition")) {
+    if (is_crd(document.text)) {
       ++into.object_count;
       continue;
     }

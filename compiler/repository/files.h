@@ -2,25 +2,17 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 #include <mutex>
 #include <string>
 #include <vector>
 
-#include "compiler/diag/source.h"
-#include "compiler/repository/memo.h"
+#include "compiler/repository/once_per_key.h"
+#include "compiler/repository/places.h"
 #include "runtime/base/result.h"
 
 namespace minke::repository {
 
 namespace fs = std::filesystem;
-
-using SourcePtr = std::shared_ptr<const Source>;
-
-struct Place {
-  SourcePtr source;
-  Span span{1, 1, 0};
-};
 
 // Paths are absolute and hold no links, as resolve() gives them. Safe to call from several threads.
 class Files {
@@ -59,8 +51,8 @@ class Files {
   fs::path working_folder_;
   mutable std::mutex roots_mutex_;
   std::vector<Root> roots_;
-  Memo<Result<std::string>> bytes_;
-  Memo<SourcePtr> sources_;
+  OncePerKey<Result<std::string>> bytes_;
+  OncePerKey<SourcePtr> sources_;
 };
 
 bool is_folder(const fs::path& path);

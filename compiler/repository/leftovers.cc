@@ -73,7 +73,7 @@ uint64_t hash_named_values(std::string_view text, const Plan& plan) {
     }
   };
   for (const auto& [name, bytes] : plan.invocation.files) {
-    const Value values = parse_value(bytes).value_or(Value());
+    const Value values = value_or_null(bytes);
     add(values);
     std::for_each(values.begin(), values.end(), add);
   }
@@ -106,7 +106,7 @@ std::optional<Unread> as_unused_values(const SourcePtr& source,
   const std::string name = file.parent_path().filename() / file.filename();
   if (!name.contains("values") && !name.contains("helmfile")) {
     if (chart_keys.empty() && !source->text().contains("ingress")) return std::nullopt;
-    const Value values = parse_value(source->text()).value_or(Value());
+    const Value values = value_or_null(source->text());
     if (!values.is_object() || !(has_ingress_key(values) || has_mostly(values, chart_keys)))
       return std::nullopt;
   }

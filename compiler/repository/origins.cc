@@ -115,12 +115,6 @@ Place document_start(const SourcePtr& source, std::string_view kind) {
   return {source, {line, 1, 0}};
 }
 
-const SourcePtr* find_template(const Plan& plan, const std::string& name) {
-  if (const auto found = plan.templates.find(name); found != plan.templates.end())
-    return &found->second;
-  return nullptr;
-}
-
 bool holds(const Place& place, std::string_view text) {
   return find_value(place, text).line == place.span.line;
 }
@@ -150,11 +144,15 @@ std::string_view template_of(std::string_view document) {
   return trim(document.substr(kMark.size(), document.find('\n') - kMark.size()));
 }
 
+bool is_crd(std::string_view document) {
+  return document.contains("\nkind: CustomResourceDefinition");
+}
+
 const Origins::Written* Origins::find_written(const Node& object) {
   if (!std::exchange(is_indexed_, true)) {
     for (const SourcePtr& source : plan_.resources) {
       for (const manifest::Piece& document : manifest::split_documents(source->text())) {
-        if (document.text.contains("\nkind: CustomResourceDefinition")) continue;
+        if (is_crd(document.text)) continue;
         manifest::Parsed tree = manifest::parse(document, {});
         if (!tree) continue;
         std::string kind(tree->root.string_at("kind"));
@@ -181,9 +179,10 @@ const Origins::Written* Origins::find_written(const Node& object) {
 }
 
 SourcePtr Origins::place(Node& object, std::string_view text) {
-  if (const SourcePtr* source = find_template(plan_, std::string(template_of(text)))) {
-    place_in_template(object, document_start(*source, object.string_at("kind")));
-    return *source;
+  if (const auto found = plan_.templates.find(std::string(template_of(text)));
+      found != plan_.templates.end()) {
+    place_in_template(object, document_start(found->second, object.string_at("kind")));
+    return found->second;
   }
   if (const Written* written = find_written(object)) {
     place_like(object, written->tree.root);

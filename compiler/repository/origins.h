@@ -14,6 +14,9 @@ namespace minke::repository {
 // The template of a document that Helm printed. Empty for any other.
 std::string_view template_of(std::string_view document);
 
+// Such a document is large and makes no route, so it is never parsed.
+bool is_crd(std::string_view document);
+
 // Finds the base or the template that each rendered object was made from.
 class Origins {
  public:

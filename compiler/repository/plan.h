@@ -58,12 +58,6 @@ struct Planning {
   Result<fs::path> admit(const Result<fs::path>& download) const;
 };
 
-// Where `text` first stands as a whole value, from `from` on. Line 0 if it does not.
-Span find_value(const Place& from, std::string_view text, std::string_view key = "");
-
-// The same, but `from` itself if it does not.
-Place place_of(const Place& from, std::string_view text);
-
 // The kustomization's file in this folder. Empty if it has none.
 fs::path kustomization_in(const fs::path& folder);
 

@@ -58,7 +58,7 @@ class HelmPlanner {
     const auto source = file ? files_.source(*file) : fail(file);
     if (!source) return {};
     if (place != nullptr && !files_.is_download(*file)) *place = {*source};
-    return parse_value((*source)->text()).value_or(Value());
+    return value_or_null((*source)->text());
   }
 
   Value add_values() {
@@ -69,7 +69,7 @@ class HelmPlanner {
       plan_.invocation.arguments.push_back("--values=" + name);
       const SourcePtr source = *files_.source(file);
       if (!files_.is_download(file)) plan_.editors.insert(plan_.editors.begin(), {source});
-      merge_values(all, parse_value(source->text()).value_or(Value()));
+      merge_values(all, value_or_null(source->text()));
     }
     if (release_.values.is_object()) {
       plan_.stage("values.json", to_text(release_.values));

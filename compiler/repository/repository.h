@@ -37,6 +37,8 @@ struct RepositoryOptions {
   std::function<Result<>()> complete_revision;
 };
 
+class EnvironmentFinder;
+
 class Repository {
  public:
   // Reads an input that needs no rendering, and finds what to render in any other. Paths start from
@@ -46,8 +48,6 @@ class Repository {
 
   explicit Repository(Environment plain = Environment()) : plain_(std::move(plain)) {}
 
-  using Progress = std::function<void(size_t done, size_t total)>;
-
   // Sorted by name, and never none. Either of these can be called once.
   std::vector<Environment> render(const Progress& progress);
 
@@ -55,13 +55,11 @@ class Repository {
   static std::pair<std::vector<Environment>, std::vector<Environment>> render_both(
       Repository& before, Repository& after, const Progress& progress);
 
-  bool is_plain() const { return !state_; }
+  bool is_plain() const { return !finder_; }
 
  private:
-  class State;
-
   Environment plain_;
-  std::shared_ptr<State> state_;
+  std::shared_ptr<EnvironmentFinder> finder_;
 };
 
 }  // namespace minke::repository

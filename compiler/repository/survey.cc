@@ -75,7 +75,7 @@ class Surveyor {
   }
 
   void add_chart_keys(const fs::path& file) {
-    const Value values = parse_value(text_of(file)).value_or(Value());
+    const Value values = value_or_null(text_of(file));
     if (!values.is_object()) return;
     for (const auto& entry : values.items()) survey_.chart_keys.insert(entry.key());
   }
@@ -94,8 +94,7 @@ class Surveyor {
       }
     }
     for (auto& [file, seed] : charts) {
-      if (dependencies.contains(file) ||
-          text_at(parse_value(text_of(file)).value_or(Value()), "type") == "library")
+      if (dependencies.contains(file) || text_at(value_or_null(text_of(file)), "type") == "library")
         continue;
       const fs::path folder = file.parent_path();
       add(folder, "", file, std::move(seed));
@@ -133,8 +132,7 @@ class Surveyor {
     std::erase_if(survey_.candidates,
                   [&](const Candidate& chart) { return included.contains(chart.anchor); });
     for (size_t i = 0; i < own.size(); ++i) {
-      const bool is_component =
-          text_at(parse_value(text_of(own[i])).value_or(Value()), "kind") == "Component";
+      const bool is_component = text_at(value_or_null(text_of(own[i])), "kind") == "Component";
       if (!included.contains(own[i]) && !is_component)
         add(own[i].parent_path(), "", own[i], std::move(seeds[i]));
     }

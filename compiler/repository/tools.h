@@ -19,6 +19,8 @@ struct ToolOptions {
   std::chrono::milliseconds timeout = kDefaultRenderTimeout;
 };
 
+using Progress = std::function<void(size_t done, size_t total)>;  // Of renders.
+
 enum class Tool : uint8_t { kNone, kKustomize, kHelm };
 
 // All that a render's output depends on.
@@ -67,8 +69,8 @@ class Tools {
   ToolOptions options_;
   std::mutex scratch_mutex_;
   ScratchFolder scratch_;
-  Memo<Result<std::string>> renders_;
-  Memo<Result<fs::path>> downloads_;
+  OncePerKey<Result<std::string>> renders_;
+  OncePerKey<Result<fs::path>> downloads_;
 };
 
 }  // namespace minke::repository

@@ -31,6 +31,8 @@ Result<Value> parse_value(std::string_view text) {
   return trees->empty() ? Value() : to_value(trees->front().root);
 }
 
+Value value_or_null(std::string_view text) { return parse_value(text).value_or(Value()); }
+
 std::string to_text(const Value& value) {
   return value.dump(-1, ' ', false, Value::error_handler_t::replace);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,9 @@ Value to_value(const manifest::Node& node);
 
 // The first document of a text, or null if it has none.
 Result<Value> parse_value(std::string_view text);
+
+// The same, but null if the text does not parse.
+Value value_or_null(std::string_view text);
 
 std::string to_text(const Value& value);
 

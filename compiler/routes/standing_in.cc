@@ -17,8 +17,8 @@ bool is_ignored(std::string_view key, const TableOptions& options) {
 }
 
 // A class that nothing describes goes by its name, as "nginx-internal" does, or by its annotations.
-bool serves(const Controller& controller, std::span<const Declaration* const> members,
-            const Catalog& catalog, const TableOptions& options) {
+bool serves_class(const Controller& controller, std::span<const Declaration* const> members,
+                  const Catalog& catalog, const TableOptions& options) {
   const std::string& name = members[0]->class_name;
   if (const auto named = options.class_controllers.find(name);
       named != options.class_controllers.end())
@@ -46,7 +46,8 @@ std::vector<Implied> implied_duties(std::span<const Declaration* const> declarat
   std::vector<Implied> duties;
   for (const auto& [name, members] : classes) {
     for (const Controller* controller : profiles()) {
-      if (controller->implied_duties != nullptr && serves(*controller, members, catalog, options))
+      if (controller->implied_duties != nullptr &&
+          serves_class(*controller, members, catalog, options))
         std::ranges::move(controller->implied_duties(members, catalog, options),
                           std::back_inserter(duties));
     }

@@ -9,7 +9,7 @@ namespace minke::repository {
 
 // Results by key, each computed once however many threads ask for it.
 template <typename T>
-class Memo {
+class OncePerKey {
  public:
   const T& get(const std::string& key, const auto& compute) {
     std::unique_lock all(mutex_);

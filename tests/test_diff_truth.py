@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 import support
+from gateway_api.objects import gateway, match, route, rule, with_filter
 from lint_support import ingress_class, thing
 from route_samples import valid
 from support import ingress
@@ -121,6 +122,74 @@ def test_a_change_behind_the_routes(minke, cause, make):
     found = diff(minke, make("a"), make("b"))
     assert causes(found) == {cause} and "hush" not in json.dumps(found)
     diff(minke, make("a"), make("a"), status=0)
+
+
+@pytest.mark.parametrize("name, others, annotations, moves", [
+    ("alb", [], {}, True), ("gce", [], {}, True), ("gce-internal", [], {}, True),
+    ("edge", [ingress_class("edge", "ingress.k8s.aws/alb")], {}, True),
+    (None, [], {"kubernetes.io/ingress.allow-http": "true"}, True),
+    ("alb", [], {"alb.ingress.kubernetes.io/group.name": "shop"}, False), ("haproxy", [], {}, False)])
+def test_a_renamed_ingress_may_get_another_load_balancer(minke, name, others, annotations, moves):
+    def named(object_name):
+        spec = {"ingressClassName": name} if name else {}
+        return [*others, ingress(object_name, "Prefix / web", annotations=annotations, **spec)]
+    found = diff(minke, named("a"), named("b"), status=int(moves))
+    assert [(one["setting"], one["cause"]) for one in found["settings"]] == [("load balancer", "class")] * moves
+    diff(minke, named("a"), named("a"), status=0)
+
+
+def nginx_twins(service="two", **annotations):
+    notes = {NGINX + key.replace("_", "-"): value for key, value in annotations.items()}
+    return [on_class("nginx", "Prefix /a one", object_name="z"),
+            on_class("nginx", f"Prefix /a {service}", annotations=notes)]
+
+
+def gateway_twins(service="two", filters=None):
+    return [gateway(name="shop/edge"), *(
+        route(f"shop/{name}", rule(match("/a", headers=headers), to, filters=own), parents=[{"name": "edge"}])
+        for name, headers, to, own in [("a", {"p": "1", "q": "2"}, "one", None),
+                                       ("b", {"q": "2", "p": "1"}, service, filters)])]
+
+
+def own_twins(service, namespace):
+    return [ingress("shop/a", "Prefix /a one"), ingress(f"{namespace}/b", f"Prefix /a {service}")]
+
+
+def with_canaries(service):
+    rules = {NGINX + "canary": "true", NGINX + "canary-weight": "10"}
+    return [on_class("nginx"), on_class("nginx", "Prefix / next", object_name="z", annotations=rules),
+            on_class("nginx", f"Prefix / {service}", object_name="b", annotations=rules)]
+
+
+def dated(objects, winner):
+    objects = copy.deepcopy(objects)
+    for one in objects:
+        one["metadata"]["creationTimestamp"] = f"2024-01-0{1 if one['metadata']['name'] == winner else 2}T00:00:00Z"
+    return objects
+
+
+@pytest.mark.parametrize("winner, old, new", [
+    ("z", nginx_twins(), nginx_twins("three")), ("z", nginx_twins(), nginx_twins()[:1]),
+    ("z", nginx_twins(), nginx_twins(force_ssl_redirect="true")), ("z", with_canaries("two"), with_canaries("three")),
+    ("a", gateway_twins(), gateway_twins("three")),
+    ("a", gateway_twins(), gateway_twins(filters=[with_filter("URLRewrite", hostname="inside.test")])),
+    ("a", own_twins("two", "other"), own_twins("three", "other"))])
+def test_the_loser_of_two_undated_routes_may_win_in_a_cluster(minke, winner, old, new):
+    found = diff(minke, old, new)
+    assert not found["changes"] and len(found["settings"] + found["unproven"]) == 1
+    diff(minke, old, old, status=0)
+    diff(minke, dated(old, winner), dated(new, winner), status=0)
+
+
+@pytest.mark.parametrize("old, new", [(own_twins("two", "shop"), own_twins("three", "shop")),
+                                      (nginx_twins("one"), nginx_twins("one")[:1])])
+def test_a_loser_that_no_age_would_show_is_no_change(minke, old, new):
+    diff(minke, old, new, status=0)
+
+
+def test_removing_a_guard_of_an_unknown_vendor_is_a_change_to_access(minke):
+    old = on_class("edge", annotations={"vendor.test/ip-allowlist": "10.0.0.0/8"})
+    assert causes(diff(minke, [old], [on_class("edge")], "--accept", "annotation")) == {"access"}
 
 
 def test_explain_tells_the_side_of_a_canary_that_a_request_takes(minke):

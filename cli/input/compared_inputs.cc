@@ -78,6 +78,11 @@ Result<std::vector<ComparedInputs>> read_compared(const Comparison& comparison) 
     ComparedInputs& pair = pairs.emplace_back(ComparedInputs{name});
     if (old_one != nullptr) pair.before = old_one->read(input.mode(), new_one);
     if (new_one != nullptr) pair.after = new_one->read(input.mode(), old_one);
+    if (old_one == nullptr || new_one == nullptr) continue;
+    std::ranges::move(old_one->deployers_lacking_in(*new_one, pair.after),
+                      std::back_inserter(pair.before.unread));
+    std::ranges::move(new_one->deployers_lacking_in(*old_one, pair.before),
+                      std::back_inserter(pair.after.unread));
   }
   return pairs;
 }

@@ -74,10 +74,17 @@ constexpr auto kCauseHelp = std::to_array<CauseHelp>({
 
 CauseHelp help_on(std::string_view cause) {
   const auto* found = std::ranges::find(kCauseHelp, cause, &CauseHelp::cause);
-  return found != kCauseHelp.end()
-             ? *found
-             : CauseHelp{cause, "some requests are treated differently",
-                         "edit the route, and prove it again with minke diff"};
+  if (found != kCauseHelp.end()) return *found;
+  return {cause, "some requests are treated differently",
+          "edit the route, and prove it again with minke diff"};
+}
+
+// Most controllers answer no path themselves, and so lose only their default certificate.
+CauseHelp help_on(std::string_view cause, const convert::Conversion& conversion) {
+  if (cause != name_of(prove::Cause::kControllerEndpoints) || conversion.loses_built_in_paths)
+    return help_on(cause);
+  return {cause, "hosts with no certificate of their own lose https",
+          "for https on every host, give --default-certificate", true};
 }
 
 Json example_of(const convert::Evidence& evidence) {
@@ -120,8 +127,9 @@ std::vector<HeldUp> held_up_by_cause(std::span<const ObjectVerdict> verdicts) {
   return all;
 }
 
-std::string summary_text(std::span<const ObjectVerdict> verdicts, std::span<const HeldUp> causes,
+std::string summary_text(const convert::Conversion& conversion, std::span<const HeldUp> causes,
                          const Painter& paint) {
+  const std::vector<ObjectVerdict>& verdicts = conversion.verdicts;
   const auto count = [&](VerdictKind kind) {
     return std::ranges::count(verdicts, kind, &ObjectVerdict::kind);
   };
@@ -134,7 +142,7 @@ std::string summary_text(std::span<const ObjectVerdict> verdicts, std::span<cons
   std::string flags;
   for (const auto& [kind, cause, objects] : causes) {
     rows.push_back({std::string(name_of(kind)), std::to_string(objects.size()), std::string(cause),
-                    std::string(help_on(cause).meaning)});
+                    std::string(help_on(cause, conversion).meaning)});
     if (help_on(cause).is_usual) flags += fmt::format(" --accept {}", cause);
   }
   text += "\n" + join(align_columns(rows, "  "), "");
@@ -151,9 +159,8 @@ std::string summary_text(std::span<const ObjectVerdict> verdicts, std::span<cons
          flags + "\n";
 }
 
-std::string details_text(const HeldUp& held, const Painter& paint) {
+std::string details_text(const HeldUp& held, const CauseHelp& help, const Painter& paint) {
   constexpr size_t kMostObjects = 50;
-  const CauseHelp help = help_on(held.cause);
   std::string text = fmt::format("\n{}: {}\n", paint(Style::kBold, held.cause), help.advice);
   const size_t count = std::min(held.objects.size(), help.is_usual ? 1 : kMostObjects);
   for (const auto& [verdict, evidence] : std::span(held.objects).first(count)) {
@@ -169,8 +176,9 @@ std::string details_text(const HeldUp& held, const Painter& paint) {
 
 std::string conversion_text(const convert::Conversion& conversion, const Painter& paint) {
   const std::vector<HeldUp> causes = held_up_by_cause(conversion.verdicts);
-  std::string text = summary_text(conversion.verdicts, causes, paint);
-  for (const HeldUp& held : causes) text += details_text(held, paint);
+  std::string text = summary_text(conversion, causes, paint);
+  for (const HeldUp& held : causes)
+    text += details_text(held, help_on(held.cause, conversion), paint);
   if (!causes.empty()) text += "\n";
   for (const std::string& note : conversion.notes) text += "note: " + printable(note) + "\n";
   for (const compare::Compared& proof : conversion.proofs) {
@@ -197,7 +205,7 @@ Json conversion_json(const convert::Conversion& conversion, const std::set<std::
           {{"cause", cause},
            {"reasons", evidence.reasons},
            {"example", evidence.change != nullptr ? example_of(evidence).at("example") : Json()},
-           {"advice", help_on(cause).advice}});
+           {"advice", help_on(cause, conversion).advice}});
     }
   }
   Json json;

@@ -48,6 +48,8 @@ bool may_read(const Controller& controller, bool is_same_controller, std::string
          (is_same_controller && contains_any(key, {"ingress", "gateway", "route"}));
 }
 
+}  // namespace
+
 std::string_view cause_of(const manifest::Entry& annotation) {
   const std::string_view key = annotation.key.value, name = key.substr(key.find('/') + 1);
   if (routes::may_restrict_access(annotation)) return cause::kAccess;
@@ -60,8 +62,6 @@ std::string_view cause_of(const manifest::Entry& annotation) {
          : contains_any(name, {"timeout", "retries", "next-upstream"}) ? cause::kTimeouts
                                                                        : cause::kAnnotation;
 }
-
-}  // namespace
 
 bool asks_for_certificate(std::string_view key) {
   return is_for_certificates(key) && !key.contains("/http01-");

@@ -13,6 +13,8 @@ namespace minke::compare {
 void add_annotations(const manifest::Object& object, const routes::Controller& controller,
                      bool is_same_controller, routes::Settings& settings);
 
+std::string_view cause_of(const manifest::Entry& annotation);
+
 // Whether it asks cert-manager for a certificate, and means the same on a Gateway.
 bool asks_for_certificate(std::string_view key);
 

@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "compiler/compare/annotations.h"
-#include "compiler/prove/reach.h"
+#include "compiler/compare/losers.h"
 #include "compiler/routes/api.h"
 #include "compiler/routes/custom_objects.h"
 #include "compiler/routes/route_actions.h"
@@ -178,34 +178,9 @@ void compare_issuers(const Side& before, const Side& after, SettingChanges& chan
   }
 }
 
-// By host, the paths that lose all their requests by the spec's order.
-std::map<std::string, Settings> losing_paths(const Table& table) {
-  std::map<std::string, Settings> by_host;
-  const prove::Reachability reach = prove::find_reachability(table);
-  for (size_t s = 0; s < table.sets.size(); ++s) {
-    for (size_t r = 0; r < table.sets[s].routes.size(); ++r) {
-      const Route& route = table.sets[s].routes[r];
-      const Backend* backend = table.backend_of(route);
-      if (reach[s][r].state != prove::Reach::State::kDead || backend == nullptr) continue;
-      const std::string path =
-          route.pattern.kind == MatchKind::kDefault ? "default backend" : route.path;
-      routes::Setting& rival =
-          by_host[table.sets[s].host][path + " (the controller may prefer it)"];
-      rival = {rival.value + (rival.value.empty() ? "" : ", ") + backend->id(), "backend",
-               table.origins[route.origin].id()};
-    }
-  }
-  return by_host;
-}
-
-// A controller that minke has no model of may have another order, or conditions in annotations.
 void compare_losers(const Side& before, const Side& after, SettingChanges& changes) {
-  const routes::Controller* controller = before.build.plan.controller;
-  if (controller != after.build.plan.controller ||
-      controller->model != routes::Controller::Model::kSpecOnly) {
-    return;
-  }
-  auto olds = losing_paths(before.table), news = losing_paths(after.table);
+  if (before.build.plan.controller != after.build.plan.controller) return;
+  auto olds = possible_winners(before, after), news = possible_winners(after, before);
   for (const auto& [host, settings] : news) olds.try_emplace(host);
   for (const auto& [host, settings] : olds) add_differences(settings, news[host], {host}, changes);
 }

@@ -8,6 +8,7 @@
 #include "compiler/routes/api.h"
 #include "compiler/routes/front_ends.h"
 #include "compiler/routes/secrets.h"
+#include "compiler/routes/vendors.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
 
@@ -132,6 +133,12 @@ void Side::add_object(uint32_t origin) {
   Settings& own = settings_.by_origin[origin];
   add_annotations(object, controller, is_same_controller_, own);
   if (is_same_controller_) add_referents(object, *catalog_, own);
+  if (is_same_controller_ && build.plan.controller->model == routes::Controller::Model::kSpecOnly) {
+    // Another load balancer has another address.
+    std::string balancer =
+        routes::own_balancer(object, declaration.class_name, build.plan.served_by);
+    if (!balancer.empty()) balancers_[origin] = {std::move(balancer), cause::kClass, object.id()};
+  }
   for (const routes::BackendRef* ref : declaration.backends()) {
     if (ref->holder != &object) add_annotations(*ref->holder, controller, is_same_controller_, own);
   }
@@ -150,6 +157,8 @@ Settings Side::of_route(const Route& route) const {
     if (found != settings_.by_path.end())
       settings.insert(found->second.begin(), found->second.end());
   }
+  if (const auto balancer = balancers_.find(route.origin); balancer != balancers_.end())
+    settings["load balancer"] = balancer->second;
   const auto* forward = std::get_if<Forward>(&table.actions[route.action]);
   // A controller may choose the protocol for each route, where Gateway API asks the Service.
   if (const Backend* backend = table.backend_of(route);

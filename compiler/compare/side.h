@@ -40,6 +40,7 @@ class Side {
   const routes::Catalog* catalog_;  // Null if objects are not compared.
   bool is_same_controller_;
   routes::TableSettings settings_;
+  std::map<uint32_t, routes::Setting> balancers_;  // By origin.
   Explainer explainer_;
   std::multimap<std::pair<uint32_t, std::string_view>, const Certificate*> certificates_;
   std::set<uint16_t> tls_ports_;

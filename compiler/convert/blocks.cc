@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "compiler/compare/annotations.h"
 #include "compiler/objects/names.h"
+#include "compiler/routes/annotations.h"
+#include "compiler/routes/https_only.h"
 #include "compiler/routes/route_actions.h"
 #include "compiler/routes/vendors.h"
 #include "runtime/base/text.h"
@@ -96,10 +99,26 @@ class BlockFinder {
     });
   }
 
+  // If minke knows neither the annotation nor the controller that it is for, it may be a guard.
+  bool is_beyond_judging(const manifest::Entry& annotation, const routes::Declaration& user) const {
+    const std::string_view key = annotation.key.value, domain = key.substr(0, key.find('/'));
+    if (build_.plan.controller->model != routes::Controller::Model::kSpecOnly || domain == key ||
+        domain == "ingress.kubernetes.io" || routes::vendor_of(key) != nullptr)
+      return false;
+    const bool is_for_controller = domain.contains("ingress") ||
+                                   build_.plan.served_by.starts_with(std::string(domain) + "/") ||
+                                   std::ranges::count(split(domain, '.'), user.class_name) > 0;
+    const std::string_view why = compare::cause_of(annotation);
+    return is_for_controller && why != cause::kTuning && why != cause::kTimeouts &&
+           !routes::own_annotation_name(key) && !routes::forbids_plain_http(annotation, user);
+  }
+
   void check_annotations(uint32_t origin, const manifest::Object& object) {
     for (const manifest::Entry& annotation : object.annotations) {
       const std::string& key = annotation.key.value;
       if (is_ignored(key) || is_modelled(key)) continue;
+      if (is_beyond_judging(annotation, *build_.selected[origin]))
+        block(origin, cause::kAccess, "it has " + key);
       const AnnotationKind kind = routes::kind_of(annotation, object);
       if (kind == AnnotationKind::kRestrictAccess) {
         block(origin, cause::kAccess, "it has " + key);

@@ -67,6 +67,13 @@ std::set<uint32_t> origins_on(const Table& table, std::string_view host) {
   return origins;
 }
 
+bool has_built_in_paths(const Table& table) {
+  return std::ranges::any_of(table.sets, [](const Set& set) {
+    return std::ranges::any_of(
+        set.routes, [](const Route& route) { return route.is_built_in() && !route.path.empty(); });
+  });
+}
+
 class Converter {
  public:
   Converter(const driver::BuildOptions& how, const Options& options)
@@ -91,6 +98,7 @@ class Converter {
       std::ranges::move(judge(proof, move.record, options_.accepted),
                         std::back_inserter(conversion_.verdicts));
       add_notes(move);
+      conversion_.loses_built_in_paths |= has_built_in_paths(move.source.table);
     }
     std::ranges::stable_sort(conversion_.verdicts, {}, &ObjectVerdict::object);
     return std::move(conversion_);

@@ -21,6 +21,7 @@ struct Conversion {
   std::vector<File> files;
   std::vector<ObjectVerdict> verdicts;  // By object.
   std::vector<std::string> notes;
+  bool loses_built_in_paths = false;  // Such as the old controller's /healthz.
   std::vector<driver::Build> results;
   std::vector<compare::Compared> proofs;
 };

@@ -1,6 +1,10 @@
 #include "compiler/convert/unseen.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+
+#include "compiler/objects/words.h"
 
 namespace minke::convert {
 namespace {
@@ -14,6 +18,17 @@ bool may_share_table(const manifest::Unread& unread, const routes::Controller& c
            return kind.vendor.empty() ? unread.reason.contains("SOPS")
                                       : kind.vendor == controller.vendor;
          });
+}
+
+// Another project's routing kind is for that project's controller. These may give any object.
+bool may_add_routes(const manifest::Unread& unread, const routes::Controller& controller) {
+  constexpr std::string_view kRenderers =
+      "Application ApplicationSet HelmChart HelmRelease Kustomization Release ResourceSet Template "
+      "plugin";
+  if (unread.role == manifest::Unread::Role::kDeployer) return true;
+  return unread.role == manifest::Unread::Role::kRoutes &&
+         (unread.name.empty() || has_word(kRenderers, unread.noun) ||
+          controller.model == routes::Controller::Model::kSpecOnly);
 }
 
 }  // namespace
@@ -31,6 +46,23 @@ Result<> check_readable(const driver::Build& source) {
                 unread.name.empty() ? "a " + unread.noun : unread.name, unread.reason);
   }
   return {};
+}
+
+std::vector<std::string> unseen_inputs(const driver::Build& source) {
+  const manifest::Manifests& objects = source.catalog->objects();
+  std::vector<std::string> reasons;
+  const auto add = [&](std::string_view name, std::string_view why) {
+    reasons.push_back(
+        fmt::format("{} is not read ({}), and may share or guard its paths", name, why));
+  };
+  for (const manifest::Unread& unread : objects.unread) {
+    if (may_add_routes(unread, *source.plan.controller))
+      add(unread.name.empty() && unread.source ? unread.source->name() : unread.name,
+          unread.reason);
+  }
+  for (const manifest::Unrendered& file : objects.unrendered)
+    add(file.source->name(), "not rendered");
+  return reasons;
 }
 
 }  // namespace minke::convert

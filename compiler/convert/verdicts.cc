@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compiler/convert/unseen.h"
 #include "compiler/diag/excerpt.h"
 
 namespace minke::convert {
@@ -63,6 +64,8 @@ class Judge {
   std::vector<ObjectVerdict> run() {
     for (const Gap& gap : record_.gaps)
       add_evidence(gap.cause, reason(gap.cause, gap.text), own_[gap.origin]);
+    for (const std::string& unseen : unseen_inputs(source_))
+      add_evidence(kUnproven, {{unseen}, false}, everyone_);
     for (const prove::Subject& subject : proof_.diff.subjects) {
       for (const prove::Change& change : subject.changes) add_change(subject, change);
       for (const prove::Doubt& doubt : subject.doubts) add_doubt(subject, doubt);

@@ -143,7 +143,8 @@ class SourcePlanner {
         .name = helm.contains("releaseName") ? text_at(helm, "releaseName") : request_.object.name,
         .name_space = helm.contains("namespace") ? text_at(helm, "namespace") : part_.name_space,
         .values = value_at(helm, "valuesObject")};
-    if (release.values.is_null()) release.values = value_or_null(text_at(helm, "values"));
+    if (release.values.is_null())
+      release.values = values_in(text_at(helm, "values"), request_.object.place, part_);
     for (size_t i = 0; i < shared.size(); ++i) {
       const std::string name = scalar_text(list_at(helm, "valueFiles")[i]);
       const auto file = !shared[i].empty()      ? shared[i]

@@ -116,6 +116,14 @@ std::optional<fs::path> fetch_chart(const Request& request, const RemoteChart& c
                        [&](Tools& tools) { return tools.fetch_chart(chart); });
 }
 
+Value values_in(std::string_view text, const Place& place, Part& part) {
+  const Result<Value> values = parse_value(text);
+  if (values && (values->is_object() || values->is_null())) return *values;
+  // The parser's message might quote a Secret.
+  part.plan.refuse("its values are no map in YAML", place);
+  return {};
+}
+
 void adopt(Part& part, Plan plan) {
   Plan& asked = part.plan;
   // A deployer's values and patches win over those in the files that it names.

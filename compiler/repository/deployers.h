@@ -58,6 +58,9 @@ std::optional<fs::path> find_folder(const Request& request, const GitSource& sou
 std::optional<fs::path> fetch_chart(const Request& request, const RemoteChart& chart,
                                     const Value& identity, Part& part);
 
+// The values that a deployer gives as text. If they do not parse, the part is refused.
+Value values_in(std::string_view text, const Place& place, Part& part);
+
 // Gives the part a plan, and keeps what it had from its deployer.
 void adopt(Part& part, Plan plan);
 

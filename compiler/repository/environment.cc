@@ -1,6 +1,8 @@
 #include "compiler/repository/environment.h"
 
 #include <algorithm>
+#include <functional>
+#include <ranges>
 
 #include "compiler/objects/foreign.h"
 #include "compiler/objects/kind.h"
@@ -67,6 +69,8 @@ void add_unread(const Part& part, Manifests& into) {
   }
 }
 
+bool is_deployed(const Part* part) { return part->depth > 0; }
+
 bool descends_from(const Part& part, const Part& other) {
   return part.id == other.id || part.id.starts_with(other.id + "\n");
 }
@@ -104,13 +108,8 @@ bool uses_variable(std::string_view text, const std::string& name) {
 
 // A stand-in equals itself only while its value comes from the same place.
 manifest::Unread variables_source(const Part& part) {
-  return {.role = Role::kSetting,
-          .source = part.plan.declared.source,
-          .span = part.plan.declared.span,
-          .noun = part.noun,
-          .name = part.noun + "/" + part.name,
-          .reason = "where its variables come from",
-          .hash = hash64(to_text(value_at(part.post_build, "substituteFrom")))};
+  return part.as_unread(Role::kSetting, "where its variables come from",
+                        hash64(to_text(value_at(part.post_build, "substituteFrom"))));
 }
 
 bool is_about_stand_in(const Finding& finding, const manifest::Node& object) {
@@ -159,6 +158,32 @@ Manifests Environment::read(const ReadMode& mode, const Environment* other) {
     append(all, std::move(own));
   }
   return all;
+}
+
+std::vector<manifest::Unread> Environment::deployers_lacking_in(
+    const Environment& other, const Manifests& others_objects) const {
+  std::vector<manifest::Unread> lacking;
+  if (std::ranges::none_of(parts_, is_deployed)) return lacking;
+  // The two sides may lie in different folders, so files go by their own names.
+  std::set<fs::path> undeployed;
+  for (const manifest::Object* object : others_objects.store.every_object()) {
+    if (object->type->declare != nullptr)
+      undeployed.insert(fs::path(object->source->name()).filename());
+  }
+  const auto account_for = [&](const Part* part) {
+    for (const fs::path& file : part->plan.used) undeployed.erase(file.filename());
+  };
+  std::ranges::for_each(other.parts_ | std::views::filter(is_deployed), account_for);
+  std::ranges::for_each(parts_ | std::views::filter(std::not_fn(is_deployed)), account_for);
+  const auto is_undeployed = [&](const fs::path& file) {
+    return undeployed.contains(file.filename());
+  };
+  for (const Part* part : parts_ | std::views::filter(is_deployed)) {
+    if (std::ranges::any_of(part->plan.used, is_undeployed))
+      lacking.push_back(part->as_unread(
+          Role::kPolicy, "on the other side, nothing deploys its files", hash64(part->id)));
+  }
+  return lacking;
 }
 
 void Environment::read_output(const Part& part, const ReadMode& mode, Manifests& into) {

@@ -37,6 +37,11 @@ class Environment {
   // What failed in `other` alone is left out here too, or it would seem to be added or removed.
   manifest::Manifests read(const ReadMode& mode, const Environment* other = nullptr);
 
+  // Files that lose their last Application still read as routes, though no cluster gets them. This
+  // names each deployer here whose files `other` takes with none. `others_objects` is what it read.
+  std::vector<manifest::Unread> deployers_lacking_in(
+      const Environment& other, const manifest::Manifests& others_objects) const;
+
   // For findings on what was read. Moves each to the patch or values that hold its value, and drops
   // those that are only about a stand-in.
   void locate(std::vector<Finding>& findings) const;

@@ -137,7 +137,7 @@ void add_values_from(const Request& request, const Value& reference, Release& re
     part.plan.editors.push_back(holder->place);
   }
   if (target.empty()) {
-    if (is_known) merge_values(release.values, value_or_null(text));
+    if (is_known) merge_values(release.values, values_in(text, holder->place, part));
   } else if (!set_value(release.values, target, text)) {
     release.flags.push_back(fmt::format("--set={}={}", target, text));
   }

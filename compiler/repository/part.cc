@@ -64,14 +64,18 @@ Part Part::child(const Object& deployer) const {
   return part;
 }
 
+manifest::Unread Part::as_unread(Role role, std::string reason, uint64_t hash) const {
+  return {.role = role,
+          .source = plan.declared.source,
+          .span = plan.declared.span,
+          .noun = noun,
+          .name = noun + "/" + name,
+          .reason = std::move(reason),
+          .hash = hash};
+}
+
 manifest::Unread& Part::add_unread(Role role, std::string reason, uint64_t hash) {
-  return plan.unread.emplace_back(manifest::Unread{.role = role,
-                                                   .source = plan.declared.source,
-                                                   .span = plan.declared.span,
-                                                   .noun = noun,
-                                                   .name = noun + "/" + name,
-                                                   .reason = std::move(reason),
-                                                   .hash = hash});
+  return plan.unread.emplace_back(as_unread(role, std::move(reason), hash));
 }
 
 void Part::give_up(const std::string& reason, const std::string& detail, uint64_t hash) {

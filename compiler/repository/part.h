@@ -47,7 +47,9 @@ struct Part {
   // A part for what `deployer`, one of this part's objects, asks for.
   Part child(const Object& deployer) const;
 
-  // Records that something about this part is not known.
+  // Says that something about this part is not known.
+  manifest::Unread as_unread(manifest::Unread::Role role, std::string reason, uint64_t hash) const;
+  // Records that.
   manifest::Unread& add_unread(manifest::Unread::Role role, std::string reason, uint64_t hash);
   // The same for all of it.
   void give_up(const std::string& reason, const std::string& detail, uint64_t hash);

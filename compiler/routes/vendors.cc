@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/objects/words.h"
 #include "runtime/base/text.h"
 
 namespace minke::routes {
@@ -104,6 +105,18 @@ bool is_restricting(const Vendor& vendor, std::string_view name) {
                                              : matches_any(vendor.restricting, name);
 }
 
+bool sounds_restricting(std::string_view key) {
+  constexpr std::string_view kWords =
+      "*auth authn authz authentic* authoris* authoriz* oauth* oidc saml sso ldap jwt* login mtls "
+      "access acl* allow* *allowlist deny* block* *whitelist *blacklist cidr* range* internal "
+      "private "
+      "firewall* waf* security* policy policies plugin* middleware* *snippet *snippets";
+  std::string words = to_lower(key);
+  std::ranges::replace_if(words, [](char c) { return !is_alnum(c); }, ' ');
+  return std::ranges::any_of(split(words, ' '),
+                             [&](auto word) { return matches_any(kWords, word); });
+}
+
 // cert-manager puts "0.0.0.0/0,::/0" on every solver. To HAProxy, "!" marks an exception.
 bool allows_everyone(std::string_view list) {
   std::string text(list);
@@ -182,7 +195,8 @@ AnnotationKind kind_of(const manifest::Entry& annotation, const manifest::Object
 
 bool may_restrict_access(const manifest::Entry& annotation) {
   const Vendor* known = vendor_of(annotation.key.value);
-  return known != nullptr && is_restricting(*known, name_in(annotation.key.value));
+  return known != nullptr ? is_restricting(*known, name_in(annotation.key.value))
+                          : sounds_restricting(annotation.key.value);
 }
 
 bool has_foreign_annotation(const manifest::Object& object, std::string_view names) {
@@ -190,6 +204,20 @@ bool has_foreign_annotation(const manifest::Object& object, std::string_view nam
     return matches_any(names, name_in(annotation.key.value)) &&
            vendor_of(annotation.key.value) != nullptr;
   });
+}
+
+std::string own_balancer(const manifest::Object& ingress, std::string_view class_name,
+                         std::string_view controller) {
+  const bool is_alb = controller == vendor_of_class("alb")->name ||
+                      has_word("alb ingress.k8s.aws/alb eks.amazonaws.com/alb", controller);
+  const bool is_gce = controller == vendor_of_class("gce")->name ||
+                      has_word("gce k8s.io/ingress-gce", controller) ||
+                      class_name == "gce-internal";
+  if (!is_alb && !is_gce) return "";
+  const manifest::Entry* group = ingress.annotation("alb.ingress.kubernetes.io/group.name");
+  if (is_alb && group != nullptr && !group->value.value.empty())
+    return "that of the group " + group->value.value;
+  return "that of " + ingress.id();
 }
 
 }  // namespace minke::routes

@@ -1,6 +1,7 @@
 // The annotations of other ingress controllers, and what each asks for.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "compiler/objects/objects.h"
@@ -30,10 +31,16 @@ enum class AnnotationKind { kNone, kRestrictAccess, kBackendTls, kReroute, kOthe
 // kNone for a key of no known controller. `object` is the one that has the annotation.
 AnnotationKind kind_of(const manifest::Entry& annotation, const manifest::Object& object);
 
-// Whether its key is one that restricts access, whatever its value is now.
+// Whether its key is one that restricts access, whatever its value is now. A key of no known
+// controller is judged by its words.
 bool may_restrict_access(const manifest::Entry& annotation);
 
 // Whether the object has another controller's annotation with one of these names after the slash.
 bool has_foreign_annotation(const manifest::Object& object, std::string_view names);
+
+// The cloud's load balancer that serves an Ingress, if the controller makes one for each Ingress or
+// group. Otherwise it is empty. `controller` is as TablePlan::served_by names it.
+std::string own_balancer(const manifest::Object& ingress, std::string_view class_name,
+                         std::string_view controller);
 
 }  // namespace minke::routes

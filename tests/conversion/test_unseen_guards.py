@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from conversion.converting import convert, fates, nginx
+from conversion.converting import convert, convert_file, fates, nginx
 from lint_support import thing
 from support import ingress
 from traefik.tables import OWN, own_kind
@@ -67,6 +67,11 @@ def test_a_snippet_closes_its_path_as_its_host_reads_it(minke, own, other, url):
     ([of_class("apisix", {"k8s.apisix.apache.org/allowlist-source-range": "10.0.0.0/8"})], True),
     ([of_class("higress", {"higress.io/blacklist-source-range": "10.0.0.0/8"})], True),
     ([of_class("pomerium", {"ingress.pomerium.io/allowed_domains": '["example.com"]'})], True),
+    ([of_class("edge", {"vendor.test/ip-allowlist": "10.0.0.0/8"})], True),
+    ([of_class("edge", {"vendor.test/basicAuth": "users"})], True),
+    ([of_class("ngrok", {"k8s.ngrok.com/modules": "sign-in"})], True),
+    ([of_class("citrix", {"ingress.citrix.com/responder": "office"})], True),
+    ([of_class("nginx", {"vendor.test/ip-allowlist": "10.0.0.0/8"})], False),
     ([WIDE, thing("v1", "ConfigMap", "ingress-nginx-controller", data={"plugins": "openidc"})], True),
 ])
 def test_a_guard_of_another_kind_blocks(minke, objects, is_guarded):
@@ -80,6 +85,36 @@ def test_a_guard_of_another_kind_blocks(minke, objects, is_guarded):
 def test_an_unread_route_of_the_same_controller_stops_it(minke, objects):
     done = minke("convert", minke.write("old.yaml", *objects), status=2)
     assert done.stdout == "" and "/default/admin is not read" in done.stderr
+
+
+def test_an_unknown_annotation_that_is_no_guard_only_differs(minke):
+    harmless = {"example.com/author": "shop", "ingress.vendor.test/retries": "2"}
+    assert convert(minke, of_class("edge", harmless)).verdicts == {"web": "differs annotation timeouts"}
+    guarded = of_class("edge", {"ingress.vendor.test/gate": "office"})
+    assert convert(minke, guarded).verdicts == {"web": "blocked access"} and fates(minke, SITE) == ["500"]
+    convert(minke, guarded, flags=["--ignore-annotation", "ingress.vendor.test/gate"])
+    assert fates(minke, SITE) == ["web /"]
+
+
+@pytest.mark.parametrize("other, verdict", [
+    (thing("helm.toolkit.fluxcd.io/v2", "HelmRelease", "far", spec={}), "differs unproven"),
+    (thing("helm.cattle.io/v1", "HelmChart", "far", spec={}), "differs unproven"),
+    (thing("argoproj.io/v1alpha1", "Application", "far", spec={"source": {"repoURL": "charts.test", "chart": "far"}}),
+     "differs unproven"),
+    (thing("projectcontour.io/v1", "HTTPProxy", "far", spec={}), "same")])
+@pytest.mark.parametrize("source", ["k8s", "k8s/all.yaml"])
+def test_nothing_is_the_same_beside_what_was_not_rendered(minke, other, verdict, source):
+    minke.write("k8s/all.yaml", WIDE, other)
+    converted = convert_file(minke, source)
+    assert converted.verdicts == {"web": verdict} and converted.status == (verdict != "same")
+    assert all("far is not read" in one["reasons"][0] for one in converted.report["objects"][0]["details"])
+
+
+@pytest.mark.parametrize("name, has_paths", [("minke", False), ("traefik", False), ("nginx", True)])
+def test_only_a_controller_with_paths_of_its_own_is_said_to_lose_them(minke, name, has_paths):
+    report = minke("convert", minke.write("old.yaml", of_class(name)), status=1).stderr
+    assert "controller-endpoints" in report and "--default-certificate" in report
+    assert ("own paths" in report, "probes" in report) == (has_paths, has_paths)
 
 
 def test_a_header_cannot_send_an_unsafe_method(minke):

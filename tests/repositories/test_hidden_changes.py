@@ -113,6 +113,34 @@ def test_what_reaches_no_route_passes(minke, repo, files):
     minke(*BASE)
 
 
+RELEASE = {"flux/all.yaml": [
+    thing("helm.toolkit.fluxcd.io/v2", "HelmRelease", "default/shop",
+          spec={"chart": {"spec": {"chart": "./shop", "sourceRef": {"kind": "GitRepository", "name": "git"}}}}),
+    thing("source.toolkit.fluxcd.io/v1", "GitRepository", "default/git", spec={"url": "https://git.test/fleet"})]}
+
+
+@pytest.mark.parametrize("deployer, files", [
+    (argo(), chart()), (argo(), {"shop/web.yaml": [WEB]}), (RELEASE, chart()),
+    (argo(), {"shop/web.yaml": [WEB], "shop/kustomization.yaml": "resources: [web.yaml]\n"}),
+    ({"app.yaml": argo()["argo/app.yaml"]}, {"shop/web.yaml": [WEB]}),
+    ({"clusters/prod/all.yaml": flux()["clusters/prod/all.yaml"]}, {"apps/web.yaml": [WEB]})])
+def test_files_that_lose_their_only_deployer_are_not_unchanged(minke, repo, deployer, files):
+    write(repo, deployer | files, 1)
+    repo.commit()
+    minke(*BASE)
+    rendered = [one for one in yaml.safe_load_all(minke("render", ".").stdout) if one["kind"] == "Ingress"]
+    minke("diff", ".", "-", stdin=yaml.safe_dump_all(rendered))
+    (repo.folder / next(iter(deployer))).unlink()
+    assert "nothing deploys its files" in minke(*BASE, status=1).stdout
+
+
+@pytest.mark.parametrize("values", ["host: [", "just words"])
+def test_values_that_do_not_parse_fail_the_render(minke, repo, values):
+    source = {"repoURL": "https://git.test/fleet", "path": "shop", "helm": {"values": values}}
+    write(repo, argo(source=source) | chart(), 1)
+    assert [one["rule"] for one in minke.json("lint", ".", status=1)["findings"]] == ["render-failed"]
+
+
 @pytest.mark.parametrize("form", ["text", "markdown"])
 def test_a_proof_says_that_it_holds_only_for_what_was_read(minke, repo, form):
     write(repo, {"all.yaml": [PROXY]}, 1)

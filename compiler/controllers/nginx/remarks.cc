@@ -9,22 +9,43 @@
 namespace minke::nginx {
 namespace {
 
+// Only the oldest canary of a primary counts, and files do not say which that is.
+void add_second_canaries(const Configuration& configuration, std::vector<routes::Remark>& remarks) {
+  std::set<const Ingress*> seen;
+  for (const auto& [primary, bids] : configuration.canaries) {
+    const Ingress& first = *bids.front().ingress;
+    for (const Bid& bid : bids) {
+      if (bid.ingress == &first || !first.object().created.empty() ||
+          !seen.insert(bid.ingress).second)
+        continue;
+      remarks.push_back({fmt::format("the canary {} would replace {}, if it were the older",
+                                     bid.ingress->name(), first.name()),
+                         {&bid.ingress->object()}});
+    }
+  }
+}
+
 // Its primary may be in other files, so a change to such a canary is not known to be harmless.
-void add_lone_canaries(const std::vector<Ingress>& ingresses, const HostOwners& owners,
+void add_lone_canaries(const Configuration& configuration, std::vector<routes::Remark>& remarks) {
+  std::set<const Ingress*> seen;
+  for (const CanaryBid& bid : configuration.canary_bids) {
+    if (!bid.primary.empty() || !seen.insert(bid.ingress).second) continue;
+    remarks.push_back(
+        {fmt::format("the canary {} has a path with no primary in the input", bid.ingress->name()),
+         {&bid.ingress->object()}});
+  }
+}
+
+void add_idle_canaries(const std::vector<Ingress>& ingresses, const HostOwners& owners,
                        std::vector<routes::Remark>& remarks) {
   if (std::ranges::none_of(ingresses,
                            [](const Ingress& one) { return one.settings.canary.has_value(); }))
     return;
   std::vector<const Ingress*> order(ingresses.size());
   std::ranges::transform(ingresses, order.begin(), [](const Ingress& one) { return &one; });
-  std::set<const Ingress*> seen;
-  for (const Configuration configuration = configure(order, owners);
-       const CanaryBid& bid : configuration.canary_bids) {
-    if (!bid.primary.empty() || !seen.insert(bid.ingress).second) continue;
-    remarks.push_back(
-        {fmt::format("the canary {} has a path with no primary in the input", bid.ingress->name()),
-         {&bid.ingress->object()}});
-  }
+  const Configuration configuration = configure(order, owners);
+  add_lone_canaries(configuration, remarks);
+  add_second_canaries(configuration, remarks);
 }
 
 }  // namespace
@@ -64,7 +85,7 @@ std::vector<routes::Remark> remarks(std::span<const Declaration* const> declarat
                        other_kinds});
   }
   if (!catalog.is_whole())
-    add_lone_canaries(admit({declarations.begin(), declarations.end()}, global),
+    add_idle_canaries(admit({declarations.begin(), declarations.end()}, global),
                       options.host_owners, remarks);
   return remarks;
 }

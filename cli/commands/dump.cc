@@ -1,5 +1,4 @@
 #include "compiler/cluster/dump.h"
-
 #include "cli/core/terminal.h"
 #include "cli/input/cluster_flags.h"
 #include "runtime/base/file.h"

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <map>
 
 #include "cli/core/terminal.h"
 #include "cli/input/manifest_input.h"
@@ -8,6 +7,7 @@
 #include "cli/input/table_flags.h"
 #include "cli/render/finding_formats.h"
 #include "cli/render/finding_text.h"
+#include "cli/render/lint_totals.h"
 #include "cli/render/rule_text.h"
 #include "compiler/driver/baseline.h"
 #include "compiler/driver/review.h"
@@ -17,51 +17,6 @@
 
 namespace minke::cli {
 namespace {
-
-// The reviews of all environments together.
-struct Totals {
-  std::vector<Finding> findings;
-  UnreadList unread;
-  size_t objects = 0, routes = 0, environments = 0;
-  size_t selected = 0, left_out = 0, suppressed = 0, in_baseline = 0;
-  bool has_reading_findings = false;
-
-  // A fault in a base is one finding, with all the environments that have it.
-  void add(std::vector<Finding> more, const std::string& environment) {
-    if (environment.empty()) {
-      findings = std::move(more);
-      return;
-    }
-    std::map<std::string, size_t> counts;
-    for (Finding& finding : more) {
-      std::string key = fmt::format("{}:{}:{} {}", finding.source ? finding.source->name() : "",
-                                    finding.span.line, finding.span.column, finding.rule);
-      key += fmt::format(" {}", counts[key]++);
-      const auto [known, is_new] = indexes_.try_emplace(key, findings.size());
-      if (is_new) findings.push_back(std::move(finding));
-      findings[known->second].environments.push_back(environment);
-    }
-  }
-
-  // "1 error, 2 warnings in 40 routes of 2 environments; 3 suppressed"
-  std::string summary() const {
-    std::vector<std::string> counts;
-    for (const Severity severity : {Severity::kError, Severity::kWarning, Severity::kNote}) {
-      const size_t count = std::ranges::count(findings, severity, &Finding::severity);
-      if (count > 0) counts.push_back(plural(count, severity_name(severity)));
-    }
-    std::string text = fmt::format("{} in {}", counts.empty() ? "no findings" : join(counts, ", "),
-                                   plural(routes, "route"));
-    if (environments > 0) text += " of " + plural(environments, "environment");
-    if (left_out > 0) text += fmt::format("; {} not selected", left_out);
-    if (suppressed > 0) text += fmt::format("; {} suppressed", suppressed);
-    if (in_baseline > 0) text += fmt::format("; {} in the baseline", in_baseline);
-    return text + (unread.empty() ? "" : "; " + unread.summary()) + "\n";
-  }
-
- private:
-  std::map<std::string, size_t> indexes_;
-};
 
 // The state's own findings are not reported, but these hide objects that the input may clash with.
 void warn_of_unparsed(const manifest::Manifests& state) {
@@ -112,7 +67,7 @@ class Lint : public Command {
     if (const auto set = set_severities(); !set) return fail(set);
     auto environments = input_.environments(options_.selection.namespaces);
     if (!environments) return fail(environments);
-    Totals totals;
+    LintTotals totals;
     for (repository::Environment& environment : *environments) {
       const auto reviewed = review_environment(environment, environments->size() == 1, totals);
       if (!reviewed) return fail(reviewed);
@@ -189,7 +144,7 @@ class Lint : public Command {
   }
 
   Result<> review_environment(repository::Environment& environment, bool is_only,
-                              Totals& totals) const {
+                              LintTotals& totals) const {
     repository::ReadMode mode = input_.mode();
     mode.failures_as_findings = true;
     manifest::Manifests own = environment.read(mode);
@@ -235,7 +190,7 @@ class Lint : public Command {
     return std::nullopt;
   }
 
-  std::string formatted(const Totals& totals) const {
+  std::string formatted(const LintTotals& totals) const {
     const Findings findings = totals.findings;
     if (format_ == "json") return findings_json(findings, totals.unread);
     if (format_ == "sarif") return findings_sarif(findings, totals.unread);
@@ -245,7 +200,7 @@ class Lint : public Command {
     return findings_text(findings, Painter::for_output()) + totals.summary();
   }
 
-  Result<int> report(Totals& totals) const {
+  Result<int> report(LintTotals& totals) const {
     if (!baseline_.empty()) {
       const auto baseline = driver::Baseline::read(baseline_);
       if (!baseline) return fail(baseline);

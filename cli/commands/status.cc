@@ -1,5 +1,3 @@
-#include "compiler/cluster/status.h"
-
 #include <algorithm>
 
 #include "cli/core/terminal.h"
@@ -7,6 +5,7 @@
 #include "cli/input/manifest_input.h"
 #include "cli/input/table_flags.h"
 #include "cli/render/finding_text.h"
+#include "compiler/cluster/status.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"
 

@@ -1,6 +1,7 @@
 #include "cli/core/run.h"
 
 #include <CLI/CLI.hpp>
+
 #include <algorithm>
 #include <new>
 #include <system_error>

@@ -28,7 +28,6 @@ enum class Form {
   kAddedList,  // The command line adds to it.
   kRules,
   kControllers,
-
   kEnvironments,  // ManifestInput reads these.
 };
 

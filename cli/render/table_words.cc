@@ -1,6 +1,7 @@
 #include "cli/render/table_words.h"
 
 #include <fmt/core.h>
+
 #include "cli/render/route_words.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"

@@ -151,8 +151,4 @@ std::vector<const routes::PathRule*> written_paths(const Declaration& declaratio
   return paths;
 }
 
-routes::Written written(const Route& route) {
-  return {route.path, {route.place.line, route.place.column, route.place.length}, route.field};
-}
-
 }  // namespace minke::lint

@@ -129,7 +129,4 @@ std::vector<const manifest::Object*> all_objects(const routes::Catalog& catalog)
 // Each path once: some kinds repeat their paths for each of their hosts.
 std::vector<const routes::PathRule*> written_paths(const routes::Declaration& declaration);
 
-// Where a route is written.
-routes::Written written(const Route& route);
-
 }  // namespace minke::lint

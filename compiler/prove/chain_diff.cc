@@ -9,9 +9,9 @@
 #include "compiler/automaton/budget.h"
 #include "compiler/automaton/split.h"
 #include "compiler/prove/attributes.h"
+#include "compiler/prove/chain_view.h"
 #include "compiler/prove/change_list.h"
 #include "compiler/prove/fates.h"
-#include "compiler/prove/rewriting.h"
 #include "compiler/prove/spellings.h"
 #include "compiler/prove/witness.h"
 
@@ -20,31 +20,6 @@ namespace {
 
 constexpr const char* kRegexPastBudget =
     "this regex is past the state budget, so the requests that it matches were not compared";
-
-// One of the things that a chain may do: a route's own action, one of its branches, or the end.
-struct Leaf {
-  const Route* route = nullptr;
-  const Branch* branch = nullptr;
-  uint32_t label = 0;
-  const uint32_t* actions = nullptr;  // ChainRoute::actions.
-
-  Leaf(const ChainRoute& of, const Branch* own_branch)
-      : route(of.route), branch(own_branch), label(of.label), actions(of.actions) {}
-
-  // Equal for leaves, of either table, that do the same.
-  std::pair<uint32_t, uint32_t> key() const {
-    const uint32_t own = actions[route != nullptr ? route->branches.size() : 0];
-    if (branch == nullptr) return {own, UINT32_MAX};
-    return {actions[branch - route->branches.data()], branch->after_path_edit ? own : UINT32_MAX};
-  }
-};
-
-bool is_by_method_or_scheme(const Conditions& conditions) {
-  return std::ranges::all_of(conditions, [](const Condition& one) {
-    return one.on.source == Attribute::Source::kMethod ||
-           one.on.source == Attribute::Source::kScheme;
-  });
-}
 
 // Whether the two are one redirect, but that the first drops a final slash.
 bool only_trims(const Action& one, const Action& other) {
@@ -61,69 +36,6 @@ bool only_trims(const Action& one, const Action& other) {
          trimming->status == whole->status && trimming->response == whole->response &&
          trimming->extras == Extras() && whole->extras == Extras();
 }
-
-// A chain as one class of method sees it.
-struct Side {
-  const ChainSide& from;
-  automaton::SetDfa automaton;
-  std::vector<const Pattern*> patterns;  // What it was built from.
-  std::vector<bool> conditional;
-
-  const Table& table() const { return from.explainer->table(); }
-
-  // Adds each candidate's leaves, with the conditions that lead to them.
-  void list_leaves(uint32_t answer, std::vector<Leaf>& leaves, Decision& decision) const {
-    for (const uint32_t number : automaton.candidates(answer)) {
-      const Route* route = from.chain[number].route;
-      const Conditions own = route != nullptr ? route->conditions : Conditions();
-      for (size_t i = 0; route != nullptr && i < route->branches.size(); ++i) {
-        leaves.emplace_back(from.chain[number], &route->branches[i]);
-        std::ranges::copy(route->branches[i].when, std::back_inserter(decision.emplace_back(own)));
-      }
-      leaves.emplace_back(from.chain[number], nullptr);
-      decision.push_back(own);
-    }
-  }
-
-  // Equal if two tables do the same to every request that has this answer.
-  std::vector<uint32_t> summary(uint32_t answer) const {
-    if (answer < from.chain.size()) return {from.chain[answer].behaviour};
-    std::vector<uint32_t> rules = automaton.candidates(answer);
-    for (uint32_t& number : rules) number = from.chain[number].rule;
-    return rules;
-  }
-
-  // The leaf of every request of this method and scheme. Nothing if headers may have a say.
-  std::optional<Leaf> sole_leaf(uint32_t answer, const Request& way) const {
-    if (answer >= from.chain.size()) return std::nullopt;
-    const ChainRoute& winner = from.chain[answer];
-    if (winner.route == nullptr) return Leaf(winner, nullptr);
-    if (winner.route->is_conditional()) return std::nullopt;
-    for (const Branch& branch : winner.route->branches) {
-      if (!is_by_method_or_scheme(branch.when)) return std::nullopt;
-      if (first_unmet(branch.when, way, from.explainer->regexes()) == nullptr)
-        return Leaf(winner, &branch);
-    }
-    return Leaf(winner, nullptr);
-  }
-
-  // Null if it is not all that decides the outcome.
-  const Action* plain_action(const Leaf& leaf) const {
-    const Route* route = leaf.route;
-    if (route == nullptr || !route->unknown.empty() || route->procedure) return nullptr;
-    if (leaf.branch == nullptr) return &table().actions[route->action];
-    return leaf.branch->after_path_edit ? nullptr : &table().actions[leaf.branch->action];
-  }
-
-  Rewriting rewriting(const Leaf& leaf) const {
-    return leaf.route != nullptr ? Rewriting(table(), *leaf.route, leaf.branch) : Rewriting();
-  }
-
-  Outcome decide(const Request& request, const Leaf& leaf) const {
-    if (!automaton.fallback.empty()) return from.explainer->decide(request);
-    return leaf.route != nullptr ? from.explainer->decide_by(*leaf.route, request) : from.at_end;
-  }
-};
 
 // What is found on one host.
 class Findings {
@@ -167,7 +79,7 @@ class ChainDiff {
   // Rules that both chains have, and whose regexes pass the budget only together.
   std::set<uint32_t> separable_rules() const {
     std::set<uint32_t> rules;
-    for (const Side* side : {&old_, &new_}) {
+    for (const ChainView* side : {&old_, &new_}) {
       if (side->automaton.fallback.empty() || !read_alike()) continue;
       for (const auto& member : automaton::split_set(side->patterns, side->conditional).filtered) {
         const ChainRoute& one = side->from.chain[member.route];
@@ -203,12 +115,12 @@ class ChainDiff {
  private:
   bool read_alike() const { return path_space(old_.table()) == path_space(new_.table()); }
 
-  void doubt_route(const Side& side, std::string reason, const Route* route) {
+  void doubt_route(const ChainView& side, std::string reason, const Route* route) {
     findings_.doubt(std::move(reason), &side == &old_ ? route : nullptr,
                     &side == &old_ ? nullptr : route);
   }
 
-  void build_automaton(Side& side, const std::string& method) {
+  void build_automaton(ChainView& side, const std::string& method) {
     for (const ChainRoute& one : side.from.chain) {
       const bool takes_part =
           (!one.route || one.route->takes(method)) && !aside_.contains(one.rule);
@@ -218,7 +130,7 @@ class ChainDiff {
     side.automaton = automaton::build_set_dfa(side.patterns, side.conditional);
   }
 
-  void doubt_left_out(const Side& side) {
+  void doubt_left_out(const ChainView& side) {
     for (const ChainRoute& one : side.from.chain) {
       if (one.route && !one.route->unknown.empty())
         doubt_route(side, one.route->unknown, one.route);
@@ -228,7 +140,7 @@ class ChainDiff {
   }
 
   // Whether a rule that was set aside takes the request before the leaf's route can.
-  bool is_taken(const Side& side, const Request& request, const Leaf& leaf) {
+  bool is_taken(const ChainView& side, const Request& request, const Leaf& leaf) {
     if (aside_.empty()) return false;
     ++tried_;
     const Explainer& explainer = *side.from.explainer;
@@ -430,7 +342,7 @@ class ChainDiff {
     return is_escaped || !may_hide_another(cause);
   }
 
-  Side old_, new_;
+  ChainView old_, new_;
   std::vector<Request> ways_;
   Depth depth_;
   Findings& findings_;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 #include <set>
-
 #include <unordered_set>
+
 #include "compiler/prove/chain_diff.h"
 #include "compiler/prove/classes.h"
 #include "compiler/prove/fates.h"

@@ -4,10 +4,10 @@
 // What is listed neither as a change nor as a doubt is proven to have the same fate in both.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
-#include <functional>
 #include "compiler/prove/causes.h"
 #include "runtime/model/explain.h"
 

@@ -1,7 +1,6 @@
-#include "compiler/prove/diff.h"
-
 #include <catch2/catch.hpp>
 
+#include "compiler/prove/diff.h"
 #include "compiler/prove/fates.h"
 #include "tests/unit/floating.h"
 #include "tests/unit/rounds.h"

@@ -1,9 +1,9 @@
-#include "compiler/prove/reach.h"
-
 #include <catch2/catch.hpp>
+
 #include <set>
 
 #include "compiler/prove/classes.h"
+#include "compiler/prove/reach.h"
 #include "compiler/prove/witness.h"
 #include "runtime/model/explain.h"
 #include "runtime/model/request_path.h"

@@ -1,9 +1,7 @@
 // Flux's Kustomization and HelmRelease.
-#include <re2/re2.h>
 
 #include "compiler/repository/deployers.h"
-#include "compiler/yaml/pieces.h"
-#include "compiler/yaml/scalars.h"
+#include "compiler/repository/flux_references.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
 
@@ -19,43 +17,12 @@ std::string first_text(const Value& value, std::initializer_list<std::string_vie
   return "";
 }
 
-const Object* find_referent(const Cluster& cluster, const Value& reference,
-                            const std::string& own_namespace) {
-  const std::string name_space = text_at(reference, "namespace");
-  const auto find = [&](const std::string& kind) {
-    return cluster.find(kind, name_space.empty() ? own_namespace : name_space,
-                        text_at(reference, "name"));
-  };
-  const std::string kind = text_at(reference, "kind");
-  const Object* found = find(kind);
-  return found == nullptr && kind == "Secret" ? find("SealedSecret") : found;
-}
-
 GitSource git_source(const Object* source) {
   if (source == nullptr) return {};
   return {text_at(source->value, "spec.url"),
           first_text(value_at(source->value, "spec.ref"),
                      {"commit", "digest", "name", "semver", "tag", "branch"}),
           source->kind == "GitRepository", text_at(source->value, "spec.ignore")};
-}
-
-// Of a ConfigMap or a Secret, decoded. What is encrypted stays as it is.
-std::map<std::string, std::string> data_of(const Object& object) {
-  std::map<std::string, std::string> data;
-  for (const std::string_view field : {"data", "stringData", "spec.encryptedData"}) {
-    const Value& map = value_at(object.value, field);
-    if (!map.is_object()) continue;
-    for (const auto& [key, value] : map.items()) {
-      const std::string text = scalar_text(value);
-      const bool is_encoded = object.kind == "Secret" && field == "data";
-      data[key] = is_encoded ? manifest::decode_base64(text).value_or(text) : text;
-    }
-  }
-  return data;
-}
-
-bool is_ciphertext(const Object& holder, std::string_view text) {
-  return holder.kind == "SealedSecret" || text.contains("ENC[AES256_GCM,");
 }
 
 // A built-in transformer that touches only objects' own metadata, as Flux does.
@@ -242,64 +209,6 @@ Part flux_release(const Request& request) {
   adopt(part, plan_helm(request.planning, release));
   part.plan.depend_on(hash64(to_text(patches)));
   return part;
-}
-
-bool has_variable_sources(const Part& part, const Cluster& cluster) {
-  return std::ranges::all_of(list_at(part.post_build, "substituteFrom"), [&](const Value& from) {
-    return find_referent(cluster, from, part.own_namespace) != nullptr;
-  });
-}
-
-void apply_post_build(Part& part, const Cluster& cluster, const Variables& given,
-                      std::map<std::string, manifest::Unread>& encrypted) {
-  Variables variables;
-  uint64_t ciphertexts = 0;
-  for (const Value& from : list_at(part.post_build, "substituteFrom")) {
-    const Object* holder = find_referent(cluster, from, part.own_namespace);
-    if (holder == nullptr) continue;
-    for (auto& [name, text] : data_of(*holder)) {
-      std::erase(text, '\n');
-      variables[name] = is_ciphertext(*holder, text) ? std::nullopt : std::optional(text);
-      if (!is_ciphertext(*holder, text)) continue;
-      ciphertexts += hash_of_parts({name, text});
-      encrypted[holder->id() + " " + name] = {
-          .role = Role::kSetting,
-          .source = holder->place.source,
-          .span = holder->place.span,
-          .noun = name,
-          .name = fmt::format("${{{}}} of {}", name, holder->id()),
-          .reason = holder->kind == "SealedSecret" ? "sealed" : "encrypted with SOPS",
-          .hash = hash64(text)};
-    }
-    if (holder->kind == "ConfigMap") part.plan.editors.push_back(holder->place);
-  }
-  if (const Value& own = value_at(part.post_build, "substitute"); own.is_object()) {
-    for (const auto& [name, value] : own.items()) variables[name] = scalar_text(value);
-  }
-  for (const auto& [name, value] : given) variables[name] = value;
-  uint64_t hash = 0;
-  for (const auto& [name, value] : variables) hash += hash_of_parts({name, value.value_or("")});
-  part.plan.depend_on(hash);
-  // What was not rendered may use any variable.
-  if (part.failed) {
-    part.plan.unread.back().hash += hash64(std::to_string(hash), ciphertexts);
-    return;
-  }
-
-  static const RE2 kDisabled(R"(\n    kustomize\.toolkit\.fluxcd\.io/substitute: "?disabled)");
-  std::string output;
-  for (const manifest::Piece& document : manifest::split_documents(part.output)) {
-    if (!output.empty()) output += "---\n";
-    output += RE2::PartialMatch(document.text, kDisabled)
-                  ? std::string(document.text)
-                  : substitute_as_flux(document.text, variables);
-    if (output.size() > kMaxRenderOutputBytes) {
-      part.give_up("its variables make it longer than the limit", "", hash64(output));
-      output.clear();
-      break;
-    }
-  }
-  part.output = std::move(output);
 }
 
 }  // namespace minke::repository

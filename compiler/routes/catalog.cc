@@ -4,6 +4,7 @@
 #include <tuple>
 #include <unordered_map>
 #include <unordered_set>
+
 #include "compiler/objects/kind.h"
 
 namespace minke::routes {

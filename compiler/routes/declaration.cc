@@ -4,6 +4,10 @@
 
 namespace minke::routes {
 
+Written written_at(const Route& route) {
+  return {route.path, {route.place.line, route.place.column, route.place.length}, route.field};
+}
+
 std::string BackendRef::key() const {
   return fmt::format(FMT_COMPILE("{}/{}:{}:{}:{}:{}"), name_space, name.value, port.name,
                      port.number, usual_port, external);

@@ -19,6 +19,9 @@ struct Written {
   std::string path;
 };
 
+// Where a route is written.
+Written written_at(const Route& route);
+
 struct BackendRef {
   // Where it is written: the routing object, or another that it names.
   const manifest::Object* holder = nullptr;

@@ -1,6 +1,6 @@
-#include "compiler/routes/label_selector.h"
-
 #include <catch2/catch.hpp>
+
+#include "compiler/routes/label_selector.h"
 
 namespace minke::routes {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <tuple>
-
 #include <utility>
+
 #include "runtime/model/acme.h"
 
 namespace minke::routes {

@@ -41,21 +41,7 @@ Result<std::vector<std::string>> default_classes(const std::vector<const Declara
       describe_counts(classes));
 }
 
-}  // namespace
-
-bool Selection::admits(const manifest::Object& object) const {
-  return (namespaces.empty() || lists(namespaces, object.name_space)) && labels.matches(object);
-}
-
-std::string vendors_note(std::span<const Declaration* const> left_out) {
-  Counts kinds;
-  for (const Declaration* declaration : left_out) ++kinds[declaration->object->kind];
-  return fmt::format("left out by kind: {}, which only {} reads", describe_counts(kinds),
-                     left_out[0]->object->type->vendor);
-}
-
-Result<Selected> select(std::span<const Declaration> all, const Selection& selection,
-                        WithoutOwnClass otherwise) {
+Selected of_any_class(std::span<const Declaration> all, const Selection& selection) {
   Selected selected;
   Counts other_claims;
   std::vector<const Declaration*> of_vendors;
@@ -75,11 +61,28 @@ Result<Selected> select(std::span<const Declaration> all, const Selection& selec
     selected.notes.push_back(
         fmt::format("left out by claim: {}; choose with --claim", describe_counts(other_claims)));
   }
-
   if (!selection.claim.empty() && selected.declarations.empty()) {
     selected.notes.push_back(fmt::format("no selected object joins the Claim {}", selection.claim));
   }
+  return selected;
+}
 
+}  // namespace
+
+bool Selection::admits(const manifest::Object& object) const {
+  return (namespaces.empty() || lists(namespaces, object.name_space)) && labels.matches(object);
+}
+
+std::string vendors_note(std::span<const Declaration* const> left_out) {
+  Counts kinds;
+  for (const Declaration* declaration : left_out) ++kinds[declaration->object->kind];
+  return fmt::format("left out by kind: {}, which only {} reads", describe_counts(kinds),
+                     left_out[0]->object->type->vendor);
+}
+
+Result<Selected> select(std::span<const Declaration> all, const Selection& selection,
+                        WithoutOwnClass otherwise) {
+  Selected selected = of_any_class(all, selection);
   std::vector<std::string> classes = selection.classes;
   if (!selection.names_class()) {
     auto chosen = default_classes(selected.declarations, otherwise);

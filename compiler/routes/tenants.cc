@@ -35,10 +35,6 @@ bool spans_dated_namespaces(const auto& items, auto declaration_of) {
   return false;
 }
 
-Written written_path(const Route& route) {
-  return {route.path, {route.place.line, route.place.column, route.place.length}, route.field};
-}
-
 bool share_a_method(const Route& a, const Route& b) {
   const std::span<const std::string> methods = methods_of(a.conditions);
   return methods.empty() ||
@@ -90,8 +86,8 @@ class PathJudge {
       const auto victim = is_left_out(route) ? std::nullopt : find_victim(number);
       if (!victim) continue;
       left_out_.emplace(route.origin, route.field);
-      takeovers.push_back({Takeover::Of::kPath, &owner(number), written_path(route),
-                           &owner(*victim), written_path(set_.routes[*victim]), set_.host,
+      takeovers.push_back({Takeover::Of::kPath, &owner(number), written_at(route), &owner(*victim),
+                           written_at(set_.routes[*victim]), set_.host,
                            spent_[route.origin] <= kMaxComparisonCost});
     }
     for (const uint32_t number : routes) {

@@ -4,7 +4,7 @@
 #include "compiler/apis/gateway/needs.h"
 #include "compiler/apis/gateway/ownership.h"
 #include "compiler/apis/gateway/schema/schema.h"
-#include "compiler/apis/gateway/status.h"
+#include "compiler/apis/gateway/status/report.h"
 
 namespace minke::lint {
 // Each is defined in the file of its name, under rules/.

@@ -1,6 +1,6 @@
 #include "compiler/apis/gateway/needs.h"
 
-#include "compiler/apis/gateway/objects.h"
+#include "compiler/apis/gateway/topology.h"
 
 namespace minke::gateway {
 namespace {
@@ -13,13 +13,8 @@ class NeedCollector {
     for (const Reference& parent : route.parents) add_parent(parent);
     // Which Gateways are default ones is written on them, wherever they are.
     if (route.wants_default_gateways) needs_.insert({std::string(Gateway::kKind)});
-    for (const RouteRule& rule : route.rules) {
-      add_mirrors(route, rule.filters);
-      for (const WeightedBackend& backend : rule.backends) {
-        add_target(route, backend.to);
-        add_mirrors(route, backend.filters);
-      }
-    }
+    for_each_backend(
+        route, [&](const Reference& to, const std::string& /*field*/) { add_target(route, to); });
   }
 
   void add(const Gateway& gateway) {
@@ -47,8 +42,7 @@ class NeedCollector {
   }
 
   void add_parent(const Reference& parent) {
-    if (parent.is(kGroup, Gateway::kKind) || parent.is(kGroup, ListenerSet::kKind))
-      add_by_name(parent);
+    if (is_listener_owner(parent)) add_by_name(parent);
   }
 
   void add_target(const manifest::Object& from, const Reference& to) {
@@ -63,13 +57,6 @@ class NeedCollector {
   void add_certificates(const ListenerOwner& owner) {
     for (const ListenerSpec& listener : owner.listeners) {
       for (const Reference& certificate : listener.certificates) add_target(owner, certificate);
-    }
-  }
-
-  void add_mirrors(const AnyRoute& route, const std::vector<Filter>& filters) {
-    for (const Filter& filter : filters) {
-      if (const auto* mirror = std::get_if<MirrorFilter>(&filter.does))
-        add_target(route, mirror->backend);
     }
   }
 

@@ -6,7 +6,6 @@
 #include "compiler/routes/front_ends.h"
 #include "compiler/routes/regex_text.h"
 #include "runtime/base/text.h"
-#include "runtime/model/host.h"
 #include "runtime/model/regex.h"
 
 namespace minke::gateway {
@@ -90,6 +89,36 @@ std::string list_listeners(const Listeners& listeners) {
                                 spec.hostname.value));
   }
   return join(words, ", ");
+}
+
+// If none passes, all stay, so that a message can list them.
+bool keep_if_any(Listeners& listeners, auto passes) {
+  if (std::ranges::none_of(listeners, passes)) return false;
+  std::erase_if(listeners, std::not_fn(passes));
+  return true;
+}
+
+// Leaves those that the reference names by its sectionName and its port.
+std::optional<Fault> keep_named(const Reference& parent, const manifest::Object& owner,
+                                const std::string& field, Listeners& listeners) {
+  const auto choices = [&] { return "name one of its listeners: " + list_listeners(listeners); };
+  if (!parent.section.value.empty() && !keep_if_any(listeners, [&](auto* one) {
+        return one->spec->name.value == parent.section.value;
+      })) {
+    return Fault{"NoMatchingParent",
+                 fmt::format("{} has no listener {}", title(owner), quote(parent.section.value)),
+                 routes::written_as(parent.section, field + ".sectionName"), choices(), &owner};
+  }
+  if (parent.port.value != 0 && !keep_if_any(listeners, [&](auto* one) {
+        return one->spec->port.value == parent.port.value;
+      })) {
+    return Fault{"NoMatchingParent",
+                 fmt::format("{} has no such listener on port {}", title(owner), parent.port.value),
+                 {"", parent.port.span, field + ".port"},
+                 choices(),
+                 &owner};
+  }
+  return std::nullopt;
 }
 
 // The hosts that routes of one kind serve on a listener.
@@ -273,40 +302,21 @@ class TopologyBuilder {
   std::optional<Fault> narrow(const AnyRoute& route, const Reference& parent,
                               const manifest::Object& owner, const std::string& field,
                               Listeners& listeners) {
-    const auto none = [&](auto passes) {
-      if (std::ranges::none_of(listeners, passes)) return true;
-      std::erase_if(listeners, std::not_fn(passes));
-      return false;
-    };
     const auto fault = [&](std::string_view reason, std::string message, std::string fix) {
       return Fault{reason, std::move(message), routes::written_as(parent.name, field + ".name"),
                    std::move(fix), &owner};
     };
-    const auto choices = [&] { return "name one of its listeners: " + list_listeners(listeners); };
     if (listeners.empty())
       return fault("NoMatchingParent", title(owner) + " is not accepted", "mend that first");
-    if (!parent.section.value.empty() &&
-        none([&](auto* one) { return one->spec->name.value == parent.section.value; })) {
-      return Fault{"NoMatchingParent",
-                   fmt::format("{} has no listener {}", title(owner), quote(parent.section.value)),
-                   routes::written_as(parent.section, field + ".sectionName"), choices(), &owner};
-    }
-    if (parent.port.value != 0 &&
-        none([&](auto* one) { return one->spec->port.value == parent.port.value; })) {
-      return Fault{
-          "NoMatchingParent",
-          fmt::format("{} has no such listener on port {}", title(owner), parent.port.value),
-          {"", parent.port.span, field + ".port"},
-          choices(),
-          &owner};
-    }
-    if (none([&](auto* one) { return std::ranges::count(one->kinds, route.kind) > 0; })) {
+    if (auto unnamed = keep_named(parent, owner, field, listeners)) return unnamed;
+    if (!keep_if_any(listeners,
+                     [&](auto* one) { return std::ranges::count(one->kinds, route.kind) > 0; })) {
       return fault(
           "NotAllowedByListeners",
           fmt::format("{} takes no {} on {}", title(owner), route.kind, list_listeners(listeners)),
           "name a listener whose protocol and allowedRoutes.kinds fit the route");
     }
-    if (none([&](auto* one) {
+    if (!keep_if_any(listeners, [&](auto* one) {
           return admits(one->spec->namespaces, owner.name_space, route.name_space, catalog_);
         })) {
       return fault("NotAllowedByListeners",
@@ -314,7 +324,8 @@ class TopologyBuilder {
                                route.name_space, list_listeners(listeners)),
                    "admit the namespace in the listener's allowedRoutes.namespaces");
     }
-    if (none([&](auto* one) { return !served_hosts(*one->spec, route).empty(); })) {
+    if (!keep_if_any(listeners,
+                     [&](auto* one) { return !served_hosts(*one->spec, route).empty(); })) {
       return Fault{"NoMatchingListenerHostname",
                    fmt::format("{} takes none of the route's hostnames on {}", title(owner),
                                list_listeners(listeners)),
@@ -322,7 +333,8 @@ class TopologyBuilder {
                    "use a hostname that a listener takes, or add a listener for this one", &owner};
     }
     const AnyRoute* rival = nullptr;
-    if (!none([&](auto* one) { return (rival = other_kind_on(*one, route)) == nullptr; }))
+    if (keep_if_any(listeners,
+                    [&](auto* one) { return (rival = other_kind_on(*one, route)) == nullptr; }))
       return std::nullopt;
     Fault lost = fault("NotAllowedByListeners",
                        lint::cite(*rival) + " comes first, and has a hostname of this route",
@@ -367,33 +379,6 @@ bool GatewayState::is_chosen_by(const routes::Selection& selection) const {
 
 bool is_listener_owner(const Reference& parent) {
   return parent.is(kGroup, Gateway::kKind) || parent.is(kGroup, ListenerSet::kKind);
-}
-
-HostKind host_kind_of(std::string_view host) {
-  return host.empty()            ? HostKind::kAny
-         : host.starts_with('*') ? HostKind::kSuffix
-                                 : HostKind::kExact;
-}
-
-bool hosts_overlap(std::string_view one, std::string_view other) {
-  return is_within(one, other) || is_within(other, one);
-}
-
-std::vector<ServedHost> served_hosts(const ListenerSpec& listener, const AnyRoute& route) {
-  const std::string_view own = listener.hostname.value;
-  if (route.hostnames.empty()) return {{own}};
-  std::vector<ServedHost> served;
-  for (const Text& written : route.hostnames) {
-    if (!hosts_overlap(written.value, own)) continue;
-    const std::string_view host = is_within(written.value, own) ? written.value : own;
-    const auto same = std::ranges::find(served, host, &ServedHost::host);
-    if (same == served.end()) {
-      served.push_back({host, &written});
-    } else if (is_within(written.value, same->written->value)) {
-      same->written = &written;
-    }
-  }
-  return served;
 }
 
 bool is_stream(const AnyRoute& route) {

@@ -6,6 +6,7 @@
 #include <functional>
 #include <unordered_map>
 
+#include "compiler/apis/gateway/hostnames.h"
 #include "compiler/apis/gateway/references.h"
 #include "compiler/routes/selection.h"
 
@@ -86,17 +87,6 @@ struct Topology {
 };
 
 const Topology& topology_of(const routes::Catalog& catalog);
-
-// A host that a route serves on a listener. Empty: any.
-struct ServedHost {
-  std::string_view host;
-  const Text* written = nullptr;  // The most specific of the route's hostnames that leads to it.
-};
-
-std::vector<ServedHost> served_hosts(const ListenerSpec& listener, const AnyRoute& route);
-
-HostKind host_kind_of(std::string_view host);
-bool hosts_overlap(std::string_view one, std::string_view other);
 
 // False for a parent of another kind, such as a Service in a mesh.
 bool is_listener_owner(const Reference& parent);

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "compiler/apis/gateway/declare.h"
-#include "compiler/apis/gateway/guards.h"
+#include "compiler/apis/gateway/foreign_filters.h"
 #include "compiler/controllers/gateway/authorities.h"
 #include "compiler/controllers/gateway/own_action.h"
 #include "compiler/controllers/gateway/policies.h"

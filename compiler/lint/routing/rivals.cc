@@ -31,7 +31,7 @@ std::string describe_rival(const Contest& contest, uint32_t number, std::string_
     return fmt::format("{} adds the location {}, which comes first and takes {}",
                        contest.routing.controller.name(), rival.location, share);
   }
-  const std::string who = cite(contest.routing.object_of(rival), written(rival).span);
+  const std::string who = cite(contest.routing.object_of(rival), routes::written_at(rival).span);
   if (contest.routing.controller.model == routes::Controller::Model::kSpecOnly) {
     return fmt::format("{} has {} too, and only one of them gets the requests", who, path);
   }

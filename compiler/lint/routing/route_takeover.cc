@@ -17,7 +17,7 @@ void check_route_takeover(const Routing& routing, Report& report) {
     if (rivals.empty() || !reported.emplace(route.origin, route.field).second) return;
     const manifest::Object& taker = routing.object_of(contest.set.routes[rivals[0].route]);
     Problem& problem = report.add(
-        routing.object_of(route), written(route),
+        routing.object_of(route), routes::written_at(route),
         fmt::format("the namespace {} takes a part of this path's requests", taker.name_space));
     name_rivals(contest, rivals, "some", problem);
     problem.fix = fmt::format("narrow the path of {}{}", title(taker),

@@ -27,7 +27,7 @@ void check_unproven_route(const Routing& routing, Report& report) {
     const size_t others = unproven.size() - unproven.count(key);
     const std::string& unknown = route->unknown;
     Problem& problem =
-        report.add(routing.object_of(*route), written(*route),
+        report.add(routing.object_of(*route), routes::written_at(*route),
                    fmt::format("it is unproven whether requests reach this path{}",
                                others > 0 ? ", and " + plural(others, "later path") : ""));
     problem.notes = {unknown.empty() ? "the regex is past the state budget" : unknown};

@@ -19,7 +19,7 @@ void report_dead(const Contest& contest, const prove::Reach& reach, bool lives_e
   if (reach.rivals.empty() && !has_listeners &&
       (!never_normal(route.pattern).empty() || !beyond_the_path(route.path, route.pattern).empty()))
     return;
-  Problem& problem = report.add(contest.routing.object_of(route), written(route),
+  Problem& problem = report.add(contest.routing.object_of(route), routes::written_at(route),
                                 fmt::format("no request {}can reach this {}",
                                             lives_elsewhere ? "for " + contest.set.host + " " : "",
                                             has_listeners ? "match" : "path"));

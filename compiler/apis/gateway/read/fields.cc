@@ -1,8 +1,9 @@
 #include "compiler/apis/gateway/read/fields.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
-#include <fmt/core.h>
 #include "runtime/base/text.h"
 
 namespace minke::gateway {

@@ -1,7 +1,8 @@
 // HTTPRoute, GRPCRoute, TLSRoute and TCPRoute.
+#include <fmt/core.h>
+
 #include <algorithm>
 
-#include <fmt/core.h>
 #include "compiler/apis/gateway/read/fields.h"
 #include "runtime/base/text.h"
 

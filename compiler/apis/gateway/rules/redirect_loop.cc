@@ -50,7 +50,7 @@ void check_redirect_loop(const Routing& routing, Report& report) {
       return;
     const std::vector<std::string> urls = find_loop(explainer, route, contest.reach.example);
     if (urls.empty() || !reported.emplace(route.origin, route.field).second) return;
-    Problem& problem = report.add(routing.object_of(route), written(route),
+    Problem& problem = report.add(routing.object_of(route), routes::written_at(route),
                                   "this rule's redirect leads back to it");
     problem.notes = {join(urls, " -> ")};
     set_example(contest.reach.example, problem);

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "compiler/apis/gateway/guards.h"
+#include "compiler/apis/gateway/foreign_filters.h"
 #include "compiler/apis/gateway/rules/faults.h"
 
 namespace minke::lint {

@@ -15,7 +15,7 @@ void check_beaten_path(const lint::Routing& routing, lint::Report& report) {
       return;
     const Route& rival = contest.set.routes[contest.reach.rivals[0].route];
     lint::Problem& problem = report.add(
-        routing.object_of(route), lint::written(route),
+        routing.object_of(route), routes::written_at(route),
         fmt::format("no request for {} reaches this exact path, since {} has the higher priority",
                     contest.set.host.empty() ? "any host" : contest.set.host,
                     lint::quote(rival.path)));

@@ -51,12 +51,12 @@ void check_sibling_prefix(const lint::Routing& routing, lint::Report& report) {
           continue;
         }
         lint::Problem& problem = report.add(
-            routing.object_of(*taker), lint::written(*taker),
+            routing.object_of(*taker), routes::written_at(*taker),
             fmt::format("this prefix also takes {}, since Traefik matches it by characters",
                         lint::quote(path)));
         problem.involved = {&routing.object_of(sibling)};
         problem.notes = {fmt::format(
-            "{} has {}", lint::cite(routing.object_of(sibling), lint::written(sibling).span),
+            "{} has {}", lint::cite(routing.object_of(sibling), routes::written_at(sibling).span),
             lint::quote(sibling.path))};
         problem.example = request->url();
         problem.fix = routing.object_of(*taker).kind == IngressRoute::kKind

@@ -1,4 +1,4 @@
-#include "compiler/apis/gateway/guards.h"
+#include "compiler/apis/gateway/foreign_filters.h"
 
 namespace minke::gateway {
 namespace {

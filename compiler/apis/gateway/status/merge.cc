@@ -1,4 +1,4 @@
-#include "compiler/apis/gateway/status_merge.h"
+#include "compiler/apis/gateway/status/merge.h"
 
 #include <fmt/chrono.h>
 

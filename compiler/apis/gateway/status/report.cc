@@ -1,50 +1,18 @@
-#include "compiler/apis/gateway/status.h"
+#include "compiler/apis/gateway/status/report.h"
 
 #include <algorithm>
 
 #include "compiler/apis/gateway/features.h"
-#include "compiler/apis/gateway/guards.h"
-#include "compiler/apis/gateway/status_merge.h"
+#include "compiler/apis/gateway/foreign_filters.h"
+#include "compiler/apis/gateway/status/addresses.h"
+#include "compiler/apis/gateway/status/listeners.h"
+#include "compiler/apis/gateway/status/merge.h"
 #include "compiler/apis/gateway/topology.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"
 
 namespace minke::gateway {
 namespace {
-
-const Fault* first_of(const std::optional<Fault>& fault) { return fault ? &*fault : nullptr; }
-const Fault* first_of(const std::vector<Fault>& faults) {
-  return faults.empty() ? nullptr : faults.data();
-}
-
-// One list of conditions.
-class ConditionList {
- public:
-  explicit ConditionList(const Resource& object) : generation_(object.generation) {}
-
-  ConditionList& add(std::string_view type, bool holds, std::string_view reason,
-                     std::string_view message) {
-    json.push_back({{"type", type},
-                    {"status", holds ? "True" : "False"},
-                    {"reason", reason},
-                    {"message", message},
-                    {"observedGeneration", generation_}});
-    return *this;
-  }
-
-  // It holds unless there is a fault, whose reason may be replaced.
-  ConditionList& unless(std::string_view type, const Fault* fault, std::string_view reason = "") {
-    if (fault == nullptr) return add(type, true, type, "");
-    if (problem.empty()) problem = fault->message;
-    return add(type, false, reason.empty() ? fault->reason : reason, fault->message);
-  }
-
-  Json json = Json::array();
-  std::string problem;  // The first.
-
- private:
-  int64_t generation_;
-};
 
 std::string controller_of(const GatewayState& gateway) {
   return gateway.described_class != nullptr ? gateway.described_class->controller
@@ -58,123 +26,6 @@ Json reference_json(const Reference& reference) {
   if (!reference.section.value.empty()) json["sectionName"] = reference.section.value;
   if (reference.port.value != 0) json["port"] = reference.port.value;
   return json;
-}
-
-bool overlaps_another(const ListenerState& listener, const GatewayState& gateway) {
-  return listener.ends_tls() && std::ranges::any_of(gateway.listeners, [&](const auto& other) {
-           return &other != &listener && other.ends_tls() && !other.refusal &&
-                  other.spec->port.value == listener.spec->port.value &&
-                  hosts_overlap(other.spec->hostname.value, listener.spec->hostname.value);
-         });
-}
-
-// A gateway serves only the routes that its selection admits.
-size_t attached_routes(const ListenerState& listener, const routes::StatusContext& context) {
-  return std::ranges::count_if(listener.routes, [&](const Attachment& one) {
-    return !context.is_written || context.selection.admits(*one.route);
-  });
-}
-
-Json listener_status(const ListenerState& listener, const GatewayState& gateway, size_t routes) {
-  const Fault* refusal = first_of(listener.refusal);
-  const bool conflicted = listener.is_conflicted();
-  ConditionList conditions(*listener.owner);
-  conditions.unless("Accepted", refusal)
-      .unless("Programmed", refusal != nullptr ? refusal : first_of(listener.unusable),
-              conflicted ? "" : "Invalid")
-      .unless("ResolvedRefs", first_of(listener.unresolved))
-      .add("Conflicted", conflicted, conflicted ? refusal->reason : "NoConflicts",
-           conflicted ? refusal->message : "");
-  if (refusal == nullptr && overlaps_another(listener, gateway)) {
-    conditions.add("OverlappingTLSConfig", true, "OverlappingHostnames",
-                   "another listener of this port takes some of the same names");
-  }
-  Json kinds = Json::array();
-  for (const std::string_view kind : listener.kinds)
-    kinds.push_back({{"group", kGroup}, {"kind", kind}});
-  return {{"name", listener.spec->name.value},
-          {"supportedKinds", std::move(kinds)},
-          {"attachedRoutes", routes},
-          {"conditions", std::move(conditions.json)}};
-}
-
-// What the listeners of a Gateway, or of one of its sets, add up to.
-struct ListenerSummary {
-  ListenerSummary(const ListenerOwner& owner, const GatewayState& gateway,
-                  const routes::StatusContext& context) {
-    for (const ListenerState& listener : gateway.listeners) {
-      if (listener.owner != &owner) continue;
-      json.push_back(listener_status(listener, gateway, attached_routes(listener, context)));
-      any_accepted |= !listener.refusal;
-      any_programmed |= listener.is_programmed();
-      if (unresolved == nullptr) unresolved = first_of(listener.unresolved);
-      if (invalid || listener.is_programmed()) continue;
-      invalid = {"ListenersNotValid",
-                 fmt::format("listener {}: {}", listener.spec->name.value,
-                             (listener.refusal ? listener.refusal : listener.unusable)->message)};
-    }
-  }
-
-  void add_accepted(const Fault* refusal, bool any_valid, ConditionList& conditions) const {
-    if (refusal == nullptr && any_valid && invalid) {
-      conditions.add("Accepted", true, invalid->reason, invalid->message);
-    } else {
-      conditions.unless("Accepted", refusal != nullptr ? refusal : first_of(invalid));
-    }
-  }
-
-  Json json = Json::array();
-  bool any_accepted = false, any_programmed = false;
-  std::optional<Fault> invalid;
-  const Fault* unresolved = nullptr;
-};
-
-// minke makes no load balancer. So a Gateway can have an address that it asks for only if that is
-// one of the gateway's own. If nobody has said what those are, it is taken to be.
-struct AddressState {
-  AddressState(const Gateway& gateway, routes::Addresses published, bool is_awaited) {
-    std::set<std::string> own;  // Sorted, so that every replica writes the same list.
-    for (const std::string& address : published) {
-      if (const auto parsed = parse_host_port(address, 0)) own.insert(parsed->host);
-    }
-    if (own.empty() && is_awaited) {
-      fault = {"AddressNotAssigned", "the gateway's Service has no address yet"};
-      return;
-    }
-    bool takes_any = gateway.addresses.empty();
-    for (const auto& [type, value] : gateway.addresses) {
-      takes_any |= value.empty();
-      if (value.empty()) continue;
-      if (own.erase(to_lower(value)) > 0 || published.empty()) {
-        add(type.value, value);
-      } else if (!fault) {
-        fault = {"AddressNotUsable", fmt::format("{} is not an address of this gateway", value)};
-      }
-    }
-    for (const std::string& host : own) {
-      if (takes_any) add(is_ip_address(host) ? "IPAddress" : "Hostname", host);
-    }
-  }
-
-  void add(const std::string& type, const std::string& value) {
-    constexpr size_t kMost = 16;  // The API server refuses more.
-    if (json.size() < kMost) json.push_back({{"type", type}, {"value", value}});
-  }
-
-  Json json = Json::array();
-  std::optional<Fault> fault;
-};
-
-// Adds the addresses to the rest of a Gateway's status, whose second condition is Programmed.
-Json with_addresses(Json status, const AddressState& addresses) {
-  if (!addresses.json.empty()) status["addresses"] = addresses.json;
-  Json& programmed = status["conditions"][1];
-  if (addresses.fault && programmed["status"] == "True") {
-    programmed.update({{"status", "False"},
-                       {"reason", addresses.fault->reason},
-                       {"message", addresses.fault->message}});
-  }
-  return status;
 }
 
 // minke has no filters beyond the standard ones.
@@ -310,7 +161,7 @@ class StatusWriter {
     if (status == nullptr) return;
     status->fields = [&gateway, rest = status->fields,
                       is_awaited = context_.awaits_address](routes::Addresses published) {
-      return with_addresses(rest(published), AddressState(gateway, published, is_awaited));
+      return with_addresses(rest(published), gateway, published, is_awaited);
     };
   }
 

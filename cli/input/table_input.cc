@@ -1,5 +1,6 @@
 #include "cli/input/table_input.h"
 
+#include <algorithm>
 #include <set>
 
 #include "cli/core/terminal.h"
@@ -59,6 +60,22 @@ driver::BuildOptions options_of(const TableInput& input, bool is_cluster) {
   chosen.table.allow_cross_namespace =
       input.allow_cross_namespace || chosen.to_serve || !is_cluster;
   return chosen;
+}
+
+bool is_failed_render(const UnreadList::Item& entry) {
+  return entry.unread.role == manifest::Unread::Role::kFailure && !entry.unread.detail.empty();
+}
+
+// The reading has warned of each failed render.
+Result<bool> load_onto(const TableInput& input, const TableInput::TableUser& use,
+                       UnreadList& unread) {
+  auto read = input.manifests.read(input.options.selection.namespaces);
+  if (!read) return fail(read);
+  unread.add(*read);
+  const auto tables = input.build_each(driver::declare(std::move(*read), input.options));
+  if (!tables) return fail(tables);
+  use("", *tables);
+  return std::ranges::none_of(unread.entries(), is_failed_render);
 }
 
 }  // namespace
@@ -141,7 +158,8 @@ Result<Tables> TableInput::load() const {
 }
 
 Result<bool> TableInput::load_each(const TableUser& use, UnreadList& unread) const {
-  if (is_artifact() || !manifests.onto.empty()) {
+  if (!manifests.onto.empty()) return load_onto(*this, use, unread);
+  if (is_artifact()) {
     const auto tables = load();
     if (!tables) return fail(tables);
     use("", *tables);
@@ -166,8 +184,7 @@ Result<bool> TableInput::load_each(const TableUser& use, UnreadList& unread) con
     use(environment.name(), *tables);
   }
   for (const UnreadList::Item& entry : unread.entries()) {
-    if (entry.unread.role != manifest::Unread::Role::kFailure || entry.unread.detail.empty())
-      continue;
+    if (!is_failed_render(entry)) continue;
     report_error("cannot render " + entry.message());
     is_sound = false;
   }

@@ -154,6 +154,15 @@ def test_a_chart_that_was_not_read_may_bring_an_http_routes_service(minke, repo)
     assert minke.json("explain", "shop.test", ".")["backend"]["name"] == "web"
 
 
+@pytest.mark.parametrize("command", [("routes",), ("explain", "example.com")])
+def test_an_answer_over_a_dump_names_what_was_not_read(minke, repo, command):
+    write(repo, {"k8s/all.yaml": [WEB, PROXY], "dump.yaml": [service("web")]}, 1)
+    words = (*command, "k8s", "--onto", "dump.yaml")
+    assert [entry["object"] for entry in minke.json(*words, status=0)["unread"]] == ["HTTPProxy/default/shop"]
+    write(repo, {"k8s/more/kustomization.yaml": "resources: [absent.yaml]\n"}, 1)
+    assert "cannot render" in minke(*words, status=1).stderr
+
+
 def test_lint_names_what_it_cannot_run(minke, repo):
     write(repo, CASES["jsonnet"] | CASES["values in a plain folder"], 1)
     assert {entry["file"] for entry in minke.json("lint", ".")["unread"]} == {"more.jsonnet", "values.yaml"}

@@ -1,11 +1,15 @@
 #!/usr/bin/python3
-"""How long after a write to a real API server the gateway serves it.
+"""How soon, and at what cost, `minke sync` follows a real API server.
 
-Loads 10 routes on each of --hosts hosts, each host with a Service and an EndpointSlice, and starts
-`minke sync` and `minke-serve`. Each round then changes one route, and one endpoint. The clock runs
-from just before the write is sent until a request through the gateway reaches the new backend.
+An application is an Ingress, a Service and an EndpointSlice. The first --hosts applications have 10 routes each.
 
-Needs etcd, kube-apiserver and kubectl on PATH. Exits with 1 if any change takes more than a second.
+Delay: each round changes a route, or an endpoint. The clock runs from just before the write is sent, on an open
+connection, until a request through the gateway reaches the new backend. It is compared with the write's round trip.
+
+Cost: applications of one route are added, up to --applications, and `sync` starts again. Its CPU for one pod's change
+is compared with its CPU up to the first artifact, which leaves out LLVM.
+
+The artifact lies in memory, as in deploy/. Needs etcd, kube-apiserver and kubectl on PATH.
 """
 
 import argparse
@@ -15,6 +19,7 @@ import http.server
 import json
 import os
 import re
+import signal
 import ssl
 import statistics
 import subprocess
@@ -32,7 +37,7 @@ import yaml
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("MINKE_BUILD", ROOT / "build"))
 ROUTES_PER_HOST = 10
-TARGET_SECONDS = 1.0
+WRITERS = 16
 PATHS = {"Ingress": "/apis/networking.k8s.io/v1/namespaces/default/ingresses",
          "Service": "/api/v1/namespaces/default/services",
          "EndpointSlice": "/apis/discovery.k8s.io/v1/namespaces/default/endpointslices"}
@@ -41,7 +46,8 @@ Manifest = dict[str, Any]
 
 
 def service(name: str) -> Manifest:
-    return {"apiVersion": "v1", "kind": "Service", "metadata": {"name": name}, "spec": {"ports": [{"port": 80}]}}
+    return {"apiVersion": "v1", "kind": "Service", "metadata": {"name": name},
+            "spec": {"clusterIP": "None", "ports": [{"port": 80}]}}
 
 
 def endpoint_slice(name: str, port: int) -> Manifest:
@@ -57,10 +63,12 @@ def ingress(name: str, host: str, paths: list[str], target: str) -> Manifest:
             "spec": {"ingressClassName": "minke", "rules": [rule]}}
 
 
-def host_objects(host: str, ingress_count: int, port: int) -> list[Manifest]:
-    paths = [f"/{host}/route-{i}" for i in range(ROUTES_PER_HOST)]
-    return [service(host), endpoint_slice(host, port),
-            *(ingress(f"{host}-{i}", host, paths[i::ingress_count], host) for i in range(ingress_count))]
+def own_paths(host: str) -> list[str]:
+    return [f"/{host}/route-{i}" for i in range(ROUTES_PER_HOST)]
+
+
+def application(host: str, paths: list[str], port: int) -> list[Manifest]:
+    return [service(host), endpoint_slice(host, port), ingress(host, host, paths, host)]
 
 
 class Api:
@@ -69,16 +77,28 @@ class Api:
         self.address = config["clusters"][0]["cluster"]["server"].removeprefix("https://")
         self.tls = ssl.create_default_context(cafile=folder / "certs/apiserver.crt")
         self.headers = {"Authorization": "Bearer " + config["users"][0]["user"]["token"],
-                        "Content-Type": "application/apply-patch+yaml"}
+                        "Content-Type": "application/json"}
 
-    def apply(self, items: list[Manifest]) -> None:
-        with contextlib.closing(http.client.HTTPSConnection(self.address, context=self.tls)) as link:
-            for item in items:
-                path = f"{PATHS[item['kind']]}/{item['metadata']['name']}?fieldManager=bench"
-                link.request("PATCH", path, json.dumps(item), self.headers)
-                response = link.getresponse()
-                answer = response.read()
-                assert response.status < 300, answer
+    def connect(self) -> contextlib.closing[http.client.HTTPSConnection]:
+        return contextlib.closing(http.client.HTTPSConnection(self.address, context=self.tls))
+
+    def send(self, link: http.client.HTTPSConnection, method: str, path: str, item: Manifest) -> None:
+        link.request(method, path, json.dumps(item).encode(), self.headers)
+        response = link.getresponse()
+        answer = response.read()
+        assert response.status < 300, answer
+
+    def replace(self, link: http.client.HTTPSConnection, item: Manifest) -> None:
+        self.send(link, "PUT", f"{PATHS[item['kind']]}/{item['metadata']['name']}", item)
+
+    def create(self, items: list[Manifest]) -> None:
+        def create_share(first: int) -> None:
+            with self.connect() as link:
+                for item in items[first::WRITERS]:
+                    self.send(link, "POST", PATHS[item["kind"]], item)
+
+        with ThreadPoolExecutor(WRITERS) as pool:
+            list(pool.map(create_share, range(WRITERS)))
 
 
 @contextlib.contextmanager
@@ -103,39 +123,45 @@ def running(command: list[str | Path], log: Path) -> Iterator[int]:
 def start_backend(status: int) -> int:
     """Its status tells it from the other. Returns its port."""
     class Handler(http.server.BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+
         def do_GET(self) -> None:
             self.send_response_only(status)
             self.send_header("Content-Length", "0")
             self.end_headers()
 
-    server = http.server.HTTPServer(("127.0.0.1", 0), Handler)
+    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     return server.server_port
 
 
-def seconds_until(condition: Callable[[], object], start: float) -> float:
+def seconds_until(condition: Callable[[], object], start: float, pause: float = 0.005) -> float:
     while not condition():
-        assert time.monotonic() - start < 600, "timed out"
-        time.sleep(0.005)
+        assert time.monotonic() - start < 60, "timed out"
+        time.sleep(pause)
     return time.monotonic() - start
 
 
-def time_change(api: Api, item: Manifest, port: int, host: str, path: str) -> float:
-    def is_served() -> bool:
-        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as link:
-            link.request("GET", path, headers={"Host": host})
-            return link.getresponse().status == 202
+def time_change(api: Api, item: Manifest, port: int, host: str, path: str) -> tuple[float, float]:
+    """The seconds until the write is answered, and until it is served."""
+    with api.connect() as link, contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as gateway:
+        def is_served() -> bool:
+            gateway.request("GET", path, headers={"Host": host})
+            response = gateway.getresponse()
+            response.read()
+            return response.status == 202
 
-    assert not is_served()
-    time.sleep(0.5)
-    start = time.monotonic()
-    api.apply([item])
-    return seconds_until(is_served, start)
+        assert not is_served()
+        link.connect()
+        time.sleep(0.3)
+        start = time.monotonic()
+        api.replace(link, item)
+        return time.monotonic() - start, seconds_until(is_served, start, pause=0.0005)
 
 
 def cpu_seconds(pid: int) -> float:
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    """Of all its threads, ended ones too. The number is that of clock_getcpuclockid."""
+    return time.clock_gettime(~pid << 3 | 2)
 
 
 def memory_mib(pid: int, measure: str) -> float:
@@ -181,58 +207,80 @@ def compare_namespaces(folder: Path, count: int) -> None:
             report_memory(title, sync)
 
 
-def measure(api: Api, port: int, sync: int, rounds: int, new_backend: int) -> bool:
+@contextlib.contextmanager
+def synced(folder: Path, artifact: Path) -> Iterator[tuple[int, float]]:
+    """A `minke sync` that has published its machine code: its process, and its CPU up to its first artifact."""
+    log, start = folder / "sync.log", time.monotonic()
+    artifact.unlink(missing_ok=True)
+    with running([BUILD / "minke", "sync", "-o", artifact, "--cache-dir", folder / "code",
+                  "--kubeconfig", folder / "kubeconfig"], log) as sync:
+        tables = seconds_until(artifact.exists, start, pause=0.001)
+        first_cpu = cpu_seconds(sync)
+        code = seconds_until(lambda: re.search(r"published .* sets?\n", log.read_text()), start)
+        print(f"  tables after {tables:.1f} s, native code after {code:.1f} s")
+        yield sync, first_cpu
+
+
+def measure_delay(api: Api, folder: Path, artifact: Path, rounds: int, new_backend: int) -> None:
     changes: dict[str, Callable[[str], tuple[Manifest, str]]] = {
-        "route": lambda host: (ingress(f"{host}-0", host, [f"/{host}/route-0", "/new"], "new"), "/new"),
-        "endpoint": lambda host: (endpoint_slice(host, new_backend), f"/{host}/route-0"),
+        "a route": lambda host: (ingress(host, host, [*own_paths(host)[1:], "/new"], "new"), "/new"),
+        "an endpoint": lambda host: (endpoint_slice(host, new_backend), own_paths(host)[0]),
     }
-    slowest = 0.0
-    for index, (name, change) in enumerate(changes.items()):
-        cpu_before, times = cpu_seconds(sync), []
-        for host in (f"h{index * rounds + i}" for i in range(rounds)):
-            item, path = change(host)
-            times.append(time_change(api, item, port, host, path))
-        print(f"changed {name}: median {statistics.median(times) * 1000:.0f} ms, slowest {max(times) * 1000:.0f} ms "
-              f"of {rounds}; sync's CPU {(cpu_seconds(sync) - cpu_before) / rounds * 1000:.0f} ms each")
-        slowest = max(slowest, *times)
-    return slowest <= TARGET_SECONDS
+    log = folder / "serve.log"
+    with synced(folder, artifact), running([BUILD / "minke-serve", artifact, "--listen", "127.0.0.1:0", "--admin",
+                                            "off", "--workers", "1", "--allow-local-backends"], log):
+        seconds_until(lambda: "ready: " in log.read_text(), time.monotonic())
+        port = int(re.findall(r"listening for HTTP on \S+:(\d+)", log.read_text())[0])
+        for index, (name, change) in enumerate(changes.items()):
+            times = []
+            for host in (f"h{index * rounds + i}" for i in range(rounds)):
+                item, path = change(host)
+                times.append(time_change(api, item, port, host, path))
+            trip, served = (statistics.median(column) * 1000 for column in zip(*times))
+            print(f"  {name}: served after {served:.1f} ms, {served / trip:.1f} times the write's {trip:.1f} ms "
+                  f"(medians of {rounds}; slowest {max(each for _, each in times) * 1000:.0f} ms)")
 
 
-def main() -> int:
+def measure_cost(api: Api, folder: Path, artifact: Path, rounds: int) -> None:
+    with synced(folder, artifact) as (sync, first_cpu), api.connect() as link:
+        time.sleep(1)
+        before = cpu_seconds(sync)
+        for i in range(rounds):
+            written = artifact.stat().st_mtime_ns
+            api.replace(link, endpoint_slice(f"h{2 * rounds + i}", 1))
+            seconds_until(lambda: artifact.stat().st_mtime_ns != written, time.monotonic())
+            time.sleep(0.2)
+        each = (cpu_seconds(sync) - before) / rounds
+        print(f"  a pod: {each * 1000:.1f} ms of CPU, {each / first_cpu:.1%} of the first build's "
+              f"{first_cpu * 1000:.0f} ms (mean of {rounds})")
+        report_memory("  at the end", sync)
+
+
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--hosts", type=int, default=1000)
-    parser.add_argument("--ingresses-per-host", type=int, default=1, choices=range(1, ROUTES_PER_HOST + 1))
+    parser.add_argument("--applications", type=int, default=5000)
     parser.add_argument("--rounds", type=int, default=20)
     parser.add_argument("--namespaces", type=int, help="only compare memory with none and with so many -n flags")
     args = parser.parse_args()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # So that the servers are stopped.
     old_backend, new_backend = start_backend(200), start_backend(202)
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        artifact, sync_log, serve_log = folder / "routes.minke", folder / "sync.log", folder / "serve.log"
+        artifact = Path(stack.enter_context(tempfile.TemporaryDirectory(dir="/dev/shm"))) / "routes.minke"
         api = stack.enter_context(api_server(folder))
         if args.namespaces:
-            compare_namespaces(folder, args.namespaces)
-            return 0
-        api.apply([service("new"), endpoint_slice("new", new_backend)])
-        with ThreadPoolExecutor(8) as pool:
-            list(pool.map(api.apply, (host_objects(f"h{i}", args.ingresses_per_host, old_backend)
-                                      for i in range(args.hosts))))
-
-        start = time.monotonic()
-        sync = stack.enter_context(running([BUILD / "minke", "sync", "-o", artifact, "--cache-dir", folder / "code",
-                                            "--kubeconfig", folder / "kubeconfig"], sync_log))
-        print(f"{args.hosts * ROUTES_PER_HOST} routes on {args.hosts} hosts, from a cold start: "
-              f"tables after {seconds_until(artifact.exists, start):.1f} s, "
-              f"native code after {seconds_until(lambda: sync_log.read_text().count('published') > 1, start):.1f} s")
-        stack.enter_context(running([BUILD / "minke-serve", artifact, "--listen", "127.0.0.1:0", "--admin", "off",
-                                     "--workers", "1", "--allow-local-backends"], serve_log))
-        seconds_until(lambda: "ready: " in serve_log.read_text(), start)
-        port = int(re.findall(r"listening for HTTP on \S+:(\d+)", serve_log.read_text())[0])
-        met = measure(api, port, sync, args.rounds, new_backend)
-        report_memory("at the end", sync)
-    print(f"load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores; target {'met' if met else 'MISSED'}")
-    return 0 if met else 1
+            return compare_namespaces(folder, args.namespaces)
+        hosts = [f"h{i}" for i in range(max(args.hosts, args.applications))]
+        print(f"{args.hosts * ROUTES_PER_HOST} routes on {args.hosts} hosts")
+        api.create([service("new"), endpoint_slice("new", new_backend),
+                    *(item for host in hosts[:args.hosts] for item in application(host, own_paths(host), old_backend))])
+        measure_delay(api, folder, artifact, args.rounds, new_backend)
+        print(f"{len(hosts)} applications")
+        api.create([item for host in hosts[args.hosts:] for item in application(host, ["/"], old_backend)])
+        measure_cost(api, folder, artifact, args.rounds)
+    print(f"load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -5,9 +5,15 @@
 namespace minke::cluster {
 namespace {
 
-// A burst ends with this much silence, or else at this age.
-constexpr Duration kBurstSilence{25};
-constexpr Duration kLongestBurst{200};
+// Nothing for an object that any table may depend on.
+std::optional<Dependency> dependency_of(const Stored& object) {
+  const auto& [resource, name_space, name] = object.key;
+  if (resource->role == Role::kSecret || resource->role == Role::kData)
+    return Dependency{std::string(resource->kind), name_space, name};
+  if (resource->role != Role::kBackend) return std::nullopt;
+  const auto slices = object.parsed->store.all<manifest::EndpointSlice>();
+  return Dependency{"Service", name_space, slices.empty() ? name : slices[0]->service};
+}
 
 }  // namespace
 
@@ -45,9 +51,6 @@ Changes Mirror::take_changes(Duration timeout, const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   const auto ready = [&] { return listed_.size() == listing_count_ && !changes_.empty(); };
   if (!changed_.wait_for(lock, stop, timeout, ready)) return {};
-  const Clock::time_point latest = Clock::now() + kLongestBurst;
-  const auto burst_end = [&] { return std::min(latest, last_change_ + kBurstSilence); };
-  while (Clock::now() < burst_end()) changed_.wait_until(lock, burst_end());
   return std::exchange(changes_, {});
 }
 
@@ -55,6 +58,18 @@ manifest::Manifests Mirror::manifests() const {
   manifest::Manifests all{.from_cluster = true};
   const std::scoped_lock lock(mutex_);
   for (const auto& [key, object] : objects_) manifest::append(all, *object->parsed);
+  return all;
+}
+
+manifest::Manifests Mirror::manifests_of(std::span<const Dependency> dependencies) const {
+  manifest::Manifests all{.from_cluster = true};
+  const std::scoped_lock lock(mutex_);
+  for (const Dependency& dependency : dependencies) {
+    for (auto at = by_dependency_.lower_bound({dependency, nullptr});
+         at != by_dependency_.end() && at->first == dependency; ++at) {
+      manifest::append(all, *at->second);
+    }
+  }
   return all;
 }
 
@@ -77,8 +92,8 @@ void Mirror::store(Stored object) {
   std::shared_ptr<const Stored>& slot = objects_[object.key];
   const Stored before = slot ? *slot : Stored{};
   if (before.source != object.source) {
-    note_content_change(before);
-    note_content_change(object);
+    if (before.source) note(before, Move::kLeaves);
+    if (object.source) note(object, Move::kArrives);
   }
   changes_.status |= before.status != object.status;
   if (object.source) {
@@ -88,18 +103,15 @@ void Mirror::store(Stored object) {
   }
 }
 
-void Mirror::note_content_change(const Stored& object) {
-  if (!object.source) return;
-  last_change_ = Clock::now();
-  const auto& [resource, name_space, name] = object.key;
-  if (resource->role == Role::kSecret || resource->role == Role::kData) {
-    changes_.dependencies.insert(std::string(resource->kind) + "/" + name_space + "/" + name);
-  } else if (resource->role == Role::kBackend) {
-    const auto slices = object.parsed->store.all<manifest::EndpointSlice>();
-    changes_.dependencies.insert("Service/" + name_space + "/" +
-                                 (slices.empty() ? name : slices[0]->service));
+void Mirror::note(const Stored& object, Move move) {
+  const std::optional<Dependency> dependency = dependency_of(object);
+  changes_.routing |= !dependency;
+  if (!dependency) return;
+  changes_.dependencies.insert(*dependency);
+  if (move == Move::kArrives) {
+    by_dependency_.emplace(*dependency, object.parsed.get());
   } else {
-    changes_.routing = true;
+    by_dependency_.erase({*dependency, object.parsed.get()});
   }
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,12 +13,19 @@
 
 namespace minke::cluster {
 
+// A Service together with its endpoints, a Secret or a ConfigMap. Most matter to no route.
+struct Dependency {
+  std::string kind;
+  std::string name_space;
+  std::string name;
+
+  auto operator<=>(const Dependency&) const = default;
+};
+
 // What has happened since the last look.
 struct Changes {
   bool routing = false;  // To an object that any table may depend on.
-  // The ids of Services, whose addresses count too, Secrets and ConfigMaps. Most matter to no
-  // route.
-  std::set<std::string> dependencies;
+  std::set<Dependency> dependencies;
   bool status = false;
 
   bool empty() const { return !routing && dependencies.empty() && !status; }
@@ -35,25 +43,27 @@ class Mirror {
   std::shared_ptr<const Stored> find(const Key& key) const;
   size_t count(const Listing& listing) const;
 
-  // Waits for a change, and then for its burst to end. There is none until every listing is in.
+  // Waits for a change. There is none until every listing is in.
   Changes take_changes(Duration timeout, const std::stop_token& stop);
 
   manifest::Manifests manifests() const;
+  manifest::Manifests manifests_of(std::span<const Dependency> dependencies) const;
 
  private:
   using Objects = std::map<Key, std::shared_ptr<const Stored>>;
+  enum class Move { kLeaves, kArrives };
 
   std::vector<Key> keys_of(const Listing& listing) const;  // In every version of its kind.
   void store(Stored object);
-  void note_content_change(const Stored& object);
+  void note(const Stored& object, Move move);
 
   const size_t listing_count_;
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
   Objects objects_;
+  std::set<std::pair<Dependency, const manifest::Manifests*>> by_dependency_;
   std::set<std::pair<const Resource*, std::string>> listed_;
   Changes changes_{.routing = true};
-  Clock::time_point last_change_;
 };
 
 }  // namespace minke::cluster

@@ -90,7 +90,11 @@ Result<> SecretFolder::add(const NamedSecrets& secrets) {
   Result<> outcome = save_index(std::move(names));
   if (!outcome) return outcome;
   for (const auto& [name, secret] : secrets) {
-    if (auto written = write(name, *secret); !written) outcome = written;
+    std::shared_ptr<const Source>& source = written_[name];
+    if (source == secret->source) continue;
+    const Result<> written = write(name, *secret);
+    source = written ? secret->source : nullptr;
+    if (!written) outcome = written;
   }
   return outcome;
 }
@@ -99,6 +103,7 @@ Result<> SecretFolder::remove_all_but(const NamedSecrets& secrets) {
   std::set<std::string> kept;
   Result<> outcome;
   for (const std::string& name : index_) {
+    if (!secrets.contains(name)) written_.erase(name);
     const Result<> removed = secrets.contains(name) ? Result<>() : remove(name);
     if (secrets.contains(name) || !removed) kept.insert(name);
     if (!removed) outcome = removed;

@@ -27,6 +27,9 @@ class SecretFolder {
   Result<> add(const NamedSecrets& secrets);
   Result<> remove_all_but(const NamedSecrets& secrets);
 
+  // The next add() reads every pair again, and not only those whose Secret has changed.
+  void distrust_files() { written_.clear(); }
+
  private:
   explicit SecretFolder(std::string path) : path_(std::move(path)) {}
 
@@ -36,6 +39,7 @@ class SecretFolder {
 
   std::string path_;
   std::set<std::string> index_;
+  std::map<std::string, std::shared_ptr<const Source>> written_;  // What each pair came from.
 };
 
 }  // namespace minke::cluster

@@ -5,15 +5,14 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "compiler/routes/api.h"
-#include "compiler/routes/front_ends.h"
+#include "compiler/cluster/pace.h"
 #include "runtime/base/log.h"
 #include "runtime/base/text.h"
 
 namespace minke::cluster {
 namespace {
 
-// How often files are checked, and a failed write is tried again, when nothing changes.
+// How often files are checked, and a failed write is tried again.
 constexpr std::chrono::seconds kRepairInterval{2};
 
 std::vector<Listing> listings_of_table(const SyncOptions& options) {
@@ -59,59 +58,6 @@ Result<> check_output(const std::string& path) {
   return {};
 }
 
-std::set<std::string> dependencies_of(const driver::Build& build, const AddressOptions& address) {
-  std::set<std::string> ids;
-  const auto add = [&](std::string_view kind, const std::string& name_space,
-                       const std::string& name) {
-    ids.insert(fmt::format("{}/{}/{}", kind, name_space, name));
-  };
-  for (const routes::Declaration* declaration : build.selected) {
-    const std::string& name_space = declaration->object->name_space;
-    for (const routes::BackendRef* ref : declaration->backends())
-      add("Service", ref->name_space, ref->name.value);
-    for (const routes::TlsRule& rule : declaration->tls)
-      add("Secret", name_space, rule.secret.value);
-    if (declaration->stream) add("Secret", name_space, declaration->stream->secret.value);
-  }
-  for (const routes::BackendRef& ref : routes::held_backends(*build.catalog))
-    add("Service", ref.name_space, ref.name.value);
-  std::set<manifest::Need> needs;
-  for (const routes::Api& api : routes::apis()) {
-    if (api.add_needs != nullptr) api.add_needs(build.catalog->objects().store, needs);
-  }
-  for (const manifest::Need& need : needs) add(need.kind, need.name_space, need.name);
-  if (address.service) add("Service", address.service->name_space, address.service->name);
-  return ids;
-}
-
-// A parent may come, go or change hands at any time. While it is not minke's, nothing listens.
-Result<driver::Build> build_table(manifest::Manifests manifests,
-                                  const driver::BuildOptions& options) {
-  if (options.selection.parent.empty()) return driver::build(std::move(manifests), options);
-  const auto input = driver::declare(std::move(manifests), options);
-  for (const routes::Api& api : routes::apis()) {
-    if (api.why_not_own == nullptr) continue;
-    const std::string reason = api.why_not_own(*input->catalog, options.selection.parent);
-    if (reason.empty()) continue;
-    return driver::Build{.input = input,
-                         .catalog = input->catalog.get(),
-                         .notes = {reason + ", so nothing is served"},
-                         .table = {.semantics = &kGatewaySemantics, .listeners = {}}};
-  }
-  auto builds = driver::build_each(input, options);
-  if (!builds) return fail(builds);
-  return std::move(builds->front());
-}
-
-// What could not even be read as an object has no paths to close. It must not stop the others.
-std::vector<Finding> take_unreadable(manifest::Manifests& manifests) {
-  const auto unreadable = std::ranges::partition(
-      manifests.findings, [](const Finding& finding) { return !finding.object.empty(); });
-  std::vector<Finding> taken(unreadable.begin(), unreadable.end());
-  manifests.findings.erase(unreadable.begin(), unreadable.end());
-  return taken;
-}
-
 }  // namespace
 
 Result<std::unique_ptr<Sync>> Sync::start(SyncOptions options) {
@@ -143,7 +89,10 @@ Sync::Sync(SyncOptions options, std::unique_ptr<ApiClient> client,
       mirror_(listings_.size()),
       discovery_(*client_),
       secrets_(std::move(secrets)),
+      builder_(mirror_, options_.build, secrets_.has_value()),
       publisher_(options_.publish) {
+  if (const std::optional<Key>& service = options_.address.service)
+    builder_.depend_on({"Service", service->name_space, service->name});
   log::info("following the cluster; {} is written once every kind is listed",
             options_.publish.path);
   if (options_.write_back) write_back_.emplace(*client_, mirror_, options_.address);
@@ -155,56 +104,77 @@ Sync::Sync(SyncOptions options, std::unique_ptr<ApiClient> client,
 }
 
 void Sync::run(const std::stop_token& stop) {
+  Pace pace;
   while (!stop.stop_requested()) {
-    const Changes changes = mirror_.take_changes(kRepairInterval, stop);
-    const bool rebuilds = needs_build(changes);
-    if (rebuilds) build();
-    if (!build_) continue;
+    const Changes changes =
+        mirror_.take_changes(pace.is_in_burst() ? Duration(0) : kRepairInterval, stop);
+    const Clock::time_point start = Clock::now();
+    const bool worked = follow(changes);
+    if (build_ && Clock::now() >= next_repair_) repair();
+    // A route's Service may be a moment behind it, which is worth no status and no event.
+    const bool has_settled = !worked || pace.is_at_slowest();
     // A status says what is served, so it waits for the artifact.
-    if ((rebuilds || Clock::now() >= next_repair_) && publish() &&
-        (!served_ || served_->build != build_)) {
+    if (has_settled && is_published_ && (!served_ || served_->build != build_)) {
       report();
     } else if (changes.status && served_ && write_back_) {
       write_back_->update(served_);
     }
+    if (worked) {
+      pause_for(pace.pause_after(std::chrono::ceil<Duration>(Clock::now() - start)), stop);
+    } else {
+      pace.end_burst();
+    }
   }
 }
 
-bool Sync::needs_build(const Changes& changes) const {
-  return changes.routing || std::ranges::any_of(changes.dependencies, [&](const std::string& id) {
-           return dependencies_.contains(id);
-         });
-}
-
-void Sync::build() {
-  manifest::Manifests manifests = mirror_.manifests();
-  manifests.secrets_listed = secrets_.has_value();
-  unreadable_ = take_unreadable(manifests);
-  auto built = build_table(std::move(manifests), options_.build);
-  if (!built) return log::error("{}", built.error());
-  dependencies_ = dependencies_of(*built, options_.address);
-  if (built->refused) {
-    log_news(built->findings, built->notes);
-    return log::error("{} stays as it is, because of these errors", options_.publish.path);
+// Whether the changes made any work.
+bool Sync::follow(const Changes& changes) {
+  Result<Update> update = builder_.apply(changes);
+  if (!update) {
+    log::error("{}", update.error());
+  } else if (update->build && update->build->refused) {
+    log_news(update->build->findings, update->build->notes);
+    log::error("{} stays as it is, because of these errors", options_.publish.path);
+  } else if (update->build) {
+    // The old build is freed only once the new one is published.
+    const auto old = std::exchange(build_, std::move(update->build));
+    publish_with_secrets();
+  } else if (publisher_.set_addresses(std::move(update->addresses))) {
+    if (const Result<> published = publish(); !published) log_failure(published);
+  } else {
+    return false;
   }
-  build_ = std::make_shared<const driver::Build>(std::move(*built));
+  return true;
 }
 
-// Whether the artifact is in place. A Secret that cannot be written holds no route back.
-bool Sync::publish() {
+Result<> Sync::publish() {
+  Result<> published = publisher_.publish({build_, &build_->table});
+  is_published_ = published.has_value();
+  return published;
+}
+
+// A Secret that cannot be written holds no route back.
+void Sync::publish_with_secrets() {
   const NamedSecrets named =
       secrets_ ? secrets_named_by(build_->table, *build_->catalog) : NamedSecrets();
   Result<> outcome = secrets_ ? secrets_->add(named) : Result<>();
-  const Result<> published = publisher_.publish({build_, &build_->table});
-  if (!published) outcome = published;
-  if (published && secrets_) {
+  if (const Result<> published = publish(); !published) outcome = published;
+  if (is_published_ && secrets_) {
     if (auto removed = secrets_->remove_all_but(named); !removed) outcome = removed;
   }
+  log_failure(outcome);
+}
+
+void Sync::repair() {
+  if (secrets_) secrets_->distrust_files();
+  publish_with_secrets();
+  next_repair_ = Clock::now() + kRepairInterval;
+}
+
+void Sync::log_failure(const Result<>& outcome) {
   const std::string failure = outcome ? "" : outcome.error();
   if (std::exchange(last_failure_, failure) != failure && !outcome)
     log::error("{}; will try again", failure);
-  next_repair_ = Clock::now() + kRepairInterval;
-  return published.has_value();
 }
 
 void Sync::report() {
@@ -213,7 +183,7 @@ void Sync::report() {
       std::make_shared<const Served>(Served{build_, report_status(*build_, options_.build, use)});
   if (write_back_) write_back_->update(served_);
   std::vector<Finding> findings = served_->report.findings;
-  findings.insert(findings.end(), unreadable_.begin(), unreadable_.end());
+  findings.insert(findings.end(), builder_.unreadable().begin(), builder_.unreadable().end());
   std::vector<std::string> notes = build_->notes;
   if (const std::string& claim = options_.build.selection.claim;
       !claim.empty() && build_->catalog->claim(claim) == nullptr) {

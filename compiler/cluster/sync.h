@@ -1,7 +1,7 @@
 // The controller: follows a cluster, and keeps an artifact, a folder of Secrets and the objects'
 // status current.
 //
-//   followers -> mirror -> build -> secret folder, publisher -> write-back
+//   followers -> mirror -> builder -> secret folder, publisher -> write-back
 #pragma once
 
 #include <list>
@@ -10,6 +10,7 @@
 #include <string>
 #include <thread>
 
+#include "compiler/cluster/builder.h"
 #include "compiler/cluster/follower.h"
 #include "compiler/cluster/publisher.h"
 #include "compiler/cluster/secret_folder.h"
@@ -38,9 +39,11 @@ class Sync {
 
  private:
   void run(const std::stop_token& stop);
-  bool needs_build(const Changes& changes) const;
-  void build();
-  bool publish();
+  bool follow(const Changes& changes);
+  Result<> publish();
+  void publish_with_secrets();
+  void repair();
+  void log_failure(const Result<>& outcome);
   void report();
   void log_news(const std::vector<Finding>& findings, const std::vector<std::string>& notes);
 
@@ -50,13 +53,13 @@ class Sync {
   Mirror mirror_;
   Discovery discovery_;
   std::optional<SecretFolder> secrets_;
+  Builder builder_;
   Publisher publisher_;
   std::optional<WriteBack> write_back_;
   std::list<Follower> followers_;
 
-  std::shared_ptr<const driver::Build> build_;
-  std::set<std::string> dependencies_;  // Of build_, as Changes names them.
-  std::vector<Finding> unreadable_;
+  std::shared_ptr<const driver::Build> build_;  // The last that was not refused.
+  bool is_published_ = false;
   std::shared_ptr<const Served> served_;
   std::set<std::string> logged_;
   Clock::time_point next_repair_;

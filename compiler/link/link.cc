@@ -1,12 +1,12 @@
 #include "compiler/link/link.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
-#include <map>
 #include "compiler/link/details_of.h"
-#include "compiler/link/file_builder.h"
 #include "compiler/link/route_records.h"
+#include "compiler/link/string_pool.h"
 #include "runtime/base/text.h"
 #include "runtime/model/host.h"
 
@@ -33,6 +33,7 @@ std::vector<std::string_view> method_classes(const Set& set) {
 
 MatcherInput patterns_for(const Set& set, std::string_view method) {
   MatcherInput patterns;
+  patterns.reserve(set.routes.size());
   for (const Route& route : set.routes)
     patterns.push_back(route.takes(method) ? &route.pattern : nullptr);
   return patterns;
@@ -56,42 +57,49 @@ class ArtifactWriter {
   ArtifactWriter(const Table& table, const MatcherOptions& options)
       : table_(table), options_(options) {}
 
-  Result<Linked> run() {
+  Result<Draft> run() {
     if (table_.semantics->has_listeners) details_ = details_of(table_);
     number_policies();
-    file_.add(SectionKind::kSettings, std::vector{settings()});
-    file_.add(SectionKind::kHostSlots, host_slots(table_));
+    add(SectionKind::kSettings, std::vector{settings()});
+    add(SectionKind::kHostSlots, host_slots(table_));
+    routes_.reserve(table_.route_count());
     add_all(SectionKind::kSets, table_.sets);
-    file_.add(SectionKind::kRoutes, routes_);
+    add(SectionKind::kRoutes, routes_);
     add_all(SectionKind::kOrigins, table_.origins);
     add_all(SectionKind::kPolicies, policies_);
-    add_all(SectionKind::kBackends, table_.backends);
-    file_.add(SectionKind::kEndpoints, endpoints_);
+    for (const Backend& backend : table_.backends) draft_.backends.push_back(record(backend));
     add_all(SectionKind::kCertificates, table_.certificates);
     add_all(SectionKind::kStreams, table_.streams);
 
     const auto matchers = build_matchers(inputs_, options_, conditional_);
     if (!matchers) return fail(matchers);
     const std::vector<const Matcher*> distinct = add_automata(*matchers);
-    if (details_) file_.add(SectionKind::kDetails, pack(*details_));
+    if (details_) add(SectionKind::kDetails, pack(*details_));
     for (const Target target : std::set(options_.targets.begin(), options_.targets.end()))
       add_code(target, distinct);
 
-    auto bytes = file_.finish();
-    if (!bytes) return fail(bytes);
-    linked_.bytes = std::move(*bytes);
-    return std::move(linked_);
+    draft_.strings = std::move(strings_).take();
+    return std::move(draft_);
   }
 
  private:
-  format::Str str(std::string_view text) { return file_.intern(text); }
+  format::Str str(std::string_view text) { return strings_.intern(text); }
+
+  void add(SectionKind kind, std::string bytes, Target target = {}) {
+    draft_.sections.push_back({kind, std::move(bytes), target});
+  }
+
+  template <typename Record>
+  void add(SectionKind kind, const std::vector<Record>& records, Target target = {}) {
+    add(kind, bytes_of(records), target);
+  }
 
   template <typename T>
   void add_all(SectionKind kind, const std::vector<T>& values) {
     std::vector<decltype(record(values[0]))> records;
     records.reserve(values.size());
     for (const T& value : values) records.push_back(record(value));
-    file_.add(kind, records);
+    add(kind, records);
   }
 
   // The default comes first, and the others in the order of the first object that has each.
@@ -191,11 +199,7 @@ class ArtifactWriter {
   }
 
   format::Backend record(const Backend& backend) {
-    const size_t first = endpoints_.size();
-    for (const HostPort& address : backend.endpoints)
-      endpoints_.push_back({str(address.host), address.port});
-    return {str(backend.name_space), str(backend.name),
-            str(backend.port),       range_from(first, endpoints_.size()),
+    return {str(backend.name_space), str(backend.name), str(backend.port), {},
             backend.protocol,        backend.source};
   }
 
@@ -228,7 +232,7 @@ class ArtifactWriter {
     for (size_t i = 0; i < matchers.size(); ++i) {
       const Matcher& matcher = *matchers[i];
       dispatches_[i].automaton = number(matchers[i], inputs_[i].size());
-      linked_.fallback_routes +=
+      draft_.fallback_routes +=
           matcher.finder ? std::ranges::count(matcher.own, nullptr) : matcher.fallback.size();
     }
     std::vector<format::Automaton> automata;
@@ -245,7 +249,7 @@ class ArtifactWriter {
       prefilters.push_back(
           {number(matcher.finder, matcher.filtered.size()),
            range_from(filtered.size() - matcher.filtered.size(), filtered.size())});
-      linked_.awaits_code |= matcher.uncompiled != nullptr;
+      draft_.awaits_code |= matcher.uncompiled != nullptr;
       if (details_) details_->candidates.push_back(matcher.candidates);
       const size_t table_start = pad_to(tables, format::kSectionAlignment);
       tables += matcher.table;
@@ -254,13 +258,13 @@ class ArtifactWriter {
                           range_from(fallbacks.size() - matcher.fallback.size(), fallbacks.size()),
                           route_counts[automata.size()]});
     }
-    file_.add(SectionKind::kDispatches, dispatches_);
-    file_.add(SectionKind::kAutomata, automata);
-    file_.add(SectionKind::kFallbacks, fallbacks);
-    file_.add(SectionKind::kTables, std::move(tables));
+    add(SectionKind::kDispatches, dispatches_);
+    add(SectionKind::kAutomata, automata);
+    add(SectionKind::kFallbacks, fallbacks);
+    add(SectionKind::kTables, std::move(tables));
     if (!filtered.empty()) {
-      file_.add(SectionKind::kPrefilters, prefilters);
-      file_.add(SectionKind::kFiltered, filtered);
+      add(SectionKind::kPrefilters, prefilters);
+      add(SectionKind::kFiltered, filtered);
     }
     return distinct;
   }
@@ -272,24 +276,23 @@ class ArtifactWriter {
       const auto found = matcher->code.find(target);
       if (found == matcher->code.end()) {
         entries.push_back(kAbsent);
-        ++linked_.matchers_without_code;
+        ++draft_.matchers_without_code;
         continue;
       }
       entries.push_back(pad_to(code, kCodeAlignment));
       code += found->second.bytes;
     }
-    file_.add(SectionKind::kEntries, entries, target);
-    file_.add(SectionKind::kCode, std::move(code), target);
+    add(SectionKind::kEntries, entries, target);
+    add(SectionKind::kCode, std::move(code), target);
   }
 
   const Table& table_;
   const MatcherOptions& options_;
-  FileBuilder file_;
-  Linked linked_;
+  StringPool strings_;
+  Draft draft_;
   std::vector<PolicyValues> policies_;
   std::map<PolicyValues, uint32_t> policy_numbers_;
   std::vector<format::Route> routes_;
-  std::vector<format::Endpoint> endpoints_;
   std::vector<format::Dispatch> dispatches_;
   std::vector<MatcherInput> inputs_;            // One for each dispatch.
   std::vector<std::vector<bool>> conditional_;  // Likewise, but only with details.
@@ -298,9 +301,17 @@ class ArtifactWriter {
 
 }  // namespace
 
-Result<Linked> link_artifact(const Table& table, const MatcherOptions& options) {
+Result<Draft> link_draft(const Table& table, const MatcherOptions& options) {
   if (const auto served = check_features(table); !served) return fail(served);
   return ArtifactWriter(table, options).run();
+}
+
+Result<Linked> link_artifact(const Table& table, const MatcherOptions& options) {
+  const auto draft = link_draft(table, options);
+  auto bytes = draft ? draft->finish(addresses_of(table)) : fail(draft);
+  if (!bytes) return fail(bytes);
+  return Linked{std::move(*bytes), draft->fallback_routes, draft->matchers_without_code,
+                draft->awaits_code};
 }
 
 }  // namespace minke::link

@@ -2,17 +2,21 @@
 
 #include <string>
 
+#include "compiler/link/draft.h"
 #include "compiler/link/matchers.h"
 #include "runtime/base/result.h"
 #include "runtime/model/table.h"
 
 namespace minke::link {
 
+Result<Draft> link_draft(const Table& table, const MatcherOptions& options);
+
+// The counts are those of the draft.
 struct Linked {
   std::string bytes;
-  size_t fallback_routes = 0;        // Regexes that run in RE2.
-  size_t matchers_without_code = 0;  // Under MatcherOptions::cached_code_only.
-  bool awaits_code = false;          // A build without that option would add some.
+  size_t fallback_routes = 0;
+  size_t matchers_without_code = 0;
+  bool awaits_code = false;
 };
 
 // The artifact for a table. Equal tables and targets give equal bytes.

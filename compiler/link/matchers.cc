@@ -1,6 +1,7 @@
 #include "compiler/link/matchers.h"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <mutex>
 #include <optional>
@@ -25,9 +26,12 @@ std::string key_of(const MatcherInput& input, const std::vector<bool>& condition
   std::string text;
   for (const Target target : targets) text += target_name(target);
   for (const Pattern* pattern : input) {
-    text += pattern ? fmt::format(" {} {} {}", static_cast<int>(pattern->kind),
-                                  pattern->text.size(), pattern->text)
-                    : " -";
+    if (pattern == nullptr) {
+      text += '-';
+      continue;
+    }
+    const std::array<size_t, 2> head = {static_cast<size_t>(pattern->kind), pattern->text.size()};
+    text.append("+").append(reinterpret_cast<const char*>(&head), sizeof head) += pattern->text;
   }
   for (const bool flag : conditional) text += flag ? '?' : '!';
   return fingerprint(text);
@@ -142,7 +146,9 @@ Result<> add_code(std::vector<MatcherJob>& jobs, const MatcherOptions& options) 
 }
 
 std::shared_ptr<const Matcher> from_last_build(const MatcherCache* cache, const std::string& key) {
-  return cache && cache->last_build.contains(key) ? cache->last_build.at(key) : nullptr;
+  if (cache == nullptr) return nullptr;
+  const auto found = cache->last_build.find(key);
+  return found != cache->last_build.end() ? found->second : nullptr;
 }
 
 bool awaits_code(const std::shared_ptr<const Matcher>& matcher) {

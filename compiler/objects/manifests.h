@@ -47,7 +47,8 @@ struct Manifests {
   bool is_rendered = false;       // One cluster's objects, as its tools will apply them.
 };
 
-void append(Manifests& to, Manifests more);
+void append(Manifests& to, Manifests&& more);
+void append(Manifests& to, const Manifests& more);
 
 // Whether it holds more than backends, certificates and classes.
 bool has_routing_objects(const Manifests& manifests);

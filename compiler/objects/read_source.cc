@@ -137,13 +137,12 @@ Manifests read_documents(const Document& file) {
   });
 }
 
-}  // namespace
-
-void append(Manifests& to, Manifests more) {
+// It moves the parts, or copies them if `more` is const.
+void append_parts(Manifests& to, auto& more) {
   const auto move_over = [&](auto member) {
     std::ranges::move(more.*member, std::back_inserter(to.*member));
   };
-  to.store.append(std::move(more.store));
+  to.store.append(more.store);
   move_over(&Manifests::findings);
   move_over(&Manifests::promises);
   move_over(&Manifests::unrendered);
@@ -154,6 +153,12 @@ void append(Manifests& to, Manifests more) {
   to.is_rendered |= more.is_rendered;
   to.secrets_listed |= more.secrets_listed;
 }
+
+}  // namespace
+
+void append(Manifests& to, Manifests&& more) { append_parts(to, more); }
+
+void append(Manifests& to, const Manifests& more) { append_parts(to, more); }
 
 bool has_routing_objects(const Manifests& manifests) {
   return std::ranges::any_of(kinds(), [&](const Kind& kind) {

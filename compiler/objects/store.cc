@@ -11,8 +11,9 @@ void Store::add(std::shared_ptr<const Object> object) {
   list.push_back(std::move(object));
 }
 
-void Store::append(Store more) {
-  for (auto& [kind, list] : more.lists_) std::ranges::move(list, std::back_inserter(lists_[kind]));
+void Store::append(const Store& more) {
+  for (const auto& [kind, list] : more.lists_)
+    std::ranges::copy(list, std::back_inserter(lists_[kind]));
 }
 
 const Store::List& Store::of_kind(std::string_view kind) const {

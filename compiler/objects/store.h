@@ -15,7 +15,7 @@ class Store {
   using List = std::vector<std::shared_ptr<const Object>>;
 
   void add(std::shared_ptr<const Object> object);
-  void append(Store more);
+  void append(const Store& more);
 
   const List& of_kind(std::string_view kind) const;
 

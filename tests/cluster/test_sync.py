@@ -239,7 +239,7 @@ def test_only_named_secrets_are_written_and_only_those_are_removed(stage, fake, 
     (folder / "default/own/tls.key").write_text("the user's")
 
     def keys():
-        return {path.parent.name: path.read_text() for path in folder.glob("*/*/tls.key")}
+        return {path.parent.name: path.read_text() for path in folder.glob("[!.]*/*/tls.key")}  # Not .incoming.
 
     def with_tls(name, **spec):
         return ingress(name, "Prefix / web", host=f"{name}.example.com", tls=[{"secretName": name}], **spec)

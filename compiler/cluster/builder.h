@@ -6,7 +6,7 @@
 #include <set>
 #include <vector>
 
-#include "compiler/cluster/addresses.h"
+#include "compiler/cluster/new_addresses.h"
 
 namespace minke::cluster {
 

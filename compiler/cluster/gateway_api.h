@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compiler/cluster/api_client.h"
-#include "compiler/cluster/resources.h"
+#include "compiler/cluster/listing.h"
 #include "compiler/objects/need.h"
 #include "compiler/objects/store.h"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <thread>
 
-#include "compiler/cluster/addresses.h"
+#include "compiler/cluster/new_addresses.h"
 #include "compiler/cluster/waiting.h"
 #include "compiler/link/link.h"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "compiler/cluster/resources.h"
+#include "compiler/cluster/listing.h"
 #include "compiler/objects/manifests.h"
 
 namespace minke::cluster {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "compiler/cluster/api_client.h"
-#include "compiler/cluster/resources.h"
+#include "compiler/cluster/listing.h"
 
 namespace minke::cluster {
 

@@ -1,7 +1,7 @@
 // A build learns of endpoints only through routes::resolve, and does nothing with the addresses but
 // copy them into the table's backends. So if every port of a Service resolves as before but for its
 // addresses, a new build would give the old table with the new addresses.
-#include "compiler/cluster/addresses.h"
+#include "compiler/cluster/new_addresses.h"
 
 #include <algorithm>
 #include <set>

@@ -113,7 +113,10 @@ class ObjectAdder {
     }
     Route route = route_to(rule.backend, rule.path, std::move(pattern));
     route.path = rule.path.value;
-    parts_.routes_of(host.kind, canonical_host(host.name.value)).push_back(std::move(route));
+    std::vector<Route>& routes = parts_.routes_of(host.kind, canonical_host(host.name.value));
+    // A Route is large, and most hosts have one object.
+    if (routes.empty()) routes.reserve(declaration_.paths.size() / declaration_.hosts.size());
+    routes.push_back(std::move(route));
   }
 
   void add_default(const BackendRef& ref) {

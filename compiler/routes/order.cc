@@ -84,16 +84,17 @@ void order_routes(std::vector<Route>& routes, bool longest_path_first,
   keys.reserve(routes.size());
   for (const Route& route : routes)
     keys.push_back(sort_key(route, keys.size(), longest_path_first, *declarations[route.origin]));
-  std::ranges::sort(keys);
-
-  std::vector<Route> ordered;
-  ordered.reserve(routes.size());
+  if (!std::ranges::is_sorted(keys)) {
+    std::ranges::sort(keys);
+    std::vector<Route> ordered;
+    ordered.reserve(routes.size());
+    for (const SortKey& key : keys) ordered.push_back(std::move(routes[std::get<size_t>(key)]));
+    routes = std::move(ordered);
+  }
   for (size_t i = 0; i < keys.size(); ++i) {
-    ordered.push_back(std::move(routes[std::get<size_t>(keys[i])]));
-    ordered.back().after =
+    routes[i].after =
         std::to_underlying(i > 0 ? first_difference(keys[i - 1], keys[i]) : Criterion::kWritten);
   }
-  routes = std::move(ordered);
 }
 
 void erase_routes(std::vector<Route>& routes, const std::function<bool(const Route&)>& goes) {

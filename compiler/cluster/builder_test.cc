@@ -170,10 +170,10 @@ TEST_CASE("after any changes, sync has what a new build would give") {
                                      .without_own_class = routes::WithoutOwnClass::kSelectNothing,
                                      .to_serve = true,
                                      .skip_invalid = true};
-  const std::string path =
-      std::filesystem::temp_directory_path() / fmt::format("minke-builder-{}", ::getpid());
+  // On a disk, most of the time would go to fsync.
+  const std::string path = fmt::format("/dev/shm/minke-builder-{}", ::getpid());
   int shortcuts = 0;
-  for (int seed = 0; seed < rounds(8); ++seed) {
+  for (int seed = 0; seed < rounds(16); ++seed) {
     RandomCluster cluster(seed, has_gateway);
     Builder builder(cluster.mirror, options, /*reads_secrets=*/true);
     Publisher publisher({.path = path});
@@ -197,7 +197,7 @@ TEST_CASE("after any changes, sync has what a new build would give") {
     }
   }
   std::filesystem::remove(path);
-  CHECK(shortcuts >= 4 * rounds(8));
+  CHECK(shortcuts >= 4 * rounds(16));
 }
 
 }  // namespace

@@ -1,9 +1,12 @@
 """`minke sync` against a fake kubectl: the protocol's rare cases, and what is written when."""
 
+import itertools
 import json
 import os
 import re
 import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -143,6 +146,38 @@ def test_a_burst_is_merged(fake, sync):
     assert sync.log.count("published") < 50
 
 
+def test_a_stream_of_changes_holds_back_no_route_and_no_event(fake, sync):
+    done = threading.Event()
+
+    def churn():
+        for port in itertools.cycle(range(1000, 60000)):
+            if done.wait(0.002):
+                return
+            fake.apply(endpoint_slice("web", port))
+
+    with ThreadPoolExecutor() as pool:
+        churning = pool.submit(churn)
+        try:
+            sync.until(lambda: sync.log.count("published") > 2)
+            catch_up(fake, sync)
+            sync.until(lambda: fake.events)
+        finally:
+            done.set()
+        churning.result()
+
+
+def test_new_addresses_outlast_a_failed_write(minke, fake, sync):
+    before = sync.artifact.read_bytes()
+    obstacle = sync.artifact.with_name(f".{sync.artifact.name}.tmp")
+    obstacle.mkdir()
+    fake.apply(endpoint_slice("web", 8001))
+    sync.until_logged("will try again")
+    assert sync.artifact.read_bytes() == before
+    obstacle.rmdir()
+    minke("compile", "--cluster", "--endpoints", "pods", "--target", "portable", "-o", "whole.minke", env=fake.env)
+    sync.until(lambda: sync.artifact.read_bytes() == (minke.folder / "whole.minke").read_bytes())
+
+
 def test_an_unchanged_artifact_is_not_written_again(fake, sync, start_sync):
     before = sync.artifact.stat()
     sync.stop()
@@ -251,6 +286,8 @@ def test_only_named_secrets_are_written_and_only_those_are_removed(stage, fake, 
     assert {path.stat().st_mode & 0o777 for path in (folder / "default/a").iterdir()} == {0o600}
 
     fake.apply(secret("a", key="rotated"))
+    sync.until(lambda: keys()["a"] == "rotated")
+    (folder / "default/a/tls.key").write_text("damaged")
     sync.until(lambda: keys()["a"] == "rotated")
     fake.delete("Secret", "a")
     sync.until_logged("removed Secret default/a")

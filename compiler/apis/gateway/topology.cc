@@ -40,7 +40,7 @@ std::optional<Fault> refusal_of(const Gateway& gateway, const Implementation& im
   }
   const std::optional<Reference>& parameters = gateway.parameters;
   if (!parameters || is_vendors_kind(*parameters, implementation) ||
-      (parameters->is("", ConfigMap::kKind) && !implementation.is_own())) {
+      (parameters->is("", manifest::ConfigMap::kKind) && !implementation.is_own())) {
     return std::nullopt;
   }
   return Fault{.reason = "InvalidParameters",

@@ -17,8 +17,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from proxies.peers import BUILD, nginx_command
-from proxies.processes import LOAD_CORE, PROXY_CORE, Command, free_port, pinned, running
+from proxies import nginx
+from proxies.minke import BUILD
+from proxies.processes import LOAD_CORE, PROXY_CORE, Command, exit_when_terminated, free_port, pinned, running
 
 OBJECTS = 100
 
@@ -84,8 +85,7 @@ def measure_cpu(commands: dict[str, Command], folder: Path, requests: int, round
 
 def instructions(command: Command, folder: Path, requests: int) -> int:
     valgrind: Command = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={folder}/counts"]
-    # Under valgrind 3.19, a gateway on io_uring never gets ready.
-    with running(PROXY_CORE, [*valgrind, *command, "--io", "epoll"], folder / "log"):
+    with running(PROXY_CORE, [*valgrind, *command], folder / "log"):
         send([port_in(folder / "log")], requests)
     return int(re.findall(r"Collected : (\d+)", (folder / "log").read_text())[0])
 
@@ -105,6 +105,7 @@ def main() -> None:
     parser.add_argument("--instructions", action="store_true", help="count them under callgrind, in place of CPU time")
     parser.add_argument("--brief", action="store_true", help="leave out full tracing and the access log")
     arguments = parser.parse_args()
+    exit_when_terminated()
     port = free_port()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -112,7 +113,7 @@ def main() -> None:
         commands = variants(compile_routes(folder, f"127.0.0.1:{port}"), f"127.0.0.1:{port}")
         commands = dict(list(commands.items())[:3]) if arguments.brief else commands
         backend = f'client_max_body_size 0; server {{ listen 127.0.0.1:{port}; return 200 "{{}}"; }}'
-        with running(LOAD_CORE, nginx_command(folder, backend), folder / "nginx.log"):
+        with running(LOAD_CORE, nginx.with_http_block(folder, backend), folder / "nginx.log"):
             if arguments.instructions:
                 measure_instructions(commands, folder, arguments.requests)
             else:

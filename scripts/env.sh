@@ -3,6 +3,8 @@
 
 : "${MINKE_TOOLS:=${XDG_CACHE_HOME:-$HOME/.cache}/minke-tools}"
 export MINKE_TOOLS
+# The benchmarks' nginx stays off PATH, where it would hide the one that the tests use.
+export MINKE_PEERS=$MINKE_TOOLS-peers
 export PATH=$MINKE_TOOLS/bin:$PATH
 
 # Debian's Python modules belong to Debian's Python, whichever comes first on PATH.

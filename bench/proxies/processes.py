@@ -6,14 +6,21 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from .tables import Request
+from .tables import TENANT, Request
 
 Command = Sequence[str | Path]
 PROXY_CORE, LOAD_CORE = sorted(os.sched_getaffinity(0))[:2]
+
+
+def exit_when_terminated() -> None:
+    """Makes these signals unwind the stack, which stops the servers and removes their files."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
 
 
 def free_port() -> int:
@@ -22,7 +29,8 @@ def free_port() -> int:
 
 
 def pinned(core: int, command: Command) -> list[str]:
-    return ["taskset", "--cpu-list", str(core), *map(str, command)]
+    """It ends with this program, however that ends."""
+    return ["setpriv", "--pdeathsig=TERM", "taskset", "--cpu-list", str(core), *map(str, command)]
 
 
 def cpu_clock(pid: int) -> int:
@@ -75,10 +83,10 @@ def running(core: int, command: Command, log: Path) -> Iterator[Server]:
         process.wait()
 
 
-def fetch(port: int, request: Request) -> bytes | None:
-    """The body, if the status is 200."""
+def fetch(port: int, request: Request, tenant: str = TENANT[1]) -> tuple[bytes, http.client.HTTPMessage] | None:
+    """The body and the headers, if the status is 200."""
     connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
     with contextlib.closing(connection):
-        connection.request("GET", request.path, headers={"Host": request.host})
+        connection.request("GET", request.path, headers={"Host": request.host, TENANT[0]: tenant})
         response = connection.getresponse()
-        return response.read() if response.status == 200 else None
+        return (response.read(), response.headers) if response.status == 200 else None

@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from xml.sax.saxutils import escape
 
 RIVALS = ("nginx", "HAProxy", "Traefik")
-FLOORS = {"minke": "relay, io_uring", "minke, epoll": "relay, epoll"}
+OURS = ("minke", "minke, io_uring")
 
 
 @dataclass
 class Row:
     title: str
-    target: float  # The most that minke's figure may be, as a part of the best rival's.
     rounds: dict[str, list[float]]
     beside: dict[str, str] = field(default_factory=dict)  # Throughput and p99.
 
@@ -24,16 +23,15 @@ class Row:
         return min((name for name in RIVALS if name in self.rounds), key=self.figures.__getitem__)
 
     def beside_best(self, name: str) -> str:
-        return verdict(self.rounds[name], self.rounds[self.best_rival()], self.target) if name in self.rounds else ""
+        return ratio(self.rounds[name], self.rounds[self.best_rival()]) if name in self.rounds else ""
 
 
 def shown(figure: float | None) -> str:
     return "" if figure is None else f"{figure:.1f}" if figure < 100 else f"{figure:,.0f}"
 
 
-def verdict(ours: list[float], theirs: list[float], target: float) -> str:
-    ratio = statistics.median(a / b for a, b in zip(ours, theirs))
-    return f"{ratio:.2f}" if ratio <= target else f"**{ratio:.2f}, missed**"
+def ratio(ours: list[float], theirs: list[float]) -> str:
+    return f"{statistics.median(a / b for a, b in zip(ours, theirs)):.2f}"
 
 
 def markdown(heading: list[str], lines: list[list[str]]) -> str:
@@ -43,21 +41,17 @@ def markdown(heading: list[str], lines: list[list[str]]) -> str:
 def ratios(rows: list[Row]) -> Iterator[list[str]]:
     one_route = next((row for row in rows if row.title.endswith("1 route")), None)
     for row in rows:
-        yield [row.title, row.best_rival(), str(row.target), *map(row.beside_best, FLOORS)]
-        if {*FLOORS, *FLOORS.values()} <= set(row.rounds):
-            yield ["", "the relay on the same loop", "1.15",
-                   *(verdict(row.rounds[name], row.rounds[floor], 1.15) for name, floor in FLOORS.items())]
-        if set(FLOORS) <= set(row.rounds) and one_route and row.title.endswith("regexes"):
-            most = 2 if "floating" in row.title else 1.05
-            yield ["", "its own 1 route", str(most),
-                   *(verdict(row.rounds[name], one_route.rounds[name], most) for name in FLOORS)]
+        yield [row.title, row.best_rival(), *map(row.beside_best, OURS)]
+        if one_route and row.title.endswith("regexes"):
+            yield ["", "its own 1 route",
+                   *(ratio(row.rounds[name], one_route.rounds[name]) if name in row.rounds else "" for name in OURS)]
 
 
 def tables(rows: list[Row]) -> str:
     names = list(dict.fromkeys(name for row in rows for name in row.rounds))
     return "\n".join([
         markdown(["measure", *names], [[row.title, *(shown(row.figures.get(name)) for name in names)] for row in rows]),
-        markdown(["ratio", "to", "target", *FLOORS], list(ratios(rows))),
+        markdown(["ratio", "to", *OURS], list(ratios(rows))),
         markdown(["requests a second; p99 in ms, at full load", *names], [
             [row.title.split(", ", 1)[1], *(row.beside.get(name, "") for name in names)]
             for row in rows if row.beside])])

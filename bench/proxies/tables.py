@@ -1,10 +1,17 @@
 """The route tables that every proxy is given, and the requests that are sent to them."""
 
+import dataclasses
 import random
 from dataclasses import dataclass
 
 BACKENDS = 4
+HOST = "shop.example.com"
 WORDS = ["api", "cart", "search", "users", "orders", "media", "admin", "billing", "docs", "feed"]
+
+# What each route of a table with filters asks for, and does.
+TENANT = ("x-tenant", "blue")
+REWRITTEN = "/v1"
+RESPONSE_HEADER = ("X-Frame-Options", "DENY")
 
 
 @dataclass(frozen=True)
@@ -14,6 +21,10 @@ class Route:
     is_regex: bool
     backend: int
     sample: str  # A path that it takes, with {} for a number.
+
+    def shares(self) -> list[tuple[int, int]]:
+        """Its backends and their weights, in a table with filters."""
+        return [(self.backend, 90), ((self.backend + 1) % BACKENDS, 10)]
 
 
 @dataclass(frozen=True)
@@ -31,6 +42,12 @@ class Request:
 class Table:
     name: str
     routes: list[Route]
+    has_filters: bool = False
+    has_backend_tls: bool = False
+
+    def pools(self) -> dict[int, list[tuple[int, int]]]:
+        """For each route's backend, all the backends that share its requests, with their weights."""
+        return {route.backend: route.shares() if self.has_filters else [(route.backend, 1)] for route in self.routes}
 
     def by_host(self) -> dict[str, list[Route]]:
         hosts: dict[str, list[Route]] = {}
@@ -46,7 +63,17 @@ class Table:
 
 
 def one_route() -> Table:
-    return Table("1 route", [Route("shop.example.com", "/", False, 0, "/items/{}")])
+    return Table("1 route", [Route(HOST, "/", False, 0, "/items/{}")])
+
+
+def tls_backend() -> Table:
+    return Table("1 route to TLS", one_route().routes, has_backend_tls=True)
+
+
+def real_site(count: int) -> Table:
+    """Each route matches a header, rewrites its prefix, sets a response header, and has two weights."""
+    routes = [dataclasses.replace(route, host=HOST) for route in prefixes(1, count).routes]
+    return Table(f"{count:,} HTTPRoutes", routes, has_filters=True)
 
 
 def prefixes(hosts: int, each: int) -> Table:
@@ -62,7 +89,7 @@ def regexes(count: int) -> Table:
     routes = []
     for number in range(count):
         stem = f"/{WORDS[number % 10]}{number}"
-        routes.append(Route("shop.example.com", f"{stem}/v[0-9]+/[a-z]+/[0-9]+$", True, number % BACKENDS,
+        routes.append(Route(HOST, f"{stem}/v[0-9]+/[a-z]+/[0-9]+$", True, number % BACKENDS,
                             stem + "/v2/items/{}"))
     return Table(f"{count:,} regexes", routes)
 
@@ -72,6 +99,6 @@ def floating_regexes(count: int) -> Table:
     routes = []
     for number in range(count):
         word = f"{WORDS[number % 10]}{number}"
-        routes.append(Route("shop.example.com", f"/.*/{word}/.*\\.json$", True, number % BACKENDS,
+        routes.append(Route(HOST, f"/.*/{word}/.*\\.json$", True, number % BACKENDS,
                             f"/v2/{word}/items/{{}}.json"))
     return Table(f"{count:,} floating regexes", routes)

@@ -81,7 +81,7 @@ _FILE_
 	With table, the artifact's code never runs (default: native).
 
 *--io* _auto|epoll|io\_uring_
-	With auto, io\_uring where the kernel allows it (default: auto).
+	With auto, io\_uring where the kernel allows it (default: epoll).
 
 ## Certificates
 

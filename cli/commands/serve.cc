@@ -60,7 +60,7 @@ class Serve : public Command {
   Result<int> run() override {
     if (const auto checked = check(); !checked) return fail(checked);
     options_.matcher = matcher_ == "native" ? MatcherKind::kNative : MatcherKind::kTable;
-    if (io_ != "auto") options_.io = io_ == "epoll" ? net::Io::kEpoll : net::Io::kUring;
+    if (io_ != "epoll") options_.io = io_ == "auto" ? net::Io::kAuto : net::Io::kUring;
     server::block_signals();
     const auto monitor = monitor_flags_.create(options_.admin);
     if (!monitor) return fail(monitor);
@@ -212,7 +212,7 @@ class Serve : public Command {
                            .admin_is_optional = true,
                            .workers = core_count()};
   std::string matcher_ = "native";
-  std::string io_ = "auto";
+  std::string io_ = "epoll";
   MonitorFlags monitor_flags_;
 };
 

@@ -153,7 +153,6 @@ class Http1Client final : public net::Resident, public Pooled, net::ChannelHandl
   bool ready() const override { return connected_; }
   bool congested() const override { return channel_->congested(); }
   size_t buffered() const override { return channel_->output_memory(); }
-  void forbid_read_ahead() override { channel_->forbid_read_ahead(); }
   net::Time last_taken() const override { return channel_->last_taken(); }
   void pause() override { channel_->pause(); }
   void resume() override { channel_->resume(); }

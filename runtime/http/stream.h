@@ -94,7 +94,6 @@ class ClientStream : public virtual Stream {
   // Until it is, nothing may be sent; on_ready tells when.
   virtual bool ready() const = 0;
   virtual void send_head(const RequestHead& head, bool end) = 0;
-  virtual void forbid_read_ahead() {}  // As for a channel.
 
  protected:
   ~ClientStream() = default;

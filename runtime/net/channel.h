@@ -88,9 +88,6 @@ class Channel {
   virtual uint64_t output_position() const { return 0; }
   virtual bool may_have_reached(uint64_t /*position*/) const { return true; }
 
-  // From now on nothing is read ahead of the handler's read_limit(). That costs a little time.
-  virtual void forbid_read_ahead() {}
-
   void pause();
   void resume();
 

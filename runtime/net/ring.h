@@ -21,7 +21,6 @@ class Ring {
   struct Completion {
     uint64_t tag;
     int result;
-    bool last;  // Of its operation.
     std::string_view received;
   };
 
@@ -46,7 +45,6 @@ class Ring {
       const size_t size = has_buffer && next.res > 0 ? next.res : 0;
       const Completion completion{next.user_data,
                                   next.res,
-                                  (next.flags & IORING_CQE_F_MORE) == 0,
                                   {buffers_[id].data(), size}};
       io_uring_cq_advance(&ring_, 1);
       handle(completion);

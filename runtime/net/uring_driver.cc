@@ -1,6 +1,6 @@
 // Sockets on io_uring: one system call a turn sends for every connection and collects what each
-// has received. While messages are small, a receive stays armed. It is cancelled when a large one
-// comes, or any while the socket is paused, so that the rest waits in the kernel.
+// has received. A receive takes one small buffer, and is armed again only if more is wanted. One that
+// stayed armed would empty the socket into memory before back-pressure could stop it.
 
 #include <poll.h>
 
@@ -34,7 +34,7 @@ class UringSocket final : public SocketChannel, Pollable {
       : SocketChannel(loop, std::move(fd), origin, read_space), ring_(ring), flight_(&flight) {
     flight.socket = this;
     if (!connecting_) {
-      arm_receive(false);
+      arm_receive();
       return;
     }
     queue(kConnect,
@@ -48,12 +48,6 @@ class UringSocket final : public SocketChannel, Pollable {
 
   size_t output_memory() const override {
     return output_.capacity() + (flight_ != nullptr ? flight_->sending.capacity() : 0);
-  }
-
-  // A receive that stays armed empties the socket before anything can stop it.
-  void forbid_read_ahead() override {
-    may_read_ahead_ = false;
-    if (!closed() && pending(kReceive) && std::exchange(repeating_, false)) cancel(kReceive);
   }
 
   void on_completion(Operation operation, int result, std::string_view received) {
@@ -79,15 +73,12 @@ class UringSocket final : public SocketChannel, Pollable {
 
   bool pending(Operation operation) const { return (flight_->operations & operation) != 0; }
 
-  void arm_receive(bool repeating) {
-    repeating_ = repeating;
+  void arm_receive() {
     queue(kReceive, [&](io_uring_sqe* entry) {
       io_uring_prep_recv(entry, fd_.get(), nullptr, Ring::kBufferBytes, 0);
       entry->flags |= IOSQE_BUFFER_SELECT;
       entry->buf_group = 0;
-      if (repeating) entry->len = 0;
-      if (repeating) entry->ioprio |= IORING_RECV_MULTISHOT;
-      if (repeating || !may_read_ahead_) entry->ioprio |= IORING_RECVSEND_POLL_FIRST;
+      entry->ioprio |= IORING_RECVSEND_POLL_FIRST;
     });
   }
 
@@ -100,12 +91,9 @@ class UringSocket final : public SocketChannel, Pollable {
   void on_received(int result, std::string_view bytes) {
     const bool interrupted = result == -ENOBUFS || result == -ECANCELED;
     more_to_read_ = bytes.size() == Ring::kBufferBytes || interrupted;
-    large_messages_ = more_to_read_;
     if (!bytes.empty()) receive(bytes);
     if (bytes.empty() && !interrupted) end_input(result);
-    if (closed()) return;
-    if (!pending(kReceive)) return read_rest();
-    if ((more_to_read_ || !wants_input()) && std::exchange(repeating_, false)) cancel(kReceive);
+    if (!closed()) read_rest();
   }
 
   void read_rest() {
@@ -115,7 +103,7 @@ class UringSocket final : public SocketChannel, Pollable {
 
   void update_reading() override {
     if (closed() || connecting_ || pending(kReceive)) return;
-    if (wants_input() && !more_to_read_) return arm_receive(may_read_ahead_ && !large_messages_);
+    if (wants_input() && !more_to_read_) return arm_receive();
     loop_.yield(read_task_);
   }
 
@@ -176,9 +164,6 @@ class UringSocket final : public SocketChannel, Pollable {
   Task read_task_{Callback::to<&UringSocket::read_or_watch>(this)};
   uint64_t queued_at_ = 0;
   bool more_to_read_ = false;
-  bool large_messages_ = false;
-  bool repeating_ = false;  // The receive stays armed, and has not been cancelled.
-  bool may_read_ahead_ = true;
   bool watched_ = false;
 };
 
@@ -219,7 +204,7 @@ class UringDriver final : public Driver {
   static void complete(const Ring::Completion& done) {
     auto* const flight = reinterpret_cast<InFlight*>(done.tag & ~kOperationMask);
     const auto operation = static_cast<Operation>(done.tag & kOperationMask);
-    if (done.last) flight->operations &= ~operation;
+    flight->operations &= ~operation;
     if (flight->socket != nullptr)
       return flight->socket->on_completion(operation, done.result, done.received);
     if (flight->operations == 0) delete flight;

@@ -178,9 +178,7 @@ class Exchange final : public BackendCall, public net::Recycled {
   }
 
   void send_request() {
-    constexpr uint32_t kMostReadingAhead = 2;  // Of one client connection's requests.
     mark_connected();
-    if (connection_->streams > kMostReadingAhead) backend_->forbid_read_ahead();
     http::RequestHead head = request_.head();
     http::Fields& fields = sender_.forwarded_fields(head);
     for (const FilterPtr& filter : filters_) filter->on_request_head(fields);

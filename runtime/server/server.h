@@ -37,7 +37,7 @@ struct Options {
   bool admin_is_optional = false;  // A busy port is then only a warning.
   size_t workers = 1;
   MatcherKind matcher = MatcherKind::kNative;
-  net::Io io = net::Io::kAuto;
+  net::Io io = net::Io::kEpoll;
   CertificateOptions certificates;
   proxy::Settings settings;
 };

@@ -63,9 +63,6 @@ class TlsChannel final : public net::Channel, net::ChannelHandler {
   bool delivering() const override { return !output_.empty() || socket_->delivering(); }
   net::Time last_taken() const override { return socket_->last_taken(); }
   bool resending_in_vain() const override { return socket_->resending_in_vain(); }
-  void forbid_read_ahead() override {
-    if (dialled_) socket_->forbid_read_ahead();
-  }
 
   // Positions count encrypted bytes. What is queued now will lie past the socket's position.
   uint64_t delivered_position() const override { return socket_->delivered_position(); }

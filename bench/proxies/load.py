@@ -159,7 +159,7 @@ def visit(context: ssl.SSLContext, port: int, session: ssl.SSLSession | None) ->
 def full_handshakes(turn: Turn, resume: bool = False) -> Load:
     context = ssl.create_default_context(cafile=turn.site.backends.keys / "tls.crt")
     context.minimum_version = ssl.TLSVersion.TLSv1_3
-    context.set_ecdh_curve("X25519")  # As h2load does, whatever the system prefers.
+    context.set_ecdh_curve("prime256v1")  # Whatever the system prefers. Python cannot name X25519.
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {LOAD_CORE})
     session = visit(context, turn.site.tls_port, None)

@@ -33,7 +33,7 @@ AdminResponse json_response(const Result<Json>& json) {
 
 void Admin::on_table(const proxy::LoadedTable& table) {
   // Only this thread writes the count.
-  if (history_.tables > 0) telemetry_.metrics().keep_only(table.artifact());
+  if (history_.tables > 0) telemetry_.metrics().keep_only(table);
   telemetry_.metrics().retire(net::Clock::now(), settings_.retention);
   std::shared_ptr<const DebugTable> old;  // Freed after the lock is.
   const std::scoped_lock lock(mutex_);
@@ -114,7 +114,7 @@ std::shared_ptr<const DebugTable> Admin::decoded(const proxy::LoadedTable& table
   const std::string hash = table.artifact().hash();
   if (const std::scoped_lock lock(mutex_); decoded_ && decoded_->hash == hash) return decoded_;
   // A reload does not wait for this.
-  auto fresh = std::make_shared<const DebugTable>(table.artifact());
+  auto fresh = std::make_shared<const DebugTable>(table);
   const std::scoped_lock lock(mutex_);
   if (hash == hash_in_use_) decoded_ = fresh;
   return fresh;

@@ -9,7 +9,6 @@
 namespace minke::admin {
 namespace {
 
-using observe::RouteCounts;
 using Tallies = std::unordered_map<uint64_t, Tally>;  // By the id of a series.
 
 Tally tally_of(const Tallies& tallies, uint64_t series) {
@@ -20,12 +19,9 @@ Tally tally_of(const Tallies& tallies, uint64_t series) {
 Tallies route_tallies(const observe::Metrics& metrics) {
   const net::Time now = net::Clock::now();
   Tallies tallies;
-  for (const auto& series : metrics.routes.all()) {
-    series->each([&](const RouteCounts& counts) {
-      tallies[series->id] += {.requests = counts.requests.get(),
-                              .errors = counts.errors.get(),
-                              .recent = counts.recent_errors.at(now)};
-    });
+  for (const observe::WorkerCounts& worker : metrics.workers) {
+    for (const auto& [id, requests, errors, recent] : worker.routes.read(now))
+      tallies[id] += {.requests = requests, .errors = errors, .recent = recent};
   }
   return tallies;
 }

@@ -6,8 +6,6 @@
 #include "runtime/artifact/decode.h"
 #include "runtime/base/text.h"
 #include "runtime/observe/metrics/metrics.h"
-#include "runtime/proxy/labels.h"
-#include "runtime/proxy/loaded_table.h"
 
 namespace minke::admin {
 
@@ -34,21 +32,20 @@ std::vector<BackendId> backends_of(const Stream& stream) {
   return {ids.begin(), ids.end()};
 }
 
-DebugTable::DebugTable(const Artifact& artifact)
-    : hash(artifact.hash()),
-      table(decode_table(artifact)),
+DebugTable::DebugTable(const proxy::LoadedTable& loaded)
+    : hash(loaded.artifact().hash()),
+      table(decode_table(loaded.artifact())),
       explainer(table),
       backends(table.backends.size()) {
   std::vector<std::set<std::string_view>> hosts(backends.size());
   routes.reserve(table.route_count());
-  const std::vector<std::string> listeners = proxy::listener_labels(artifact);
+  const std::vector<std::string>& listeners = loaded.index.listener_labels();
   for (const Set& set : table.sets) {
     const std::string listener = listeners.empty() ? "" : listeners[set.listener];
+    size_t number = loaded.artifact().sets[&set - table.sets.data()].routes.first;
     for (const Route& route : set.routes) {
       const std::string object = table.origins[route.origin].id();
-      Row row{
-          &set, &route,
-          proxy::route_id_on(listener, proxy::route_id(object, set.host, route.field, route.path))};
+      Row row{&set, &route, loaded.index.id(number++)};
       // With no space after the host, a half-typed "shop.example.com/ca" is found.
       std::string words =
           fmt::format("{}{} {} {} {} {}", set.host, route.path, name_of(route.pattern.kind),

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "runtime/artifact/artifact.h"
 #include "runtime/model/explain.h"
+#include "runtime/proxy/loaded_table.h"
 
 namespace minke::admin {
 
@@ -24,7 +24,7 @@ struct DebugTable {
     size_t streams = 0;
   };
 
-  explicit DebugTable(const Artifact& artifact);
+  explicit DebugTable(const proxy::LoadedTable& loaded);
 
   std::string hash;
   Table table;

@@ -12,8 +12,8 @@ Result<HostPort> parse_host_port(std::string_view text, std::optional<uint16_t> 
   std::string_view host = text;
   std::optional<uint16_t> port = default_port;
   const size_t colon = text.rfind(':');
-  if (colon != std::string_view::npos && !text.ends_with(']') &&
-      !is_ip_address(std::string(text))) {
+  const bool is_bare_ipv6 = text.find(':') != colon && is_ip_address(std::string(text));
+  if (colon != std::string_view::npos && !text.ends_with(']') && !is_bare_ipv6) {
     host = text.substr(0, colon);
     port = parse_integer<uint16_t>(text.substr(colon + 1));
   }

@@ -40,8 +40,8 @@ std::expected<Identity, IdentityFault> read_identity(std::string_view certificat
       return fault(Kind::kKeyDiffers);
   }
   // This is where OpenSSL's security level refuses a short key or a weak signature in the chain.
-  const Owner<SSL_CTX> context(SSL_CTX_new(TLS_server_method()));
-  if (!new_connection(context.get(), identity)) return fault(Kind::kRefused);
+  static SSL_CTX* const kContext = SSL_CTX_new(TLS_server_method());
+  if (!new_connection(kContext, identity)) return fault(Kind::kRefused);
   ERR_clear_error();
   return identity;
 }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "runtime/base/host_port.h"
 #include "runtime/base/text.h"
 
 namespace minke::net {
@@ -67,7 +66,20 @@ std::string Address::ip() const {
   return std::string(ip(space));
 }
 
-std::string Address::to_string() const { return minke::to_string(HostPort{ip(), port_}); }
+std::string_view Address::to_string(Text& space) const {
+  IpText text;
+  char* end = space.data();
+  if (is_v6()) *end++ = '[';
+  end = std::ranges::copy(ip(text), end).out;
+  if (is_v6()) *end++ = ']';
+  *end++ = ':';
+  return {space.data(), std::to_chars(end, space.end(), port_).ptr};
+}
+
+std::string Address::to_string() const {
+  Text space;
+  return std::string(to_string(space));
+}
 
 socklen_t Address::to_sockaddr(sockaddr_storage& storage) const {
   if (is_v6()) {

@@ -17,6 +17,7 @@ namespace minke::net {
 class Address {
  public:
   using IpText = std::array<char, INET6_ADDRSTRLEN>;
+  using Text = std::array<char, INET6_ADDRSTRLEN + sizeof "[]:65535">;
 
   Address() = default;  // No address.
   // From the 4 or 16 bytes of an IP address, in network order.
@@ -38,6 +39,7 @@ class Address {
   std::string_view ip(IpText& space) const;  // Allocates nothing.
   std::string ip() const;
   std::string to_string() const;  // "10.0.0.1:80", "[::1]:80".
+  std::string_view to_string(Text& space) const;
   socklen_t to_sockaddr(sockaddr_storage& storage) const;
 
  private:

@@ -22,6 +22,16 @@ struct Recycled {
   static void operator delete(void* block, size_t size) { give_block(block, size); }
 };
 
+// The same for a container.
+template <typename T>
+struct RecyclingAllocator {
+  using value_type = T;
+
+  T* allocate(size_t count) { return static_cast<T*>(take_block(count * sizeof(T))); }
+  void deallocate(T* block, size_t count) { give_block(block, count * sizeof(T)); }
+  bool operator==(const RecyclingAllocator&) const = default;
+};
+
 // A queue of bytes in one piece, which holds memory only while it holds bytes.
 class Buffer {
  public:

@@ -5,12 +5,12 @@
 namespace minke::observe {
 namespace {
 
-double milliseconds_between(net::Time from, net::Time to) {
-  return std::chrono::round<std::chrono::microseconds>(to - from).count() / 1000.0;
+uint64_t microseconds_between(net::Time from, net::Time to) {
+  return std::chrono::round<std::chrono::microseconds>(to - from).count();
 }
 
 void write_request(JsonWriter& json, const Event& event) {
-  json.text("protocol", std::string("HTTP/").append(http::version_name(event.version)));
+  json.text("protocol", std::string("HTTP/") += http::version_name(event.version));
   json.text("scheme", event.tls ? "https" : "http");
   json.text_if_any("method", event.method);
   json.text_if_any("host", event.host);
@@ -22,14 +22,15 @@ void write_request(JsonWriter& json, const Event& event) {
 
 void write_exchange(JsonWriter& json, const Event& event) {
   if (event.response_start != net::Time()) {
-    json.number("first_byte_ms", milliseconds_between(event.start, event.response_start));
+    json.thousandths("first_byte_ms", microseconds_between(event.start, event.response_start));
   }
   if (event.tries > 0) {
     const proxy::Try& last = event.last_try;
     if (last.connected != net::Time())
-      json.number("connect_ms", milliseconds_between(last.start, last.connected));
-    json.number("backend_ms", milliseconds_between(last.start, last.end));
-    if (last.endpoint) json.text("endpoint", last.endpoint.to_string());
+      json.thousandths("connect_ms", microseconds_between(last.start, last.connected));
+    json.thousandths("backend_ms", microseconds_between(last.start, last.end));
+    net::Address::Text endpoint;
+    if (last.endpoint) json.text("endpoint", last.endpoint.to_string(endpoint));
     json.number("tries", event.tries);
   }
   if (event.trace.trace_id) json.text("trace_id", hex(event.trace.trace_id));
@@ -40,11 +41,13 @@ void write_exchange(JsonWriter& json, const Event& event) {
 
 }  // namespace
 
-void append_access_line(std::string& out, const Event& event, const WallClock& clock) {
+void append_access_line(net::Buffer& out, const Event& event, const WallClock& clock) {
+  net::Address::IpText ip;
+  TimeText time;
   JsonWriter json(out);
   json.object("", [&] {
-    json.text("time", time_text(clock.at(event.start)));
-    if (event.client) json.text("client", event.client.ip());
+    json.text("time", time_text(clock.at(event.start), time));
+    if (event.client) json.text("client", event.client.ip(ip));
     if (event.kind != Event::Kind::kRelay) {
       write_request(json, event);
     } else {
@@ -60,10 +63,10 @@ void append_access_line(std::string& out, const Event& event, const WallClock& c
     json.text_if_any("share", event.share);
     json.number("request_bytes", event.request_bytes);
     json.number("response_bytes", event.response_bytes);
-    json.number("duration_ms", milliseconds_between(event.start, event.end));
+    json.thousandths("duration_ms", microseconds_between(event.start, event.end));
     write_exchange(json, event);
   });
-  out += '\n';
+  out.append("\n");
 }
 
 }  // namespace minke::observe

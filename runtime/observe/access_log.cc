@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -25,6 +26,13 @@ Fd open_log(const std::string& path) {
   return Fd(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_NONBLOCK | O_CLOEXEC, 0640));
 }
 
+// True of a file, which also takes a write of any size in one piece, and of /dev/null.
+bool never_waits(const Fd& output) {
+  struct stat info{};
+  return fstat(output.get(), &info) == 0 &&
+         (S_ISREG(info.st_mode) || (S_ISCHR(info.st_mode) && isatty(output.get()) == 0));
+}
+
 // Whole lines, and if it can, few enough that a pipe takes them in one piece, between no other's.
 std::string_view first_lines(std::string_view lines) {
   const size_t end = lines.rfind('\n', PIPE_BUF - 1);
@@ -40,10 +48,13 @@ class AccessLog::Writer {
   void run() {
     outbox.run(kLogDelay, [this] {
       clock_.follow();
+      size_t count = 0;
+      const bool whole = outbox.take_batch([&](const Event& event) {
+        append_access_line(lines_, event, clock_);
+        ++count;
+      });
+      if (count > 0) write_batch(count);
       lines_.clear();
-      const bool whole = outbox.take_batch(
-          [this](const Event& event) { append_access_line(lines_, event, clock_); });
-      if (!lines_.empty()) write_batch();
       return whole;
     });
   }
@@ -53,9 +64,10 @@ class AccessLog::Writer {
   Counter failed;
 
  private:
-  void write_batch() {
+  void write_batch(size_t count) {
     follow_rotation();
-    std::string_view rest = lines_;
+    takes_batches_ = never_waits(file_);
+    std::string_view rest = lines_.view();
     // A line that a full disk tore is ended first, so that it spoils no other.
     std::string_view line_end = torn_ ? "\n" : "";
     const bool done = write(line_end) && write(rest);
@@ -64,7 +76,7 @@ class AccessLog::Writer {
                    outbox.out_of_time() ? "it is still blocked at exit" : errno_text());
     failing_ = !done;
     const size_t lost = std::ranges::count(rest, '\n');
-    written.add(std::ranges::count(lines_, '\n') - lost);
+    written.add(count - lost);
     failed.add(lost);
   }
 
@@ -72,7 +84,7 @@ class AccessLog::Writer {
   bool write(std::string_view& lines) {
     while (!lines.empty() && !outbox.out_of_time()) {
       if (pollfd output{.fd = file_.get(), .events = POLLOUT}; poll(&output, 1, 50) <= 0) continue;
-      const std::string_view piece = first_lines(lines);
+      const std::string_view piece = takes_batches_ ? lines : first_lines(lines);
       const ssize_t count = ::write(file_.get(), piece.data(), piece.size());
       if (count < 0 && errno != EAGAIN && errno != EINTR) return false;
       if (count <= 0) continue;
@@ -92,7 +104,8 @@ class AccessLog::Writer {
   std::string path_;
   Fd file_;
   WallClock clock_;
-  std::string lines_;
+  net::Buffer lines_;
+  bool takes_batches_ = false;
   bool torn_ = false;
   bool failing_ = false;
 };

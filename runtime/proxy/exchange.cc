@@ -41,6 +41,13 @@ int status_for(Cause cause) {
   }
 }
 
+// It lasts until this thread next calls this.
+http::Fields& editable_copy(http::FieldSpan fields) {
+  thread_local http::Fields copy;
+  copy.assign(fields.begin(), fields.end());
+  return copy;
+}
+
 class Exchange final : public BackendCall, public net::Recycled {
  public:
   Exchange(const WorkerContext& context, const Incoming& request, const RoutePtr& route,
@@ -48,16 +55,18 @@ class Exchange final : public BackendCall, public net::Recycled {
       : BackendCall(context, route, is_idempotent(request.head.method), record_.last_try,
                     record_.tries),
         sender_(request.sender),
-        request_(request.head, upstream_target, request.end),
+        record_{.upstream_target = upstream_target, .match = request.match},
+        request_(request.head, request.end,
+                 {&record_.upstream_target, &record_.match.path, &record_.match.conditions}),
         client_(&request.stream),
         connection_(&request.stream.connection()),
         share_(*connection_),
         request_done_(request.end),
         grpc_(http::is_grpc(request.head.fields)) {
     const http::RequestHead& head = request_.head();
-    describe_request({request.stream, head, request.end, sender_}, loop().now(), record_);
+    describe_request({request.stream, head, request.end, sender_, record_.match}, loop().now(),
+                     record_);
     record_.route = &route->label;
-    record_.upstream_target = request_.upstream_target();
     record_.upstream_host = upstream_host(*route, head.host);
     awaiting_continue_ = !request.end && find(head.fields, http::Known::kExpect) != nullptr;
     client_->set_handler(from_client_);
@@ -261,14 +270,15 @@ class Exchange final : public BackendCall, public net::Recycled {
   }
 
   void send_filtered(http::ResponseHead head, bool end) {
-    http::Fields fields(head.fields.begin(), head.fields.end());
+    http::Fields& fields = editable_copy(head.fields);
     for (const FilterPtr& filter : filters_) filter->on_response_head(head, fields);
     head.fields = fields;
     client_->send_head(head, end);
   }
 
-  http::Fields other_fields(http::FieldSpan received) {
-    http::Fields fields(received.begin(), received.end());
+  http::FieldSpan other_fields(http::FieldSpan received) {
+    if (filters_.empty()) return received;
+    http::Fields& fields = editable_copy(received);
     for (const FilterPtr& filter : filters_) filter->on_other_response_fields(fields);
     return fields;
   }
@@ -281,8 +291,7 @@ class Exchange final : public BackendCall, public net::Recycled {
   void relay_interim(http::ResponseHead head) {
     if (interim_responses_ == kMaxInterimResponses) return;
     ++interim_responses_;
-    const http::Fields fields = other_fields(head.fields);
-    head.fields = fields;
+    head.fields = other_fields(head.fields);
     client_->send_head(head, false);
     regulate();
   }
@@ -298,8 +307,7 @@ class Exchange final : public BackendCall, public net::Recycled {
   }
 
   void on_response_trailers(http::FieldSpan fields) {
-    filters_.empty() ? client_->send_trailers(fields)
-                     : client_->send_trailers(other_fields(fields));
+    client_->send_trailers(other_fields(fields));
     complete();
   }
 
@@ -416,8 +424,8 @@ class Exchange final : public BackendCall, public net::Recycled {
   }
 
   Sender sender_;
-  HeldRequest request_;
   RequestRecord record_;
+  HeldRequest request_;
   FromClient from_client_{*this};
   FromBackend from_backend_{*this};
   http::ServerStream* client_;
@@ -450,6 +458,7 @@ void describe_request(const Incoming& request, net::Time now, RequestRecord& rec
   record.tls = request.stream.peer().tls;
   record.peer = request.stream.peer().socket;
   record.client = request.sender.client(request.head.fields);
+  record.match = request.match;
   record.start = now;
 }
 

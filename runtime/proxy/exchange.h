@@ -10,6 +10,7 @@ struct Incoming {
   const http::RequestHead& head;
   bool end;
   const Sender& sender;
+  RouteMatch match;  // Once it has found a route.
 };
 
 // Fills in what is known of a request as it arrives.

@@ -6,11 +6,13 @@
 namespace minke::proxy {
 
 // One block holds the array of fields, and then all the text.
-HeldRequest::HeldRequest(const http::RequestHead& head, std::string_view upstream_target, bool end)
-    : head_(head), upstream_target_(upstream_target), bodiless_(end), ended_(end) {
-  const auto texts = {&head_.method, &head_.target, &head_.host, &head_.upgrade, &upstream_target_};
+HeldRequest::HeldRequest(const http::RequestHead& head, bool end,
+                         std::initializer_list<std::string_view*> others)
+    : head_(head), bodiless_(end), ended_(end) {
+  const auto texts = {&head_.method, &head_.target, &head_.host, &head_.upgrade};
   size_t size = head.fields.size_bytes();
   for (const std::string_view* text : texts) size += text->size();
+  for (const std::string_view* text : others) size += text->size();
   for (const http::HeaderField& field : head.fields) size += field.name.size() + field.value.size();
 
   auto* next = reinterpret_cast<http::HeaderField*>(text_.reserve(size));
@@ -21,6 +23,7 @@ HeldRequest::HeldRequest(const http::RequestHead& head, std::string_view upstrea
         http::HeaderField{text_.append(field.name), text_.append(field.value), field.known};
   }
   for (std::string_view* text : texts) *text = text_.append(*text);
+  for (std::string_view* text : others) *text = text_.append(*text);
 }
 
 bool is_idempotent(std::string_view method) {

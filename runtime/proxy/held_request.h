@@ -10,10 +10,11 @@ bool is_idempotent(std::string_view method);
 // A copy of a request's head, and of as much of its body as another try would need.
 class HeldRequest {
  public:
-  HeldRequest(const http::RequestHead& head, std::string_view upstream_target, bool end);
+  // It also copies the text of `others`, and points them at the copies.
+  HeldRequest(const http::RequestHead& head, bool end,
+              std::initializer_list<std::string_view*> others = {});
 
   const http::RequestHead& head() const { return head_; }
-  std::string_view upstream_target() const { return upstream_target_; }
   size_t body_memory() const { return body_.capacity(); }
   size_t memory() const { return text_.capacity() + body_.capacity(); }
 
@@ -33,7 +34,6 @@ class HeldRequest {
   net::Buffer body_;
   http::PackedFields trailers_;
   http::RequestHead head_;
-  std::string_view upstream_target_;
   bool bodiless_;
   bool ended_;
   bool forgotten_ = false;

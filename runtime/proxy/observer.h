@@ -71,21 +71,25 @@ constexpr std::string_view cause_name(Cause cause) {
   return kNames[static_cast<size_t>(cause)];
 }
 
-// Names a route or an L4 stream. A worker copies it out of the table at the route's first request,
-// and keeps it until the table is replaced and the last request on it has ended.
+// Names a group of routes, or an L4 stream. A worker copies it out of the table at the group's
+// first request, and keeps it until the table is replaced and the last request on it has ended.
 struct RouteLabel {
   // For this worker's observer: a place to keep its counters, so that it looks them up once.
   mutable std::shared_ptr<void> memo;
-  uint64_t id = 0;      // A route's route_id().
-  std::string object;   // "Ingress/shop/api".
-  std::string host;     // A stream's, as written.
-  std::string path;     // As written. Empty for a default backend or a stream.
   std::string backend;  // "shop/api:8000". Empty if there is none.
+  std::string object;   // "Ingress/shop/api".
 
   // These are empty where they do not apply.
+  std::string host;  // A stream's, as written.
   std::string listener;
-  std::string conditions;  // "method: GET, header x-canary: always".
-  std::string share;       // "10/100", if the route has several.
+  std::string share;  // "10/100", if the route has several.
+};
+
+// Which route of its group a request found.
+struct RouteMatch {
+  uint64_t id = 0;              // What the route is known by from one table to the next.
+  std::string_view path;        // As written. Empty for a default backend.
+  std::string_view conditions;  // "method: GET, header x-canary: always".
 };
 
 // One attempt to reach the backend.
@@ -115,7 +119,8 @@ struct RequestRecord {
   net::Address client;  // The peer, or whom a PROXY header or a trusted X-Forwarded-For names.
 
   const RouteLabel* route = nullptr;  // Null if none matched.
-  uint32_t tries = 0;                 // Begun so far.
+  RouteMatch match;
+  uint32_t tries = 0;  // Begun so far.
   Try last_try;
 
   int status = 0;              // Sent to the client, or 0 if none was. For gRPC, the HTTP meaning.

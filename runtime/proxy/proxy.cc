@@ -36,7 +36,7 @@ void Proxy::connection_closed() {
 
 void Proxy::on_request(http::ServerStream& stream, const http::RequestHead& head, bool end) {
   const Sender sender(stream.peer(), context_.settings.trusted_proxies);
-  const Incoming request{stream, head, end, sender};
+  Incoming request{stream, head, end, sender};
   if (head.target == "*") return answer(request, 200, Cause::kNone);
   const auto host = normalize_host(head.host, host_space_);
   if (host && routes_.table().artifact().details) return receive(request, *host);
@@ -54,8 +54,15 @@ void Proxy::on_request(http::ServerStream& stream, const http::RequestHead& head
   follow(request, *record);
 }
 
-void Proxy::follow(const Incoming& request, const format::Route& record) {
-  const RoutePtr& route = routes_.get(record);
+const RoutePtr& Proxy::take_route(Incoming& request, const format::Route& record) {
+  const LoadedTable& table = routes_.table();
+  const size_t number = &record - table.artifact().routes.data();
+  request.match = table.index.match(number);
+  return routes_.for_group(table.index.group_of(number));
+}
+
+void Proxy::follow(Incoming& request, const format::Route& record) {
+  const RoutePtr& route = take_route(request, record);
   if (route->https_only && !request.sender.used_https(request.head.fields)) {
     return answer(request, 426, Cause::kHttpsRequired, route.get());
   }

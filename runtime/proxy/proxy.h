@@ -39,9 +39,10 @@ class Proxy final : private http::Service {
   void on_request(http::ServerStream& stream, const http::RequestHead& head, bool end) override;
   void on_bad_request(http::ServerStream& stream, const http::RequestHead& head,
                       int status) override;
-  void follow(const Incoming& request, const format::Route& record);
+  const RoutePtr& take_route(Incoming& request, const format::Route& record);
+  void follow(Incoming& request, const format::Route& record);
   // receive.cc has these, for a table with listeners.
-  void receive(const Incoming& request, std::string_view host);
+  void receive(Incoming& request, std::string_view host);
   void carry_out(const Incoming& request, const RoutePtr& route, MatchedRequest matched);
   void answer_bodiless(const Incoming& request, int status, const LiveRoute& route);
 

@@ -6,7 +6,7 @@
 
 namespace minke::proxy {
 
-void Proxy::receive(const Incoming& request, std::string_view host) {
+void Proxy::receive(Incoming& request, std::string_view host) {
   const Router& router = *routes_.table().router;
   const http::Peer& peer = request.stream.peer();
   const Reception reception =
@@ -29,7 +29,7 @@ void Proxy::receive(const Incoming& request, std::string_view host) {
   if (record == nullptr) return refuse(router.no_route_status(), Cause::kNoRoute);
   MatchedRequest matched = router.matched(*record, path_);
   matched.host = host;
-  carry_out(request, draw(routes_.get(*record)), matched);
+  carry_out(request, draw(take_route(request, *record)), matched);
 }
 
 void Proxy::carry_out(const Incoming& request, const RoutePtr& route, MatchedRequest matched) {

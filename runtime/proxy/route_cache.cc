@@ -1,13 +1,10 @@
 #include "runtime/proxy/route_cache.h"
 
-#include <algorithm>
-
+#include "runtime/base/hash.h"
 #include "runtime/proxy/labels.h"
 
 namespace minke::proxy {
 namespace {
-
-constexpr size_t kRoutesPerPage = 256;
 
 void apply_policy(const Artifact& artifact, const format::Policy& policy, LiveRoute& route) {
   const auto set = [](net::Duration& timeout, uint32_t milliseconds) {
@@ -22,15 +19,6 @@ void apply_policy(const Artifact& artifact, const format::Policy& policy, LiveRo
   route.https_only = policy.https_only != 0;
 }
 
-// The number of sets, if the route is in none.
-size_t set_of_route(const Artifact& artifact, size_t index) {
-  return std::ranges::partition_point(artifact.sets,
-                                      [&](const format::Set& each) {
-                                        return each.routes.first + each.routes.count <= index;
-                                      }) -
-         artifact.sets.begin();
-}
-
 }  // namespace
 
 void RouteCache::use(std::shared_ptr<const LoadedTable> table,
@@ -42,10 +30,9 @@ void RouteCache::use(std::shared_ptr<const LoadedTable> table,
   keyring_ = std::move(keyring);
   auto old = std::exchange(endpoints_, {});
   const Artifact& artifact = table_->artifact();
-  listener_labels_ = listener_labels(artifact);
   unrouted_ = {};
-  pages_ =
-      decltype(pages_)((artifact.routes.size() + artifact.streams.size()) / kRoutesPerPage + 1);
+  groups_ = std::vector<RoutePtr>(table_->index.groups().size());
+  streams_ = std::vector<RoutePtr>(artifact.streams.size());
   for (const format::Backend& backend : artifact.backends) {
     if (old.empty()) break;
     for (const format::Endpoint& endpoint : slice(artifact.endpoints, backend.endpoints)) {
@@ -55,21 +42,15 @@ void RouteCache::use(std::shared_ptr<const LoadedTable> table,
   for (const auto& [key, gone] : old) gone->close();
 }
 
-const RoutePtr& RouteCache::get(const format::Route& route) {
-  const Artifact& artifact = table_->artifact();
-  const size_t index = &route - artifact.routes.data();
-  RoutePtr& cached = slot(index);
+const RoutePtr& RouteCache::for_group(uint32_t number) {
+  RoutePtr& cached = groups_[number];
   if (cached) return cached;
-  const size_t set = std::min(set_of_route(artifact, index), artifact.sets.size() - 1);
-  const uint64_t id =
-      route_id(object_label(artifact, route.origin), artifact.text(artifact.sets[set].host),
-               artifact.text(route.field), artifact.text(route.path));
+  const Artifact& artifact = table_->artifact();
+  const RouteIndex::Group& group = table_->index.groups()[number];
+  const format::Route& route = *group.first;
   if (artifact.details)
-    return cached = std::make_shared<const LiveRoute>(
-               copy_action(route, artifact.details->set_listeners[set], id));
+    return cached = std::make_shared<const LiveRoute>(copy_action(route, group.listener));
   LiveRoute copy = copy_route(route.origin, route.backend);
-  copy.label.path = artifact.text(route.path);
-  copy.label.id = id;
   copy.action = action_of(route);
   apply_policy(artifact, artifact.policies[route.policy], copy);
   return cached = std::make_shared<const LiveRoute>(std::move(copy));
@@ -77,7 +58,7 @@ const RoutePtr& RouteCache::get(const format::Route& route) {
 
 const RoutePtr& RouteCache::get(const format::Stream& stream) {
   const Artifact& artifact = table_->artifact();
-  RoutePtr& cached = slot(artifact.routes.size() + (&stream - artifact.streams.data()));
+  RoutePtr& cached = streams_[&stream - artifact.streams.data()];
   if (cached) return cached;
   LiveRoute copy = copy_route(stream.origin, stream.backend);
   copy.label.host = artifact.text(stream.host);
@@ -94,12 +75,6 @@ std::shared_ptr<const Action> RouteCache::action_of(const format::Route& route) 
   if (route.status != 0) return decode();
   auto& cached = forwards_[route.policy];
   return cached ? cached : cached = decode();
-}
-
-RoutePtr& RouteCache::slot(size_t index) {
-  std::vector<RoutePtr>& page = pages_[index / kRoutesPerPage];
-  if (page.empty()) page.resize(kRoutesPerPage);
-  return page[index % kRoutesPerPage];
 }
 
 LiveRoute RouteCache::copy_route(uint32_t origin, uint32_t backend) {

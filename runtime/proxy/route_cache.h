@@ -1,5 +1,5 @@
-// One worker's copies of the routes that it has served. A request holds its copy and not the
-// table, so no stream, however long, keeps a replaced table in memory.
+// One worker's copies of how routes are served, one for each group that it has used. A request
+// holds its copy and not the table, so no stream, however long, keeps a replaced table in memory.
 #pragma once
 
 #include <map>
@@ -86,7 +86,7 @@ class RouteCache {
   void use(std::shared_ptr<const LoadedTable> table, std::shared_ptr<const Keyring> keyring);
   const LoadedTable& table() const { return *table_; }
 
-  const RoutePtr& get(const format::Route& route);
+  const RoutePtr& for_group(uint32_t number);
   const RoutePtr& get(const format::Stream& stream);
 
   // It stands for a listener's requests that no route takes.
@@ -94,7 +94,7 @@ class RouteCache {
 
  private:
   // route_shares.cc has these, for a table with listeners.
-  LiveRoute copy_action(const format::Route& route, uint32_t listener, uint64_t id);
+  LiveRoute copy_action(const format::Route& route, uint32_t listener);
   LiveRoute copy_share(LiveRoute whole, uint32_t number, SettingsPtr filters);
   // One for each share, or just one if the action does not forward.
   std::vector<SettingsPtr> filters_of(const Action& action, uint32_t origin);
@@ -102,7 +102,9 @@ class RouteCache {
                  FilterSettings& filters);
   void add_stream_details(const Stream& stream, LiveRoute& copy);
 
-  RoutePtr& slot(size_t index);
+  const std::string& listener_label(uint32_t listener) const {
+    return table_->index.listener_labels()[listener];
+  }
   LiveRoute copy_route(uint32_t origin, uint32_t backend);
   std::shared_ptr<const LiveBackend> backend_at(uint32_t index);
   std::shared_ptr<const Action> action_of(const format::Route& route);
@@ -112,14 +114,12 @@ class RouteCache {
   net::Resolver resolver_;
   std::shared_ptr<const LoadedTable> table_;
   std::shared_ptr<const Keyring> keyring_;
-  // The routes, then the streams, in the table's order. A page is made when first needed.
-  std::vector<std::vector<RoutePtr>> pages_;
+  std::vector<RoutePtr> groups_, streams_;  // Each is null until it is needed.
   std::unordered_map<uint32_t, std::shared_ptr<const LiveBackend>> backends_;
   std::unordered_map<uint32_t, std::shared_ptr<const Action>>
       forwards_;  // By policy, or by action.
-  // By action and origin, since a rule has a route for each match, host and listener.
+  // By action, and by origin too if it has mirrors, whose counts name their object.
   std::map<std::pair<uint32_t, uint32_t>, std::vector<SettingsPtr>> filters_;
-  std::vector<std::string> listener_labels_;
   std::unordered_map<uint32_t, RoutePtr> unrouted_;  // By listener.
   std::map<Endpoint::Key, std::shared_ptr<Endpoint>> endpoints_;
 };

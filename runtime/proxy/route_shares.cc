@@ -1,20 +1,15 @@
 // A worker's copy of a route or a stream in a table with listeners. Each share becomes a route of
 // its own, so whatever follows the draw deals with one backend.
+#include <fmt/core.h>
+
 #include <algorithm>
 
-#include "runtime/base/text.h"
 #include "runtime/proxy/labels.h"
 #include "runtime/proxy/random.h"
 #include "runtime/proxy/route_cache.h"
 
 namespace minke::proxy {
 namespace {
-
-std::string conditions_label(const Conditions& conditions) {
-  std::vector<std::string> texts;
-  for (const Condition& condition : conditions) texts.push_back(describe(condition));
-  return join(texts, ", ");
-}
 
 // `copy(i)` makes the route of share i.
 void add_shares(const auto& shares, LiveRoute& whole, auto copy) {
@@ -34,6 +29,12 @@ void add_shares(const auto& shares, LiveRoute& whole, auto copy) {
 std::string_view host_of(const Edits& rule, const Edits& share) {
   const Template& host = (share.host.empty() ? rule : share).host;
   return host.empty() ? std::string_view() : host.pieces[0].text;
+}
+
+bool has_mirrors(const Action& action) {
+  const auto mirrors = [](const auto& part) { return !part.edits.extras.mirrors.empty(); };
+  const auto* forward = std::get_if<Forward>(&action);
+  return forward != nullptr && (mirrors(*forward) || std::ranges::any_of(forward->shares, mirrors));
 }
 
 SettingsPtr unless_empty(FilterSettings filters) {
@@ -59,11 +60,11 @@ const RoutePtr& RouteCache::unrouted(uint32_t listener) {
   RoutePtr& cached = unrouted_[listener];
   if (!cached)
     cached = std::make_shared<const LiveRoute>(
-        LiveRoute{.label = {.listener = listener_labels_[listener]}});
+        LiveRoute{.label = {.listener = listener_label(listener)}});
   return cached;
 }
 
-LiveRoute RouteCache::copy_action(const format::Route& route, uint32_t listener, uint64_t id) {
+LiveRoute RouteCache::copy_action(const format::Route& route, uint32_t listener) {
   const Artifact& artifact = table_->artifact();
   const RouteDetail& detail = detail_of(artifact, route);
   std::shared_ptr<const Action>& action = forwards_[detail.action];
@@ -71,11 +72,9 @@ LiveRoute RouteCache::copy_action(const format::Route& route, uint32_t listener,
 
   LiveRoute copy = copy_route(route.origin, format::kAbsent);
   copy.action = action;
-  copy.label.listener = listener_labels_[listener];
-  copy.label.id = route_id_on(copy.label.listener, id);
-  copy.label.path = artifact.text(route.path);
-  copy.label.conditions = conditions_label(detail.conditions);
-  std::vector<SettingsPtr>& filters = filters_[{detail.action, route.origin}];
+  copy.label.listener = listener_label(listener);
+  std::vector<SettingsPtr>& filters =
+      filters_[{detail.action, has_mirrors(*action) ? route.origin : format::kAbsent}];
   if (filters.empty()) filters = filters_of(*action, route.origin);
   const auto* forward = std::get_if<Forward>(action.get());
   if (forward == nullptr) {
@@ -144,7 +143,7 @@ void RouteCache::add_edits(const Edits& edits, std::string_view host, uint32_t o
 }
 
 void RouteCache::add_stream_details(const Stream& stream, LiveRoute& copy) {
-  copy.label.listener = listener_labels_[stream.listener];
+  copy.label.listener = listener_label(stream.listener);
   add_shares(stream.shares, copy, [&](uint32_t i) {
     LiveRoute share = copy_route(stream.origin, stream.shares[i].backend.value_or(format::kAbsent));
     share.label.host = copy.label.host;

@@ -1,7 +1,9 @@
 // Finds a route in a table with listeners. The path's automaton gives the candidates, and their
 // conditions are then tested in order.
 #include <algorithm>
+#include <array>
 #include <map>
+#include <memory_resource>
 
 #include "runtime/model/host.h"
 #include "runtime/model/request_view.h"
@@ -70,7 +72,10 @@ class Router::Search {
   const Artifact& artifact_;
   std::string_view path_;
   const RequestView& request_;
-  std::map<std::pair<Attribute::Source, std::string_view>, std::optional<std::string>> values_;
+  std::array<std::byte, 512> space_;  // Enough for most requests' attributes.
+  std::pmr::monotonic_buffer_resource memory_{space_.data(), space_.size()};
+  std::pmr::map<std::pair<Attribute::Source, std::string_view>, std::optional<std::string>> values_{
+      &memory_};
 };
 
 const format::Route* Router::find(const Listener& listener, std::string_view host,

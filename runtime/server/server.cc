@@ -7,6 +7,7 @@
 
 #include "runtime/base/log.h"
 #include "runtime/base/text.h"
+#include "runtime/proxy/labels.h"
 #include "runtime/server/admin_listener.h"
 #include "runtime/server/backoff.h"
 #include "runtime/server/certificate_store.h"

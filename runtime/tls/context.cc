@@ -115,6 +115,7 @@ Result<Context> Context::create() {
   SSL_CTX_set_cipher_list(context, "ECDHE+AESGCM:ECDHE+CHACHA20");  // As HTTP/2 requires.
   SSL_CTX_set_options(context, SSL_OP_NO_RENEGOTIATION | SSL_OP_NO_COMPRESSION);
   SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS | SSL_MODE_NO_AUTO_CHAIN);
+  SSL_CTX_set_num_tickets(context, 1);         // Each resumption brings a new one.
   SSL_CTX_sess_set_cache_size(context, 4096);  // For the few clients that take no tickets.
   SSL_CTX_set_alpn_select_cb(context, choose_protocol, nullptr);
   // RFC 6066 has a server acknowledge a name that it used.

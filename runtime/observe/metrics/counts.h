@@ -8,6 +8,7 @@
 
 #include "runtime/observe/metrics/counter.h"
 #include "runtime/observe/metrics/recent.h"
+#include "runtime/observe/metrics/route_counts.h"
 #include "runtime/proxy/observer.h"
 
 namespace minke::observe {
@@ -39,13 +40,6 @@ struct alignas(kCacheLine) ResponseCounts {
 // Labels: object, backend.
 struct TrafficCounts {
   std::array<Lazy<ResponseCounts>, kStatusClasses.size()> by_class;
-};
-
-// By route_series(), with no labels. Only for the debug page: Prometheus would pay dearly.
-struct alignas(kCacheLine) RouteCounts {
-  Counter requests;
-  Counter errors;
-  RecentRate recent_errors;
 };
 
 // Label: listener.
@@ -107,6 +101,7 @@ struct alignas(kCacheLine) WorkerCounts {
   Counter connections;
   ByCause causes;
   std::array<Counter, kTlsFailureNames.size()> tls_failures;
+  RouteCounts routes;
 };
 
 }  // namespace minke::observe

@@ -11,8 +11,7 @@ std::string label_text(
   std::string text;
   for (const auto& [name, value] : labels) {
     if (!text.empty()) text += ',';
-    text.append(name) += '=';
-    append_quoted(text, value);
+    text.append(name).append("=").append(in_quotes(value));
   }
   return text;
 }

@@ -31,25 +31,23 @@ Meter::Memo& Meter::memo_of(const proxy::RouteLabel& label) {
 void Meter::count_request(const proxy::RequestRecord& request) {
   const proxy::RouteLabel& label = request.route != nullptr ? *request.route : unrouted_;
   Memo& memo = memo_of(label);
-  if (!memo.route) [[unlikely]] {
+  if (!memo.traffic) [[unlikely]] {
     find(memo.traffic, metrics_.traffic, {label.object, label.backend});
     if (!label.listener.empty()) find(memo.listener, metrics_.listeners, {label.listener});
-    memo.route = metrics_.routes.counts_for_id(route_series(label.id, label.backend), worker_,
-                                               metrics_.workers.size());
   }
   // A backend may send any status up to 999.
   const size_t status_class = std::min<size_t>(request.status / 100, kStatusClasses.size() - 1);
   ResponseCounts& responses = memo.traffic->by_class[status_class].for_writer();
   count_response(responses, request);
-  memo.route->requests.add();
+  const uint64_t route = route_series(request.match.id, label.backend);
+  counts_.routes.count_request(route);
   if (memo.listener) memo.listener->requests[status_class].add();
   counts_.requests.add();
   if (request.cause != proxy::Cause::kNone) counts_.causes[std::to_underlying(request.cause)].add();
   if (is_error(request.status, request.cause)) {
     responses.errors.add();
     responses.recent_errors.note(request.end);
-    memo.route->errors.add();
-    memo.route->recent_errors.note(request.end);
+    counts_.routes.count_error(route, request.end);
     counts_.errors.add();
   }
 }

@@ -4,8 +4,8 @@
 
 namespace minke::observe {
 
-// One worker's side of the metrics. Once a route is warm, a request takes no lock, allocates
-// nothing and looks nothing up.
+// One worker's side of the metrics. Once a route is warm, a request takes no lock and
+// allocates nothing.
 class Meter {
  public:
   explicit Meter(Metrics& metrics)
@@ -24,10 +24,10 @@ class Meter {
   void close_relay(const proxy::RelayRecord& relay);
 
  private:
-  // This worker's counts for one route, kept in its label. Each is found when first needed.
+  // This worker's counts for one group of routes, kept in its label. Each is found when first
+  // needed.
   struct Memo {
     std::shared_ptr<TrafficCounts> traffic;
-    std::shared_ptr<RouteCounts> route;
     std::shared_ptr<ListenerCounts> listener;  // Stays null for a route without one.
     std::shared_ptr<MirrorCounts> mirror;
     std::shared_ptr<StreamCounts> stream;

@@ -25,15 +25,14 @@ namespace {
 using namespace std::chrono_literals;
 using Catch::Contains;
 
-proxy::RouteLabel api_route() {
-  return {.object = "Ingress/shop/api", .path = "/api", .backend = "shop/api:80"};
-}
+proxy::RouteLabel api_route() { return {.backend = "shop/api:80", .object = "Ingress/shop/api"}; }
 
 proxy::RequestRecord answered(const proxy::RouteLabel& route, int status,
                               net::Duration took = 1ms) {
   return {.method = "GET",
           .target = "/api/1",
           .route = &route,
+          .match = {.id = 1, .path = "/api"},
           .tries = 1,
           .status = status,
           .end = net::Time(took)};
@@ -97,12 +96,12 @@ TEST_CASE("workers' counts are summed, and a bucket holds its upper bound") {
 }
 
 TEST_CASE("a series goes once it is due and no request holds it, unless it comes back") {
-  SeriesSet<RouteCounts> set;
+  SeriesSet<StreamCounts> set;
   const net::Time now = net::Clock::now();
   auto held = set.counts_for({"held"}, 0, 1);
-  for (const char* name : {"kept", "gone", "back"}) set.counts_for({name}, 0, 1)->requests.add();
+  for (const char* name : {"kept", "gone", "back"}) set.counts_for({name}, 0, 1)->connections.add();
   set.keep_only({series_id({"kept"})});
-  set.counts_for({"late"}, 0, 1)->requests.add();
+  set.counts_for({"late"}, 0, 1)->connections.add();
   set.retire(now, 1s);
   CHECK(set.all().size() == 5);
   set.keep_only({series_id({"kept"}), series_id({"back"})});
@@ -113,7 +112,32 @@ TEST_CASE("a series goes once it is due and no request holds it, unless it comes
   CHECK(set.all().size() == 3);
   set.retire(now + 1h + 1s, 1s);
   CHECK(set.all().size() == 2);
-  CHECK(set.counts_for({"back"}, 0, 1)->requests.get() == 1);
+  CHECK(set.counts_for({"back"}, 0, 1)->connections.get() == 1);
+}
+
+TEST_CASE(
+    "a route's counts last while it is in the table, and routes that left give up their room") {
+  RouteCounts counts;
+  const auto id_of = [](int route) { return hash64(std::to_string(route)); };
+  const uint64_t steady = id_of(-1);
+  for (int table = 0; table < 100; ++table) {
+    std::vector<uint64_t> live{steady};
+    for (int i = 0; i < 100; ++i) live.push_back(id_of(100 * table + i));
+    std::ranges::sort(live);
+    counts.keep_only(live);
+    for (const uint64_t id : live) {
+      counts.count_request(id);
+      counts.count_request(id);
+      counts.count_error(id, net::Time(1s));
+    }
+  }
+  const auto readings = counts.read(net::Time(1s));
+  CHECK((readings.size() > 100 && readings.size() < 500));
+  REQUIRE(std::ranges::count(readings, steady, &RouteCounts::Reading::id) == 1);
+  for (const RouteCounts::Reading& route : readings) {
+    const uint64_t tables = route.id == steady ? 100 : 1;
+    REQUIRE((route.requests == 2 * tables && route.errors == tables));
+  }
 }
 
 TEST_CASE("only the endpoints that failed last are remembered") {

@@ -3,7 +3,6 @@
 #include <deque>
 #include <functional>
 
-#include "runtime/artifact/artifact.h"
 #include "runtime/observe/metrics/counts.h"
 #include "runtime/observe/metrics/series.h"
 
@@ -18,14 +17,13 @@ inline uint64_t route_series(uint64_t route_id, std::string_view backend) {
 struct Metrics {
   std::deque<WorkerCounts> workers;  // Complete before any of them runs.
   SeriesSet<TrafficCounts> traffic;
-  SeriesSet<RouteCounts> routes;
   SeriesSet<StreamCounts> streams;
   SeriesSet<BackendCounts> backends;
   SeriesSet<ListenerCounts> listeners;
   SeriesSet<MirrorCounts> mirrors;
 
   // As in SeriesSet.
-  void keep_only(const Artifact& table);
+  void keep_only(const proxy::LoadedTable& table);
   void retire(net::Time now, net::Duration retention);
 
   // The sum over the workers of the Counter that `pick` selects.

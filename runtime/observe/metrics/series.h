@@ -38,18 +38,22 @@ struct Series {
   }
 };
 
-// Safe to share between threads. A worker comes here once for each route of each table.
+// Safe to share between threads. A worker comes here once for each group of routes in a table.
 template <typename Counts>
 class SeriesSet {
  public:
   // The series is kept for at least as long as the result is.
   std::shared_ptr<Counts> counts_for(LabelViews labels, size_t worker, size_t workers) {
-    return find({{labels.begin(), labels.end()}, series_id(labels)}, worker, workers);
-  }
-
-  // For a series that keeps no labels.
-  std::shared_ptr<Counts> counts_for_id(uint64_t id, size_t worker, size_t workers) {
-    return find({{}, id}, worker, workers);
+    const std::vector<std::string> texts(labels.begin(), labels.end());
+    const std::scoped_lock lock(mutex_);
+    auto found = retained_.find(&texts);
+    if (found == retained_.end()) {
+      const auto made = std::make_shared<Series<Counts>>(texts, series_id(labels),
+                                                         std::vector<Lazy<Counts>>(workers));
+      found = retained_.emplace(&made->labels, Retained{made}).first;
+    }
+    const std::shared_ptr<Series<Counts>>& series = found->second.series;
+    return {series, &series->by_worker[worker].for_writer()};
   }
 
   // In the order of their labels.
@@ -83,25 +87,19 @@ class SeriesSet {
   }
 
  private:
-  using Key = std::pair<std::vector<std::string>, uint64_t>;  // The labels, and the id.
+  using Key = const std::vector<std::string>*;  // The labels of its series.
+
+  struct ByLabels {
+    bool operator()(Key a, Key b) const { return *a < *b; }
+  };
 
   struct Retained {
     std::shared_ptr<Series<Counts>> series;
     net::Time expiry = net::kNever;
   };
 
-  std::shared_ptr<Counts> find(Key key, size_t worker, size_t workers) {
-    const std::scoped_lock lock(mutex_);
-    std::shared_ptr<Series<Counts>>& series = retained_[key].series;
-    if (!series) {
-      series = std::make_shared<Series<Counts>>(std::move(key.first), key.second,
-                                                std::vector<Lazy<Counts>>(workers));
-    }
-    return {series, &series->by_worker[worker].for_writer()};
-  }
-
   mutable std::mutex mutex_;
-  std::map<Key, Retained> retained_;
+  std::map<Key, Retained, ByLabels> retained_;
   std::optional<std::vector<uint64_t>> live_;  // None until a table is replaced.
 };
 

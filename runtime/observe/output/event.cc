@@ -29,10 +29,8 @@ template <typename Record>
 void Event::assign_common(const Record& record) {
   const proxy::RouteLabel* route = record.route;
   object = route != nullptr ? route->object : std::string_view();
-  route_path = route != nullptr ? route->path : std::string_view();
   backend = route != nullptr ? route->backend : std::string_view();
   listener = route != nullptr ? route->listener : std::string_view();
-  conditions = route != nullptr ? route->conditions : std::string_view();
   share = route != nullptr ? route->share : std::string_view();
   client = record.client;
   tries = record.tries;
@@ -55,6 +53,8 @@ void Event::assign(Kind as, const proxy::RequestRecord& request, const TraceCont
   target = is_try ? request.upstream_target : without_user(request.target);
   user_agent = agent != nullptr ? agent->value : "";
   trace_state = state;
+  route_path = request.match.path;
+  conditions = request.match.conditions;
   location = request.location.substr(0, request.location.find('?'));
   version = request.version;
   tls = request.tls;
@@ -67,7 +67,7 @@ void Event::assign(Kind as, const proxy::RequestRecord& request, const TraceCont
 
 void Event::assign(const proxy::RelayRecord& relay) {
   kind = Kind::kRelay;
-  method = target = user_agent = trace_state = location = "";
+  method = target = user_agent = trace_state = route_path = conditions = location = "";
   response_start = {};
   trace = {};
   host = relay.route != nullptr ? relay.route->host : std::string_view();

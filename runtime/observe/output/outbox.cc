@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <csignal>
 
+#include "runtime/net/buffer.h"
+
 namespace minke::observe {
 
 using namespace std::chrono_literals;
@@ -83,6 +85,7 @@ Sender::Sender(Outbox& outbox, std::function<void()> work) : outbox_(outbox) {
   done_ = done.get_future();
   thread_ = std::thread([work = std::move(work), done = std::move(done)]() mutable {
     work();
+    net::free_spare_blocks();
     done.set_value();
   });
   pthread_sigmask(SIG_SETMASK, &before, nullptr);

@@ -5,10 +5,10 @@
 
 namespace minke::observe {
 
-// Appends printable(text), which is always UTF-8, and is quick if `text` is plain.
-void append_printable(std::string& out, std::string_view text);
+// Whether it is all printable ASCII that needs no backslash, as nearly all text is.
+bool is_plain(std::string_view text);
 
-// The same in quotes, as both JSON and a Prometheus label take it.
-void append_quoted(std::string& out, std::string_view text);
+// printable(text) in quotes, as both JSON and a Prometheus label take it.
+std::string in_quotes(std::string_view text);
 
 }  // namespace minke::observe

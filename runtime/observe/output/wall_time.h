@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <string>
+#include <string_view>
 
 #include "runtime/net/clock.h"
 
@@ -26,5 +28,7 @@ class WallClock {
 
 // "2026-01-31T09:30:00.123Z"
 std::string time_text(WallTime time);
+using TimeText = std::array<char, 24>;
+std::string_view time_text(WallTime time, TimeText& space);
 
 }  // namespace minke::observe

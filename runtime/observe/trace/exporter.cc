@@ -11,7 +11,7 @@ namespace minke::observe {
 
 struct Codec {
   std::string_view content_type;
-  std::string (*encode)(const Resource&, std::span<const Span>);
+  net::Buffer (*encode)(const Resource&, const Spans&);
   uint64_t (*rejected_in)(std::string_view answer);
 };
 
@@ -55,10 +55,16 @@ class SpanExporter::Courier {
   void run() {
     outbox.run(settings.delay, [this] {
       clock_.follow();
-      std::vector<Span> spans;
-      const bool whole =
-          outbox.take_batch([&](const Event& event) { spans.push_back(span_of(event, clock_)); });
-      if (!spans.empty()) record(spans.size(), deliver(codec_.encode(settings.resource, spans)));
+      bool whole = false;
+      uint64_t count = 0;
+      const net::Buffer body = codec_.encode(settings.resource, [&](const auto& write) {
+        whole = outbox.take_batch([&](const Event& event) {
+          span_.assign(event, clock_);
+          write(span_);
+          ++count;
+        });
+      });
+      if (count > 0) record(count, deliver(body.view()));
       return whole;
     });
   }
@@ -112,6 +118,7 @@ class SpanExporter::Courier {
   Codec codec_;
   fetch::Trust trust_;
   WallClock clock_;
+  Span span_;
   mutable std::mutex mutex_;
   ExportStatus status_;
 };

@@ -12,9 +12,9 @@ void write_attribute(JsonWriter& json, const Attribute& attribute) {
   json.object("", [&] {
     json.text("key", attribute.key);
     json.object("value", [&] {
-      if (const auto* text = std::get_if<std::string>(&attribute.value))
+      if (const auto* text = std::get_if<std::string_view>(&attribute.value))
         return json.text("stringValue", *text);
-      json.text("intValue", std::to_string(std::get<int64_t>(attribute.value)));
+      json.text("intValue", std::to_string(std::get<uint64_t>(attribute.value)));
     });
   });
 }
@@ -34,17 +34,17 @@ void write_otlp_span(JsonWriter& json, const Span& span) {
   if (!span.error.empty()) json.object("status", [&] { json.number("code", kOtlpStatusError); });
 }
 
-void write_scope_spans(JsonWriter& json, std::span<const Span> spans) {
+void write_scope_spans(JsonWriter& json, const Spans& spans) {
   json.object("scope", [&] {
     json.text("name", kScopeName);
     json.text("version", version());
   });
   json.array("spans", [&] {
-    for (const Span& span : spans) json.object("", [&] { write_otlp_span(json, span); });
+    spans([&](const Span& span) { json.object("", [&] { write_otlp_span(json, span); }); });
   });
 }
 
-void write_resource_spans(JsonWriter& json, const Resource& resource, std::span<const Span> spans) {
+void write_resource_spans(JsonWriter& json, const Resource& resource, const Spans& spans) {
   json.object("resource", [&] {
     json.array("attributes", [&] {
       for (const auto& [key, value] : resource) write_attribute(json, {key, value});
@@ -55,8 +55,8 @@ void write_resource_spans(JsonWriter& json, const Resource& resource, std::span<
 
 }  // namespace
 
-std::string encode_otlp_json(const Resource& resource, std::span<const Span> spans) {
-  std::string body;
+net::Buffer encode_otlp_json(const Resource& resource, const Spans& spans) {
+  net::Buffer body;
   JsonWriter json(body);
   json.object("", [&] {
     json.array("resourceSpans",

@@ -1,7 +1,10 @@
 // OTLP's binary encoding. The field numbers are those of opentelemetry-proto's trace.proto,
 // common.proto, resource.proto and trace_service.proto, which are stable.
+#include <bit>
+#include <cstring>
 #include <optional>
 
+#include "runtime/base/text.h"
 #include "runtime/base/version.h"
 #include "runtime/observe/output/quote.h"
 #include "runtime/observe/trace/encodings.h"
@@ -11,61 +14,76 @@ namespace {
 
 enum WireType : uint8_t { kVarint = 0, kFixed64 = 1, kSized = 2, kFixed32 = 5 };
 
-void append_varint(std::string& out, uint64_t value) {
-  for (; value >= 0x80; value >>= 7) out += static_cast<char>(value | 0x80);
-  out += static_cast<char>(value);
+constexpr size_t kLongestVarint = 10;
+
+char* put_varint(char* out, uint64_t value) {
+  for (; value >= 0x80; value >>= 7) *out++ = static_cast<char>(value | 0x80);
+  *out++ = static_cast<char>(value);
+  return out;
 }
 
+// Field numbers are below 16, so a tag is one byte.
 class ProtobufWriter {
  public:
-  explicit ProtobufWriter(std::string& out) : out_(out) {}
+  explicit ProtobufWriter(net::Buffer& out) : out_(out) {}
 
-  void varint(int field, uint64_t value) {
-    append_varint(out_, field << 3 | kVarint);
-    append_varint(out_, value);
-  }
+  void varint(int field, uint64_t value) { tag_and_varint(field, kVarint, value); }
 
   void fixed64(int field, uint64_t value) {
-    append_varint(out_, field << 3 | kFixed64);
-    for (int shift = 0; shift < 64; shift += 8) out_ += static_cast<char>(value >> shift);
+    const char tag = static_cast<char>(field << 3 | kFixed64);
+    out_.append(std::string_view(&tag, 1), bytes_of(value));
   }
 
   // A receiver refuses the whole batch for one string that is not UTF-8.
   void text(int field, std::string_view value) {
-    sized(field, [&] { append_printable(out_, value); });
+    is_plain(value) ? bytes(field, value) : bytes(field, printable(value));
   }
 
   void id(int field, std::initializer_list<uint64_t> words) {
-    sized(field, [&] {
-      for (const uint64_t word : words) {
-        for (int shift = 56; shift >= 0; shift -= 8) out_ += static_cast<char>(word >> shift);
-      }
-    });
+    tag_and_varint(field, kSized, words.size() * sizeof(uint64_t));
+    for (const uint64_t word : words) out_.append(bytes_of(std::byteswap(word)));
   }
 
-  // A message, a string or bytes, which `write` appends. Most sizes fit the one byte kept for them.
+  // A message, which `write` appends. Most sizes fit the one byte that is kept for them.
   template <typename Write>
   void sized(int field, Write write) {
-    append_varint(out_, field << 3 | kSized);
-    const size_t size_at = out_.size();
-    out_ += '\0';
+    tag_and_varint(field, kSized, 0);
+    const size_t start = out_.size();
     write();
-    std::string size;
-    append_varint(size, out_.size() - size_at - 1);
-    out_[size_at] = size[0];
-    if (size.size() > 1) out_.insert(size_at + 1, size, 1);
+    const size_t size = out_.size() - start;
+    const size_t more = (std::bit_width(size | 1) - 1) / 7;
+    char* const message = out_.reserve(more) - size;
+    if (more > 0) std::memmove(message + more, message, size);
+    put_varint(message - 1, size);
+    out_.commit(more);
   }
 
  private:
-  std::string& out_;
+  static_assert(std::endian::native == std::endian::little);
+  static std::string_view bytes_of(const uint64_t& word) {
+    return {reinterpret_cast<const char*>(&word), sizeof word};
+  }
+
+  void tag_and_varint(int field, WireType type, uint64_t value) {
+    char* const start = out_.reserve(1 + kLongestVarint);
+    *start = static_cast<char>(field << 3 | type);
+    out_.commit(put_varint(start + 1, value) - start);
+  }
+
+  void bytes(int field, std::string_view value) {
+    tag_and_varint(field, kSized, value.size());
+    out_.append(value);
+  }
+
+  net::Buffer& out_;
 };
 
 void write_key_value(ProtobufWriter& out, const Attribute& attribute) {
   out.text(/*key*/ 1, attribute.key);
   out.sized(/*value*/ 2, [&] {
-    if (const auto* text = std::get_if<std::string>(&attribute.value))
+    if (const auto* text = std::get_if<std::string_view>(&attribute.value))
       return out.text(/*string_value*/ 1, *text);
-    out.varint(/*int_value*/ 3, std::get<int64_t>(attribute.value));
+    out.varint(/*int_value*/ 3, std::get<uint64_t>(attribute.value));
   });
 }
 
@@ -84,12 +102,12 @@ void write_span_message(ProtobufWriter& out, const Span& span) {
     out.sized(/*status*/ 15, [&] { out.varint(/*code*/ 3, kOtlpStatusError); });
 }
 
-void write_scope_message(ProtobufWriter& out, std::span<const Span> spans) {
+void write_scope_message(ProtobufWriter& out, const Spans& spans) {
   out.sized(/*scope*/ 1, [&] {
     out.text(/*name*/ 1, kScopeName);
     out.text(/*version*/ 2, version());
   });
-  for (const Span& span : spans) out.sized(/*spans*/ 2, [&] { write_span_message(out, span); });
+  spans([&](const Span& span) { out.sized(/*spans*/ 2, [&] { write_span_message(out, span); }); });
 }
 
 std::optional<uint64_t> pop_varint(std::string_view& bytes) {
@@ -121,8 +139,8 @@ std::string_view find_field(std::string_view message, int field, WireType type) 
 
 }  // namespace
 
-std::string encode_otlp_protobuf(const Resource& resource, std::span<const Span> spans) {
-  std::string body;
+net::Buffer encode_otlp_protobuf(const Resource& resource, const Spans& spans) {
+  net::Buffer body;
   ProtobufWriter out(body);
   out.sized(/*resource_spans*/ 1, [&] {
     out.sized(/*resource*/ 1, [&] {

@@ -10,21 +10,21 @@ namespace {
 void write_remote(JsonWriter& json, const Span& span) {
   json.text_if_any("serviceName", span.remote_name);
   if (!span.remote) return;
-  json.text(span.remote.is_v6() ? "ipv6" : "ipv4", span.remote.ip());
+  span.remote.is_v6() ? json.text("ipv6", span.remote.ip()) : json.text("ipv4", span.remote.ip());
   if (span.remote.port() != 0) json.number("port", span.remote.port());
 }
 
 void write_tags(JsonWriter& json, const Resource& resource, const Span& span) {
   for (const auto& [key, value] : span.attributes) {
-    const auto* text = std::get_if<std::string>(&value);
-    json.text(key, text != nullptr ? *text : std::to_string(std::get<int64_t>(value)));
+    const auto* text = std::get_if<std::string_view>(&value);
+    json.text_under(key, text != nullptr ? *text : std::to_string(std::get<uint64_t>(value)));
   }
   json.text_if_any("error", span.error);
   for (const auto& [key, value] : resource) {
     const bool taken =
         key == "service.name" || key == "error" ||
         std::ranges::find(span.attributes, key, &Attribute::key) != span.attributes.end();
-    if (!taken) json.text(key, value);
+    if (!taken) json.text_under(key, value);
   }
 }
 
@@ -43,12 +43,13 @@ void write_zipkin_span(JsonWriter& json, const Resource& resource, const Span& s
 
 }  // namespace
 
-std::string encode_zipkin(const Resource& resource, std::span<const Span> spans) {
-  std::string body;
+net::Buffer encode_zipkin(const Resource& resource, const Spans& spans) {
+  net::Buffer body;
   JsonWriter json(body);
   json.array("", [&] {
-    for (const Span& span : spans)
+    spans([&](const Span& span) {
       json.object("", [&] { write_zipkin_span(json, resource, span); });
+    });
   });
   return body;
 }

@@ -15,7 +15,7 @@ namespace minke::proxy {
 struct Incoming;
 
 // One lives as long as its request. So may the text that it puts into fields.
-class Filter {
+class Filter : public net::Recycled {
  public:
   virtual ~Filter() = default;
 
@@ -38,7 +38,7 @@ class Filter {
 };
 
 using FilterPtr = std::unique_ptr<Filter>;
-using Filters = std::vector<FilterPtr>;
+using Filters = std::vector<FilterPtr, net::RecyclingAllocator<FilterPtr>>;
 
 // The settings must outlive these.
 FilterPtr header_filter(const FilterSettings& settings);

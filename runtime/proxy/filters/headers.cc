@@ -1,5 +1,7 @@
 // RequestHeaderModifier and ResponseHeaderModifier. The loader has made sure that no edit touches
 // framing, and that no text breaks a line.
+#include <algorithm>
+
 #include "runtime/base/text.h"
 #include "runtime/proxy/filters/field_editor.h"
 #include "runtime/proxy/filters/filter.h"
@@ -8,8 +10,9 @@ namespace minke::proxy {
 namespace {
 
 bool removes(const HeaderEdits& edits, std::string_view name) {
-  const auto found = edits.edits().find(to_lower(name));
-  return found != edits.edits().end() && found->second.removes;
+  return std::ranges::any_of(edits.edits(), [&](const auto& edit) {
+    return edit.second.removes && equals_ignoring_case(edit.first, name);
+  });
 }
 
 void make_removals(const HeaderEdits& edits, http::Fields& fields) {

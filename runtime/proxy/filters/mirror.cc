@@ -38,7 +38,7 @@ class Copy final : public BackendCall, http::ResponseHandler {
        const http::RequestHead& head, Copy*& handle)
       : BackendCall(context, mirror, is_idempotent(head.method), try_, try_count_),
         shared_(context.shared),
-        request_(head, "", original.end),
+        request_(head, original.end),
         handle_(&handle),
         start_(loop().now()),
         request_done_(original.end) {

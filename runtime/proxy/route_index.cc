@@ -1,0 +1,66 @@
+#include "runtime/proxy/route_index.h"
+
+#include <array>
+#include <map>
+
+#include "runtime/artifact/route_action.h"
+#include "runtime/base/hash.h"
+#include "runtime/base/text.h"
+#include "runtime/proxy/labels.h"
+
+namespace minke::proxy {
+namespace {
+
+// Everything that RouteCache reads of a route.
+using GroupKey = std::array<uint32_t, 5>;
+
+GroupKey group_key(const Artifact& artifact, const format::Route& route, uint32_t listener) {
+  if (artifact.details) return {route.origin, detail_of(artifact, route).action, listener};
+  return {route.origin, route.backend, route.policy, route.status,
+          route.status != 0 ? static_cast<uint32_t>(route.note) : 0};
+}
+
+std::string conditions_label(const Conditions& conditions) {
+  std::vector<std::string> texts;
+  for (const Condition& condition : conditions) texts.push_back(describe(condition));
+  return join(texts, ", ");
+}
+
+}  // namespace
+
+RouteIndex::RouteIndex(const Artifact& artifact)
+    : artifact_(&artifact),
+      listener_labels_(proxy::listener_labels(artifact)),
+      ids_(artifact.routes.size()),
+      group_numbers_(artifact.routes.size()) {
+  const Details* const details = artifact.details.get();
+  std::vector<std::string> objects(artifact.origins.size());
+  for (uint32_t i = 0; i < objects.size(); ++i) objects[i] = object_label(artifact, i);
+  std::map<GroupKey, uint32_t> numbers;
+  for (const format::Set& set : artifact.sets) {
+    const uint32_t listener =
+        details != nullptr ? details->set_listeners[&set - artifact.sets.data()] : 0;
+    for (const format::Route& route : slice(artifact.routes, set.routes)) {
+      const size_t number = &route - artifact.routes.data();
+      const uint64_t id = hash_of_parts({objects[route.origin], artifact.text(set.host),
+                                         artifact.text(route.field), artifact.text(route.path)});
+      // A written route is served on each of its listeners.
+      ids_[number] = details != nullptr ? hash64(listener_labels_[listener], id) : id;
+      const auto [entry, is_new] =
+          numbers.try_emplace(group_key(artifact, route, listener), groups_.size());
+      if (is_new) groups_.push_back({&route, listener});
+      group_numbers_[number] = entry->second;
+    }
+  }
+  if (details == nullptr) return;
+  for (const RouteDetail& route : details->routes)
+    conditions_.push_back(conditions_label(route.conditions));
+}
+
+RouteMatch RouteIndex::match(size_t route) const {
+  return {.id = ids_[route],
+          .path = artifact_->text(artifact_->routes[route].path),
+          .conditions = conditions_.empty() ? std::string_view() : conditions_[route]};
+}
+
+}  // namespace minke::proxy

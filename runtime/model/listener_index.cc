@@ -1,9 +1,14 @@
 #include "runtime/model/listener_index.h"
 
+#include <utility>
+
 #include "runtime/model/host.h"
 
 namespace minke {
 namespace {
+
+static_assert(std::to_underlying(HostKind::kExact) == 0 &&
+              std::to_underlying(HostKind::kAny) + 1 == kEnumNames<HostKind>.size());
 
 template <typename T>
 const T* most_specific(const ByHost<T>& all, uint32_t owner, std::string_view host) {
@@ -13,7 +18,11 @@ const T* most_specific(const ByHost<T>& all, uint32_t owner, std::string_view ho
     best = found != all.end() ? found->second : nullptr;
     return best != nullptr;
   };
-  if (!all.empty() && !try_host_patterns(host, /*wide_wildcards=*/true, look_up))
+  // Most ports have one listener, for any host, and every request comes here.
+  const auto first = all.lower_bound({owner, HostKind::kExact, ""});
+  const bool has_names = first != all.end() && std::get<uint32_t>(first->first) == owner &&
+                         std::get<HostKind>(first->first) != HostKind::kAny;
+  if (!has_names || !try_host_patterns(host, /*wide_wildcards=*/true, look_up))
     look_up(HostKind::kAny, "");
   return best;
 }
@@ -60,7 +69,8 @@ Reception ListenerIndex::receive(uint16_t port, bool https, std::string_view hos
     if (listener->transport == Transport::kTls)
       return {.reason = "no route takes this server name"};
   }
-  const Listener* by_host = https ? most_specific(listeners, port, host) : listener;
+  const Listener* by_host =
+      https && host != server_name ? most_specific(listeners, port, host) : listener;
   if (by_host == nullptr) return {.status = 404, .reason = "no listener takes this host"};
   if (by_host != listener)
     return {.status = 421, .reason = "the host belongs to another listener than the server name"};

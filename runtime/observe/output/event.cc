@@ -19,7 +19,8 @@ bool is_credential(std::string_view parameter) {
 
 // A request with "user:password@" in it is refused, but it is still logged.
 std::string_view without_user(std::string_view text) {
-  const size_t at = text.starts_with('/') ? text.npos : text.rfind('@', text.find('?'));
+  if (text.starts_with('/') || !text.contains('@')) return text;
+  const size_t at = text.rfind('@', text.find('?'));
   return at == text.npos ? text : text.substr(at + 1);
 }
 
@@ -86,7 +87,7 @@ void Event::own_text() {
   if (size > text_.size()) text_.resize(size + 128);
   char* next = text_.data();
   for (std::string_view* view : views) {
-    *view = {next, view->copy(next, view->size())};
+    *view = {next, view->empty() ? 0 : view->copy(next, view->size())};
     next += view->size();
   }
 }

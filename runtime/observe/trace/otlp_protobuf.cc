@@ -1,5 +1,6 @@
 // OTLP's binary encoding. The field numbers are those of opentelemetry-proto's trace.proto,
 // common.proto, resource.proto and trace_service.proto, which are stable.
+#include <array>
 #include <bit>
 #include <cstring>
 #include <optional>
@@ -58,6 +59,19 @@ class ProtobufWriter {
     out_.commit(more);
   }
 
+  // A KeyValue with a short, plain text, as nearly all are. It gives the same bytes as the calls
+  // above would, in one step. False for any other.
+  bool short_attribute(int field, std::string_view plain_key, std::string_view text) {
+    const size_t size = plain_key.size() + text.size() + 6;
+    if (size >= 0x80 || !is_plain(text)) return false;
+    const auto head = [](int number, size_t bytes) {
+      return std::array{static_cast<char>(number << 3 | kSized), static_cast<char>(bytes)};
+    };
+    out_.append(head(field, size), head(/*key*/ 1, plain_key.size()), plain_key,
+                head(/*value*/ 2, text.size() + 2), head(/*string_value*/ 1, text.size()), text);
+    return true;
+  }
+
  private:
   static_assert(std::endian::native == std::endian::little);
   static std::string_view bytes_of(const uint64_t& word) {
@@ -96,8 +110,11 @@ void write_span_message(ProtobufWriter& out, const Span& span) {
   out.varint(/*kind*/ 6, span.kind);
   out.fixed64(/*start_time_unix_nano*/ 7, span.start_ns);
   out.fixed64(/*end_time_unix_nano*/ 8, span.end_ns);
-  for (const Attribute& attribute : span.attributes)
-    out.sized(/*attributes*/ 9, [&] { write_key_value(out, attribute); });
+  for (const Attribute& attribute : span.attributes) {
+    const auto* text = std::get_if<std::string_view>(&attribute.value);
+    if (text == nullptr || !out.short_attribute(/*attributes*/ 9, attribute.key, *text))
+      out.sized(/*attributes*/ 9, [&] { write_key_value(out, attribute); });
+  }
   if (!span.error.empty())
     out.sized(/*status*/ 15, [&] { out.varint(/*code*/ 3, kOtlpStatusError); });
 }

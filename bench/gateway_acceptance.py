@@ -23,6 +23,8 @@ from pathlib import Path
 from subprocess import PIPE
 from typing import IO, Any, Callable
 
+from proxies.processes import exit_when_terminated
+
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 from gateway import grpc_peer, h2peer, harness, wire  # type: ignore[import]  # noqa: E402
@@ -157,8 +159,9 @@ def main() -> int:
     checks: dict[str, Callable[[Any], bool]] = {"reloads": reloads, "bodies": bodies, "idle": idle}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", choices=checks)
-    parser.add_argument("--io", default="auto", help="as for minke serve")
+    parser.add_argument("--io", default="epoll", help="as for minke serve")
     options = parser.parse_args()
+    exit_when_terminated()
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     met = True

@@ -26,6 +26,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
+from proxies.processes import exit_when_terminated
+
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 import bad_endpoints  # noqa: E402
@@ -185,8 +187,9 @@ def some_bytes(rng: random.Random) -> bytes:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--minutes", type=float, default=20, help="of mixed traffic; 0 skips it")
-    parser.add_argument("--io", default="auto", help="as for minke serve")
+    parser.add_argument("--io", default="epoll", help="as for minke serve")
     options = parser.parse_args()
+    exit_when_terminated()
     with tempfile.TemporaryDirectory() as folder:
         with contextlib.closing(harness.Stage(Path(folder), ["--io", options.io])) as stage:
             sound = options.minutes == 0 or Soak(stage, 60 * options.minutes).run()

@@ -11,6 +11,7 @@ import statistics
 import sys
 import tempfile
 import time
+from http.client import HTTPMessage
 from pathlib import Path
 
 from . import backend, load, nginx, report, tables
@@ -90,7 +91,7 @@ def check_routing(peer: str, site: Site) -> None:
     table = site.table
     pools = table.pools()
     for request in table.requests(100):
-        body, headers = fetch(site.port, request) or (b"", {})
+        body, headers = fetch(site.port, request) or (b"", HTTPMessage())
         if body.decode() not in [f"b{n}{backend.PAGE * table.has_filters}" for n, _ in pools[request.backend]]:
             raise RuntimeError(f"{peer} sent {request} to the wrong backend or path")
         if len(table.routes) > 1 and fetch(site.port, request.near_miss()):

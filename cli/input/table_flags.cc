@@ -152,8 +152,9 @@ Flag& declare_profile(Flags& flags, std::string names, const routes::Controller*
 Result<> check_servable(const routes::Controller& profile) {
   if (profile.is_own()) return {};
   return fail(
-      "the profile {} is a model, and minke's proxy does no redirects, rewrites or "
-      "canaries; use --profile kubernetes, and see what that changes with minke diff",
+      "the profile {} is a model of another proxy, which minke does not imitate; use minke "
+      "convert, "
+      "or use --profile kubernetes and see what that changes with minke diff",
       profile.name());
 }
 

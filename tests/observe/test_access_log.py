@@ -4,7 +4,7 @@ import os
 import signal
 
 from gateway.harness import echoed, point, wait_until
-from gateway.wire import PATIENCE, free_port, request
+from gateway.wire import PATIENCE, free_port, request, response
 from observe.tools import Scrape, admin_json, conforming, scrape_when
 from support import ingress
 
@@ -38,6 +38,21 @@ def test_what_a_line_says(stage):
     assert (unrouted["cause"], "object" in unrouted) == ("no_route", False)
     assert (unrouted["response_bytes"], bodiless["response_bytes"]) == (len("502 Bad Gateway\n"), 0)
     assert (malformed["status"], malformed["cause"]) == (400, "bad_request")
+
+
+def test_routes_that_are_served_alike_keep_their_own_names_and_counts_past_their_table(stage):
+    backend, log = stage.backend(), stage.new_path("jsonl")
+    gateway = stage.serve(stage.compile(ingress("web", "Prefix /one web", "Prefix /two web"), web=backend),
+                          "--access-log", log)
+    waiting = [(gateway.connect().send(request(path)), backend.accept()) for path in ["/one", "/two", "/two"]]
+    gateway.reload(ingress("web", "Prefix /one web", "Prefix /two web", "Prefix /three web"), web=backend)
+    for client, upstream in waiting:
+        upstream.read_message()
+        upstream.send(response())
+        assert client.read_message().status == 200
+    assert [line["route"] for line in lines_of(log, 3)] == ["/one", "/two", "/two"]
+    counted = {row["path"]: row["requests"] for row in admin_json(gateway, "/debug/routes")["routes"]}
+    assert counted == {"/one": 1, "/two": 2, "/three": 0}
 
 
 def test_standard_output_has_the_forwarded_trace_id_and_is_flushed_at_the_end(stage):

@@ -1,7 +1,10 @@
 #include "runtime/identity/identity.h"
 
+#include <openssl/decoder.h>
 #include <openssl/pem.h>
 #include <openssl/x509v3.h>
+
+#include <utility>
 
 namespace minke::tls {
 namespace {
@@ -15,6 +18,29 @@ Owner<BIO> reader_of(std::string_view text) {
   return Owner<BIO>(
       BIO_new_mem_buf(text.empty() ? "" : text.data(), static_cast<int>(text.size())));
 }
+
+// PEM_read_bio_PrivateKey sets a decoder up for each key, which takes OpenSSL 3.0 most of a
+// millisecond. A gateway may have thousands.
+class KeyReader {
+ public:
+  KeyReader() { OSSL_DECODER_CTX_set_pem_password_cb(decoder_.get(), no_password, nullptr); }
+
+  // The first private key, whatever else stands before it.
+  Owner<EVP_PKEY> read(std::string_view pem) {
+    const size_t label = pem.find("PRIVATE KEY-----");
+    const size_t start = label == pem.npos ? label : pem.rfind("-----BEGIN", label);
+    if (start == pem.npos) return nullptr;
+    OSSL_DECODER_from_bio(decoder_.get(), reader_of(pem.substr(start)).get());
+    return Owner<EVP_PKEY>(std::exchange(decoded_, nullptr));
+  }
+
+ private:
+  EVP_PKEY* decoded_ = nullptr;
+  std::unique_ptr<OSSL_DECODER_CTX, decltype(&OSSL_DECODER_CTX_free)> decoder_{
+      OSSL_DECODER_CTX_new_for_pkey(&decoded_, "PEM", nullptr, nullptr, EVP_PKEY_KEYPAIR, nullptr,
+                                    nullptr),
+      OSSL_DECODER_CTX_free};
+};
 
 std::unexpected<IdentityFault> fault(Kind kind) {
   return std::unexpected(IdentityFault{kind, take_error()});
@@ -33,8 +59,8 @@ std::expected<Identity, IdentityFault> read_identity(std::string_view certificat
   if (ERR_GET_REASON(ERR_peek_last_error()) != PEM_R_NO_START_LINE)
     return fault(Kind::kDamagedChain);
   if (key) {
-    identity.key.reset(
-        PEM_read_bio_PrivateKey(reader_of(*key).get(), nullptr, no_password, nullptr));
+    thread_local KeyReader keys;
+    identity.key = keys.read(*key);
     if (!identity.key) return fault(Kind::kNoKey);
     if (X509_check_private_key(identity.leaf.get(), identity.key.get()) != 1)
       return fault(Kind::kKeyDiffers);

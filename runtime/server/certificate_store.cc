@@ -3,7 +3,6 @@
 #include <filesystem>
 
 #include "runtime/base/log.h"
-#include "runtime/base/parallel.h"
 
 namespace minke::server {
 namespace {
@@ -13,40 +12,6 @@ constexpr const char* kDefaultName = "default";
 bool is_folder(const std::string& path) {
   std::error_code ignored;
   return std::filesystem::is_directory(path, ignored);
-}
-
-std::string secret_name(const Artifact& artifact, format::Str name_space, format::Str secret) {
-  return fmt::format("{}/{}", artifact.text(name_space), artifact.text(secret));
-}
-
-// Empty if the backend is shown none, or if it is not in a Secret.
-std::string client_secret(const BackendTls& tls) {
-  constexpr std::string_view kSecret = "Secret/";
-  const std::string& own = tls.client_certificate;
-  return own.starts_with(kSecret) ? own.substr(kSecret.size()) : "";
-}
-
-std::set<std::string> secrets_of(const Artifact& artifact) {
-  std::set<std::string> secrets;
-  if (const Details* const details = artifact.details.get()) {
-    for (const Certificate& certificate : details->certificates)
-      secrets.insert(certificate.name_space + "/" + certificate.secret);
-    for (const std::optional<BackendTls>& tls : details->backend_tls) {
-      if (tls && !client_secret(*tls).empty()) secrets.insert(client_secret(*tls));
-    }
-    return secrets;
-  }
-  for (const format::Certificate& certificate : artifact.certificates) {
-    // An Ingress that names no Secret asks for the default.
-    if (!artifact.text(certificate.secret).empty())
-      secrets.insert(secret_name(artifact, certificate.name_space, certificate.secret));
-  }
-  for (const format::Stream& stream : artifact.streams) {
-    if (stream.mode == StreamMode::kTerminate)
-      secrets.insert(
-          secret_name(artifact, artifact.origins[stream.origin].name_space, stream.secret));
-  }
-  return secrets;
 }
 
 }  // namespace
@@ -81,26 +46,30 @@ Result<> CertificateStore::load_default(const CertificateOptions& options) {
 std::shared_ptr<const proxy::Keyring> CertificateStore::keyring_for(const proxy::LoadedTable& table,
                                                                     bool has_tls) {
   const Artifact& artifact = table.artifact();
-  keep_only(artifact.details || has_tls ? secrets_of(artifact) : std::set<std::string>());
+  KeyPairs known = std::exchange(pairs_, {});
   proxy::Keyring keyring{.context = context_};
-  keyring.fallback = identity_of(kDefaultName);
+  if (known.contains(kDefaultName)) keyring.fallback = identity_of(kDefaultName, known);
   trust_.next_keyring();
   if (const Details* const details = artifact.details.get()) {
-    add_listeners(*details, keyring);
+    add_listeners(*details, known, keyring);
     for (const std::optional<BackendTls>& wanted : details->backend_tls)
-      keyring.backends.push_back(wanted ? client_for(*wanted, *details) : nullptr);
+      keyring.backends.push_back(wanted ? client_for(*wanted, *details, known) : nullptr);
   } else if (has_tls) {
-    add_names(artifact, keyring);
+    add_names(artifact, known, keyring);
   }
   return std::make_shared<const proxy::Keyring>(std::move(keyring));
 }
 
-void CertificateStore::add_names(const Artifact& artifact, proxy::Keyring& keyring) {
+void CertificateStore::add_names(const Artifact& artifact, KeyPairs& known,
+                                 proxy::Keyring& keyring) {
   const auto add = [&](auto& names, format::Str host, format::Str name_space, format::Str secret) {
-    if (auto identity = identity_of(secret_name(artifact, name_space, secret)))
+    const std::string name = fmt::format("{}/{}", artifact.text(name_space), artifact.text(secret));
+    if (auto identity = identity_of(name, known))
       names.emplace(artifact.text(host), std::move(identity));
   };
   for (const format::Certificate& certificate : artifact.certificates) {
+    // An Ingress that names no Secret asks for the default.
+    if (artifact.text(certificate.secret).empty()) continue;
     add(keyring.by_host, certificate.host, certificate.name_space, certificate.secret);
   }
   for (const format::Stream& stream : artifact.streams) {
@@ -109,10 +78,11 @@ void CertificateStore::add_names(const Artifact& artifact, proxy::Keyring& keyri
   }
 }
 
-void CertificateStore::add_listeners(const Details& details, proxy::Keyring& keyring) {
+void CertificateStore::add_listeners(const Details& details, KeyPairs& known,
+                                     proxy::Keyring& keyring) {
   keyring.listeners.resize(details.listeners.size());
   for (const Certificate& certificate : details.certificates) {
-    if (auto identity = identity_of(certificate.name_space + "/" + certificate.secret))
+    if (auto identity = identity_of(certificate.name_space + "/" + certificate.secret, known))
       keyring.listeners[certificate.listener].identities.push_back(std::move(identity));
   }
   for (size_t i = 0; i < details.listeners.size(); ++i) {
@@ -126,43 +96,34 @@ void CertificateStore::add_listeners(const Details& details, proxy::Keyring& key
   }
 }
 
-tls::ClientPtr CertificateStore::client_for(const BackendTls& wanted, const Details& details) {
+tls::ClientPtr CertificateStore::client_for(const BackendTls& wanted, const Details& details,
+                                            KeyPairs& known) {
+  constexpr std::string_view kSecret = "Secret/";
+  const std::string& own = wanted.client_certificate;
   return trust_.client(
       {.server_name = wanted.server_name,
        .alternative_names = wanted.alternative_names,
        .authorities = wanted.authorities.empty()
                           ? trust_.system_authorities()
                           : trust_.authorities(wanted.authorities, details.authorities),
-       .needs_certificate = !wanted.client_certificate.empty(),
-       .certificate = identity_of(client_secret(wanted))});
+       .needs_certificate = !own.empty(),
+       .certificate =
+           own.starts_with(kSecret) ? identity_of(own.substr(kSecret.size()), known) : nullptr});
 }
 
-tls::IdentityPtr CertificateStore::identity_of(const std::string& secret) const {
-  const auto found = pairs_.find(secret);
-  return found != pairs_.end() ? found->second.identity : nullptr;
-}
-
-// New pairs are read on every core, since thousands take seconds on one.
-void CertificateStore::keep_only(const std::set<std::string>& secrets) {
-  std::erase_if(pairs_, [&](const auto& known) {
-    return known.first != kDefaultName && !secrets.contains(known.first);
-  });
-  std::vector<KeyPairs::iterator> unread;
-  for (const std::string& secret : secrets) {
-    const auto [at, added] = pairs_.try_emplace(secret);
-    KeyPair& pair = at->second;
-    if (added && folder_.empty()) {
-      log::warning("certificate {} is not served: there is no --tls-dir", secret);
-    } else if (added) {
-      pair.certificate_path = fmt::format("{}/{}/tls.crt", folder_, secret);
-      pair.key_path = fmt::format("{}/{}/tls.key", folder_, secret);
-    }
-    if (added) unread.push_back(at);
+tls::IdentityPtr CertificateStore::identity_of(const std::string& secret, KeyPairs& known) {
+  if (const auto seen = pairs_.find(secret); seen != pairs_.end()) return seen->second.identity;
+  pairs_.insert(known.extract(secret));
+  const auto [at, added] = pairs_.try_emplace(secret);
+  KeyPair& pair = at->second;
+  if (added && folder_.empty()) {
+    log::warning("certificate {} is not served: there is no --tls-dir", secret);
+  } else if (added) {
+    pair.certificate_path = fmt::format("{}/{}/tls.crt", folder_, secret);
+    pair.key_path = fmt::format("{}/{}/tls.key", folder_, secret);
   }
-  for (auto& [name, pair] : pairs_) {
-    if (pair.stamps) update(name, pair);
-  }
-  parallel_for(unread.size(), [&](size_t i) { update(unread[i]->first, unread[i]->second); });
+  update(secret, pair);
+  return pair.identity;
 }
 
 bool CertificateStore::refresh() {

@@ -2,7 +2,6 @@
 
 #include <map>
 #include <memory>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -43,12 +42,11 @@ class CertificateStore {
   using KeyPairs = std::map<std::string, KeyPair>;
 
   Result<> load_default(const CertificateOptions& options);
-  void add_names(const Artifact& artifact, proxy::Keyring& keyring);
-  void add_listeners(const Details& details, proxy::Keyring& keyring);
-  tls::ClientPtr client_for(const BackendTls& wanted, const Details& details);
-  void keep_only(const std::set<std::string>& secrets);
+  void add_names(const Artifact& artifact, KeyPairs& known, proxy::Keyring& keyring);
+  void add_listeners(const Details& details, KeyPairs& known, proxy::Keyring& keyring);
+  tls::ClientPtr client_for(const BackendTls& wanted, const Details& details, KeyPairs& known);
   bool update(const std::string& name, KeyPair& pair);
-  tls::IdentityPtr identity_of(const std::string& secret) const;
+  tls::IdentityPtr identity_of(const std::string& secret, KeyPairs& known);
 
   std::string folder_;
   tls::Context context_;

@@ -4,12 +4,13 @@
     scripts/bench observe [--instructions]
 
 Each variant has one worker, and all its threads count. In a round the variants run side by side on one core, so
-that whatever else the machine does falls on them alike. nginx is the backend and the collector.
+that whatever else the machine does falls on them alike. nginx is the backend and the collector, and cat reads the pipe.
 """
 
 import argparse
 import contextlib
 import json
+import os
 import re
 import statistics
 import subprocess
@@ -37,13 +38,14 @@ def compile_routes(folder: Path, backend: str) -> Path:
     return folder / "routes.minke"
 
 
-def variants(artifact: Path, collector: str) -> dict[str, Command]:
+def variants(artifact: Path, collector: str, pipe: Path) -> dict[str, Command]:
     serve: Command = [BUILD / "minke-serve", artifact, "--listen", "127.0.0.1:0", "--admin", "0", "--workers", "1"]
     return {"unobserved": [BUILD / "bench_unobserved", artifact],
             "metrics": serve,
             "metrics, 1% traced": [*serve, "--trace-otlp", collector, "--trace-sample", "0.01"],
             "metrics, all traced": [*serve, "--trace-otlp", collector],
-            "metrics, access log": [*serve, "--access-log", "/dev/null"]}
+            "metrics, log to a file": [*serve, "--access-log", artifact.with_name("access.log")],
+            "metrics, log to a pipe": [*serve, "--access-log", pipe]}
 
 
 def port_in(log: Path) -> int:
@@ -76,10 +78,10 @@ def measure_cpu(commands: dict[str, Command], folder: Path, requests: int, round
             before = [server.cpu_seconds() for server in servers]
             send(ports, requests)
             costs.append([1e6 * (server.cpu_seconds() - start) / requests for server, start in zip(servers, before)])
-    print(f"{'':22}{'µs of CPU':>10}{'ratio':>8}  range over {rounds} rounds")
+    print(f"{'':24}{'µs of CPU':>10}{'ratio':>8}  range over {rounds} rounds")
     for column, name in enumerate(commands):
         ratios = [row[column] / row[0] for row in costs]
-        print(f"{name:22}{statistics.median(row[column] for row in costs):10.2f}{statistics.median(ratios):8.3f}"
+        print(f"{name:24}{statistics.median(row[column] for row in costs):10.2f}{statistics.median(ratios):8.3f}"
               f"  {min(ratios):.3f} to {max(ratios):.3f}")
 
 
@@ -92,10 +94,10 @@ def instructions(command: Command, folder: Path, requests: int) -> int:
 
 def measure_instructions(commands: dict[str, Command], folder: Path, requests: int) -> None:
     """The difference of a short run and a long one leaves out the start and the warming."""
-    print(f"{'':22}instructions in user space")
+    print(f"{'':24}instructions in user space")
     for name, command in commands.items():
         short, long = (instructions(command, folder, count) for count in (1000, 1000 + requests))
-        print(f"{name:22}{(long - short) / requests:10.0f}", flush=True)
+        print(f"{name:24}{(long - short) / requests:10.0f}", flush=True)
 
 
 def main() -> None:
@@ -110,10 +112,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         folder.chmod(0o755)  # Started by root, nginx's worker is another user.
-        commands = variants(compile_routes(folder, f"127.0.0.1:{port}"), f"127.0.0.1:{port}")
+        pipe = folder / "pipe"
+        os.mkfifo(pipe)
+        commands = variants(compile_routes(folder, f"127.0.0.1:{port}"), f"127.0.0.1:{port}", pipe)
         commands = dict(list(commands.items())[:3]) if arguments.brief else commands
         backend = f'client_max_body_size 0; server {{ listen 127.0.0.1:{port}; return 200 "{{}}"; }}'
-        with running(LOAD_CORE, nginx.with_http_block(folder, backend), folder / "nginx.log"):
+        with running(LOAD_CORE, nginx.with_http_block(folder, backend), folder / "nginx.log"), \
+                running(LOAD_CORE, ["sh", "-c", 'exec cat <> "$0" > /dev/null', pipe], folder / "cat.log"):
             if arguments.instructions:
                 measure_instructions(commands, folder, arguments.requests)
             else:

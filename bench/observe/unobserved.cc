@@ -9,7 +9,7 @@ int main(int argc, char** argv) {
     return 2;
   }
   const minke::server::Options options{.artifact = argv[1],
-                                 .bindings = {{minke::server::kHttpPort, {"127.0.0.1", 0}}}};
+                                       .bindings = {{minke::server::kHttpPort, {"127.0.0.1", 0}}}};
   minke::server::block_signals();
   minke::proxy::Monitor nobody;
   const auto served = minke::server::serve(options, nobody);

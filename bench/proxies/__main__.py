@@ -15,9 +15,9 @@ from http.client import HTTPMessage
 from pathlib import Path
 
 from . import backend, load, nginx, report, tables
-from .measures import MAIN_PEERS, Measure, measures, per_request
+from .measures import MAIN_PEERS, Measure, large_tables, measures, per_request
 from .peers import PEERS
-from .processes import LOAD_CORE, PROXY_CORE, Server, exit_when_terminated, fetch, running
+from .processes import LOAD_CORE, PROXY_CORE, Server, allows_io_uring, exit_when_terminated, fetch, running
 from .report import Row
 from .site import Site
 from .tables import Table
@@ -51,7 +51,8 @@ class Bench:
     def urls(self, table: Table) -> Path:
         urls = self.folder / f"{table.name}.txt"
         if not urls.exists():
-            urls.write_text("".join(f"http://{r.host}{r.path}\n" for r in table.requests(load.URLS)))
+            requests = table.requests(max(50_000, len(table.routes)))
+            urls.write_text("".join(f"http://{r.host}{r.path}\n" for r in requests))
         return urls
 
     def under_load(self, chosen: list[Measure], skipped: list[str], rounds: int, seconds: float) -> list[Row]:
@@ -65,25 +66,25 @@ class Bench:
                     results[measure.name].setdefault(peer, []).append(measure.drive(turn))
         return [summary(measure, results[measure.name]) for measure in chosen]
 
-    def start_up(self, skipped: list[str], rounds: int) -> list[Row]:
+    def start_up(self, table: Table, peers: list[str], rounds: int) -> list[Row]:
         """minke starts from its artifact, so compiling is not counted. It sets a route up when that is first used."""
-        table = tables.prefixes(1000, 100)
         request = table.requests(1)[0]
         took = Row(f"ms from start to first response, {table.name}", {})
         memory = Row(f"MiB of memory, {table.name}", {})
-        loaded = Row(f"MiB of memory after load, {table.name}", {})
-        for peer in (peer for peer in MAIN_PEERS if peer not in skipped):
+        loaded = Row(f"MiB of memory after a request to each route, {table.name}", {})
+        for peer in peers:
             site = self.site(table, peer)
             command = PEERS[peer](site)
-            for _ in range(rounds):
+            for number in range(rounds):
                 start = time.monotonic()
                 with running(PROXY_CORE, command, site.folder / "log") as server:
                     server.await_answer(site.port, request)
                     took.rounds.setdefault(peer, []).append(1e3 * (time.monotonic() - start))
                     memory.rounds.setdefault(peer, []).append(server.mebibytes())
-                    check_routing(peer, site)
-                    load.every_url(load.Turn(site, server, self.urls(table), 0))
-                    loaded.rounds.setdefault(peer, []).append(server.mebibytes())
+                    if number == 0:
+                        check_routing(peer, site)
+                        load.every_url(load.Turn(site, server, self.urls(table), len(table.routes) / 40_000))
+                        loaded.rounds[peer] = [server.mebibytes()]
         return [took, memory, loaded]
 
 
@@ -113,7 +114,7 @@ def summary(measure: Measure, results: dict[str, list[load.Load]]) -> Row:
 
 
 def main() -> None:
-    names = [*(measure.name for measure in measures()), "start"]
+    names = [*(measure.name for measure in measures()), *large_tables()]
     parser = argparse.ArgumentParser(prog="proxies", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     parser.add_argument("--without", nargs="+", choices=list(PEERS)[1:], default=[], metavar="PEER")
@@ -124,6 +125,7 @@ def main() -> None:
     args = parser.parse_args()
     if args.quick:
         args.rounds, args.seconds = 3, 0.3
+        args.only = [name for name in args.only if name != "start-small"]
         args.without += [peer for peer in PEERS if peer not in MAIN_PEERS]
     if args.rounds < 1 or args.seconds < 0.2:
         parser.error("--rounds must be 1 or more, and --seconds 0.2 or more")
@@ -135,10 +137,15 @@ def main() -> None:
     if "Traefik" not in args.without and not shutil.which("traefik"):
         print("Traefik is not installed, and is left out", file=sys.stderr)
         args.without.append("Traefik")
+    if not allows_io_uring():
+        print("io_uring is not allowed here, and is left out", file=sys.stderr)
+        args.without += [peer for peer in PEERS if "io_uring" in peer]
     exit_when_terminated()
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
         bench = Bench(Path(folder), stack)
-        rows = bench.start_up(args.without, min(args.rounds, 3)) if "start" in args.only else []
+        peers = [peer for peer in MAIN_PEERS if peer not in args.without]
+        rows = [row for name, table in large_tables().items() if name in args.only
+                for row in bench.start_up(table, peers, args.rounds)]
         chosen = [measure for measure in measures() if measure.name in args.only]
         rows = bench.under_load(chosen, args.without, args.rounds, args.seconds) + rows
     print(report.tables(rows))

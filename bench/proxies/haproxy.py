@@ -36,6 +36,7 @@ def command(site: Site) -> Command:
         global
             nbthread 1
             maxconn 2000
+            tune.bufsize {65536 if site.table.has_large_bodies else 16384}
             tune.pipesize 1048576
             tune.pattern.cache-size 0  # It only costs time when URLs do not repeat.
         defaults

@@ -1,11 +1,14 @@
 """The load generators, which share the core that the proxy does not use."""
 
+import math
 import os
 import re
+import signal
 import socket
 import ssl
 import subprocess
 import sys
+import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +17,6 @@ from .processes import LOAD_CORE, Command, Server, pinned
 from .site import Site
 from .tables import HOST, TENANT
 
-URLS = 50_000
 CONNECTIONS = 64
 MULTIPLEXED = ("--clients=8", f"--max-concurrent-streams={CONNECTIONS // 8}")
 FIXED_RATE = 4000
@@ -29,21 +31,26 @@ BROWSER_HEADERS = [
     f"cookie: session={'3f9a7c1e' * 16}", f"cookie: csrf={'Qm4xZ8' * 8}", "cookie: visitor=1.2.1830472651.1767225600",
     "cookie: consent=necessary%2Cstatistics%2Cmarketing"]
 
+STARTED = "Main benchmark duration is started"  # What h2load says after its warm-up.
 WRK_SCRIPT = """
-local requests, at = {}, 0
+local requests, sent = {}, 0
 function init(args)
   for line in io.lines(args[1]) do
     local host, path = line:match("http://([^/]+)(.*)")
     requests[#requests + 1] = "GET " .. path .. " HTTP/1.1\\r\\nHost: " .. host .. "\\r\\n%s\\r\\n"
   end
 end
-function request() at = at %% #requests + 1; return requests[at] end
+function request()
+  sent = sent + 1
+  if sent == 2 then print("%s"); io.flush() end  -- The first call only checks the script.
+  return requests[sent %% #requests + 1]
+end
 function done(summary, latency)
   local e = summary.errors
   print("RESULT", summary.requests, summary.duration, summary.bytes, latency:percentile(99),
         e.connect + e.read + e.write + e.status + e.timeout)
 end
-""" % "".join(header + "\\r\\n" for header in HEADERS)
+""" % ("".join(header + "\\r\\n" for header in HEADERS), STARTED)
 
 
 @dataclass
@@ -64,15 +71,26 @@ class Load:
     gibibytes: float = 0
 
 
-def run(turn: Turn, command: Command) -> tuple[str, float]:
-    """The generator's output, and the proxy's CPU time: since the end of h2load's warm-up, if there is one."""
+def run(turn: Turn, command: Command, interrupt: bool = False) -> tuple[str, float]:
+    """The generator's output, and the proxy's CPU time since the generator said that it had started, if it does."""
     output, before = "", turn.server.cpu_seconds()
     with subprocess.Popen(pinned(LOAD_CORE, command),
                           stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as generator:
-        for line in generator.stdout or ():
-            output += line
-            if line.startswith("Main benchmark duration is started"):
-                before = turn.server.cpu_seconds()
+        end, deadline = (threading.Timer(turn.seconds, generator.send_signal, [signal.SIGINT]),
+                         threading.Timer(turn.seconds + 60, generator.kill))
+        try:
+            deadline.start()
+            for line in generator.stdout or ():
+                output += line
+                if line.startswith(STARTED):
+                    before = turn.server.cpu_seconds()
+                    if interrupt:
+                        end.start()
+            generator.wait()
+        finally:
+            end.cancel()
+            deadline.cancel()
+            generator.kill()
     if generator.returncode:
         raise failure(turn, output)
     return output, turn.server.cpu_seconds() - before
@@ -85,9 +103,8 @@ def failure(turn: Turn, output: str) -> RuntimeError:
 def wrk(turn: Turn, urls: Path, connections: int, secure: bool = False) -> Load:
     """wrk counts in whole seconds, but an interrupt ends it as its own time would."""
     origin = f"https://127.0.0.1:{turn.site.tls_port}" if secure else f"http://127.0.0.1:{turn.site.port}"
-    output, cpu = run(turn, ["timeout", "--preserve-status", "--signal=INT", str(turn.seconds),
-                             "wrk", "-t1", f"-c{connections}", "-d1h", "--timeout", "30s",
-                             "-s", turn.site.write("wrk.lua", WRK_SCRIPT), origin, "--", urls])
+    output, cpu = run(turn, ["wrk", "-t1", f"-c{connections}", f"-d{math.ceil(turn.seconds) + 1}", "--timeout", "30s",
+                             "-s", turn.site.write("wrk.lua", WRK_SCRIPT), origin, "--", urls], interrupt=True)
     requests, microseconds, size, p99, errors = map(int, output.split("RESULT")[1].split())
     if errors or not requests:
         raise failure(turn, output)
@@ -96,7 +113,7 @@ def wrk(turn: Turn, urls: Path, connections: int, secure: bool = False) -> Load:
 
 def h2load(turn: Turn, port: int, *flags: str, headers: list[str] = HEADERS) -> Load:
     log = turn.site.write("latencies.tsv", "")  # h2load appends.
-    output, cpu = run(turn, ["timeout", str(turn.seconds + 60), "h2load", f"--connect-to=127.0.0.1:{port}",
+    output, cpu = run(turn, ["h2load", f"--connect-to=127.0.0.1:{port}",
                              f"--duration={turn.seconds * 1000:.0f}ms",
                              f"--input-file={turn.urls}", f"--log-file={log}",
                              *(f"--header={header}" for header in headers), *flags])
@@ -113,10 +130,8 @@ def http1(turn: Turn) -> Load:
 
 def every_url(turn: Turn) -> None:
     """Takes as long as that needs, so that a quick proxy is not made to touch more routes than a slow one."""
-    requests = 0
-    while requests < URLS:
-        turn.seconds += 0.5
-        requests = http1(turn).requests
+    while http1(turn).requests < turn.urls.read_text().count("\n"):
+        turn.seconds *= 2
 
 
 def over_tls(turn: Turn, *flags: str, headers: list[str] = HEADERS) -> Load:

@@ -8,17 +8,23 @@ from typing import Any
 
 from .processes import Command
 from .site import Site
-from .tables import HOST, RESPONSE_HEADER, REWRITTEN, TENANT, Route
+from .tables import HOST, RESPONSE_HEADER, REWRITTEN, TENANT, Route, Table
 
 BUILD = Path(os.environ.get("MINKE_BUILD", Path(__file__).resolve().parents[2] / "build"))
 Object = dict[str, Any]
 
 
-def ingress(host: str, routes: list[Route]) -> Object:
+def ingress(name: str, routes: list[Route]) -> Object:
     paths = [{"path": route.path, "pathType": "ImplementationSpecific" if route.is_regex else "Prefix",
               "backend": {"service": {"name": f"b{route.backend}", "port": {"number": 80}}}} for route in routes]
-    return {"apiVersion": "networking.k8s.io/v1", "kind": "Ingress", "metadata": {"name": host},
-            "spec": {"rules": [{"host": host, "http": {"paths": paths}}]}}
+    return {"apiVersion": "networking.k8s.io/v1", "kind": "Ingress", "metadata": {"name": name},
+            "spec": {"rules": [{"host": routes[0].host, "http": {"paths": paths}}]}}
+
+
+def ingresses(table: Table) -> list[Object]:
+    size = table.paths_per_ingress or len(table.routes)
+    return [ingress(f"{host}-{first}", routes[first:first + size])
+            for host, routes in table.by_host().items() for first in range(0, len(routes), size)]
 
 
 def gateway_object(kind: str, name: str, **spec: Any) -> Object:
@@ -59,7 +65,7 @@ def command(site: Site, loop: str) -> Command:
     is_gateway = site.table.has_filters or site.table.has_backend_tls
     artifact = site.folder.parent / "routes.minke"
     if not artifact.exists():
-        items = gateway_objects(site) if is_gateway else [ingress(*each) for each in site.table.by_host().items()]
+        items = gateway_objects(site) if is_gateway else ingresses(site.table)
         manifests = site.write("routes.json", json.dumps({"apiVersion": "v1", "kind": "List", "items": items}))
         overrides = [f"--backend=b{n}=127.0.0.1:{port}" for n, port in enumerate(site.backend_ports)]
         subprocess.run([BUILD / "minke", "compile", manifests, "-o", artifact, *overrides],

@@ -51,7 +51,7 @@ def command(site: Site) -> Command:
     verify = f"""proxy_ssl_verify on; proxy_ssl_trusted_certificate {keys}/tls.crt;
         proxy_ssl_server_name on; proxy_ssl_name {HOST};""" * site.table.has_backend_tls
     return with_http_block(site.folder, f"""
-        server_names_hash_max_size 65536; ssl_protocols TLSv1.2 TLSv1.3; {verify}
+        server_names_hash_max_size 65536; ssl_protocols TLSv1.2 TLSv1.3; ssl_conf_command NumTickets 1; {verify}
         proxy_http_version 1.1; proxy_max_temp_file_size 0; proxy_buffers 8 64k;
         proxy_set_header Connection ""; proxy_set_header Host $http_host;
         proxy_set_header X-Forwarded-For $remote_addr; proxy_set_header X-Forwarded-Host $http_host;

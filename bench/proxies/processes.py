@@ -1,6 +1,8 @@
 """Starts programs on one core, and reads what they have used."""
 
 import contextlib
+import ctypes
+import errno
 import http.client
 import os
 import signal
@@ -21,6 +23,12 @@ def exit_when_terminated() -> None:
     """Makes these signals unwind the stack, which stops the servers and removes their files."""
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda received, _: sys.exit(128 + received))
+
+
+def allows_io_uring() -> bool:
+    """Where io_uring_setup may be called, it finds fault with these arguments."""
+    ctypes.CDLL(None, use_errno=True).syscall(425, 1, None)
+    return ctypes.get_errno() == errno.EFAULT
 
 
 def free_port() -> int:

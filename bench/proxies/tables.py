@@ -44,6 +44,8 @@ class Table:
     routes: list[Route]
     has_filters: bool = False
     has_backend_tls: bool = False
+    has_large_bodies: bool = False
+    paths_per_ingress: int | None = None  # By default, each host has one Ingress.
 
     def pools(self) -> dict[int, list[tuple[int, int]]]:
         """For each route's backend, all the backends that share its requests, with their weights."""
@@ -58,12 +60,16 @@ class Table:
     def requests(self, count: int) -> list[Request]:
         """All different, so that no cache answers for a matcher."""
         rng = random.Random(1)
-        picks = rng.choices(self.routes, k=count)
+        picks = rng.sample(self.routes, count) if count <= len(self.routes) else rng.choices(self.routes, k=count)
         return [Request(route.host, route.sample.format(100_000 + n), route.backend) for n, route in enumerate(picks)]
 
 
 def one_route() -> Table:
     return Table("1 route", [Route(HOST, "/", False, 0, "/items/{}")])
+
+
+def large_bodies() -> Table:
+    return Table("1 route to large bodies", one_route().routes, has_large_bodies=True)
 
 
 def tls_backend() -> Table:

@@ -5,6 +5,7 @@
 
 #include "cli/core/command.h"
 #include "runtime/admin/admin.h"
+#include "runtime/proxy/monitor.h"
 
 namespace minke::cli {
 

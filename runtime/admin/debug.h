@@ -5,6 +5,7 @@
 #include "runtime/admin/query.h"
 #include "runtime/base/json_fwd.h"
 #include "runtime/observe/metrics/metrics.h"
+#include "runtime/proxy/monitor.h"
 
 namespace minke::admin {
 

@@ -7,6 +7,7 @@
 #include "runtime/base/json_fwd.h"
 #include "runtime/observe/telemetry.h"
 #include "runtime/proxy/loaded_table.h"
+#include "runtime/proxy/monitor.h"
 
 namespace minke::admin {
 

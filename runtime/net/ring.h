@@ -43,9 +43,7 @@ class Ring {
       const bool has_buffer = (next.flags & IORING_CQE_F_BUFFER) != 0;
       const uint16_t id = next.flags >> IORING_CQE_BUFFER_SHIFT;
       const size_t size = has_buffer && next.res > 0 ? next.res : 0;
-      const Completion completion{next.user_data,
-                                  next.res,
-                                  {buffers_[id].data(), size}};
+      const Completion completion{next.user_data, next.res, {buffers_[id].data(), size}};
       io_uring_cq_advance(&ring_, 1);
       handle(completion);
       if (has_buffer) offer_buffer(id);

@@ -1,6 +1,6 @@
 // Sockets on io_uring: one system call a turn sends for every connection and collects what each
-// has received. A receive takes one small buffer, and is armed again only if more is wanted. One that
-// stayed armed would empty the socket into memory before back-pressure could stop it.
+// has received. A receive takes one small buffer, and is armed again only if more is wanted. One
+// that stayed armed would empty the socket into memory before back-pressure could stop it.
 
 #include <poll.h>
 
@@ -89,7 +89,7 @@ class UringSocket final : public SocketChannel, Pollable {
   }
 
   void on_received(int result, std::string_view bytes) {
-    const bool interrupted = result == -ENOBUFS || result == -ECANCELED;
+    const bool interrupted = result == -ENOBUFS;
     more_to_read_ = bytes.size() == Ring::kBufferBytes || interrupted;
     if (!bytes.empty()) receive(bytes);
     if (bytes.empty() && !interrupted) end_input(result);

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -26,11 +25,9 @@ Fd open_log(const std::string& path) {
   return Fd(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_NONBLOCK | O_CLOEXEC, 0640));
 }
 
-// True of a file, which also takes a write of any size in one piece, and of /dev/null.
-bool never_waits(const Fd& output) {
+bool is_regular(const Fd& output) {
   struct stat info{};
-  return fstat(output.get(), &info) == 0 &&
-         (S_ISREG(info.st_mode) || (S_ISCHR(info.st_mode) && isatty(output.get()) == 0));
+  return fstat(output.get(), &info) == 0 && S_ISREG(info.st_mode);
 }
 
 // Whole lines, and if it can, few enough that a pipe takes them in one piece, between no other's.
@@ -66,7 +63,7 @@ class AccessLog::Writer {
  private:
   void write_batch(size_t count) {
     follow_rotation();
-    takes_batches_ = never_waits(file_);
+    takes_batches_ = is_regular(file_);  // A file takes a write of any size in one piece.
     std::string_view rest = lines_.view();
     // A line that a full disk tore is ended first, so that it spoils no other.
     std::string_view line_end = torn_ ? "\n" : "";

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/proxy/observer.h"
+#include "runtime/proxy/monitor.h"
 
 namespace minke::proxy {
 

@@ -23,7 +23,7 @@ GroupKey group_key(const Artifact& artifact, const format::Route& route, uint32_
 std::string conditions_label(const Conditions& conditions) {
   std::vector<std::string> texts;
   for (const Condition& condition : conditions) texts.push_back(describe(condition));
-  return join(texts, ", ");
+  return join(texts, ", ").substr(0, RouteMatch::kMaxTextBytes);
 }
 
 }  // namespace
@@ -58,9 +58,10 @@ RouteIndex::RouteIndex(const Artifact& artifact)
 }
 
 RouteMatch RouteIndex::match(size_t route) const {
-  return {.id = ids_[route],
-          .path = artifact_->text(artifact_->routes[route].path),
-          .conditions = conditions_.empty() ? std::string_view() : conditions_[route]};
+  return {
+      .id = ids_[route],
+      .path = artifact_->text(artifact_->routes[route].path).substr(0, RouteMatch::kMaxTextBytes),
+      .conditions = conditions_.empty() ? std::string_view() : conditions_[route]};
 }
 
 }  // namespace minke::proxy

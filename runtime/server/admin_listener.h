@@ -7,7 +7,7 @@
 #include "runtime/http/stream.h"
 #include "runtime/net/listener.h"
 #include "runtime/proxy/health.h"
-#include "runtime/proxy/observer.h"
+#include "runtime/proxy/monitor.h"
 #include "runtime/server/loop_thread.h"
 
 namespace minke::server {

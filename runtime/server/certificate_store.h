@@ -8,6 +8,7 @@
 #include "runtime/artifact/details.h"
 #include "runtime/proxy/keyring.h"
 #include "runtime/proxy/loaded_table.h"
+#include "runtime/proxy/monitor.h"
 #include "runtime/server/backoff.h"
 #include "runtime/server/file_watch.h"
 #include "runtime/server/server.h"

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 
+#include "runtime/proxy/monitor.h"
 #include "runtime/server/worker_pool.h"
 
 namespace minke::server {

@@ -8,7 +8,7 @@
 
 #include "runtime/base/host_port.h"
 #include "runtime/net/loop.h"
-#include "runtime/proxy/observer.h"
+#include "runtime/proxy/monitor.h"
 #include "runtime/proxy/settings.h"
 #include "runtime/router/router.h"
 

@@ -5,6 +5,7 @@
 
 #include "runtime/observe/metrics/counts.h"
 #include "runtime/observe/metrics/series.h"
+#include "runtime/proxy/monitor.h"
 
 namespace minke::observe {
 

@@ -15,7 +15,8 @@ class Event {
   enum class Kind : uint8_t { kRequest, kTry, kRelay };
 
   static constexpr size_t kMaxTargetBytes = 2048;
-  static constexpr size_t kMaxTextBytes = 512;  // For each of the others.
+  static constexpr size_t kMaxTextBytes =
+      proxy::RouteMatch::kMaxTextBytes;  // For each of the others.
 
   Event() = default;
   Event(const Event&) = delete;  // Its views lead into itself.

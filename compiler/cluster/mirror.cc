@@ -95,7 +95,7 @@ void Mirror::store(Stored object) {
     if (before.source) note(before, Move::kLeaves);
     if (object.source) note(object, Move::kArrives);
   }
-  changes_.status |= before.status != object.status;
+  if (before.status != object.status) changes_.statuses.insert(object.key);
   if (object.source) {
     slot = std::make_shared<const Stored>(std::move(object));
   } else {

@@ -26,9 +26,9 @@ struct Dependency {
 struct Changes {
   bool routing = false;  // To an object that any table may depend on.
   std::set<Dependency> dependencies;
-  bool status = false;
+  std::set<Key> statuses;
 
-  bool empty() const { return !routing && dependencies.empty() && !status; }
+  bool empty() const { return !routing && dependencies.empty() && statuses.empty(); }
 };
 
 // Safe on any thread.

@@ -15,9 +15,10 @@ class Pace {
   static constexpr Duration kLongest{200};
 
   // A pause also lasts as long as the work did, so that sync's loop takes at most half a core.
-  Duration pause_after(Duration work) {
+  // Time spent waiting for a disk is no work: a stall must not hold changes back a second time.
+  Duration pause_after(Duration elapsed, Duration cpu) {
     pause_ = std::clamp(2 * pause_, kShortest, kLongest);
-    return std::max(pause_, work);
+    return std::max(pause_, std::min(elapsed, cpu));
   }
 
   // Call it when a pause has brought no work.

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <random>
+#include <string_view>
+#include <tuple>
 
 #include "runtime/base/json.h"
 #include "runtime/base/percent.h"
@@ -36,6 +38,18 @@ int64_t milliseconds_since_1970() {
 }
 
 }  // namespace
+
+bool concerns_status(const std::set<Key>& changed, const StatusReport& report,
+                     const AddressOptions& options) {
+  using Name = std::tuple<std::string_view, std::string_view, std::string_view>;
+  const auto name_of = [](const ObjectStatus& status) {
+    return Name(status.object->kind, status.object->name_space, status.object->name.value);
+  };
+  return std::ranges::any_of(changed, [&](const Key& key) {
+    const Name name(key.resource->kind, key.name_space, key.name);
+    return key == options.service || std::ranges::binary_search(report.objects, name, {}, name_of);
+  });
+}
 
 Batch StatusWriter::write(const Served& served, const std::stop_token& stop) {
   Batch batch;

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <stop_token>
 #include <string>
@@ -16,6 +17,11 @@
 #include "compiler/cluster/writing.h"
 
 namespace minke::cluster {
+
+// Whether new statuses of the `changed` objects may call for a write. Most are other controllers'
+// business, and a StatusWriter looks at all of the report's objects each time.
+bool concerns_status(const std::set<Key>& changed, const StatusReport& report,
+                     const AddressOptions& options);
 
 // Patches each status that is not as it should be.
 class StatusWriter {

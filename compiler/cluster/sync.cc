@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <ctime>
 #include <filesystem>
 
 #include "compiler/cluster/pace.h"
@@ -14,6 +15,9 @@ namespace {
 
 // How often files are checked, and a failed write is tried again.
 constexpr std::chrono::seconds kRepairInterval{2};
+
+// Of all threads, since a build uses several.
+Duration cpu_time() { return Duration(std::clock() / (CLOCKS_PER_SEC / 1000)); }
 
 std::vector<Listing> listings_of_table(const SyncOptions& options) {
   Scope scope{.namespaces = options.build.selection.namespaces,
@@ -109,6 +113,7 @@ void Sync::run(const std::stop_token& stop) {
     const Changes changes =
         mirror_.take_changes(pace.is_in_burst() ? Duration(0) : kRepairInterval, stop);
     const Clock::time_point start = Clock::now();
+    const Duration cpu_before = cpu_time();
     const bool worked = follow(changes);
     if (build_ && Clock::now() >= next_repair_) repair();
     // A route's Service may be a moment behind it, which is worth no status and no event.
@@ -116,11 +121,13 @@ void Sync::run(const std::stop_token& stop) {
     // A status says what is served, so it waits for the artifact.
     if (has_settled && is_published_ && (!served_ || served_->build != build_)) {
       report();
-    } else if (changes.status && served_ && write_back_) {
+    } else if (served_ && write_back_ &&
+               concerns_status(changes.statuses, served_->report, options_.address)) {
       write_back_->update(served_);
     }
     if (worked) {
-      pause_for(pace.pause_after(std::chrono::ceil<Duration>(Clock::now() - start)), stop);
+      const auto elapsed = std::chrono::ceil<Duration>(Clock::now() - start);
+      pause_for(pace.pause_after(elapsed, cpu_time() - cpu_before), stop);
     } else {
       pace.end_burst();
     }

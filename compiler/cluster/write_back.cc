@@ -30,14 +30,18 @@ void WriteBack::run(const std::stop_token& stop) {
   std::shared_ptr<const Served> served;
   std::string event_failure, status_failure;
   while (!stop.stop_requested()) {
+    const Clock::time_point start = Clock::now();
     // Events first: whoever sees a bad status can then find its reason.
     const Batch events = served ? events_.write(*served, stop) : Batch();
     log_if_new("events", events, event_failure);
     const Batch statuses = served ? statuses_.write(*served, stop) : Batch();
     log_if_new("status", statuses, status_failure);
+    const bool is_idle = events.size + statuses.size == 0;
+    // However often it is woken, looking for work takes at most half a core.
+    if (is_idle) pause_for(std::chrono::floor<Duration>(Clock::now() - start), stop);
     std::shared_ptr<const Served> old;  // Freeing a build takes long, so it comes after the unlock.
     std::unique_lock lock(mutex_);
-    if (events.size + statuses.size == 0) {
+    if (is_idle) {
       updated_.wait_until(lock, stop, std::min(events.next_due, statuses.next_due),
                           [&] { return next_ != nullptr; });
     }

@@ -14,7 +14,7 @@ class WriteBack {
  public:
   WriteBack(ApiClient& client, const Mirror& mirror, AddressOptions options);
 
-  // Call it also when a status has changed in the mirror.
+  // Call it also when a change in the mirror concerns_status().
   void update(std::shared_ptr<const Served> served);
 
  private:

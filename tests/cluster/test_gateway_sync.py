@@ -29,6 +29,10 @@ def cluster(tmp_path_factory):
         made.early = Sync(stage, made.admin, "--parent", "late/edge", "--target", "portable", "--no-cache")
         made.early.until_logged("the cluster has no Gateway late/edge")
         install_crds(made, "-f", crds)
+        # The server fills a kind's cache at its first use, and until then answers a watch or this list with 429.
+        for plural in {one["name"].partition("/")[0] for one in made.request("GET", f"/apis/{GROUP}/v1")["resources"]}:
+            path = f"/apis/{GROUP}/v1/{plural}?resourceVersion=0"
+            eventually(lambda: "items" in made.request("GET", path, check=False))
         made.installation = made.kubectl("apply", "-k", ROOT / "deploy/gateway")
         yield made
 

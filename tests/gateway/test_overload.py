@@ -98,11 +98,14 @@ def test_stalled_downloads_pin_at_most_2_mib_and_then_go_on(stage, start, h2c, s
     address, content = files(stage, size, h2c)
     gateway = start(address, h2c=h2c)
     assert gateway.get("/big").body == content
-    before = gateway.memory("RssAnon")
-    stalled = [stall_downloads(gateway, 100) for _ in range(3)]
-    heads = [[client.read_head(stream) for stream in streams] for client, streams in stalled]
-    settle(gateway)
-    assert gateway.memory("RssAnon") - before < 3 * 2 * MIB
+    stalled, heads, levels = [], [], []
+    for count in (1, 3):  # The first stays stalled, and also pays for the worker's own buffers.
+        added = [stall_downloads(gateway, 100) for _ in range(count)]
+        heads += [[client.read_head(stream) for stream in streams] for client, streams in added]
+        stalled += added
+        settle(gateway)
+        levels.append(gateway.memory("RssAnon"))
+    assert levels[1] - levels[0] < 3 * 2 * MIB
     client = stalled[0][0]
     for got in heads[0][::33]:
         client.h2.increment_flow_control_window(MIB, got.stream)

@@ -9,8 +9,8 @@
 namespace minke::http {
 namespace {
 
-// A backend is near, so a small first window costs it little.
-constexpr uint32_t kBackendStreamWindow = 8 << 10;
+// A backend is near, so a small first window costs it little. A stalled client can fill a hundred.
+constexpr uint32_t kBackendStreamWindow = 4 << 10;
 constexpr int32_t kBackendConnectionWindow = 16 << 20;
 constexpr uint32_t kClientStreamWindow = NGHTTP2_INITIAL_WINDOW_SIZE;
 constexpr int32_t kClientConnectionWindow = 768 << 10;

@@ -20,7 +20,7 @@ using http::ResetCode;
 
 // A body that has passed these sizes is likely to fill its first HTTP/2 window.
 constexpr size_t kLargeUpload = 32 << 10;
-constexpr size_t kLargeDownload = 4 << 10;
+constexpr size_t kLargeDownload = 2 << 10;
 
 int status_for(Cause cause) {
   switch (cause) {

@@ -8,6 +8,9 @@
 namespace minke::net {
 namespace {
 
+constexpr uint32_t kArrivals = EPOLLIN | EPOLLPRI;
+constexpr uint32_t kEverything = kArrivals | EPOLLOUT | EPOLLRDHUP | EPOLLET;
+
 class EpollSocket final : public SocketChannel, public Pollable {
  public:
   EpollSocket(Loop& loop, Fd fd, Origin origin, ReadSpace& read_space)
@@ -19,6 +22,7 @@ class EpollSocket final : public SocketChannel, public Pollable {
       return report_failure();
     if ((events & EPOLLOUT) != 0 && !std::exchange(writable_, true)) flush_soon();
     if (std::exchange(connecting_, false)) report_connected();
+    if (readable_ && !wants_input()) hear_arrivals(false);
     read_until_empty_ |= (events & (EPOLLRDHUP | EPOLLHUP | EPOLLERR | EPOLLPRI)) != 0;
     readable_ |= read_until_empty_ || (events & EPOLLIN) != 0;
     read_once();
@@ -29,7 +33,15 @@ class EpollSocket final : public SocketChannel, public Pollable {
     if (!readable_ || !wants_input()) return;
     const Read read = read_now();
     readable_ = read == Read::kFull || (read == Read::kSome && read_until_empty_);
+    if (!readable_) hear_arrivals(true);
     update_reading();
+  }
+
+  // While a paused socket has bytes waiting, each further packet would wake the loop in vain. On
+  // hearing them again, epoll reports any that came meanwhile.
+  void hear_arrivals(bool wanted) {
+    if (closed() || std::exchange(hears_arrivals_, wanted) == wanted) return;
+    loop_.poller().change(fd_.get(), wanted ? kEverything : kEverything & ~kArrivals, *this);
   }
 
   void update_reading() override {
@@ -46,6 +58,7 @@ class EpollSocket final : public SocketChannel, public Pollable {
 
   Task read_task_{Callback::to<&EpollSocket::read_once>(this)};
   bool readable_ = false;
+  bool hears_arrivals_ = true;
   bool read_until_empty_ = false;  // A read stops short before the end, and before urgent data.
 };
 
@@ -58,7 +71,6 @@ class EpollDriver final : public Driver {
   ChannelPtr adopt(Fd fd, Origin origin) override {
     const int number = fd.get();
     auto socket = std::make_unique<EpollSocket>(loop_, std::move(fd), origin, read_space_);
-    constexpr uint32_t kEverything = EPOLLIN | EPOLLPRI | EPOLLOUT | EPOLLRDHUP | EPOLLET;
     return loop_.poller().add(number, kEverything, *socket) ? std::move(socket) : nullptr;
   }
 

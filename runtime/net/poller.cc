@@ -9,6 +9,11 @@ bool Poller::add(int fd, uint32_t events, Pollable& target) {
   return epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, fd, &event) == 0;
 }
 
+void Poller::change(int fd, uint32_t events, Pollable& target) {
+  epoll_event event{.events = events, .data = {.ptr = &target}};
+  epoll_ctl(epoll_.get(), EPOLL_CTL_MOD, fd, &event);
+}
+
 void Poller::remove(int fd, Pollable& target) {
   epoll_ctl(epoll_.get(), EPOLL_CTL_DEL, fd, nullptr);
   for (epoll_event& event : collected_) {

@@ -27,6 +27,7 @@ class Poller {
 
   // Closing `fd` takes it out again, but events already collected still reach `target`.
   bool add(int fd, uint32_t events, Pollable& target);
+  void change(int fd, uint32_t events, Pollable& target);
   // No event reaches `target` after this.
   void remove(int fd, Pollable& target);
 

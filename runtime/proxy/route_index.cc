@@ -1,7 +1,6 @@
 #include "runtime/proxy/route_index.h"
 
 #include <array>
-#include <map>
 
 #include "runtime/artifact/route_action.h"
 #include "runtime/base/hash.h"
@@ -11,14 +10,42 @@
 namespace minke::proxy {
 namespace {
 
-// Everything that RouteCache reads of a route.
-using GroupKey = std::array<uint32_t, 5>;
+// Everything that RouteCache reads of a route, but for its object.
+using GroupKey = std::array<uint32_t, 4>;
 
 GroupKey group_key(const Artifact& artifact, const format::Route& route, uint32_t listener) {
-  if (artifact.details) return {route.origin, detail_of(artifact, route).action, listener};
-  return {route.origin, route.backend, route.policy, route.status,
+  if (artifact.details) return {detail_of(artifact, route).action, listener};
+  return {route.backend, route.policy, route.status,
           route.status != 0 ? static_cast<uint32_t>(route.note) : 0};
 }
+
+// Compares a route only with its object's latest groups. That is several times quicker than a map
+// of them all, and a group that is missed costs only memory.
+class Grouper {
+ public:
+  explicit Grouper(size_t origins) : latest_(origins, format::kAbsent) {}
+
+  // A new group gets the next number.
+  uint32_t number_for(uint32_t origin, const GroupKey& key) {
+    constexpr int kMostCompared = 32;
+    uint32_t number = latest_[origin];
+    for (int i = 0; i < kMostCompared && number != format::kAbsent; ++i) {
+      if (seen_[number].key == key) return number;
+      number = seen_[number].earlier;
+    }
+    seen_.push_back({key, latest_[origin]});
+    return latest_[origin] = seen_.size() - 1;
+  }
+
+ private:
+  struct Seen {
+    GroupKey key;
+    uint32_t earlier;  // Of the same object.
+  };
+
+  std::vector<uint32_t> latest_;
+  std::vector<Seen> seen_;
+};
 
 std::string conditions_label(const Conditions& conditions) {
   std::vector<std::string> texts;
@@ -36,7 +63,7 @@ RouteIndex::RouteIndex(const Artifact& artifact)
   const Details* const details = artifact.details.get();
   std::vector<std::string> objects(artifact.origins.size());
   for (uint32_t i = 0; i < objects.size(); ++i) objects[i] = object_label(artifact, i);
-  std::map<GroupKey, uint32_t> numbers;
+  Grouper grouper(artifact.origins.size());
   for (const format::Set& set : artifact.sets) {
     const uint32_t listener =
         details != nullptr ? details->set_listeners[&set - artifact.sets.data()] : 0;
@@ -46,10 +73,9 @@ RouteIndex::RouteIndex(const Artifact& artifact)
                                          artifact.text(route.field), artifact.text(route.path)});
       // A written route is served on each of its listeners.
       ids_[number] = details != nullptr ? hash64(listener_labels_[listener], id) : id;
-      const auto [entry, is_new] =
-          numbers.try_emplace(group_key(artifact, route, listener), groups_.size());
-      if (is_new) groups_.push_back({&route, listener});
-      group_numbers_[number] = entry->second;
+      group_numbers_[number] =
+          grouper.number_for(route.origin, group_key(artifact, route, listener));
+      if (group_numbers_[number] == groups_.size()) groups_.push_back({&route, listener});
     }
   }
   if (details == nullptr) return;

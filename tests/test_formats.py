@@ -40,3 +40,9 @@ def test_the_settings_and_the_baseline_apply(minke):
     assert minke.json("lint", ".", status=0)["findings"] == []
     findings = minke.json("lint", "manifests.yaml", "--baseline", "", status=1)["findings"]
     assert [(finding["rule"], finding["severity"]) for finding in findings] == [("unreachable-route", "error")]
+
+
+@pytest.mark.parametrize("stored", [FORMATS / "1-prefilter"], indirect=True, ids=["1-prefilter"])
+def test_the_environments_and_controllers_apply(minke):
+    assert minke("lint", ".", "--env", "prod").stdout == "no findings in 16 routes of 1 environment\n"
+    minke("lint", ".", "--env", "staging", status=2)

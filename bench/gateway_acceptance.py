@@ -23,7 +23,7 @@ from pathlib import Path
 from subprocess import PIPE
 from typing import IO, Any, Callable
 
-from proxies.processes import exit_when_terminated
+from termination import exit_when_terminated
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 

@@ -20,7 +20,8 @@ from pathlib import Path
 
 from proxies import nginx
 from proxies.minke import BUILD
-from proxies.processes import LOAD_CORE, PROXY_CORE, Command, exit_when_terminated, free_port, pinned, running
+from proxies.processes import LOAD_CORE, PROXY_CORE, Command, free_port, pinned, running
+from termination import exit_when_terminated
 
 OBJECTS = 100
 

@@ -26,7 +26,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from proxies.processes import exit_when_terminated
+from termination import exit_when_terminated
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 

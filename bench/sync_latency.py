@@ -19,11 +19,9 @@ import http.server
 import json
 import os
 import re
-import signal
 import ssl
 import statistics
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -33,6 +31,8 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+
+from termination import exit_when_terminated
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("MINKE_BUILD", ROOT / "build"))
@@ -263,7 +263,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=20)
     parser.add_argument("--namespaces", type=int, help="only compare memory with none and with so many -n flags")
     args = parser.parse_args()
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # So that the servers are stopped.
+    exit_when_terminated()
     old_backend, new_backend = start_backend(200), start_backend(202)
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))

@@ -14,10 +14,12 @@ import time
 from http.client import HTTPMessage
 from pathlib import Path
 
+from termination import exit_when_terminated
+
 from . import backend, load, nginx, report, tables
 from .measures import MAIN_PEERS, Measure, large_tables, measures, per_request
 from .peers import PEERS
-from .processes import LOAD_CORE, PROXY_CORE, Server, allows_io_uring, exit_when_terminated, fetch, running
+from .processes import LOAD_CORE, PROXY_CORE, Server, allows_io_uring, fetch, running
 from .report import Row
 from .site import Site
 from .tables import Table

@@ -8,7 +8,6 @@ import os
 import signal
 import socket
 import subprocess
-import sys
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -17,12 +16,6 @@ from .tables import TENANT, Request
 
 Command = Sequence[str | Path]
 PROXY_CORE, LOAD_CORE = sorted(os.sched_getaffinity(0))[:2]
-
-
-def exit_when_terminated() -> None:
-    """Makes these signals unwind the stack, which stops the servers and removes their files."""
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda received, _: sys.exit(128 + received))
 
 
 def allows_io_uring() -> bool:

@@ -1,5 +1,6 @@
-// Sockets on edge-triggered epoll. Each is registered once, for everything. A short read is taken
-// to have emptied the socket, so a request costs one recv and one send on each side.
+// Sockets on edge-triggered epoll. Each is registered for everything, and that changes only while
+// it is paused. A short read is taken to have emptied the socket, so a request costs one recv and
+// one send on each side.
 
 #include <sys/socket.h>
 

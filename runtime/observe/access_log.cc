@@ -63,7 +63,6 @@ class AccessLog::Writer {
  private:
   void write_batch(size_t count) {
     follow_rotation();
-    takes_batches_ = is_regular(file_);  // A file takes a write of any size in one piece.
     std::string_view rest = lines_.view();
     // A line that a full disk tore is ended first, so that it spoils no other.
     std::string_view line_end = torn_ ? "\n" : "";
@@ -81,7 +80,7 @@ class AccessLog::Writer {
   bool write(std::string_view& lines) {
     while (!lines.empty() && !outbox.out_of_time()) {
       if (pollfd output{.fd = file_.get(), .events = POLLOUT}; poll(&output, 1, 50) <= 0) continue;
-      const std::string_view piece = takes_batches_ ? lines : first_lines(lines);
+      const std::string_view piece = is_regular_ ? lines : first_lines(lines);
       const ssize_t count = ::write(file_.get(), piece.data(), piece.size());
       if (count < 0 && errno != EAGAIN && errno != EINTR) return false;
       if (count <= 0) continue;
@@ -93,16 +92,17 @@ class AccessLog::Writer {
 
   void follow_rotation() {
     struct stat opened{}, named{};
-    if (path_ == "-" || fstat(file_.get(), &opened) != 0 || !S_ISREG(opened.st_mode)) return;
+    if (path_ == "-" || !is_regular_ || fstat(file_.get(), &opened) != 0) return;
     if (stat(path_.c_str(), &named) == 0 && named.st_ino == opened.st_ino) return;
     if (Fd fresh = open_log(path_)) file_ = std::move(fresh);
+    is_regular_ = is_regular(file_);
   }
 
   std::string path_;
   Fd file_;
+  bool is_regular_ = is_regular(file_);  // Such a file takes a write of any size in one piece.
   WallClock clock_;
   net::Buffer lines_;
-  bool takes_batches_ = false;
   bool torn_ = false;
   bool failing_ = false;
 };
